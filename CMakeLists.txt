@@ -1,0 +1,60 @@
+cmake_minimum_required(VERSION 3.22)
+project(branchseed VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BRANCHSEED_PYTHON "Build the Python extension (needs nanobind)" OFF)
+option(BRANCHSEED_TESTS "Build the C++ tests and the drivers that the Python tests use" OFF)
+option(BRANCHSEED_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/Dependencies.cmake)
+include(cmake/TreeSitter.cmake)
+
+add_library(branchseed_options INTERFACE)
+target_include_directories(branchseed_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(branchseed_options INTERFACE BRANCHSEED_VERSION="${PROJECT_VERSION}")
+# GCC 12 reports the last four inside its own std::string, std::vector and std::variant.
+target_compile_options(branchseed_options INTERFACE
+  -Wall -Wextra -Wno-missing-field-initializers
+  $<$<BOOL:${BRANCHSEED_WERROR}>:-Werror>
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-restrict -Wno-array-bounds -Wno-stringop-overflow>)
+target_link_libraries(branchseed_options INTERFACE branchseed_dependencies)
+
+# A layer is every source in its folder, and may use only the layers that it names.
+function(branchseed_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
+  list(FILTER sources EXCLUDE REGEX "/engine/cli/[^/]*$")
+  add_library(branchseed_${name} STATIC ${sources})
+  target_link_libraries(branchseed_${name} PUBLIC branchseed_options ${ARGN})
+endfunction()
+
+branchseed_layer(extractor branchseed_tree_sitter)
+branchseed_layer(cfg branchseed_extractor)
+branchseed_layer(pools branchseed_cfg)
+branchseed_layer(engine branchseed_pools)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS engine/cli/*.cc)
+add_executable(branchseed ${cli_sources})
+target_link_libraries(branchseed PRIVATE branchseed_engine)
+
+if(BRANCHSEED_PYTHON)
+  add_subdirectory(python)
+endif()
+if(BRANCHSEED_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+if(SKBUILD)
+  install(TARGETS branchseed DESTINATION ${SKBUILD_SCRIPTS_DIR})
+else()
+  install(TARGETS branchseed)
+endif()

@@ -1,0 +1,41 @@
+// Every bound on the work that one file, value or request can cause. Work is bounded by sizes and
+// steps, never by the clock, so answers are repeatable.
+#pragma once
+
+#include <cstddef>
+
+namespace branchseed::capacity {
+
+// Source.
+inline constexpr std::size_t kFileBytes = std::size_t{16} << 20;
+inline constexpr std::size_t kNesting = 200;  // Of expressions and of blocks.
+
+// Values that the evaluator computes. Past these, a result is unknown.
+inline constexpr std::size_t kIntBits = 16'384;
+inline constexpr std::size_t kSequenceLength = 100'000;
+inline constexpr std::size_t kValueDepth = 64;
+
+// Regular expressions.
+inline constexpr std::size_t kRegexNesting = 100;
+inline constexpr std::size_t kRegexMatchSteps = 200'000;
+inline constexpr std::size_t kRegexSamples = 8;
+
+// The evaluator. A step is one expression or statement.
+inline constexpr std::size_t kModuleSteps = 400'000;
+inline constexpr std::size_t kRunSteps = 20'000;
+inline constexpr std::size_t kCallDepth = 40;
+inline constexpr std::size_t kEvaluatorDepth = 600;
+
+// The solver, for one request.
+inline constexpr std::size_t kSolverRuns = 600;
+inline constexpr std::size_t kSolverSteps = 400'000;
+inline constexpr std::size_t kRewritesPerRule = 8;
+inline constexpr std::size_t kSeedLength = 70'000;  // Of one text or container in a seed.
+
+// What a run records.
+inline constexpr std::size_t kObservationsPerOutcome = 16;
+inline constexpr std::size_t kRecordedLength = 1'000;  // Of one text or bytes value.
+inline constexpr std::size_t kRecordedItems = 64;      // Of one container.
+inline constexpr std::size_t kRecordedDepth = 4;
+
+}  // namespace branchseed::capacity

@@ -1,0 +1,26 @@
+// How the evaluator finds the project's modules.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "extractor/ir.h"
+
+namespace branchseed {
+
+struct ModuleSource {
+  std::string name;  // Dotted.
+  bool is_package = false;
+  const ir::Module* module = nullptr;  // Null for a namespace package.
+};
+
+class Loader {
+ public:
+  virtual ~Loader() = default;
+
+  // The module with that absolute dotted name, or null if it is not the project's. The result lives
+  // as long as the loader.
+  virtual const ModuleSource* find(std::string_view name) = 0;
+};
+
+}  // namespace branchseed
