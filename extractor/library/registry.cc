@@ -1,0 +1,44 @@
+#include "extractor/library/registry.h"
+
+#include <unordered_map>
+
+#include "extractor/library/arguments.h"
+
+namespace branchseed::library {
+namespace {
+
+using Index = std::unordered_map<std::string_view, const Primitive*>;
+
+const Index& index() {
+  static const Index kIndex = [] {
+    Index by_name;
+    for (const Primitives table : std::initializer_list<Primitives>{}) {
+      for (const Primitive& primitive : table) by_name.emplace(primitive.name, &primitive);
+    }
+    return by_name;
+  }();
+  return kIndex;
+}
+
+}  // namespace
+
+const Primitive* find(std::string_view name) {
+  const auto found = index().find(name);
+  return found == index().end() ? nullptr : found->second;
+}
+
+Value call(std::string_view name, const std::vector<Value>& positional) {
+  const Primitive* primitive = find(name);
+  if (primitive == nullptr) unsupported(std::string(name));
+  return primitive->call({positional, {}});
+}
+
+std::vector<const Primitive*> all_primitives() {
+  std::vector<const Primitive*> all;
+  for (const auto& entry : index()) all.push_back(entry.second);
+  return all;
+}
+
+std::optional<Value> constant(std::string_view /*dotted_name*/) { return std::nullopt; }
+
+}  // namespace branchseed::library
