@@ -13,7 +13,8 @@
 
 namespace branchseed::pools {
 
-// One evaluation of a branch. What could not be recorded is an unknown Value.
+// One evaluation of a branch. What could not be recorded is an unknown Value, and a container
+// that lacks some of its items is marked as a guess. A module is not a call's receiver.
 struct Observation {
   bool outcome = false;
   // A comparison: its operands from the left, as far as they were evaluated. A method call: the
@@ -25,9 +26,13 @@ struct Observation {
   std::string context;
   // The test case that was running, if a generator said so; see SeedQuery::starts. Never stored.
   std::string start;
+  // Nanoseconds since 1970. Zero means "newer than all that the pool holds".
+  std::uint64_t time = 0;
 };
 
-// Bounded and deduplicated, for each branch and outcome.
+// Bounded and deduplicated, for each branch and outcome. A pool prefers new operands to further
+// arguments for old ones, and then the newest; of() lists it in that order. Observations that have
+// a time give the same pool in whatever order they are added.
 class DynamicPools {
  public:
   // Also marks the outcome as taken. Returns whether the pool changed.

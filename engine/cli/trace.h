@@ -1,0 +1,19 @@
+// `branchseed trace`: runs a command with the recorder loaded into each Python that it starts.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace branchseed {
+
+struct TraceOptions {
+  std::string source;
+  std::string store;
+  std::string context;
+  std::vector<std::string> command;
+};
+
+// Returns the command's exit status. Throws UsageError for a wrong source, store or command.
+int run_trace(const TraceOptions& options);
+
+}  // namespace branchseed

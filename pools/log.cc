@@ -1,0 +1,339 @@
+#include "pools/log.h"
+
+#include <xxhash.h>
+
+#include <bit>
+#include <msgpack/object.hpp>
+#include <msgpack/pack.hpp>
+#include <msgpack/unpack.hpp>
+#include <optional>
+#include <span>
+
+#include "extractor/capacity.h"
+#include "extractor/library/library.h"
+
+namespace branchseed::pools {
+namespace {
+
+constexpr std::string_view kMark =
+    "\x94\xa3"
+    "bsl";
+constexpr char kUint32 = '\xce';
+constexpr char kBin32 = '\xc6';
+constexpr char kFloat64 = '\xcb';
+constexpr std::size_t kVersionAt = 5;
+constexpr std::size_t kChecksumAt = 6;
+constexpr std::size_t kLengthAt = 11;
+constexpr std::size_t kPayloadAt = 16;
+
+enum RecordType : std::uint8_t { kOutcome = 0, kObservation = 1 };
+
+// Writing.
+
+struct Appender {
+  std::string& out;
+  void write(const char* data, std::size_t size) { out.append(data, size); }
+};
+
+template <class Write>
+void pack(std::string& out, Write write) {
+  Appender appender{out};
+  msgpack::packer<Appender> packer(appender);
+  write(packer);
+}
+
+std::uint32_t size32(std::size_t size) { return static_cast<std::uint32_t>(size); }
+
+void append_fixed(std::string& out, char type, std::uint64_t number, int bits) {
+  out += type;
+  for (int shift = bits - 8; shift >= 0; shift -= 8) out += static_cast<char>(number >> shift);
+}
+
+std::string begin_payload(RecordType type, std::uint32_t fields, const Event& event) {
+  std::string payload;
+  pack(payload, [&](auto& packer) { packer.pack_array(fields); });
+  ValueWriter writer(payload);
+  writer.integer(type);
+  writer.str(event.branch);
+  writer.boolean(event.outcome);
+  writer.str(event.context);
+  return payload;
+}
+
+void append_record(std::string& log, std::string_view payload) {
+  log += kMark;
+  log += static_cast<char>(kLogVersion);
+  append_fixed(log, kUint32, XXH32(payload.data(), payload.size(), kLogVersion), 32);
+  append_fixed(log, kBin32, payload.size(), 32);
+  log += payload;
+}
+
+// Reading. Whatever has the wrong shape throws msgpack::type_error.
+
+using Node = msgpack::object;
+using Nodes = std::span<const Node>;
+
+void require(bool sound) {
+  if (!sound) throw msgpack::type_error();
+}
+
+Nodes array_of(const Node& node, std::size_t least) {
+  require(node.type == msgpack::type::ARRAY && node.via.array.size >= least);
+  return {node.via.array.ptr, node.via.array.size};
+}
+
+std::string_view text_of(const Node& node) {
+  require(node.type == msgpack::type::STR);
+  return {node.via.str.ptr, node.via.str.size};
+}
+
+std::uint64_t number_of(const Node& node) {
+  require(node.type == msgpack::type::POSITIVE_INTEGER);
+  return node.via.u64;
+}
+
+Text bytes_of(const Node& node) {
+  require(node.type == msgpack::type::BIN);
+  Text text;
+  for (const char byte : std::string_view(node.via.bin.ptr, node.via.bin.size)) {
+    text += static_cast<unsigned char>(byte);
+  }
+  return text;
+}
+
+Value decode(const Node& node);
+
+std::vector<Value> decode_all(Nodes nodes) {
+  std::vector<Value> values;
+  for (const Node& node : nodes) values.push_back(decode(node));
+  return values;
+}
+
+bool usable_as_key(const Value& key) {
+  try {
+    hash(key);
+    return key.known();
+  } catch (const Raised&) {
+    return false;
+  } catch (const Unsupported&) {
+    return false;
+  }
+}
+
+// An entry whose key was not recorded is left out.
+Value decode_table(Value table, Nodes parts) {
+  const std::size_t width = table.is(Kind::kDict) ? 2 : 1;
+  require(parts.size() % width == 0);
+  for (std::size_t i = 0; i < parts.size(); i += width) {
+    const Value key = decode(parts[i]);
+    if (usable_as_key(key)) {
+      table.table().set(key, width == 2 ? decode(parts[i + 1]) : Value::none());
+    } else {
+      table.guess = true;
+    }
+  }
+  return table;
+}
+
+Value decode_tagged(Tag tag, Nodes parts) {
+  const auto only = [&]() -> const Node& {
+    require(!parts.empty());
+    return parts.front();
+  };
+  switch (tag) {
+    case Tag::kBigInt: {
+      const std::optional<Int> number = Int::parse(text_of(only()), 16);
+      return number ? Value::integer(*number) : Value();
+    }
+    case Tag::kByteArray:
+      return Value::text(Kind::kByteArray, bytes_of(only()));
+    case Tag::kTuple:
+      return Value::tuple(decode_all(parts));
+    case Tag::kList:
+      return Value::list(decode_all(parts));
+    case Tag::kSet:
+      return decode_table(Value::collection(Kind::kSet, {}), parts);
+    case Tag::kFrozenSet:
+      return decode_table(Value::collection(Kind::kFrozenSet, {}), parts);
+    case Tag::kDict:
+      return decode_table(Value::dict(), parts);
+    case Tag::kRange:
+    case Tag::kPattern: {
+      const std::vector<Value> arguments = decode_all(parts);
+      for (const Value& argument : arguments) {
+        if (!argument.is_integral() && !argument.is_text()) return {};
+      }
+      return library::call(tag == Tag::kRange ? "range" : "re.compile", arguments);
+    }
+    case Tag::kPart: {
+      Value part = decode(only());
+      part.guess = true;
+      return part;
+    }
+    default:
+      return {};
+  }
+}
+
+Value decode(const Node& node) {
+  switch (node.type) {
+    case msgpack::type::NIL:
+      return Value::none();
+    case msgpack::type::BOOLEAN:
+      return Value::boolean(node.via.boolean);
+    case msgpack::type::POSITIVE_INTEGER:
+      require(node.via.u64 <= INT64_MAX);
+      return Value::integer(static_cast<std::int64_t>(node.via.u64));
+    case msgpack::type::NEGATIVE_INTEGER:
+      return Value::integer(node.via.i64);
+    case msgpack::type::FLOAT32:
+    case msgpack::type::FLOAT64:
+      return Value::real(node.via.f64);
+    case msgpack::type::STR:
+      return Value::str(text_of(node));
+    case msgpack::type::BIN:
+      return Value::bytes(bytes_of(node));
+    default:
+      break;
+  }
+  const Nodes parts = array_of(node, 1);
+  const std::uint64_t tag = number_of(parts.front());
+  try {
+    return tag > UINT8_MAX ? Value() : decode_tagged(static_cast<Tag>(tag), parts.subspan(1));
+  } catch (const Raised&) {
+    return {};
+  } catch (const Unsupported&) {
+    return {};
+  }
+}
+
+void apply(const Node& record, DynamicPools& pools, std::string_view start) {
+  const std::uint64_t type = number_of(array_of(record, 1).front());
+  if (type != kOutcome && type != kObservation) return;
+  const Nodes fields = array_of(record, type == kOutcome ? 4 : 7);
+  require(fields[2].type == msgpack::type::BOOLEAN);
+  const bool outcome = fields[2].via.boolean;
+  if (type == kOutcome) return pools.mark_taken(text_of(fields[1]), outcome);
+
+  Observation observation{.outcome = outcome,
+                          .operands = decode_all(array_of(fields[5], 0)),
+                          .context = std::string(text_of(fields[3])),
+                          .start = std::string(start),
+                          .time = number_of(fields[4])};
+  require(fields[6].type == msgpack::type::MAP);
+  for (const auto& [name, value] : std::span(fields[6].via.map.ptr, fields[6].via.map.size)) {
+    observation.arguments.emplace_back(text_of(name), decode(value));
+  }
+  pools.add(text_of(fields[1]), std::move(observation));
+}
+
+bool apply_payload(std::string_view payload, DynamicPools& pools, std::string_view start) {
+  // No part can be longer than the payload, whatever it claims.
+  const std::size_t most = payload.size();
+  const msgpack::unpack_limit limit(most, most, most, most, most, capacity::kValueDepth);
+  try {
+    apply(msgpack::unpack(payload.data(), payload.size(), nullptr, nullptr, limit).get(), pools,
+          start);
+    return true;
+  } catch (const msgpack::unpack_error&) {
+    return false;
+  } catch (const msgpack::type_error&) {
+    return false;
+  }
+}
+
+struct Frame {
+  std::uint8_t version;
+  std::string_view payload;
+};
+
+// The whole and sound record that starts at a mark, if there is one.
+std::optional<Frame> frame_at(std::string_view rest) {
+  if (rest.size() < kPayloadAt || rest[kChecksumAt] != kUint32 || rest[kLengthAt] != kBin32) {
+    return std::nullopt;
+  }
+  const auto number_at = [&](std::size_t at) {
+    std::uint32_t number = 0;
+    for (const char byte : rest.substr(at + 1, 4)) {
+      number = number << 8 | static_cast<unsigned char>(byte);
+    }
+    return number;
+  };
+  const std::size_t length = number_at(kLengthAt);
+  if (length > rest.size() - kPayloadAt) return std::nullopt;
+  const Frame frame{static_cast<std::uint8_t>(rest[kVersionAt]), rest.substr(kPayloadAt, length)};
+  if (XXH32(frame.payload.data(), length, frame.version) != number_at(kChecksumAt)) {
+    return std::nullopt;
+  }
+  return frame;
+}
+
+}  // namespace
+
+void ValueWriter::none() {
+  pack(out_, [](auto& packer) { packer.pack_nil(); });
+}
+
+void ValueWriter::boolean(bool value) {
+  pack(out_, [&](auto& packer) { value ? packer.pack_true() : packer.pack_false(); });
+}
+
+void ValueWriter::integer(std::int64_t value) {
+  pack(out_, [&](auto& packer) { packer.pack_int64(value); });
+}
+
+// Some releases of msgpack-c pack a whole float as an integer, and 1.0 is not the seed 1.
+void ValueWriter::real(double value) {
+  append_fixed(out_, kFloat64, std::bit_cast<std::uint64_t>(value), 64);
+}
+
+void ValueWriter::str(std::string_view utf8) {
+  pack(out_, [&](auto& packer) { packer.pack_str(size32(utf8.size())); });
+  out_ += utf8;
+}
+
+void ValueWriter::bytes(std::string_view bytes) {
+  pack(out_, [&](auto& packer) { packer.pack_bin(size32(bytes.size())); });
+  out_ += bytes;
+}
+
+void ValueWriter::open(Tag tag, std::size_t parts) {
+  pack(out_, [&](auto& packer) { packer.pack_array(size32(parts + 1)); });
+  integer(static_cast<std::int64_t>(tag));
+}
+
+void append_outcome(std::string& log, const Event& event) {
+  append_record(log, begin_payload(kOutcome, 4, event));
+}
+
+void append_observation(std::string& log, const Event& event, const Packed& operands,
+                        const Packed& arguments) {
+  std::string payload = begin_payload(kObservation, 7, event);
+  pack(payload, [&](auto& packer) { packer.pack_uint64(event.time).pack_array(operands.count); });
+  payload += operands.bytes;
+  pack(payload, [&](auto& packer) { packer.pack_map(arguments.count); });
+  payload += arguments.bytes;
+  append_record(log, payload);
+}
+
+LogReport read_log(std::string_view log, DynamicPools& pools, std::string_view start) {
+  LogReport report;
+  for (std::size_t at = log.find(kMark); at != std::string_view::npos; at = log.find(kMark, at)) {
+    const std::optional<Frame> frame = frame_at(log.substr(at));
+    if (!frame) {
+      ++at;
+      continue;
+    }
+    if (frame->version > kLogVersion) {
+      report.newer_version = frame->version;
+      break;
+    }
+    if (at != report.consumed) ++report.damaged;
+    ++(apply_payload(frame->payload, pools, start) ? report.records : report.damaged);
+    at += kPayloadAt + frame->payload.size();
+    report.consumed = at;
+  }
+  return report;
+}
+
+}  // namespace branchseed::pools

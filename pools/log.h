@@ -1,0 +1,98 @@
+// The operand log: what runs have recorded. It is user data, so every later release must read it.
+//
+// A log is a run of records and nothing else. Having no header, logs can be cut between records and
+// joined with `cat`, and no one byte is needed to read the rest. A record is a msgpack array whose
+// first four parts have fixed widths:
+//
+//   94 a3 'b' 's' 'l'   A mark, by which a reader finds the next record after a damaged one.
+//   VV                  The format's version, 1 to 127. This frame is the same in all of them.
+//   ce CC CC CC CC      XXH32 of the payload, with the version as its seed.
+//   c6 NN NN NN NN      The payload's length. The payload follows.
+//
+// The checksum covers the version, so a flipped bit is never taken for a newer format. A payload is
+// a msgpack array that starts with its type:
+//
+//   [0, branch, outcome, context]                                      An outcome was taken.
+//   [1, branch, outcome, context, time, [operand...], {name: value}]   An Observation.
+//
+// A reader skips types that it does not know and fields past those that it knows, so adding either
+// needs no new version. The time lets logs merge in any order; see DynamicPools.
+//
+// None, booleans, floats, bytes, 64-bit integers and text are msgpack's own (text is UTF-8, with a
+// lone surrogate as three bytes). Any other value is an array that starts with a Tag. No value
+// names a class or holds code, so reading a log runs nothing.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "pools/dynamic_pool.h"
+
+namespace branchseed::pools {
+
+inline constexpr std::uint8_t kLogVersion = 1;
+
+// Part of the format: never renumber. A reader takes a tag that it does not know for kUnknown.
+enum class Tag : std::uint8_t {
+  kUnknown = 0,    // Nothing follows.
+  kBigInt = 1,     // Hexadecimal digits, after an optional minus.
+  kByteArray = 2,  // Bytes.
+  kTuple = 3,      // Items, as for the next three.
+  kList = 4,
+  kSet = 5,
+  kFrozenSet = 6,
+  kDict = 7,     // Keys and values in turn.
+  kRange = 8,    // Start, stop and step.
+  kPattern = 9,  // A compiled regular expression's source and flags.
+  kPart = 10,    // A container of which only the first items were kept.
+};
+
+// Appends values in the log's format.
+class ValueWriter {
+ public:
+  explicit ValueWriter(std::string& out) : out_(out) {}
+
+  void none();
+  void boolean(bool value);
+  void integer(std::int64_t value);
+  void real(double value);
+  void str(std::string_view utf8);
+  void bytes(std::string_view bytes);
+  // The next `parts` values belong to this one.
+  void open(Tag tag, std::size_t parts);
+
+ private:
+  std::string& out_;
+};
+
+// Values from a ValueWriter, end to end.
+struct Packed {
+  std::string bytes;
+  std::uint32_t count = 0;
+};
+
+struct Event {
+  std::string_view branch;
+  bool outcome = false;
+  std::string_view context;
+  std::uint64_t time = 0;
+};
+
+void append_outcome(std::string& log, const Event& event);
+// Each of the arguments is a name and then a value, and counts once.
+void append_observation(std::string& log, const Event& event, const Packed& operands,
+                        const Packed& arguments);
+
+struct LogReport {
+  std::size_t records = 0;
+  std::size_t damaged = 0;   // Stretches of bytes that were skipped.
+  std::size_t consumed = 0;  // What follows may be a record that is still being written.
+  int newer_version = 0;     // If not 0, reading stopped at a record of this version.
+};
+
+// `start` becomes that of every Observation.
+LogReport read_log(std::string_view log, DynamicPools& pools, std::string_view start = {});
+
+}  // namespace branchseed::pools
