@@ -1,0 +1,118 @@
+"""The typed face of the native engine."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from branchseed import _native
+from branchseed._native import UsageError
+from branchseed.results import Branch, Goal, IndexReport, Problem, Seed, Seeds
+
+StrPath = str | os.PathLike[str]
+Target = str | Branch | Goal
+
+
+class Engine:
+    """A source, its index, what runs have recorded, and the seeds that follow from them.
+
+    `source` is a folder or a file. It is read, and never imported or run. With `store=None`
+    nothing is read from a store or written to one. A wrong path, line or option raises UsageError.
+    """
+
+    def __init__(self, source: StrPath = ".", store: StrPath | None = ".branchseed") -> None:
+        folder = _name(store)
+        self._store = os.path.abspath(folder) if folder else ""
+        self._native = _native.Engine(os.fspath(source), self._store)
+
+    def __repr__(self) -> str:
+        return f"Engine({self._native.source()!r}, store={self._store or None!r})"
+
+    @property
+    def source(self) -> Path:
+        """The source's absolute path."""
+        return Path(self._native.source())
+
+    @property
+    def source_folder(self) -> Path:
+        """The folder to which each result's `file` is relative."""
+        return Path(self._native.source_folder())
+
+    def index(self) -> IndexReport:
+        """Bring the index up to date. The other calls do so on demand."""
+        counts, problems = self._native.index()
+        return IndexReport(*counts, tuple(Problem(*problem) for problem in problems))
+
+    def refresh(self) -> None:
+        """Notice edited files, and read what other processes have recorded."""
+        self._native.refresh()
+
+    def branches(self, file: StrPath | None = None) -> list[Branch]:
+        """The branches of one file or of all, in source order."""
+        return [Branch(*fields) for fields in self._current().branches(_name(file))]
+
+    def seeds(
+        self,
+        target: Target,
+        outcome: bool = True,
+        k: int = 5,
+        entry: str | None = None,
+        pool: Literal["branch", "global"] = "branch",
+        starts: Iterable[str] = (),
+    ) -> Seeds:
+        """Up to `k` seeds for "FILE:LINE", "FILE:LINE:COLUMN", a branch id, a Branch or a Goal.
+
+        A Goal brings its own outcome. `entry` names the function whose inputs are wanted. `starts`
+        are test cases to extend, each in the form of a seed's `setup` lines and then its `call`.
+        """
+        if k < 1:
+            raise UsageError(f"k is {k}; ask for at least one seed.")
+        if pool not in ("branch", "global"):
+            raise UsageError(f"There is no pool {pool!r}; use 'branch' or 'global'.")
+        if isinstance(starts, str):
+            raise UsageError("starts is one string; pass a list of test cases.")
+        seeds, reason = self._current().seeds(
+            *_aim(target, outcome), k, entry or "", pool == "global", list(starts)
+        )
+        return Seeds((Seed(*fields) for fields in seeds), reason)
+
+    def goals(self, file: StrPath | None = None) -> list[Goal]:
+        """The goals not yet taken that are within reach of those that are."""
+        return [Goal(*fields) for fields in self._current().goals(_name(file))]
+
+    def covered(self, goal: Target, outcome: bool = True) -> None:
+        """Report a goal as covered. This is kept in memory only."""
+        self._native.covered(*_aim(goal, outcome))
+
+    def tried(self, goal: Target, seed: Seed, outcome: bool = True) -> None:
+        """Report that a seed was run, so that later answers make way for others."""
+        self._native.tried(*_aim(goal, outcome), seed)
+
+    def entries(self, goal: Target) -> list[str]:
+        """The functions and methods of the goal's file that may reach it, nearest first."""
+        return self._native.entries(_aim(goal, True)[0])
+
+    def global_pool(self, file: StrPath) -> list[str]:
+        """The baseline: a file's constants and recorded operands, as Python expressions."""
+        return self._current().global_pool(_name(file))
+
+    def observe(self, records: bytes, start: str = "") -> None:
+        """Add log records to the dynamic pools, in memory. `start` is the test that made them."""
+        self._native.observe(records, start)
+
+    def _current(self) -> _native.Engine:
+        return self._native
+
+
+def _name(path: StrPath | None) -> str:
+    return "" if path is None else os.fspath(path)
+
+
+def _aim(target: Target, outcome: bool) -> tuple[str, bool]:
+    if isinstance(target, Goal):
+        return target.branch, target.outcome
+    if isinstance(target, Branch):
+        return target.id, bool(outcome)
+    if isinstance(target, str):
+        return target, bool(outcome)
+    raise TypeError(f"A target is a string, a Branch or a Goal, not {type(target).__name__}.")

@@ -1,0 +1,96 @@
+"""What an Engine answers with. The fields are those of the command's JSON."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Branch:
+    """One atomic condition. Lines and columns count from 1, columns in characters."""
+
+    id: str
+    file: str
+    """Relative to the source folder."""
+    function: str
+    line: int
+    column: int
+    kind: str
+    text: str
+    pool: Literal["static", "dynamic", "both", "none"]
+    observed: int
+    """How many distinct operands its dynamic pool holds."""
+    reason: str
+    """Why it has that pool."""
+    end_line: int
+    end_column: int
+    taken_true: bool
+    """Whether that outcome was recorded, or reported as covered."""
+    taken_false: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Goal:
+    """A branch, by its id, with an outcome."""
+
+    branch: str
+    outcome: bool
+    file: str
+    function: str
+    line: int
+    column: int
+
+
+@dataclass(frozen=True, slots=True)
+class Seed:
+    """A value for a branch's operand, and the inputs that produce it.
+
+    `value`, `call` and each of `inputs` are Python expressions, valid in the module's namespace
+    once the statements in `imports` and `setup` have run.
+    """
+
+    value: str
+    kind: str
+    inputs: dict[str, str] = field(hash=False)
+    call: str
+    imports: list[str] = field(hash=False)
+    setup: list[str] = field(hash=False)
+    origin: Literal["static", "dynamic"]
+    checked: bool
+    """Whether the evaluator saw the call take the goal."""
+    score: float
+    why: str
+
+
+class Seeds(list[Seed]):
+    """Seeds, best first. If there are none, `reason` says why."""
+
+    def __init__(self, seeds: Iterable[Seed] = (), reason: str = "") -> None:
+        super().__init__(seeds)
+        self.reason = reason
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Why a file was skipped or read in part. The line is 0 if it concerns the whole file."""
+
+    file: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class IndexReport:
+    """Counts for the whole source. The `_pools` fields count branches by pool choice."""
+
+    files: int
+    reused: int
+    """Files that had not changed since they were last indexed."""
+    functions: int
+    decisions: int
+    branches: int
+    static_pools: int
+    dynamic_pools: int
+    both_pools: int
+    no_pools: int
+    problems: tuple[Problem, ...]

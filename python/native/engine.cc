@@ -1,0 +1,115 @@
+// The Engine, for branchseed/engine.py. A result crosses as a tuple of its fields.
+#include "engine/engine.h"
+
+#include <nanobind/stl/vector.h>
+
+#include "python/native/bindings.h"
+
+namespace branchseed::python {
+namespace {
+
+using Strings = std::vector<std::string>;
+
+nb::tuple fields(const BranchInfo& b) {
+  return nb::make_tuple(b.id, b.file, b.function, b.line, b.column, b.kind, b.text, b.pool,
+                        b.observed, b.reason, b.end_line, b.end_column, b.taken_true,
+                        b.taken_false);
+}
+
+nb::tuple fields(const Goal& goal) {
+  const BranchInfo& b = goal.branch;
+  return nb::make_tuple(b.id, goal.outcome, b.file, b.function, b.line, b.column);
+}
+
+nb::tuple fields(const Seed& s) {
+  const nb::dict inputs;
+  for (const auto& [name, value] : s.inputs) inputs[nb::cast(name)] = value;
+  return nb::make_tuple(s.value, s.kind, inputs, s.call, s.imports, s.setup, s.origin, s.checked,
+                        s.score, s.why);
+}
+
+nb::tuple fields(const FileProblem& p) { return nb::make_tuple(p.file, p.line, p.message); }
+
+nb::tuple fields(const Probe& p) {
+  return nb::make_tuple(p.id, p.site, p.line, p.column, p.end_line, p.end_column,
+                        p.records_operands);
+}
+
+template <class T>
+nb::list fields(const std::vector<T>& results) {
+  nb::list list;
+  for (const T& result : results) list.append(fields(result));
+  return list;
+}
+
+// Lets other Python threads run meanwhile.
+template <class Work>
+auto unlocked(Work work) {
+  const nb::gil_scoped_release release;
+  return work();
+}
+
+nb::tuple index(Engine& engine) {
+  const IndexReport r = unlocked([&] { return engine.index(); });
+  return nb::make_tuple(nb::make_tuple(r.files, r.reused, r.functions, r.decisions, r.branches,
+                                       r.static_pools, r.dynamic_pools, r.both_pools, r.no_pools),
+                        fields(r.problems));
+}
+
+nb::list branches(Engine& engine, const std::string& file) {
+  return fields(unlocked([&] { return engine.branches(file); }));
+}
+
+nb::list goals(Engine& engine, const std::string& file) {
+  return fields(unlocked([&] { return engine.goals(file); }));
+}
+
+nb::tuple seeds(Engine& engine, const std::string& target, bool outcome, std::size_t k,
+                const std::string& entry, bool global, const Strings& starts) {
+  const SeedQuery query{.k = k, .entry = entry, .global = global, .starts = starts};
+  const SeedReply reply = unlocked([&] { return engine.seeds(target, outcome, query); });
+  return nb::make_tuple(fields(reply.seeds), reply.reason);
+}
+
+void tried(Engine& engine, const std::string& target, bool outcome, nb::handle from) {
+  Seed seed;
+  seed.value = nb::cast<std::string>(from.attr("value"));
+  seed.call = nb::cast<std::string>(from.attr("call"));
+  seed.setup = nb::cast<Strings>(from.attr("setup"));
+  for (const auto [name, value] : nb::cast<nb::dict>(from.attr("inputs"))) {
+    seed.inputs.emplace_back(nb::cast<std::string>(name), nb::cast<std::string>(value));
+  }
+  engine.tried(target, outcome, seed);
+}
+
+// This keeps the interpreter's lock, so that no other thread can fork while the engine is busy.
+nb::object probes(Engine& engine, const std::string& path) {
+  const std::optional<std::vector<Probe>> plan = engine.probes(path);
+  if (!plan) return nb::none();
+  return fields(*plan);
+}
+
+}  // namespace
+
+void bind_engine(nb::module_& module) {
+  using Name = const std::string&;
+  nb::class_<Engine>(module, "Engine")
+      .def(nb::init<Name, Name>())
+      .def("source", &Engine::source)
+      .def("source_folder", &Engine::source_folder)
+      .def("index", index)
+      .def("refresh", &Engine::refresh)
+      .def("branches", branches)
+      .def("seeds", seeds)
+      .def("goals", goals)
+      .def("covered",
+           [](Engine& engine, Name target, bool taken) { engine.covered(target, taken); })
+      .def("tried", tried)
+      .def("entries", [](Engine& engine, Name target) { return engine.entries(target); })
+      .def("global_pool", [](Engine& engine, Name file) { return engine.global_pool(file); })
+      .def("observe", [](Engine& engine, const nb::bytes& records,
+                         Name start) { engine.observe({records.c_str(), records.size()}, start); })
+      .def("probes", probes);
+}
+
+}  // namespace branchseed::python

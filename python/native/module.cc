@@ -1,0 +1,13 @@
+#include "engine/seed.h"
+#include "python/native/bindings.h"
+
+NB_MODULE(_native, module) {
+  using namespace branchseed::python;
+  // Probes live in the program's code objects, which may outlast the interpreter's clean-up.
+  nb::set_leak_warnings(false);
+  module.attr("__version__") = BRANCHSEED_VERSION;
+  const nb::exception<branchseed::UsageError> error(module, "UsageError", PyExc_ValueError);
+  error.attr("__module__") = "branchseed";
+  error.attr("__doc__") = "A mistake in what was asked for. The message says what to do.";
+  bind_engine(module);
+}
