@@ -40,6 +40,7 @@ branchseed_layer(extractor branchseed_tree_sitter)
 branchseed_layer(cfg branchseed_extractor)
 branchseed_layer(pools branchseed_cfg)
 branchseed_layer(engine branchseed_pools)
+include(cmake/Fingerprint.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS engine/cli/*.cc)
 add_executable(branchseed ${cli_sources})

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -58,6 +59,9 @@ struct IndexReport {
   std::vector<FileProblem> problems;
 };
 
+// Told how many files are done, of how many. It is called from any thread, one at a time.
+using Progress = std::function<void(std::size_t, std::size_t)>;
+
 // Where the recorder taps a branch. Positions are those of Python's `ast`: lines from 1, columns
 // from 0 in UTF-8 bytes. They span the atomic condition, the iterable, the pattern, or the
 // handler's type (for a bare `except`, its keyword).
@@ -92,11 +96,13 @@ class Engine {
   std::string source_folder() const;
 
   // Brings the index up to date.
-  IndexReport index();
+  IndexReport index(const Progress& progress = {});
   // The Python files of the source, sorted, relative to the source folder.
   std::vector<std::string> files();
   // By file, then in source order.
   std::vector<BranchInfo> branches(std::string_view file = {});
+  // The target's branch, or those of its decision.
+  std::vector<BranchInfo> branches_at(std::string_view target);
   // Why the file, or any file, was skipped or read in part.
   std::vector<FileProblem> problems(std::string_view file = {});
 
@@ -122,6 +128,8 @@ class Engine {
 
   // Notices edited, new and deleted files, and reads what was recorded since the last look.
   void refresh();
+  // A sentence for each damaged or unreadable log that was met since the last call.
+  std::vector<std::string> take_warnings();
 
  private:
   struct State;

@@ -10,6 +10,12 @@ namespace branchseed::capacity {
 inline constexpr std::size_t kFileBytes = std::size_t{16} << 20;
 inline constexpr std::size_t kNesting = 200;  // Of expressions and of blocks.
 
+// The project and its index.
+inline constexpr std::size_t kNamespaceDepth = 3;  // Folders in a row that lack an __init__.py.
+inline constexpr std::size_t kParsedBytes = std::size_t{8} << 20;  // Source whose IR is kept.
+inline constexpr std::size_t kWorkerStackBytes = std::size_t{64} << 20;
+inline constexpr std::size_t kCallerStackBytes = std::size_t{6} << 20;  // With less, use a worker.
+
 // Values that the evaluator computes. Past these, a result is unknown.
 inline constexpr std::size_t kIntBits = 16'384;
 inline constexpr std::size_t kSequenceLength = 100'000;

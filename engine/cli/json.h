@@ -1,0 +1,15 @@
+// Results as JSON documents: ASCII only, with U+FFFD for bytes that are not UTF-8.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/engine.h"
+
+namespace branchseed::cli {
+
+std::string as_json(const IndexReport& report);
+std::string as_json(const std::vector<BranchInfo>& branches);
+std::string as_json(const SeedReply& reply);
+
+}  // namespace branchseed::cli

@@ -1,0 +1,371 @@
+#include "engine/engine.h"
+
+#include <chrono>
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "engine/index/index.h"
+#include "engine/printable.h"
+#include "engine/seeder.h"
+#include "engine/target.h"
+#include "engine/threads.h"
+#include "pools/log.h"
+
+namespace branchseed {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// How long a generator's loop goes on without a look at the disk.
+constexpr auto kLookInterval = std::chrono::seconds(1);
+
+// What serves the files that share a search path.
+struct Workspace {
+  Workspace(SourceTree& tree, Contents& contents, const SearchPath& path,
+            const pools::DynamicPools& recorded)
+      : project(tree, contents, path), seeder(project, recorded) {}
+
+  Project project;
+  Seeder seeder;
+  std::uint64_t look = 0;  // When it was last found to be current.
+};
+
+struct Aim {
+  std::string file;
+  Workspace* workspace = nullptr;
+  Target target;
+
+  Target towards(bool outcome) const {
+    Target result = target;
+    result.outcome = outcome;
+    return result;
+  }
+};
+
+void count(const FileSummary& summary, IndexReport& report) {
+  report.functions += summary.functions;
+  report.decisions += summary.decisions;
+  report.branches += summary.branches.size();
+  for (const BranchSummary& branch : summary.branches) {
+    switch (branch.choice.pool) {
+      case pools::Pool::kNone:
+        ++report.no_pools;
+        break;
+      case pools::Pool::kStatic:
+        ++report.static_pools;
+        break;
+      case pools::Pool::kDynamic:
+        ++report.dynamic_pools;
+        break;
+      case pools::Pool::kBoth:
+        ++report.both_pools;
+        break;
+    }
+  }
+}
+
+}  // namespace
+
+// A look reads nothing by itself. It only makes each thing be checked when it is next needed.
+struct Engine::State {
+  State(const std::string& source, const std::string& store_folder)
+      : tree(source), store(store_folder), index(tree, contents, store) {}
+
+  void look_again() {
+    ++look;
+    looked = Clock::now();
+    contents.look_again();
+    index.look_again();
+    aims.clear();
+    scan.reset();
+  }
+
+  // Runs one call of a generator's loop.
+  template <class Work>
+  void in_loop(const Work& work) {
+    const std::lock_guard lock(mutex);
+    if (Clock::now() - looked > kLookInterval) look_again();
+    with_deep_stack(std::cref(work));
+  }
+
+  void read_logs() {
+    if (logs_look == look) return;
+    for (const std::string& warning : store.read_logs(recorded)) {
+      warnings.push_back(printable(warning));
+    }
+    logs_look = look;
+  }
+
+  const SourceTree::Scan& scanned() {
+    if (!scan) scan = tree.scan();
+    return *scan;
+  }
+
+  std::vector<const Index::Entry*> entries(std::string_view file, const Progress& progress = {}) {
+    return index.of(file.empty() ? scanned().files : std::vector{tree.named(file)}, progress);
+  }
+
+  std::vector<FileProblem> problems(std::string_view file) {
+    std::vector<FileProblem> result;
+    if (file.empty()) {
+      for (const auto& [folder, error] : scanned().unreadable) {
+        result.push_back({tree.relative(folder + '/'), 0, "cannot be read: " + error});
+        if (result.back().file.empty()) result.back().file = "./";
+      }
+    }
+    for (const Index::Entry* entry : entries(file)) {
+      for (const ir::Problem& problem : entry->summary.problems) {
+        result.push_back({tree.relative(entry->file), problem.line, printable(problem.message)});
+      }
+    }
+    return result;
+  }
+
+  Workspace& workspace_for(const std::string& file) {
+    const ImportHints hints = import_hints(*contents.parsed(file).module);
+    const SearchPath path = search_path(file, hints, tree.folder());
+    std::unique_ptr<Workspace>& workspace = workspaces[path];
+    if (!workspace || (workspace->look != look && !workspace->project.is_current())) {
+      workspace = std::make_unique<Workspace>(tree, contents, path, recorded);
+    }
+    workspace->look = look;
+    return *workspace;
+  }
+
+  std::string file_named(const TargetName& name) {
+    if (name.id.empty()) return tree.named(name.file);
+    if (std::optional<std::string> file = index.file_with(name.id)) return std::move(*file);
+    throw UsageError("No branch has the id " + name.id +
+                     "; an edit to a condition changes its id, so list the branches again.");
+  }
+
+  const Aim& aim(std::string_view target) {
+    if (const auto known = aims.find(target); known != aims.end()) return known->second;
+    const TargetName name = parse_target(target);
+    const std::string file = file_named(name);
+    Workspace& workspace = workspace_for(file);
+    const Target found = find_target(workspace.project.open(file), name);
+    return aims.emplace(target, Aim{file, &workspace, found}).first->second;
+  }
+
+  BranchInfo describe(const Index::Entry& entry, const BranchSummary& branch) const {
+    return {.id = branch.id,
+            .file = tree.relative(entry.file),
+            .function = branch.function,
+            .line = branch.begin.line,
+            .column = branch.begin.column,
+            .kind = branch.kind,
+            .text = branch.text,
+            .pool = std::string(name(branch.choice.pool)),
+            .observed = recorded.distinct_operands(branch.id),
+            .reason = branch.choice.reason,
+            .end_line = branch.end.line,
+            .end_column = branch.end.column,
+            .taken_true = recorded.taken(branch.id, true),
+            .taken_false = recorded.taken(branch.id, false)};
+  }
+
+  bool within_reach(const FileSummary& summary, const BranchSummary& branch) const {
+    if (branch.gate.open || branch.gate.any_of.empty()) return true;
+    for (const cfg::Outcome control : branch.gate.any_of) {
+      if (recorded.taken(summary.branches[control.branch].id, control.value)) return true;
+    }
+    return false;
+  }
+
+  std::mutex mutex;
+  SourceTree tree;
+  Contents contents;
+  Store store;
+  Index index;
+  pools::DynamicPools recorded;
+  std::vector<std::string> warnings;
+  std::map<SearchPath, std::unique_ptr<Workspace>> workspaces;
+
+  std::uint64_t look = 1;
+  std::uint64_t logs_look = 0;
+  Clock::time_point looked = Clock::now();
+  // These two last for one look.
+  std::optional<SourceTree::Scan> scan;
+  std::map<std::string, Aim, std::less<>> aims;
+};
+
+Engine::Engine(const std::string& source, const std::string& store)
+    : state_(std::make_unique<State>(source, store)) {
+  if (disk::exists(store) && !disk::is_folder(store)) {
+    throw UsageError("'" + printable(store) + "' is not a folder; give --store a folder's path.");
+  }
+}
+
+Engine::Engine(Engine&&) noexcept = default;
+Engine& Engine::operator=(Engine&&) noexcept = default;
+Engine::~Engine() = default;
+
+std::string Engine::source() const { return state_->tree.source(); }
+
+std::string Engine::source_folder() const { return state_->tree.folder(); }
+
+IndexReport Engine::index(const Progress& progress) {
+  const std::lock_guard lock(state_->mutex);
+  state_->look_again();
+  IndexReport report;
+  for (const Index::Entry* entry : state_->entries({}, progress)) {
+    ++report.files;
+    if (entry->reused) ++report.reused;
+    count(entry->summary, report);
+  }
+  report.problems = state_->problems({});
+  return report;
+}
+
+std::vector<std::string> Engine::files() {
+  const std::lock_guard lock(state_->mutex);
+  state_->look_again();
+  std::vector<std::string> result = state_->scanned().files;
+  for (std::string& file : result) file = state_->tree.relative(file);
+  return result;
+}
+
+std::vector<BranchInfo> Engine::branches(std::string_view file) {
+  const std::lock_guard lock(state_->mutex);
+  state_->look_again();
+  state_->read_logs();
+  std::vector<BranchInfo> result;
+  for (const Index::Entry* entry : state_->entries(file)) {
+    for (const BranchSummary& branch : entry->summary.branches) {
+      result.push_back(state_->describe(*entry, branch));
+    }
+  }
+  return result;
+}
+
+std::vector<BranchInfo> Engine::branches_at(std::string_view target) {
+  std::vector<BranchInfo> result;
+  state_->in_loop([&] {
+    const Aim& aim = state_->aim(target);
+    state_->read_logs();
+    const Index::Entry& entry = state_->index.of(aim.file);
+    const Target& found = aim.target;
+    for (const cfg::BranchIndex index : found.file->graphs.decisions[found.decision].branches) {
+      if (found.branch.value_or(index) != index) continue;
+      result.push_back(state_->describe(entry, entry.summary.branches.at(index)));
+    }
+  });
+  return result;
+}
+
+std::vector<FileProblem> Engine::problems(std::string_view file) {
+  std::vector<FileProblem> result;
+  state_->in_loop([&] { result = state_->problems(file); });
+  return result;
+}
+
+SeedReply Engine::seeds(std::string_view target, bool outcome, const SeedQuery& query) {
+  SeedReply reply;
+  state_->in_loop([&] {
+    const Aim& aim = state_->aim(target);
+    state_->read_logs();
+    reply = aim.workspace->seeder.serve(aim.towards(outcome), query);
+  });
+  return reply;
+}
+
+std::vector<std::string> Engine::entries(std::string_view target) {
+  std::vector<std::string> result;
+  state_->in_loop([&] {
+    const Aim& aim = state_->aim(target);
+    result = aim.workspace->seeder.entries(aim.target);
+  });
+  return result;
+}
+
+std::vector<std::string> Engine::global_pool(std::string_view file) {
+  if (file.empty() && source() == source_folder()) {
+    throw UsageError("A global pool belongs to one module; name its file.");
+  }
+  std::vector<std::string> result;
+  state_->in_loop([&] {
+    const std::string path = file.empty() ? source() : state_->tree.named(file);
+    state_->read_logs();
+    Workspace& workspace = state_->workspace_for(path);
+    result = workspace.seeder.global_pool(workspace.project.open(path));
+  });
+  return result;
+}
+
+std::vector<Goal> Engine::goals(std::string_view file) {
+  std::vector<Goal> result;
+  state_->in_loop([&] {
+    state_->read_logs();
+    for (const Index::Entry* entry : state_->entries(file)) {
+      for (const BranchSummary& branch : entry->summary.branches) {
+        for (const bool outcome : {true, false}) {
+          if (!branch.possible[outcome] || state_->recorded.taken(branch.id, outcome)) continue;
+          // A branch that was evaluated is within reach, whatever was reported of its controls.
+          if (state_->recorded.taken(branch.id, !outcome) ||
+              state_->within_reach(entry->summary, branch)) {
+            result.push_back({state_->describe(*entry, branch), outcome});
+          }
+        }
+      }
+    }
+  });
+  return result;
+}
+
+void Engine::covered(std::string_view target, bool outcome) {
+  state_->in_loop([&] {
+    const Target found = state_->aim(target).towards(outcome);
+    const cfg::Outcome taken = single_outcome(found);
+    state_->recorded.mark_taken(found.file->graphs.branches[taken.branch].id, taken.value);
+  });
+}
+
+void Engine::tried(std::string_view target, bool outcome, const Seed& seed) {
+  state_->in_loop([&] {
+    const Aim& aim = state_->aim(target);
+    aim.workspace->seeder.tried(aim.towards(outcome), seed);
+  });
+}
+
+void Engine::observe(std::string_view records, std::string_view start) {
+  const std::lock_guard lock(state_->mutex);
+  const pools::LogReport report = pools::read_log(records, state_->recorded, start);
+  if (report.newer_version != 0) {
+    throw UsageError("These records are from a newer release; upgrade branchseed.");
+  }
+}
+
+std::optional<std::vector<Probe>> Engine::probes(const std::string& path) {
+  const std::lock_guard lock(state_->mutex);
+  const std::optional<std::string> file = state_->tree.member(path);
+  if (!file) return std::nullopt;
+  state_->look_again();
+  std::vector<Probe> result;
+  for (const BranchSummary& branch : state_->index.of(*file).summary.branches) {
+    result.push_back({.id = branch.id,
+                      .kind = branch.kind,
+                      .site = branch.site,
+                      .line = branch.begin.line,
+                      .column = branch.begin.offset,
+                      .end_line = branch.end.line,
+                      .end_column = branch.end.offset,
+                      .records_operands = records_operands(branch.choice.pool)});
+  }
+  return result;
+}
+
+void Engine::refresh() {
+  const std::lock_guard lock(state_->mutex);
+  state_->tree.forget();
+  state_->look_again();
+  state_->read_logs();
+}
+
+std::vector<std::string> Engine::take_warnings() {
+  const std::lock_guard lock(state_->mutex);
+  return std::exchange(state_->warnings, {});
+}
+
+}  // namespace branchseed

@@ -1,0 +1,45 @@
+// What the files hold: a hash of each, and its IR on demand. Safe to use from several threads.
+#pragma once
+
+#include <cstdint>
+#include <future>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "engine/project/disk.h"
+#include "extractor/ir.h"
+
+namespace branchseed {
+
+struct Parsed {
+  std::uint64_t hash = 0;
+  std::shared_ptr<const ir::Module> module;  // Empty if the file cannot be read.
+  std::string error;                         // Why it cannot.
+};
+
+class Contents {
+ public:
+  // Until this is called, a file that was read is taken not to have changed.
+  void look_again();
+
+  std::uint64_t hash(const std::string& file);
+  Parsed parsed(const std::string& file);
+
+ private:
+  struct Seen {
+    std::uint64_t look = 0;
+    std::optional<disk::Stamp> stamp;
+    std::uint64_t hash = 0;
+  };
+
+  std::mutex mutex_;
+  std::uint64_t look_ = 1;
+  std::unordered_map<std::string, Seen> seen_;
+  std::unordered_map<std::uint64_t, std::shared_future<Parsed>> parses_;  // By hash.
+  std::size_t parsed_bytes_ = 0;
+};
+
+}  // namespace branchseed

@@ -1,0 +1,204 @@
+#include "engine/project/tree.h"
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include "engine/printable.h"
+#include "engine/project/disk.h"
+#include "engine/project/ignore.h"
+#include "engine/project/imports.h"
+#include "engine/seed.h"
+
+namespace branchseed {
+namespace {
+
+bool is_python_name(std::string_view name) {
+  return name.ends_with(".py") && !name.starts_with('.');
+}
+
+// A folder of tools, copies or other people's code. A package may bear any of these names.
+bool is_foreign(const std::string& folder) {
+  const std::string_view name = disk::name(folder);
+  if (name.starts_with('.') || name == "__pycache__") return true;
+  if (disk::exists(disk::join(folder, "pyvenv.cfg"))) return true;
+  if (disk::exists(disk::join(folder, "conda-meta"))) return true;
+  for (const std::string_view known :
+       {"site-packages", "dist-packages", "__pypackages__", "node_modules"}) {
+    if (name == known) return true;
+  }
+  if (name.ends_with(".egg") || name.ends_with(".egg-info")) return true;
+  return (name == "build" || name == "_build" || name == "dist") && !is_regular_package(folder) &&
+         !is_regular_package(disk::parent(folder));
+}
+
+bool is_wanted(const std::string& path, bool is_folder, const IgnoreRules& rules) {
+  const bool fits = is_folder ? !is_foreign(path) : is_python_name(disk::name(path));
+  return fits && !rules.ignores(path, is_folder);
+}
+
+class Walk {
+ public:
+  // Links wait until all that can be reached without them is known, so real names win.
+  SourceTree::Scan from(const std::string& top) && {
+    visit({top, true, IgnoreRules::above(top)}, top);
+    for (; !links_.empty(); links_.pop_front()) {
+      const Item& link = links_.front();
+      const std::string target = disk::real(link.path).value_or(link.path);
+      if (!disk::within(top, target)) visit(link, target);  // Else it would take in all around.
+    }
+    std::sort(scan_.files.begin(), scan_.files.end());
+    return std::move(scan_);
+  }
+
+ private:
+  struct Item {
+    std::string path;
+    bool is_folder;
+    IgnoreRules rules;
+  };
+
+  void visit(const Item& item, const std::string& real) {
+    if (!seen_.insert(real).second) return;
+    if (!item.is_folder) return scan_.files.push_back(item.path);
+    const disk::Listing listing = disk::list(item.path);
+    if (!listing.error.empty()) scan_.unreadable[item.path] = listing.error;
+    const IgnoreRules rules = item.rules.entering(item.path);
+    for (const disk::Entry& entry : listing.entries) {
+      Item child{disk::join(item.path, entry.name), entry.is_folder, rules};
+      if (!is_wanted(child.path, child.is_folder, rules)) continue;
+      if (entry.is_link) {
+        links_.push_back(std::move(child));
+      } else {
+        visit(child, disk::join(real, entry.name));
+      }
+    }
+  }
+
+  SourceTree::Scan scan_;
+  std::set<std::string> seen_;
+  std::deque<Item> links_;
+};
+
+// Whether a walk from the folder would come to the file along this very path.
+bool is_reached(const std::string& file, std::string folder) {
+  IgnoreRules rules = IgnoreRules::above(folder);
+  const std::string way = disk::relative(file, folder);
+  for (const std::string_view name : disk::split(way, '/')) {
+    rules = rules.entering(folder);
+    folder = disk::join(folder, name);
+    if (!is_wanted(folder, folder != file, rules)) return false;
+  }
+  return true;
+}
+
+[[noreturn]] void refuse(const std::string& message) { throw UsageError(printable(message)); }
+
+}  // namespace
+
+SourceTree::SourceTree(const std::string& source) {
+  const std::string path = source.empty() ? source : disk::absolute(source);
+  if (disk::is_folder(path)) {
+    source_ = folder_ = disk::real(path).value_or(path);
+  } else if (disk::is_file(path)) {
+    folder_ = disk::real(disk::parent(path)).value_or(disk::parent(path));
+    source_ = disk::join(folder_, disk::name(path));
+  } else {
+    refuse("There is no file or folder '" + source + "'; give --source the path of your code.");
+  }
+}
+
+std::string SourceTree::relative(const std::string& file) const {
+  return disk::relative(file, folder_);
+}
+
+SourceTree::Scan SourceTree::walk() const {
+  return source_ == folder_ ? Walk().from(folder_) : Scan{.files = {source_}};
+}
+
+SourceTree::Scan SourceTree::scan() {
+  Scan result = walk();
+  const std::lock_guard lock(mutex_);
+  id_paths_ = id_paths_of(result.files);
+  return result;
+}
+
+// The path, spelt from the source folder on: without links if that is possible.
+std::optional<std::string> SourceTree::inside(const std::string& path) const {
+  if (source_ != folder_) {
+    return disk::real(path) == disk::real(source_) ? std::optional(source_) : std::nullopt;
+  }
+  const std::optional<std::string> target = disk::real(path);
+  if (target && disk::within(*target, folder_) && is_reached(*target, folder_)) return target;
+  for (std::string at = disk::parent(path);; at = disk::parent(at)) {
+    const std::optional<std::string> real = disk::real(at);
+    if (real && disk::within(*real, folder_)) return disk::join(*real, disk::relative(path, at));
+    if (at == "/") return std::nullopt;
+  }
+}
+
+std::optional<std::string> SourceTree::member(const std::string& path) const {
+  if (!disk::is_file(path)) return std::nullopt;
+  std::optional<std::string> file = inside(disk::absolute(path));
+  if (file && *file != source_ && !is_reached(*file, folder_)) return std::nullopt;
+  return file;
+}
+
+std::string SourceTree::named(std::string_view file) const {
+  const std::string given(file);
+  std::string complaint;
+  for (const std::string& path :
+       {disk::absolute(given),
+        disk::absolute(given.starts_with('/') ? given : disk::join(folder_, given))}) {
+    if (!disk::exists(path)) continue;
+    const std::optional<std::string> found = inside(path);
+    if (disk::is_folder(path)) {
+      complaint = "'" + given + "' is a folder; name a file, or pass the folder as --source.";
+    } else if (!found) {
+      complaint = "'" + given + "' is outside the source " + source_ +
+                  "; pass it or its folder as --source.";
+    } else if (*found != source_ && !found->ends_with(".py")) {
+      complaint = "'" + given + "' is not a .py file; if it is Python, pass it as --source.";
+    } else {
+      return *found;
+    }
+  }
+  if (!complaint.empty()) refuse(complaint);
+  refuse("There is no file '" + given + "'; give its path from the current folder or from " +
+         folder_ + ".");
+}
+
+SourceTree::IdPaths SourceTree::id_paths_of(const std::vector<std::string>& files) const {
+  std::map<std::string, std::string> roots;
+  std::map<std::string, std::size_t> bearers;
+  IdPaths paths;
+  for (const std::string& file : files) {
+    const auto [root, is_new] = roots.try_emplace(disk::parent(file));
+    if (is_new) root->second = import_root(root->first);
+    ++bearers[paths[file] = disk::relative(file, root->second)];
+  }
+  for (auto& [file, path] : paths) {
+    if (bearers[path] > 1) path = "./" + relative(file);
+  }
+  return paths;
+}
+
+std::string SourceTree::id_path(const std::string& file) {
+  // A file that is imported from the source folder, from above it or from its src/ always keeps
+  // its path, so most sources need no walk.
+  const std::string root = import_root(disk::parent(file));
+  std::string path = disk::relative(file, root);
+  if (!disk::within(file, folder_) || disk::within(folder_, root)) return path;
+  if (root == disk::join(folder_, "src") && !disk::exists(disk::join(folder_, path))) return path;
+
+  const std::lock_guard lock(mutex_);
+  if (!id_paths_.contains(file)) id_paths_ = id_paths_of(walk().files);
+  return id_paths_.try_emplace(file, path).first->second;
+}
+
+void SourceTree::forget() {
+  const std::lock_guard lock(mutex_);
+  id_paths_.clear();
+}
+
+}  // namespace branchseed
