@@ -43,5 +43,14 @@ inline constexpr std::size_t kObservationsPerOutcome = 16;
 inline constexpr std::size_t kRecordedLength = 1'000;  // Of one text or bytes value.
 inline constexpr std::size_t kRecordedItems = 64;      // Of one container.
 inline constexpr std::size_t kRecordedDepth = 4;
+inline constexpr std::size_t kRecordedValues = 256;     // In one operand or argument, at any depth.
+inline constexpr std::size_t kGlancedValues = 8;        // The same, once a probe has backed off.
+inline constexpr std::size_t kProbePatience = 64;       // Evaluations without news before it does.
+inline constexpr std::size_t kProbeLongestGap = 1'024;  // Between its full copies after that.
+inline constexpr std::size_t kDistinctOperands = 32;    // Per operand, outcome and context.
+inline constexpr std::size_t kOpenFrames = 256;         // Of one function, with arguments kept.
+inline constexpr std::size_t kFramesToOwner = 8;        // From a comprehension to its function.
+inline constexpr std::size_t kWatchedOperands = 512;    // Plain values from one test case.
+inline constexpr std::size_t kEditDistanceLength = 64;
 
 }  // namespace branchseed::capacity

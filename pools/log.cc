@@ -302,6 +302,14 @@ void ValueWriter::open(Tag tag, std::size_t parts) {
   integer(static_cast<std::int64_t>(tag));
 }
 
+std::vector<Value> unpack(const Packed& values) {
+  std::vector<Value> unpacked;
+  for (std::size_t at = 0; at < values.bytes.size();) {
+    unpacked.push_back(decode(msgpack::unpack(values.bytes.data(), values.bytes.size(), at).get()));
+  }
+  return unpacked;
+}
+
 void append_outcome(std::string& log, const Event& event) {
   append_record(log, begin_payload(kOutcome, 4, event));
 }

@@ -27,6 +27,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "pools/dynamic_pool.h"
 
@@ -72,6 +73,8 @@ struct Packed {
   std::string bytes;
   std::uint32_t count = 0;
 };
+
+std::vector<Value> unpack(const Packed& values);
 
 struct Event {
   std::string_view branch;

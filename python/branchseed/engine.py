@@ -1,12 +1,14 @@
 """The typed face of the native engine."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
 from branchseed import _native
 from branchseed._native import UsageError
+from branchseed.recorder.recorder import Recorder
 from branchseed.results import Branch, Goal, IndexReport, Problem, Seed, Seeds
 
 StrPath = str | os.PathLike[str]
@@ -24,6 +26,7 @@ class Engine:
         folder = _name(store)
         self._store = os.path.abspath(folder) if folder else ""
         self._native = _native.Engine(os.fspath(source), self._store)
+        self._recorder: Recorder | None = None
 
     def __repr__(self) -> str:
         return f"Engine({self._native.source()!r}, store={self._store or None!r})"
@@ -100,8 +103,32 @@ class Engine:
         """Add log records to the dynamic pools, in memory. `start` is the test that made them."""
         self._native.observe(records, start)
 
+    @contextmanager
+    def recording(self, context: str = "") -> Iterator[None]:
+        """Record what the source's code does in this process, as `branchseed trace` would.
+
+        Code that is already imported is recorded too. A block inside another only changes the
+        context, which is the whole process's and not one thread's.
+        """
+        if self._recorder is None:
+            self._recorder = Recorder(self._native, self._store)
+        try:
+            with self._recorder.recording(context):
+                yield
+        finally:
+            self._take_in_records()
+
     def _current(self) -> _native.Engine:
+        """The native engine, with what an open recording has seen so far."""
+        if self._recorder is not None and self._recorder.active:
+            self._take_in_records()
         return self._native
+
+    def _take_in_records(self) -> None:
+        if self._store:
+            self._native.refresh()
+        elif self._recorder is not None:
+            self._native.observe(self._recorder.take_records(), "")
 
 
 def _name(path: StrPath | None) -> str:

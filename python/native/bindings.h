@@ -33,5 +33,9 @@ namespace branchseed::python {
 namespace nb = nanobind;
 
 void bind_engine(nb::module_& module);
+void bind_hooks(nb::module_& module);
+void bind_taps(nb::module_& module);
+void bind_log_session(nb::module_& module);
+void bind_watch_session(nb::module_& module);
 
 }  // namespace branchseed::python

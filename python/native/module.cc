@@ -10,4 +10,8 @@ NB_MODULE(_native, module) {
   error.attr("__module__") = "branchseed";
   error.attr("__doc__") = "A mistake in what was asked for. The message says what to do.";
   bind_engine(module);
+  bind_hooks(module);
+  bind_taps(module);
+  bind_log_session(module);
+  bind_watch_session(module);
 }

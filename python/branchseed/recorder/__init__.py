@@ -1,0 +1,1 @@
+"""The recorder: rewrites modules as they are loaded, so that native taps see their branches."""

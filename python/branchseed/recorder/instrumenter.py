@@ -1,0 +1,169 @@
+"""Compiles the files of one source with taps that report to one session."""
+
+import ast
+import os
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Set
+from contextlib import contextmanager, suppress
+from types import CodeType
+from typing import Any, cast
+
+from branchseed import _native
+from branchseed.recorder.rewrite import Probe, rewrite
+
+AssertRewriter = Callable[[ast.Module, bytes], None]
+
+
+class Instrumenter:
+    """`only` narrows the source to some real paths. `on_load` hears that one of them is in use."""
+
+    def __init__(
+        self,
+        engine: _native.Engine,
+        session: _native.Session,
+        only: Set[str] | None = None,
+        on_load: Callable[[], None] | None = None,
+    ) -> None:
+        self._engine = engine
+        self._session = session
+        self._only = only
+        self._on_load = on_load
+        self._source = engine.source()
+        self._real_source = os.path.realpath(self._source)
+        self._paths: dict[str, str | None] = {}
+        self._plans: dict[str, tuple[bytes, list[Probe] | None]] = {}
+        self._twins: dict[str, tuple[bytes, dict[CodeType, CodeType]]] = {}
+
+    def covers(self, filename: str) -> bool:
+        """Whether a code object's file lies in the source. Cheap enough to ask of every one."""
+        return self._path_of(filename) is not None
+
+    def prepare(self, filename: str) -> None:
+        """Ask the engine about a file now, and not when it is loaded."""
+        with _failure_reported(filename):
+            self._plan(filename)
+
+    def compile(self, filename: str, asserts: AssertRewriter | None = None) -> CodeType | None:
+        """The file's instrumented code, or None if it is to run as it is.
+
+        `asserts` is another tool's pass over the tree, to which assertions are then left.
+        """
+        with _failure_reported(filename):
+            source, probes = self._plan(filename)
+            if probes is not None and self._on_load:
+                self._on_load()
+            if probes:
+                with _compiler_silenced(filename):
+                    tree = ast.parse(source, filename)
+                    taps = rewrite(tree, probes, self._session, tap_asserts=asserts is None)
+                    if asserts:
+                        asserts(tree, source)
+                    return _bind(compile(tree, filename, "exec", dont_inherit=True), taps)
+        return None
+
+    def twins(self, filename: str) -> Mapping[CodeType, CodeType]:
+        """The instrumented code for each plain code object that the file compiles to now.
+
+        Code objects are equal by their contents. So a function whose file has been edited since it
+        was imported, or that another tool has rewritten, has no twin.
+        """
+        with _failure_reported(filename):
+            source = self._plan(filename)[0]
+            if filename not in self._twins or self._twins[filename][0] != source:
+                tapped = self.compile(filename)
+                pairs = pair_up(plain_code(filename, source), tapped) if tapped else ()
+                self._twins[filename] = source, dict(pairs)
+            return self._twins[filename][1]
+        return {}
+
+    def _plan(self, filename: str) -> tuple[bytes, list[Probe] | None]:
+        path = self._path_of(filename)
+        if path is None or not os.path.isfile(path):
+            return b"", None
+        with open(path, "rb") as file:
+            source = file.read()
+        if path not in self._plans or self._plans[path][0] != source:
+            found = self._engine.probes(path)
+            self._plans[path] = source, None if found is None else [Probe(*row) for row in found]
+        return self._plans[path]
+
+    def _path_of(self, filename: str) -> str | None:
+        """The name by which the engine knows the file. Either may lead through a link."""
+        if filename.startswith("<"):
+            return None
+        if filename not in self._paths:
+            self._paths[filename] = None
+            with suppress(OSError, ValueError):
+                absolute, real = os.path.abspath(filename), os.path.realpath(filename)
+                if self._only is None or real in self._only:
+                    if _within(real, self._real_source):
+                        self._paths[filename] = self._source + real[len(self._real_source) :]
+                    elif _within(absolute, self._source):
+                        self._paths[filename] = absolute
+        return self._paths[filename]
+
+
+def plain_code(filename: str, source: bytes) -> CodeType:
+    with _compiler_silenced(filename):
+        return compile(source, filename, "exec", dont_inherit=True)
+
+
+def _nested_code(code: CodeType) -> list[CodeType]:
+    return [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+
+
+def _within(path: str, root: str) -> bool:
+    return path == root or path.startswith(root.rstrip(os.sep) + os.sep)
+
+
+def _bind(code: CodeType, taps: Mapping[str, object]) -> CodeType:
+    """Puts each tap in the place of the string that stood for it."""
+
+    def bound(constant: object) -> object:
+        if isinstance(constant, CodeType):
+            return _bind(constant, taps)
+        return taps.get(constant, constant) if isinstance(constant, str) else constant
+
+    return code.replace(co_consts=tuple(map(bound, code.co_consts)))
+
+
+def pair_up(plain: CodeType, tapped: CodeType) -> Iterator[tuple[CodeType, CodeType]]:
+    if plain.co_freevars == tapped.co_freevars:
+        yield plain, tapped
+    groups: dict[tuple[str, int], tuple[list[CodeType], ...]] = defaultdict(lambda: ([], []))
+    for side, parent in enumerate((plain, tapped)):
+        for code in _nested_code(parent):
+            groups[code.co_name, code.co_firstlineno][side].append(code)
+    for plains, tappeds in groups.values():
+        if len(plains) == len(tappeds):
+            for one, other in zip(plains, tappeds, strict=True):
+                yield from pair_up(one, other)
+
+
+@contextmanager
+def _compiler_silenced(filename: str) -> Iterator[None]:
+    """Python has given this file's warnings already.
+
+    `catch_warnings` would affect other threads, and make warnings that show once show again.
+    """
+    entry = ("ignore", None, Warning, re.compile(re.escape(filename.removesuffix(".py"))), 0)
+    filters = cast("list[Any]", warnings.filters)
+    filters.insert(0, entry)
+    try:
+        yield
+    finally:
+        with suppress(ValueError):
+            filters.remove(entry)
+
+
+@contextmanager
+def _failure_reported(filename: str) -> Iterator[None]:
+    """Whatever goes wrong with a file, the program still runs."""
+    try:
+        yield
+    except Exception as error:
+        message = f"branchseed: {filename!r} runs unrecorded ({type(error).__name__}: {error}).\n"
+        with suppress(OSError):
+            os.write(2, message.encode(errors="backslashreplace"))

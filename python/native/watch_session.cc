@@ -1,0 +1,122 @@
+// The session of a generator: distances at every branch, one test case at a time.
+#include <algorithm>
+#include <map>
+#include <unordered_set>
+#include <utility>
+
+#include "extractor/capacity.h"
+#include "python/native/bindings.h"
+#include "python/native/probe.h"
+
+namespace branchseed::python {
+namespace {
+
+nb::object to_python(const Value& value) {
+  if (value.is(Kind::kFloat)) return nb::float_(value.as_double());
+  if (value.is(Kind::kInt)) {
+    return nb::steal(PyLong_FromString(value.as_int().to_string(16).c_str(), nullptr, 16));
+  }
+  const Text& text = value.text();
+  if (value.is(Kind::kStr)) {
+    return nb::steal(PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, text.data(),
+                                               static_cast<Py_ssize_t>(text.size())));
+  }
+  const std::string bytes(text.begin(), text.end());
+  return nb::bytes(bytes.data(), bytes.size());
+}
+
+class WatchSession : public Session {
+ public:
+  explicit WatchSession(bool every_comparison) : every_comparison_(every_comparison) {}
+
+  void begin() {
+    stop();
+    findings_ = {};
+    next_round();
+  }
+
+  nb::tuple end() {
+    stop();
+    const Findings findings = std::exchange(findings_, {});
+    const nb::dict distances;
+    for (const auto& [goal, distance] : findings.distances) {
+      distances[nb::make_tuple(goal.first, goal.second)] = distance;
+    }
+    nb::list operands;
+    for (const Value& operand : findings.operands) operands.append(to_python(operand));
+    return nb::make_tuple(distances, nb::bytes(findings.records.data(), findings.records.size()),
+                          operands);
+  }
+
+  bool taps_every_operand() const override { return true; }
+
+  void report(BranchProbe& probe, bool outcome, const Copies* operands) override {
+    const BranchProbe::Plan& plan = probe.plan();
+    BranchProbe::Memory& memory = probe.memory(outcome);
+    const pools::Event event{.branch = plan.id, .outcome = outcome};
+    if (!std::exchange(memory.taken, true)) {
+      findings_.distances[{plan.id, outcome}] = 0;
+      findings_.distances.try_emplace({plan.id, !outcome}, 1);
+      pools::append_outcome(findings_.records, event);
+    }
+    if (!operands) return;
+
+    const bool fresh = memory.calls.add(operands->packed.bytes);
+    const bool wanted = !probe.memory(!outcome).taken && !plan.relations.empty();
+    const bool repeated = !fresh && !memory.calls.full();
+    if (repeated || (!fresh && !wanted)) return;
+    const std::vector<Value> values = pools::unpack(operands->packed);
+    const bool nearer = wanted && comes_nearer(probe, outcome, values);
+    if (!plan.records && !every_comparison_) return;
+    // A long loop can come nearer at every turn.
+    if (fresh || (nearer && ++memory.evaluations <= capacity::kDistinctOperands)) {
+      pools::append_observation(findings_.records, event, operands->packed,
+                                probe.arguments().packed);
+      for (const Value& value : values) collect(value);
+    }
+  }
+
+ private:
+  struct Findings {
+    std::map<std::pair<std::string, bool>, double> distances;
+    std::string records;
+    std::vector<Value> operands;
+    std::unordered_set<std::string> spellings;  // Of the operands.
+  };
+
+  bool comes_nearer(BranchProbe& probe, bool outcome, const std::vector<Value>& operands) {
+    const double distance = pools::distance_to_flip(probe.plan().relations, operands, outcome);
+    double& least = probe.memory(outcome).distance_to_other;
+    if (least != 0 && least <= distance) return false;
+    least = distance;
+    findings_.distances[{probe.plan().id, !outcome}] = distance;
+    return true;
+  }
+
+  void collect(const Value& value) {
+    if (findings_.operands.size() >= capacity::kWatchedOperands) return;
+    if (value.is_sequence()) {
+      for (const Value& item : value.items()) collect(item);
+    } else if (value.is_table()) {
+      for (const auto& [key, item] : value.table().entries()) collect(key);
+    } else if (value.is_text() || value.is(Kind::kInt) || value.is(Kind::kFloat)) {
+      if (findings_.spellings.insert(to_source(value).value_or("")).second) {
+        findings_.operands.push_back(value);
+      }
+    }
+  }
+
+  bool every_comparison_;
+  Findings findings_;
+};
+
+}  // namespace
+
+void bind_watch_session(nb::module_& module) {
+  nb::class_<WatchSession, Session>(module, "WatchSession")
+      .def(nb::init<bool>())
+      .def("begin", &WatchSession::begin)
+      .def("end", &WatchSession::end);
+}
+
+}  // namespace branchseed::python
