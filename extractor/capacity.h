@@ -20,6 +20,8 @@ inline constexpr std::size_t kCallerStackBytes = std::size_t{6} << 20;  // With 
 inline constexpr std::size_t kIntBits = 16'384;
 inline constexpr std::size_t kSequenceLength = 100'000;
 inline constexpr std::size_t kValueDepth = 64;
+inline constexpr std::size_t kSearchSteps = 100'000'000;  // Text length times pattern length.
+inline constexpr std::size_t kModularPowerBits = 2'048;   // Of each operand of pow(a, b, m).
 
 // Regular expressions.
 inline constexpr std::size_t kRegexNesting = 100;

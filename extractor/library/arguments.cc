@@ -7,8 +7,23 @@
 
 #include "extractor/capacity.h"
 #include "extractor/library/objects.h"
+#include "extractor/value/walk.h"
 
 namespace branchseed::library {
+namespace {
+
+bool holds_unordered(const Value& value, Walk& walk) {
+  const Walk::Step step(walk, value);
+  const auto holds = [&](const Value& part) { return holds_unordered(part, walk); };
+  if (value.is_sequence()) return std::ranges::any_of(value.items(), holds);
+  if (!value.is_table()) return false;
+  return is_unordered(value) ||
+         std::ranges::any_of(value.table().entries(), [&](const Table::Entry& entry) {
+           return holds(entry.first) || holds(entry.second);
+         });
+}
+
+}  // namespace
 
 void fail(std::string_view type, std::string message) {
   throw Raised{std::string(type), std::move(message)};
@@ -96,6 +111,12 @@ bool flag_argument(const Value& value, bool fallback) {
   return truth(value);
 }
 
+char32_t byte_argument(const Value& value) {
+  const Int byte = int_argument(value);
+  if (byte < 0 || byte > 0xFF) fail("ValueError", "a byte is 0 to 255");
+  return static_cast<char32_t>(*byte.small());
+}
+
 std::int64_t bound_argument(const Value& value, std::int64_t fallback) {
   if (!given(value)) return fallback;
   using Limits = std::numeric_limits<std::int64_t>;
@@ -108,6 +129,10 @@ void check_receiver(const Arguments& arguments, Kind kind) {
   const Value& self = arguments.positional.front();
   if (self.is(kind) || (kind == Kind::kInt && self.is(Kind::kBool))) return;
   wrong_type(self, "the method's own type");
+}
+
+void check_work(std::size_t a, std::size_t b) {
+  if (a != 0 && b > capacity::kSearchSteps / a) unsupported("a search that long");
 }
 
 void check_length(std::size_t length) {
@@ -130,6 +155,11 @@ std::vector<Value> consume(const Value& iterable) {
 
 bool is_unordered(const Value& iterable) {
   return iterable.is_set() && iterable.table().size() > 1;
+}
+
+bool holds_unordered(const Value& value) {
+  Walk walk;
+  return holds_unordered(value, walk);
 }
 
 Value guess_if(bool doubtful, Value value) {

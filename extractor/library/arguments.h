@@ -61,6 +61,8 @@ const Text& bytes_argument(const Value& value);  // Of bytes or a bytearray.
 // A switch that was left out, or is a bool or a small int. Versions differ on anything else.
 bool flag_argument(const Value& value, bool fallback = false);
 
+char32_t byte_argument(const Value& value);  // An int: ValueError unless it is 0 to 255.
+
 // A bound of a slice or a search, clamped to 64 bits. `fallback` stands for None or no argument.
 std::int64_t bound_argument(const Value& value, std::int64_t fallback);
 
@@ -81,6 +83,36 @@ Value method(const Arguments& arguments) {
   return F(arguments);
 }
 
+// The table rows of a method that several types share.
+// clang-format off
+#define BRANCHSEED_BYTES_METHOD(name, ...)               \
+  {"bytes." name, method<Kind::kBytes, __VA_ARGS__>},    \
+  {"bytearray." name, method<Kind::kByteArray, __VA_ARGS__>}
+#define BRANCHSEED_TEXT_METHOD(name, ...)                \
+  {"str." name, method<Kind::kStr, __VA_ARGS__>},        \
+  BRANCHSEED_BYTES_METHOD(name, __VA_ARGS__)
+#define BRANCHSEED_SET_METHOD(name, ...)                 \
+  {"set." name, method<Kind::kSet, __VA_ARGS__>},        \
+  {"frozenset." name, method<Kind::kFrozenSet, __VA_ARGS__>}
+// An operator, which the `operator` module offers under the same name.
+#define BRANCHSEED_OPERATOR(name, ...) {name, __VA_ARGS__}, {"operator." name, __VA_ARGS__}
+// clang-format on
+
+// A function of one or two values as a primitive.
+template <Value (*F)(const Value&)>
+Value unary(const Arguments& arguments) {
+  return F(positional<1>(arguments)[0]);
+}
+
+template <Value (*F)(const Value&, const Value&)>
+Value binary(const Arguments& arguments) {
+  const auto operands = positional<2>(arguments);
+  return F(operands[0], operands[1]);
+}
+
+// Throws Unsupported if the product, a bound on a search's steps, passes capacity::kSearchSteps.
+void check_work(std::size_t a, std::size_t b);
+
 // Throws Unsupported if a result of this length would pass capacity::kSequenceLength.
 void check_length(std::size_t length);
 
@@ -92,6 +124,9 @@ std::vector<Value> consume(const Value& iterable);
 
 // Whether consume() gives the items in an order that CPython need not share.
 bool is_unordered(const Value& iterable);
+
+// Whether the value's repr() lists a set in such an order.
+bool holds_unordered(const Value& value);
 
 // The value, marked as a guess if `doubtful`.
 Value guess_if(bool doubtful, Value value);

@@ -3,6 +3,8 @@
 #include <unordered_map>
 
 #include "extractor/library/arguments.h"
+#include "extractor/library/constants.h"
+#include "extractor/regex/primitives.h"
 
 namespace branchseed::library {
 namespace {
@@ -12,7 +14,11 @@ using Index = std::unordered_map<std::string_view, const Primitive*>;
 const Index& index() {
   static const Index kIndex = [] {
     Index by_name;
-    for (const Primitives table : std::initializer_list<Primitives>{}) {
+    for (const Primitives table :
+         {brace_format_primitives(), codec_primitives(), comparison_primitives(),
+          format_primitives(), iteration_primitives(), number_primitives(), operator_primitives(),
+          sequence_primitives(), subscript_primitives(), table_primitives(),
+          text_character_primitives(), text_search_primitives(), regex::primitives()}) {
       for (const Primitive& primitive : table) by_name.emplace(primitive.name, &primitive);
     }
     return by_name;
@@ -39,6 +45,9 @@ std::vector<const Primitive*> all_primitives() {
   return all;
 }
 
-std::optional<Value> constant(std::string_view /*dotted_name*/) { return std::nullopt; }
+std::optional<Value> constant(std::string_view dotted_name) {
+  if (auto flag = regex::constant(dotted_name)) return flag;
+  return standard_constant(dotted_name);
+}
 
 }  // namespace branchseed::library

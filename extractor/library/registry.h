@@ -10,6 +10,19 @@ namespace branchseed::library {
 
 using Primitives = std::span<const Primitive>;
 
+Primitives brace_format_primitives();
+Primitives codec_primitives();
+Primitives comparison_primitives();
+Primitives format_primitives();
+Primitives iteration_primitives();
+Primitives number_primitives();
+Primitives operator_primitives();
+Primitives sequence_primitives();
+Primitives subscript_primitives();
+Primitives table_primitives();
+Primitives text_character_primitives();
+Primitives text_search_primitives();
+
 // Every primitive that find() knows, in no particular order.
 std::vector<const Primitive*> all_primitives();
 

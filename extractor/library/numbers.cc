@@ -1,0 +1,155 @@
+// The built-ins that make or spell numbers, and the methods of int and float.
+#include <algorithm>
+#include <cmath>
+
+#include "extractor/library/arguments.h"
+#include "extractor/library/arithmetic.h"
+#include "extractor/library/numerals.h"
+#include "extractor/library/operators.h"
+#include "extractor/library/registry.h"
+
+namespace branchseed::library {
+namespace {
+
+Value make_bool(const Arguments& arguments) {
+  const auto [value] = positional<0, 1>(arguments);
+  return Value::boolean(value.known() && truth(value));
+}
+
+Value make_int(const Arguments& arguments) {
+  const auto [value, base] = parameters<0>(arguments, {"", "base"});
+  if (base.known()) {
+    if (!value.known()) fail("TypeError", "a base without a text");
+    const Int radix = int_argument(base);
+    if (radix < 0 || radix == 1 || radix > 36) fail("ValueError", "no such base");
+    if (!value.is_text()) wrong_type(value, "str");
+    return Value::integer(parse_int(value, c_int_argument(base)));
+  }
+  if (!value.known()) return Value::integer(0);
+  if (value.is_text()) return Value::integer(parse_int(value, 10));
+  if (value.is(Kind::kFloat)) return Value::integer(arithmetic::to_int(value.as_double()));
+  return Value::integer(int_argument(value));
+}
+
+Value make_float(const Arguments& arguments) {
+  const auto [value] = positional<0, 1>(arguments);
+  if (!value.known()) return Value::real(0);
+  return Value::real(value.is_text() ? parse_float(value) : float_argument(value));
+}
+
+Value round(const Arguments& arguments) {
+  const auto [number, digits] = parameters<1>(arguments, {"number", "ndigits"});
+  if (!number.is_number()) wrong_type(number, "a number");
+  if (given(digits)) return arithmetic::round(number, bound_argument(digits, 0));
+  if (number.is_integral()) return Value::integer(number.as_int());
+  return Value::integer(arithmetic::to_int(std::nearbyint(number.as_double())));
+}
+
+template <int Base, char Letter>
+Value spell(const Value& value) {
+  const Int number = int_argument(value);
+  return Value::str(std::string(number < 0 ? "-0" : "0") + Letter + number.abs().to_string(Base));
+}
+
+Value bit_length(const Value& self) { return size_value(self.as_int().bit_length()); }
+
+Value bit_count(const Value& self) {
+  return Value::integer(std::ranges::count(self.as_int().to_string(2), '1'));
+}
+
+// The argument is optional from Python 3.11.
+bool is_little_endian(const Value& order) {
+  if (!order.known()) return false;
+  const Text& name = str_argument(order);
+  if (name != U"little" && name != U"big") fail("ValueError", "no such byte order");
+  return name == U"little";
+}
+
+Value int_to_bytes(const Arguments& arguments) {
+  const auto [self, length, order, is_signed] =
+      parameters<1>(arguments, {"", "length", "byteorder", "*signed"});
+  const std::int64_t size = length.known() ? size_argument(length) : 1;
+  const bool little = is_little_endian(order);
+  if (size < 0) fail("ValueError", "the length is negative");
+  check_length(static_cast<std::size_t>(size));
+  Int rest = self.as_int();
+  if (size == 0 && rest == -1) unsupported("-1 in no bytes, on which versions differ");
+  const bool sign_bit = flag_argument(is_signed) && rest != 0;
+  const std::size_t bits = (rest < 0 ? ~rest : rest).bit_length() + (sign_bit ? 1 : 0);
+  if ((rest < 0 && !sign_bit) || bits > 8 * static_cast<std::size_t>(size)) {
+    fail("OverflowError", "the int does not fit");
+  }
+  Text bytes;
+  for (; std::ssize(bytes) < size; rest = rest >> 8) {
+    bytes += static_cast<char32_t>(*(rest & 0xFF).small());
+  }
+  if (!little) std::ranges::reverse(bytes);
+  return guess_if(!length.known() || !order.known(), Value::bytes(std::move(bytes)));
+}
+
+Value int_from_bytes(const Arguments& arguments) {
+  const auto [source, order, is_signed] =
+      parameters<1>(arguments, {"bytes", "byteorder", "*signed"});
+  const bool little = is_little_endian(order);
+  Text bytes = to_bytes(source);
+  if (little) std::ranges::reverse(bytes);
+  Int number = flag_argument(is_signed) && !bytes.empty() && bytes[0] >= 0x80 ? -1 : 0;
+  for (const char32_t byte : bytes) number = (number << 8) + byte;
+  return guess_if(!order.known(), Value::integer(number));
+}
+
+Value real_part(const Value& self) {
+  return self.is_integral() ? Value::integer(self.as_int()) : Value::real(self.as_double());
+}
+
+Value imaginary_part(const Value& self) {
+  return self.is_integral() ? Value::integer(0) : Value::real(0);
+}
+
+Value denominator(const Value& /*self*/) { return Value::integer(1); }
+
+Value is_integer(const Value& self) {
+  const double real = self.as_double();
+  return Value::boolean(std::isfinite(real) && real == std::floor(real));
+}
+
+Value integer_ratio(const Value& self) {
+  if (self.is_integral()) return Value::tuple({real_part(self), Value::integer(1)});
+  double top = self.as_double();
+  std::size_t halvings = 0;
+  for (; std::isfinite(top) && top != std::floor(top); top *= 2) ++halvings;
+  return Value::tuple(
+      {Value::integer(arithmetic::to_int(top)), Value::integer(Int(1) << halvings)});
+}
+
+constexpr Primitive kPrimitives[] = {
+    {"bool", make_bool},
+    {"int", make_int},
+    {"float", make_float},
+    {"round", round},
+    {"bin", unary<spell<2, 'b'>>},
+    {"oct", unary<spell<8, 'o'>>},
+    {"hex", unary<spell<16, 'x'>>},
+    {"int.from_bytes", int_from_bytes, Use::kStatic},
+    {"int.to_bytes", method<Kind::kInt, int_to_bytes>},
+    {"int.bit_length", method<Kind::kInt, unary<bit_length>>},
+    {"int.bit_count", method<Kind::kInt, unary<bit_count>>},
+    {"int.conjugate", method<Kind::kInt, unary<real_part>>},
+    {"int.__index__", method<Kind::kInt, unary<real_part>>},
+    {"int.as_integer_ratio", method<Kind::kInt, unary<integer_ratio>>},
+    {"int.real", method<Kind::kInt, unary<real_part>>, Use::kProperty},
+    {"int.imag", method<Kind::kInt, unary<imaginary_part>>, Use::kProperty},
+    {"int.numerator", method<Kind::kInt, unary<real_part>>, Use::kProperty},
+    {"int.denominator", method<Kind::kInt, unary<denominator>>, Use::kProperty},
+    {"float.is_integer", method<Kind::kFloat, unary<is_integer>>},
+    {"float.conjugate", method<Kind::kFloat, unary<real_part>>},
+    {"float.as_integer_ratio", method<Kind::kFloat, unary<integer_ratio>>},
+    {"float.real", method<Kind::kFloat, unary<real_part>>, Use::kProperty},
+    {"float.imag", method<Kind::kFloat, unary<imaginary_part>>, Use::kProperty},
+};
+
+}  // namespace
+
+Primitives number_primitives() { return kPrimitives; }
+
+}  // namespace branchseed::library

@@ -1,0 +1,24 @@
+// Lists of names that are written as one string, with single blanks between them.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+namespace branchseed::library {
+
+inline std::vector<std::string_view> words(std::string_view list) {
+  std::vector<std::string_view> all;
+  while (!list.empty()) {
+    all.push_back(list.substr(0, list.find(' ')));
+    list.remove_prefix(std::min(all.back().size() + 1, list.size()));
+  }
+  return all;
+}
+
+inline bool has_word(std::string_view list, std::string_view word) {
+  const auto all = words(list);
+  return std::find(all.begin(), all.end(), word) != all.end();
+}
+
+}  // namespace branchseed::library
