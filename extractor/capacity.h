@@ -9,6 +9,8 @@ namespace branchseed::capacity {
 // Source.
 inline constexpr std::size_t kFileBytes = std::size_t{16} << 20;
 inline constexpr std::size_t kNesting = 200;  // Of expressions and of blocks.
+inline constexpr std::size_t kProblemsPerFile = 20;
+inline constexpr std::size_t kRescanBytes = 4 * kFileBytes;  // Read again after unclosed brackets.
 
 // The project and its index.
 inline constexpr std::size_t kNamespaceDepth = 3;  // Folders in a row that lack an __init__.py.

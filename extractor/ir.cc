@@ -1,0 +1,100 @@
+#include "extractor/ir.h"
+
+#include <algorithm>
+#include <array>
+
+namespace branchseed::ir {
+namespace {
+
+struct Children {
+  Exprs found;
+
+  void add(const Expr* expr) {
+    if (expr != nullptr) found.push_back(expr);
+  }
+  void add(const Exprs& exprs) { found.insert(found.end(), exprs.begin(), exprs.end()); }
+  template <class Op>
+  void add(const std::vector<std::pair<Op, const Expr*>>& rest) {
+    for (const auto& step : rest) add(step.second);
+  }
+  template <class... Parts>
+  void all(const Parts&... parts) {
+    (add(parts), ...);
+  }
+
+  void operator()(const Constant&) {}
+  void operator()(const Ellipsis&) {}
+  void operator()(const Name&) {}
+  void operator()(const Opaque& e) { add(e.parts); }
+  void operator()(const Attribute& e) { add(e.object); }
+  void operator()(const Subscript& e) { all(e.object, e.index); }
+  void operator()(const Slice& e) { all(e.lower, e.upper, e.step); }
+  void operator()(const Starred& e) { add(e.value); }
+  void operator()(const Unary& e) { add(e.operand); }
+  void operator()(const Binary& e) { all(e.first, e.rest); }
+  void operator()(const BoolOp& e) { add(e.values); }
+  void operator()(const Compare& e) { all(e.first, e.rest); }
+  void operator()(const Conditional& e) { all(e.test, e.body, e.orelse); }
+  void operator()(const Display& e) { add(e.items); }
+  void operator()(const Walrus& e) { all(e.value, e.target); }
+  void operator()(const FString& e) { add(e.parts); }
+  void operator()(const Formatted& e) { all(e.value, e.spec); }
+  void operator()(const Yield& e) { add(e.value); }
+  void operator()(const Await& e) { add(e.value); }
+  void operator()(const Call& e) {
+    all(e.callee, e.args);
+    for (const Keyword& keyword : e.keywords) add(keyword.value);
+  }
+  void operator()(const DictDisplay& e) {
+    for (const auto& [key, value] : e.entries) all(key, value);
+  }
+  void operator()(const Comprehension& e) {
+    for (const Generator& loop : e.generators) all(loop.iterable, loop.target, loop.filters);
+    all(e.element, e.value);
+  }
+  void operator()(const Lambda& e) {
+    for (const Parameter& parameter : e.scope->parameters) add(parameter.default_value);
+  }
+};
+
+}  // namespace
+
+std::string_view Module::source(Span span) const {
+  return std::string_view(text).substr(span.begin, span.end - span.begin);
+}
+
+Position Module::position(std::uint32_t offset) const {
+  const auto next = std::upper_bound(line_starts.begin(), line_starts.end(), offset);
+  if (next == line_starts.begin()) return {1, 1};
+  const std::string_view before = source({next[-1], offset});
+  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
+  const auto characters = std::count_if(before.begin(), before.end(), starts_character);
+  return {static_cast<std::uint32_t>(next - line_starts.begin()),
+          static_cast<std::uint32_t>(characters + 1)};
+}
+
+Exprs children(const Expr& expr) {
+  Children visitor;
+  std::visit(visitor, expr.node);
+  return std::move(visitor.found);
+}
+
+std::string_view primitive(UnaryOp op) {
+  static constexpr std::array kNames{"truth", "neg", "pos", "invert"};
+  return kNames[static_cast<std::size_t>(op)];
+}
+
+std::string_view primitive(BinaryOp op) {
+  static constexpr std::array kNames{"add", "sub", "mul",    "truediv", "floordiv",
+                                     "mod", "pow", "lshift", "rshift",  "and",
+                                     "or",  "xor", "matmul"};
+  return kNames[static_cast<std::size_t>(op)];
+}
+
+std::string_view primitive(CompareOp op) {
+  static constexpr std::array kNames{"eq", "ne", "lt", "le",       "gt",
+                                     "ge", "is", "is", "contains", "contains"};
+  return kNames[static_cast<std::size_t>(op)];
+}
+
+}  // namespace branchseed::ir

@@ -1,0 +1,215 @@
+#include "extractor/syntax/grammar.h"
+
+#include <tree_sitter/api.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <string_view>
+
+extern "C" const TSLanguage* tree_sitter_python();
+
+namespace branchseed::syntax {
+namespace {
+
+constexpr std::pair<std::string_view, Sym> kSymbols[] = {
+    {"module", Sym::kWrapper},
+    {"block", Sym::kWrapper},
+    {"type", Sym::kWrapper},
+    {"case_pattern", Sym::kWrapper},
+    {"import_prefix", Sym::kWrapper},
+    {"identifier", Sym::kLeaf},
+    {"integer", Sym::kLeaf},
+    {"ellipsis", Sym::kLeaf},
+    {"parenthesized_expression", Sym::kParenthesized},
+    {"tuple", Sym::kTuple},
+    {"tuple_pattern", Sym::kTuple},
+    {"expression_list", Sym::kBareTuple},
+    {"pattern_list", Sym::kBareTuple},
+    {"list", Sym::kList},
+    {"list_pattern", Sym::kList},
+    {"set", Sym::kSet},
+    {"dictionary", Sym::kDict},
+    {"pair", Sym::kPair},
+    {"dictionary_splat", Sym::kDoubleStar},
+    {"dictionary_splat_pattern", Sym::kDoubleStar},
+    {"splat_pattern", Sym::kDoubleStar},
+    {"list_comprehension", Sym::kListComprehension},
+    {"set_comprehension", Sym::kSetComprehension},
+    {"dictionary_comprehension", Sym::kDictComprehension},
+    {"generator_expression", Sym::kGenerator},
+    {"for_in_clause", Sym::kForClause},
+    {"if_clause", Sym::kIfClause},
+    {"attribute", Sym::kAttribute},
+    {"subscript", Sym::kSubscript},
+    {"slice", Sym::kSlice},
+    {"call", Sym::kCall},
+    {"argument_list", Sym::kArguments},
+    {"keyword_argument", Sym::kKeywordArgument},
+    {"unary_operator", Sym::kUnary},
+    {"binary_operator", Sym::kBinary},
+    {"comparison_operator", Sym::kComparison},
+    {"not_operator", Sym::kNot},
+    {"boolean_operator", Sym::kBoolean},
+    {"conditional_expression", Sym::kConditional},
+    {"named_expression", Sym::kWalrus},
+    {"lambda", Sym::kLambda},
+    {"yield", Sym::kYield},
+    {"parameters", Sym::kParameters},
+    {"lambda_parameters", Sym::kParameters},
+    {"typed_parameter", Sym::kTypedParameter},
+    {"default_parameter", Sym::kDefaultParameter},
+    {"typed_default_parameter", Sym::kTypedDefaultParameter},
+    {"keyword_separator", Sym::kSeparator},
+    {"positional_separator", Sym::kSeparator},
+    {"expression_statement", Sym::kExpressionStatement},
+    {"assignment", Sym::kAssignment},
+    {"augmented_assignment", Sym::kAugmentedAssignment},
+    {"return_statement", Sym::kReturn},
+    {"delete_statement", Sym::kDelete},
+    {"raise_statement", Sym::kRaise},
+    {"assert_statement", Sym::kAssert},
+    {"pass_statement", Sym::kPass},
+    {"break_statement", Sym::kBreak},
+    {"continue_statement", Sym::kContinue},
+    {"global_statement", Sym::kGlobal},
+    {"nonlocal_statement", Sym::kNonlocal},
+    {"import_statement", Sym::kImport},
+    {"import_from_statement", Sym::kImportFrom},
+    {"dotted_name", Sym::kDottedName},
+    {"aliased_import", Sym::kAliasedImport},
+    {"relative_import", Sym::kRelativeImport},
+    {"wildcard_import", Sym::kWildcard},
+    {"for_statement", Sym::kFor},
+    {"function_definition", Sym::kDefinition},
+    {"class_definition", Sym::kDefinition},
+    {"match_statement", Sym::kMatch},
+    {"case_clause", Sym::kCase},
+    {"as_pattern", Sym::kAsPattern},
+    {"union_pattern", Sym::kUnionPattern},
+    {"dict_pattern", Sym::kDictPattern},
+    {"class_pattern", Sym::kClassPattern},
+    {"keyword_pattern", Sym::kKeywordPattern},
+};
+
+std::vector<Sym> symbols_by_id() {
+  const TSLanguage* python = tree_sitter_python();
+  std::vector<Sym> table(ts_language_symbol_count(python), Sym::kWrapper);
+  for (std::size_t index = 0; index < table.size(); ++index) {
+    const auto id = static_cast<TSSymbol>(index);
+    if (ts_language_symbol_type(python, id) != TSSymbolTypeRegular) continue;
+    const std::string_view name = ts_language_symbol_name(python, id);
+    table[id] = Sym::kOther;
+    for (const auto& [known, sym] : kSymbols) {
+      if (known == name) table[id] = sym;
+    }
+  }
+  return table;
+}
+
+using OwnedTree = std::unique_ptr<TSTree, void (*)(TSTree*)>;
+
+// Null after an error. Recovery is cut short: it can take quadratic time, and nothing reads it.
+OwnedTree run(TSParser* parser, std::string_view source) {
+  const auto read = [](void* payload, std::uint32_t offset, TSPoint, std::uint32_t* length) {
+    const auto text = *static_cast<std::string_view*>(payload);
+    const std::string_view rest = text.substr(std::min<std::size_t>(offset, text.size()));
+    *length = static_cast<std::uint32_t>(rest.size());
+    return rest.data();
+  };
+  const auto stop = [](TSParseState* state) { return state->has_error; };
+  OwnedTree tree(ts_parser_parse_with_options(parser, nullptr, {&source, read, TSInputEncodingUTF8},
+                                              {nullptr, stop}),
+                 ts_tree_delete);
+  if (tree && !ts_node_has_error(ts_tree_root_node(tree.get()))) return tree;
+  ts_parser_reset(parser);
+  return {nullptr, ts_tree_delete};
+}
+
+// Without recursion: a chain of operators is as deep as it is long.
+std::vector<TreeNode> flatten(const TSTree& tree, const std::vector<std::uint32_t>& word_at) {
+  static const std::vector<Sym> kById = symbols_by_id();
+  struct Open {
+    std::size_t index;
+    std::size_t depth;
+  };
+  std::vector<TreeNode> nodes;
+  std::vector<Open> open;
+  TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(&tree));
+  const std::unique_ptr<TSTreeCursor, void (*)(TSTreeCursor*)> owner(&cursor,
+                                                                     ts_tree_cursor_delete);
+  for (std::size_t depth = 0;;) {
+    const TSNode node = ts_tree_cursor_current_node(&cursor);
+    if (const Sym sym = kById[ts_node_symbol(node)]; sym != Sym::kWrapper) {
+      if (!open.empty()) ++nodes[open.back().index].child_count;
+      open.push_back({nodes.size(), depth});
+      nodes.push_back(
+          {sym, word_at[ts_node_start_byte(node)], word_at[ts_node_end_byte(node) - 1]});
+    }
+    if (ts_tree_cursor_goto_first_child(&cursor)) {
+      ++depth;
+      continue;
+    }
+    while (true) {
+      if (!open.empty() && open.back().depth == depth) {
+        const std::size_t index = open.back().index;
+        nodes[index].size = static_cast<std::uint32_t>(nodes.size() - index);
+        open.pop_back();
+      }
+      if (ts_tree_cursor_goto_next_sibling(&cursor)) break;
+      if (!ts_tree_cursor_goto_parent(&cursor)) return nodes;
+      --depth;
+    }
+  }
+}
+
+}  // namespace
+
+Grammar::Grammar() : parser_(ts_parser_new(), ts_parser_delete) {
+  ts_parser_set_language(parser_.get(), tree_sitter_python());
+}
+
+const Tree& Grammar::parse(const std::string& outline) {
+  const auto [entry, is_new] = trees_.try_emplace(outline);
+  if (is_new) entry->second = build(outline);
+  return entry->second;
+}
+
+Tree Grammar::build(const std::string& outline) {
+  std::vector<std::uint32_t> word_at;
+  word_at.reserve(outline.size() + 2);
+  std::uint32_t words = 0;
+  for (const char c : outline) word_at.push_back(c == ' ' ? words++ : words);
+  word_at.insert(word_at.end(), 2, words - 1);
+
+  const std::string source = outline + '\n';
+  if (const OwnedTree tree = run(parser_.get(), source)) return {flatten(*tree, word_at)};
+  // The parser stands at the end of the last word that it took, or at the very start.
+  const std::size_t offset = std::min<std::size_t>(error_offset(source), outline.size() - 1);
+  return {{}, offset == 0 ? 0 : word_at[offset] + 1};
+}
+
+// An ERROR node can start many lines before the mistake. Only the parser's log tells how far it
+// had come when it first had to recover.
+std::uint32_t Grammar::error_offset(const std::string& source) {
+  struct Progress {
+    std::uint32_t column = 0;
+    bool stuck = false;
+  } progress;
+  const auto listen = [](void* payload, TSLogType type, const char* line) {
+    auto& seen = *static_cast<Progress*>(payload);
+    const std::string_view message = line;
+    if (type != TSLogTypeParse || seen.stuck) return;
+    seen.stuck = message.starts_with("resume");
+    if (const auto at = message.find("col:"); at != std::string_view::npos) {
+      const auto column = static_cast<std::uint32_t>(std::strtoul(line + at + 4, nullptr, 10));
+      seen.column = std::max(seen.column, column);
+    }
+  };
+  ts_parser_set_logger(parser_.get(), {&progress, listen});
+  run(parser_.get(), source);
+  ts_parser_set_logger(parser_.get(), {});
+  const std::size_t last_row = source.rfind('\n', source.size() - 2) + 1;  // 0 if it is the first.
+  return static_cast<std::uint32_t>(last_row) + progress.column;
+}
+
+}  // namespace branchseed::syntax
