@@ -4,6 +4,7 @@ project(branchseed VERSION 0.1.0 LANGUAGES C CXX)
 option(BRANCHSEED_PYTHON "Build the Python extension (needs nanobind)" OFF)
 option(BRANCHSEED_TESTS "Build the C++ tests and the drivers that the Python tests use" OFF)
 option(BRANCHSEED_WERROR "Treat warnings as errors" OFF)
+option(BRANCHSEED_PCH "Precompile the standard headers" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -34,6 +35,11 @@ function(branchseed_layer name)
   list(FILTER sources EXCLUDE REGEX "/engine/cli/[^/]*$")
   add_library(branchseed_${name} STATIC ${sources})
   target_link_libraries(branchseed_${name} PUBLIC branchseed_options ${ARGN})
+  if(BRANCHSEED_PCH)
+    target_precompile_headers(branchseed_${name} PRIVATE
+      <algorithm> <array> <cmath> <deque> <functional> <map> <memory> <optional> <set> <span>
+      <string> <unordered_map> <unordered_set> <variant> <vector>)
+  endif()
 endfunction()
 
 branchseed_layer(extractor branchseed_tree_sitter)

@@ -10,11 +10,14 @@ ROOT = Path(__file__).resolve().parent.parent
 @pytest.fixture(scope="session")
 def driver():
     """Maps the name of a file in tests/drivers to the built program."""
-    folder = Path(os.environ.get("BRANCHSEED_BUILD", ROOT / "build" / "dev")) / "tests"
+    default = ROOT / "build" / "release"
+    if not default.exists():
+        default = ROOT / "build" / "dev"
+    folder = Path(os.environ.get("BRANCHSEED_BUILD", default)) / "tests"
 
     def find(name):
         path = folder / name
-        assert path.exists(), f"{path} is not built; run `make`"
+        assert path.exists(), f"{path} is not built; run `make test`"
         return str(path)
 
     return find

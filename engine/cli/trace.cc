@@ -6,13 +6,13 @@
 
 #include <cerrno>
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <system_error>
 
+#include "engine/cli/output.h"
 #include "engine/engine.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): not every libc declares it.
@@ -153,11 +153,11 @@ std::string what_went_wrong(const StartupFolder& folder, const std::string& sour
     return *failure + "; install branchseed for that Python.";
   }
   if (!folder.note("loaded")) {
-    return "nothing was recorded, as the command started no Python that reads PYTHONPATH; leave "
+    return "Nothing was recorded, as the command started no Python that reads PYTHONPATH; leave "
            "out -E, -I and -S.";
   }
   if (!folder.note("ran")) {
-    return "nothing under " + source +
+    return "Nothing under " + source +
            " ran; check --source, and that the command does not import an installed copy.";
   }
   return {};
@@ -179,9 +179,8 @@ int run_trace(const TraceOptions& options) {
   const StartupFolder folder;
   export_settings(options, source, folder.path());
   const int status = run(options.command);
-  if (const std::string problem = what_went_wrong(folder, source); !problem.empty()) {
-    std::fprintf(stderr, "branchseed: %s\n", problem.c_str());
-  }
+  const std::string problem = what_went_wrong(folder, source);
+  if (!problem.empty()) cli::complain(problem);
   return status;
 }
 
