@@ -40,6 +40,9 @@ inline constexpr std::size_t kEvaluatorDepth = 600;
 inline constexpr std::size_t kSolverRuns = 600;
 inline constexpr std::size_t kSolverSteps = 400'000;
 inline constexpr std::size_t kRewritesPerRule = 8;
+inline constexpr std::size_t kMembersPerRule = 64;  // Where the answers are a table's members.
+inline constexpr std::size_t kChecksPerRule = 256;  // Candidates that one rule may try out.
+inline constexpr std::size_t kTemplateSteps = 4'000;  // To share a text out among a format's fields.
 inline constexpr std::size_t kSeedLength = 70'000;  // Of one text or container in a seed.
 
 // What a run records.

@@ -38,6 +38,9 @@ struct Rewrite {
   // A seed's kind, where the rule is a condition's: "full", "prefix", "suffix", "fragment",
   // "boundary", "pattern", "type", "class", "member", "truth", "other". Else empty.
   std::string_view kind;
+  // The step will not give just what was wanted, but something like it: `2 * x` cannot be 11, and
+  // 12 may serve the condition that asked.
+  bool near = false;
 };
 
 // Each returns its best answers first, at most capacity::kRewritesPerRule of them (but every member

@@ -1,0 +1,233 @@
+// Arithmetic, bits, and the functions of `math`.
+#include <algorithm>
+#include <cmath>
+
+#include "pools/rules/samples.h"
+#include "pools/rules/table.h"
+
+namespace branchseed::rules {
+namespace {
+
+using Solve = void (*)(Attempt& a, std::size_t side, const Value& other, const Value& wanted);
+
+// A rule for an operator on two numbers, from one that solves for one side.
+template <Solve kSolve>
+void binary(Attempt& a, const Value& wanted) {
+  if (!wanted.is_number()) return;
+  each_side(a, [&](std::size_t side, std::size_t other) {
+    if (a[other].is_number()) kSolve(a, side, a[other], wanted);
+  });
+  // With two inputs at zero, neither alone can move a product, a quotient or a mask.
+  if (a.empty() && a.movable(0) && a.movable(1)) {
+    const auto n = whole(wanted);
+    const Value above = n ? Value::integer(*n + (n->sign() < 0 ? -1 : 1)) : Value();
+    for (const Value& other : {Value::integer(1), Value::integer(0), wanted, above}) {
+      a.guess({{0, wanted}, {1, other}});
+    }
+  }
+}
+
+// Offers a real solution in the argument's own type. Where that is int and the solution is not
+// whole, the integers on either side come first: one of them overshoots, as an inequality needs.
+void offer_solution(Attempt& a, std::size_t side, const Value& solution) {
+  if (!solution.is_number()) return;
+  const double x = solution.as_double();
+  if (const auto n = whole(solution); n && !a[side].is(Kind::kFloat)) {
+    if (a.offer(side, Value::integer(*n))) return;
+  } else if (a[side].is_integral() && std::isfinite(x)) {
+    const bool rising = x > a[side].as_double();
+    a.approach(side, Value::integer(Int::truncate(rising ? std::ceil(x) : std::floor(x))));
+  }
+  if (a.offer(side, Value::real(x)) || !std::isfinite(x)) return;
+  // Rounding may be all that is in the way.
+  const double onwards = a[side].is_number() && x < a[side].as_double() ? -HUGE_VAL : HUGE_VAL;
+  if (a.offer(side, Value::real(std::nextafter(x, -onwards)))) return;
+  a.approach(side, Value::real(std::nextafter(x, onwards)));
+}
+
+// Exact for integers of any size that divide.
+Value quotient(const Value& x, const Value& y) {
+  const bool exact = x.is_integral() && y.is_integral() && y.as_int().sign() != 0 &&
+                     x.as_int().mod(y.as_int()).sign() == 0;
+  return compute(exact ? "floordiv" : "truediv", {x, y});
+}
+
+void sum(Attempt& a, std::size_t side, const Value& other, const Value& wanted) {
+  offer_solution(a, side, compute("sub", {wanted, other}));
+}
+
+void difference(Attempt& a, std::size_t side, const Value& other, const Value& wanted) {
+  offer_solution(a, side, compute(side == 0 ? "add" : "sub", {other, wanted}));
+}
+
+void product(Attempt& a, std::size_t side, const Value& other, const Value& wanted) {
+  offer_solution(a, side, quotient(wanted, other));
+}
+
+void ratio(Attempt& a, std::size_t side, const Value& other, const Value& wanted) {
+  offer_solution(a, side, side == 0 ? compute("mul", {wanted, other}) : quotient(other, wanted));
+}
+
+void floor_ratio(Attempt& a, std::size_t side, const Value& other, const Value& wanted) {
+  if (side == 1) {
+    const Value divisor = compute("floordiv", {other, wanted});
+    a.offer_each(1, {divisor, compute("add", {divisor, Value::integer(1)}),
+                     compute("add", {other, Value::integer(1)})});
+    return;
+  }
+  const Value lowest = compute("mul", {wanted, other});
+  a.offer_each(0, {compute("add", {lowest, compute("mod", {a[0], other})}), lowest});
+}
+
+void remainder(Attempt& a, std::size_t side, const Value& other, const Value& wanted) {
+  if (side == 1) {
+    const Value gap = compute("sub", {other, wanted});
+    a.offer_each(1, {gap, compute("add", {wanted, Value::integer(1)})});
+    return;
+  }
+  // The solutions around the present value, since an earlier condition may bound it either way.
+  const Value present = a[0].is_number() ? a[0] : Value::integer(0);
+  const Value above =
+      compute("add", {present, compute("mod", {compute("sub", {wanted, present}), other})});
+  for (const int turns : {0, -1, 1, 2, 3}) {
+    a.offer(0, compute("add", {above, compute("mul", {other, Value::integer(turns)})}));
+  }
+  a.offer(0, wanted);
+}
+
+void power(Attempt& a, std::size_t side, const Value& other, const Value& wanted) {
+  const double goal = wanted.as_double();
+  const double known = other.as_double();
+  double x = side == 0 ? std::copysign(std::pow(std::abs(goal), 1 / known), goal)
+                       : std::log(std::abs(goal)) / std::log(std::abs(known));
+  if (!std::isfinite(x) || (side == 0 && goal < 0 && std::fmod(known, 2) == 0)) return;
+  if (std::abs(x - std::round(x)) < 1e-9) x = std::round(x);
+  offer_solution(a, side, Value::real(x));
+  if (const auto n = whole(Value::real(-x)); n && side == 0) a.offer(0, Value::integer(*n));
+}
+
+void quotient_and_remainder(Attempt& a, const Value& wanted) {
+  if (!wanted.is_sequence() || wanted.items().size() != 2 || !a[1].is_number()) return;
+  const Values& parts = wanted.items();
+  if (!parts[0].is_number() || !parts[1].is_number()) return;
+  a.offer(0, compute("add", {compute("mul", {parts[0], a[1]}), parts[1]}));
+}
+
+using SolveBits = void (*)(Attempt& a, std::size_t side, const Int& present, const Int& other,
+                           const Int& wanted);
+
+template <SolveBits kSolve>
+void on_integers(Attempt& a, std::size_t side, const Value& other, const Value& wanted) {
+  const auto goal = whole(wanted);
+  if (goal && other.is_integral())
+    kSolve(a, side, whole(a[side]).value_or(0), other.as_int(), *goal);
+}
+
+void mask(Attempt& a, std::size_t side, const Int& present, const Int& other, const Int& wanted) {
+  const Int kept = present & ~other;
+  if (a.offer(side, Value::integer(kept | wanted))) {
+    a.offer(side, Value::integer(wanted));
+  } else if ((wanted & ~other).sign() != 0) {
+    // `if flags & 8` asks for 1, and means any bit of the mask.
+    a.approach(side, Value::integer(present | (other & -other)));
+    a.approach(side, Value::integer(present | other));
+  }
+}
+
+void merge(Attempt& a, std::size_t side, const Int& present, const Int& other, const Int& wanted) {
+  a.approach(side, Value::integer((present & other) | (wanted & ~other)));
+}
+
+void toggle(Attempt& a, std::size_t side, const Int&, const Int& other, const Int& wanted) {
+  a.offer(side, Value::integer(wanted ^ other));
+}
+
+void shift_count(Attempt& a, const Int& smaller, const Int& larger) {
+  if (larger.bit_length() >= smaller.bit_length()) {
+    a.approach(1, integer(larger.bit_length() - smaller.bit_length()));
+  }
+}
+
+void shift_left(Attempt& a, std::size_t side, const Int& present, const Int& other,
+                const Int& wanted) {
+  if (side == 1) return shift_count(a, other, wanted);
+  const auto count = amount(Value::integer(other));
+  if (!count) return;
+  const Int below = wanted >> *count;
+  const bool rising = (below << *count) != wanted && below >= present;
+  a.approach(0, Value::integer(rising ? below + 1 : below));
+}
+
+void shift_right(Attempt& a, std::size_t side, const Int& present, const Int& other,
+                 const Int& wanted) {
+  if (side == 1) return shift_count(a, wanted, other);
+  const auto count = amount(Value::integer(other));
+  if (!count) return;
+  const Int low = present & ((Int(1) << *count) - 1);
+  a.offer_each(0, {Value::integer((wanted << *count) | low), Value::integer(wanted << *count)});
+}
+
+// neg, pos and invert undo themselves.
+void involution(Attempt& a, const Value& wanted) {
+  if (wanted.is_number()) a.offer(0, compute(a.name(), {wanted}));
+}
+
+void magnitude(Attempt& a, const Value& wanted) {
+  if (!wanted.is_number()) return;
+  const Value negative = compute("neg", {wanted});
+  const bool below = a[0].is_number() && a[0].as_double() < 0;
+  a.offer_each(0, below ? Values{negative, wanted} : Values{wanted, negative});
+}
+
+void bit_measure(Attempt& a, const Value& wanted) {
+  const auto bits = amount(wanted);
+  if (!bits) return;
+  if (*bits > 0) a.offer(0, Value::integer(Int(1) << (*bits - 1)));
+  a.offer(0, Value::integer((Int(1) << *bits) - 1));
+}
+
+void monotonic(Attempt& a, const Value& wanted) {
+  if (!wanted.is_number()) return;
+  const double y = wanted.as_double();
+  const std::string_view name = a.method();
+  double x = y * y;
+  if (name == "exp") x = std::log(y);
+  if (name == "log2") x = std::exp2(y);
+  if (name == "log10") x = std::pow(10, y);
+  if (name == "log") x = a[1].is_number() ? std::pow(a[1].as_double(), y) : std::exp(y);
+  if (std::isfinite(x) && (y >= 0 || !name.ends_with("sqrt"))) offer_solution(a, 0, Value::real(x));
+}
+
+void sign_of(Attempt& a, const Value& wanted) {
+  if (!wanted.is_number()) return;
+  const double sign = std::copysign(1, wanted.as_double());
+  a.offer_each(1, {Value::real(sign), Value::real(sign * 0.0)});
+  a.offer(0, wanted);
+}
+
+constexpr Rule kRules[] = {
+    {"add iadd", binary<sum>},
+    {"sub isub", binary<difference>},
+    {"mul imul", binary<product>},
+    {"truediv", binary<ratio>},
+    {"floordiv", binary<floor_ratio>},
+    {"mod math.fmod", binary<remainder>},
+    {"pow math.pow", binary<power>},
+    {"divmod", quotient_and_remainder},
+    {"and iand", binary<on_integers<mask>>},
+    {"or ior", binary<on_integers<merge>>},
+    {"xor ixor", binary<on_integers<toggle>>},
+    {"lshift", binary<on_integers<shift_left>>},
+    {"rshift", binary<on_integers<shift_right>>},
+    {"neg pos invert", involution},
+    {"abs math.fabs", magnitude},
+    {"int.bit_length int.bit_count", bit_measure},
+    {"math.sqrt math.isqrt math.exp math.log math.log2 math.log10", monotonic},
+    {"math.copysign", sign_of},
+};
+
+}  // namespace
+
+Rules arithmetic_rules() { return kRules; }
+
+}  // namespace branchseed::rules

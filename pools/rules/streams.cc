@@ -1,0 +1,69 @@
+// io.StringIO and io.BytesIO. A read asks for a stream with other content at its position, and the
+// constructor for that content.
+#include <algorithm>
+
+#include "extractor/library/objects.h"
+#include "pools/rules/edits.h"
+#include "pools/rules/samples.h"
+#include "pools/rules/splits.h"
+#include "pools/rules/table.h"
+
+namespace branchseed::rules {
+namespace {
+
+using library::Stream;
+
+void construct(Attempt& a, const Value& wanted) {
+  const Kind kind = a.name() == "io.StringIO" ? Kind::kStr : Kind::kBytes;
+  if (const auto* stream = wanted.as<Stream>()) {
+    a.offer(0, Value::text(kind, stream->content));
+  } else if (wanted.is_sequence()) {
+    a.approach(0, Value::text(kind, joined(parts_of(wanted), U"\n")));
+  }
+}
+
+// The receiver, with `unread` after what has been read.
+Value continued(const Attempt& a, const Text& unread) {
+  Stream stream(a.name().starts_with("io.StringIO") ? Kind::kStr : Kind::kBytes, {});
+  if (const auto* present = a[0].as<Stream>(); present != nullptr && a.method() != "getvalue") {
+    stream.position = present->tell();
+    stream.content = padded(present->content.substr(0, present->tell()), present->tell());
+  }
+  stream.content += unread;
+  return library::make<Stream>(stream);
+}
+
+void read(Attempt& a, const Value& wanted) {
+  const Kind kind = a.name().starts_with("io.StringIO") ? Kind::kStr : Kind::kBytes;
+  if (!wanted.is(kind)) return;
+  Text later;
+  if (const auto* stream = a[0].as<Stream>()) {
+    const std::size_t next = stream->tell() + text_of(a.result()).size();
+    later = stream->content.substr(std::min(next, stream->content.size()));
+  }
+  a.offer(0, continued(a, wanted.text() + later));
+  a.offer(0, continued(a, wanted.text()));
+  // A line that others follow needs its end.
+  if (a.method() == "readline") a.approach(0, continued(a, wanted.text() + U'\n' + later));
+}
+
+void read_lines(Attempt& a, const Value& wanted) {
+  if (!wanted.is_sequence()) return;
+  Texts lines = parts_of(wanted);
+  for (Text& line : lines) {
+    if (!line.ends_with('\n') && (line.empty() || &line != &lines.back())) line += '\n';
+  }
+  a.approach(0, continued(a, joined(lines, {})));
+}
+
+constexpr Rule kRules[] = {
+    {"io.StringIO io.BytesIO", construct},
+    {"io.*.read io.*.readline io.*.getvalue", read},
+    {"io.*.readlines", read_lines},
+};
+
+}  // namespace
+
+Rules stream_rules() { return kRules; }
+
+}  // namespace branchseed::rules
