@@ -78,6 +78,7 @@ struct Engine::State {
     contents.look_again();
     index.look_again();
     aims.clear();
+    workspace_by_file.clear();
     scan.reset();
   }
 
@@ -110,7 +111,7 @@ struct Engine::State {
     std::vector<FileProblem> result;
     if (file.empty()) {
       for (const auto& [folder, error] : scanned().unreadable) {
-        result.push_back({tree.relative(folder + '/'), 0, "cannot be read: " + error});
+        result.push_back({tree.relative(folder + '/'), 0, "It cannot be read: " + error + '.'});
         if (result.back().file.empty()) result.back().file = "./";
       }
     }
@@ -123,6 +124,9 @@ struct Engine::State {
   }
 
   Workspace& workspace_for(const std::string& file) {
+    if (const auto known = workspace_by_file.find(file); known != workspace_by_file.end()) {
+      return *known->second;
+    }
     const ImportHints hints = import_hints(*contents.parsed(file).module);
     const SearchPath path = search_path(file, hints, tree.folder());
     std::unique_ptr<Workspace>& workspace = workspaces[path];
@@ -130,6 +134,7 @@ struct Engine::State {
       workspace = std::make_unique<Workspace>(tree, contents, path, recorded);
     }
     workspace->look = look;
+    workspace_by_file[file] = workspace.get();
     return *workspace;
   }
 
@@ -186,8 +191,9 @@ struct Engine::State {
   std::uint64_t look = 1;
   std::uint64_t logs_look = 0;
   Clock::time_point looked = Clock::now();
-  // These two last for one look.
+  // These three last for one look.
   std::optional<SourceTree::Scan> scan;
+  std::map<std::string, Workspace*> workspace_by_file;
   std::map<std::string, Aim, std::less<>> aims;
 };
 

@@ -14,12 +14,13 @@ using Numbers = std::set<std::uint32_t>;
 
 [[noreturn]] void refuse(const std::string& message) { throw UsageError(printable(message)); }
 
-// Takes ":NUMBER" off the end. One that is too large is past the end of any file.
+// Takes ":NUMBER" off the end.
 std::optional<std::uint32_t> take_number(std::string_view& text) {
   const std::size_t colon = text.find_last_not_of("0123456789");
-  if (colon == std::string_view::npos || text[colon] != ':' || colon + 1 == text.size()) return {};
-  std::uint32_t number = UINT32_MAX;
-  std::from_chars(text.data() + colon + 1, text.data() + text.size(), number);
+  if (colon == std::string_view::npos || text[colon] != ':') return {};
+  std::uint32_t number = 0;
+  const auto read = std::from_chars(text.data() + colon + 1, text.data() + text.size(), number);
+  if (read.ec != std::errc()) return {};
   text = text.substr(0, colon);
   return number;
 }
@@ -48,9 +49,8 @@ bool spans_line(const SourceFile& file, ir::Span span, std::uint32_t line) {
   const std::string place = name.file + ':' + std::to_string(name.line);
   for (const ir::Problem& problem : file.source.module->problems) {
     if (problem.line != name.line && !file.graphs.decisions.empty()) continue;
-    const std::string line = problem.line ? "line " + std::to_string(problem.line) + ": " : "";
-    refuse(place + " has no decision that could be read (" + line + problem.message +
-           "); mend the file first.");
+    const std::string what = problem.line ? "line " + std::to_string(problem.line) : "the file";
+    refuse(place + " has no decision that could be read, so mend " + what + ": " + problem.message);
   }
   if (file.graphs.decisions.empty()) refuse(name.file + " has no decisions; try another file.");
   Numbers lines;

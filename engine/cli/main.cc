@@ -38,7 +38,10 @@ std::string branches(Engine& engine, const Arguments& arguments) {
 std::string seeds(Engine& engine, const Arguments& arguments) {
   const SeedReply reply = engine.seeds(arguments.subject, arguments.outcome, arguments.query);
   if (arguments.json) return as_json(reply);
-  return as_text(reply, engine.branches_at(arguments.subject), arguments.outcome);
+  const std::vector<BranchInfo> goal = engine.branches_at(arguments.subject);
+  const std::string file = engine.source_folder() + '/' + goal.front().file;
+  for (const FileProblem& problem : engine.problems(file)) warn(as_text(problem));
+  return as_text(reply, goal, arguments.outcome);
 }
 
 void answer(std::string (*command)(Engine&, const Arguments&), const Arguments& arguments) {

@@ -48,7 +48,8 @@ void analyse(SourceTree& tree, Contents& contents, const std::string& path, File
   summary.hash = parsed.hash;
   summary.hints = import_hints(*parsed.module);
   summary.problems = parsed.module->problems;
-  if (!parsed.error.empty()) summary.problems.push_back({0, "cannot be read: " + parsed.error});
+  if (!parsed.error.empty())
+    summary.problems.push_back({0, "It cannot be read: " + parsed.error + '.'});
 
   Project project(tree, contents, search_path(path, summary.hints, tree.folder()));
   const SourceFile& file = project.open(path);
@@ -79,7 +80,7 @@ FileSummary summarise(SourceTree& tree, Contents& contents, const std::string& f
     failure = raised.type;
   }
   summary.failed = true;
-  summary.problems.push_back({0, "could not be analysed in full: " + failure});
+  summary.problems.push_back({0, "It could not be analysed in full: " + failure + '.'});
   return summary;
 }
 

@@ -36,12 +36,12 @@ std::uint64_t Contents::hash(const std::string& file) {
 }
 
 Parsed Contents::parsed(const std::string& file) {
-  std::uint64_t key = hash(file);
+  std::pair key{file, hash(file)};
   std::unique_lock lock(mutex_);
   if (!parses_.contains(key)) {
     lock.unlock();
     disk::Content content = disk::read(file);
-    key = hash_of(content);  // It may have been edited just now.
+    key.second = hash_of(content);  // It may have been edited just now.
     lock.lock();
     // IR is many times the size of its source. Whoever still uses a module keeps it alive.
     if (parsed_bytes_ > capacity::kParsedBytes) {
@@ -49,10 +49,11 @@ Parsed Contents::parsed(const std::string& file) {
       parsed_bytes_ = 0;
     }
     parsed_bytes_ += content.bytes.size();
+    auto work = [hash = key.second, content = std::move(content)] {
+      return Parsed{hash, parse(content.bytes), content.error};
+    };
     // Deferred: the first thread to ask parses, outside the lock, and any others wait for it.
-    parses_.try_emplace(key, std::async(std::launch::deferred, [key, content = std::move(content)] {
-                          return Parsed{key, parse(content.bytes), content.error};
-                        }));
+    parses_.try_emplace(key, std::async(std::launch::deferred, std::move(work)));
   }
   const std::shared_future<Parsed> result = parses_.at(key);
   lock.unlock();

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <future>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -38,7 +39,8 @@ class Contents {
   std::mutex mutex_;
   std::uint64_t look_ = 1;
   std::unordered_map<std::string, Seen> seen_;
-  std::unordered_map<std::uint64_t, std::shared_future<Parsed>> parses_;  // By hash.
+  // By file and hash. Equal files do not share a module, as its address tells them apart.
+  std::map<std::pair<std::string, std::uint64_t>, std::shared_future<Parsed>> parses_;
   std::size_t parsed_bytes_ = 0;
 };
 
