@@ -1,0 +1,133 @@
+"""The index: its counts, its cache, and what it does with files that it cannot read."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+CODE = "def f(a):\n    if a:\n        return 1\n"
+
+
+def test_counts(folder):
+    folder.write({"a.py": "class A:\n  def f(s, a): return lambda: a or s\n", "b.py": CODE})
+    report = folder.json("index")
+    assert sum(report.pop("pools").values()) == 3
+    counts = {"files": 2, "reused": 0, "functions": 3, "decisions": 2, "branches": 3}
+    assert report == counts | {"problems": []}
+
+
+def test_only_changed_content_is_indexed_again(folder):
+    folder.write({"a.py": CODE, "b.py": CODE, "c.py": CODE})
+    first = folder.branches()
+    (folder.path / "a.py").touch()
+    assert folder.json("index")["reused"] == 3
+    assert folder.branches() == first
+
+    before = (folder.path / "b.py").stat()
+    folder.write({"b.py": CODE.replace("if a", "if b"), "d.py": CODE})
+    os.utime(folder.path / "b.py", ns=(before.st_atime_ns, before.st_mtime_ns))
+    (folder.path / "c.py").unlink()
+    assert folder.json("index")["reused"] == 1
+    texts = {branch["file"]: branch["text"] for branch in folder.branches()}
+    assert texts == {"a.py": "a", "b.py": "b", "d.py": "a"}
+
+
+def test_a_file_is_indexed_again_when_what_it_imports_changes(folder):
+    folder.write({"a.py": "from b import KEY\ndef f(a):\n    if a == KEY: return 1\n"})
+    for content in ["KEY = 'fixed'", "import os\nKEY = os.urandom(4)", None]:
+        folder.json("index")
+        if content:
+            folder.write({"b.py": content})
+        else:
+            (folder.path / "b.py").unlink()
+        assert folder.json("index")["reused"] == 0
+        assert folder.branches() == folder.branches("--store", "")
+
+
+def test_one_file_is_indexed_alone(folder):
+    folder.write({"a.py": CODE, "b.py": CODE, "c.py": CODE})
+    [branch] = folder.branches("b.py")
+    folder.json("seeds", branch["id"])
+    folder.json("seeds", "c.py:2")
+    assert folder.json("index")["reused"] == 1
+
+
+def test_a_damaged_cache_is_rebuilt(folder):
+    folder.write({"a.py": CODE})
+    expected = folder.branches()
+    [cache] = (folder.path / ".branchseed/cache").glob("index-*")
+    sound = cache.read_bytes()
+    for at in range(0, len(sound), 7):
+        for damaged in [sound[:at], sound[:at] + bytes([sound[at] ^ 1]) + sound[at + 1 :]]:
+            cache.write_bytes(damaged)
+            assert folder.branches() == expected
+            assert cache.read_bytes() == sound
+
+
+def test_a_store_that_cannot_be_written_is_no_failure(folder):
+    folder.write({"a.py": CODE, "store/cache": "a file, which stops even root"})
+    result = folder.run("index", "--store", "store")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert len(folder.branches("--store", "store")) == 1
+
+
+def test_processes_can_share_a_store(folder):
+    folder.write({f"m{i}.py": CODE for i in range(30)})
+    command = [folder.program, "branches", "--json"]
+    runs = [subprocess.Popen(command, cwd=folder.path, stdout=subprocess.PIPE) for _ in range(4)]
+    assert len({run.communicate()[0] for run in runs}) == 1
+    assert folder.json("index")["reused"] == 30
+
+
+def test_the_cache_moves_with_the_project(folder):
+    folder.write({"old/pkg/__init__.py": CODE})
+    folder.json("index", "--source", "old", "--store", "old/.branchseed")
+    shutil.move(folder.path / "old", folder.path / "new")
+    assert folder.json("index", "--source", "new", "--store", "new/.branchseed")["reused"] == 1
+
+
+def test_bad_files_are_named_and_stop_nothing(folder):
+    broken = CODE + "def g(:\n    pass\n" + CODE.replace("f(", "h(")
+    folder.write({"binary.py": bytes(range(256)), "broken.py": broken, "good.py": CODE})
+    (folder.path / "gone.py").symlink_to("nowhere")
+    os.mkfifo(folder.path / "pipe.py")
+    for _ in ["fresh", "cached"]:
+        problems = {problem["file"]: problem for problem in folder.json("index")["problems"]}
+        assert list(problems) == ["binary.py", "broken.py", "gone.py", "pipe.py"]
+        assert problems["broken.py"]["line"] == 4
+    assert [(branch["file"], branch["function"]) for branch in folder.branches()] == [
+        ("broken.py", "f"),
+        ("broken.py", "h"),
+        ("good.py", "f"),
+    ]
+    assert "\n  pipe.py: It cannot be read: Not a regular file.\n" in folder.run("index").stdout
+    assert folder.run("branches", "gone.py").returncode == 2
+    assert folder.run("branches", "broken.py").stderr.startswith(
+        "branchseed: warning: broken.py:4:"
+    )
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root can read anything")
+def test_an_unreadable_folder_is_named(folder):
+    folder.write({"a.py": CODE})
+    (folder.path / "locked").mkdir(0)
+    problems = folder.json("index")["problems"]
+    (folder.path / "locked").rmdir()
+    assert problems == [
+        {"file": "locked/", "line": 0, "message": "It cannot be read: Permission denied."}
+    ]
+
+
+def test_indexing_runs_none_of_the_code(folder):
+    folder.write({"a.py": "open('ran', 'w').close()\n" + CODE})
+    assert folder.json("index")["branches"] == 1
+    assert not (folder.path / "ran").exists()
+
+
+def test_generated_code_does_not_overflow_the_stack(folder):
+    arms = "".join(f"    elif a == {n}: return {n}\n" for n in range(1500))
+    folder.write({"arms.py": CODE + arms, "deep.py": "x = " + "(" * 5000 + "1" + ")" * 5000})
+    report = folder.json("index")
+    assert report["branches"] == 1501
+    assert [problem["file"] for problem in report["problems"]] == ["deep.py"]
