@@ -46,7 +46,8 @@ constexpr Family kFamilies[] = {
     {"SyntaxError", "IndentationError"},
     {"IndentationError", "TabError"},
     {"ValueError",
-     "UnicodeError binascii.Error ipaddress.AddressValueError ipaddress.NetmaskValueError "
+     "UnicodeError binascii.Error calendar.IllegalMonthError ipaddress.AddressValueError "
+     "ipaddress.NetmaskValueError "
      "json.JSONDecodeError statistics.StatisticsError"},
     {"UnicodeError", "UnicodeDecodeError UnicodeEncodeError UnicodeTranslateError"},
     {"Warning",

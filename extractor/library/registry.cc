@@ -15,10 +15,13 @@ const Index& index() {
   static const Index kIndex = [] {
     Index by_name;
     for (const Primitives table :
-         {brace_format_primitives(), codec_primitives(), comparison_primitives(),
-          format_primitives(), iteration_primitives(), number_primitives(), operator_primitives(),
-          sequence_primitives(), subscript_primitives(), table_primitives(),
-          text_character_primitives(), text_search_primitives(), regex::primitives()}) {
+         {binary_text_primitives(), brace_format_primitives(),   codec_primitives(),
+          comparison_primitives(),  format_primitives(),         iteration_primitives(),
+          json_primitives(),        math_primitives(),           number_primitives(),
+          operator_primitives(),    packing_primitives(),        path_primitives(),
+          sequence_primitives(),    stream_primitives(),         subscript_primitives(),
+          table_primitives(),       text_character_primitives(), text_module_primitives(),
+          text_search_primitives(), unicode_data_primitives(),   regex::primitives()}) {
       for (const Primitive& primitive : table) by_name.emplace(primitive.name, &primitive);
     }
     return by_name;
