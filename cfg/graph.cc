@@ -43,7 +43,7 @@ std::span<const Write> writes_in(const std::vector<Write>& writes, Vertex vertex
 // every use along a chain takes linear time.
 const std::vector<std::uint32_t>& arriving(const Graph::Data& data, Variable variable,
                                            Vertex start) {
-  const auto key = [&](Vertex vertex) { return std::uint64_t{variable} << 32 | vertex; };
+  const auto key = [&](Vertex vertex) { return std::uint64_t{variable} << 32U | vertex; };
   const Flow& flow = data.flow();
   const std::vector<Write>& writes = data.layout.writes[variable];
   data.visited_by.resize(data.layout.steps.size());

@@ -1,4 +1,5 @@
 // The `branchseed` program.
+#include <csignal>
 #include <exception>
 
 #include "engine/cli/arguments.h"
@@ -45,6 +46,7 @@ std::string seeds(Engine& engine, const Arguments& arguments) {
 }
 
 void answer(std::string (*command)(Engine&, const Arguments&), const Arguments& arguments) {
+  std::signal(SIGPIPE, SIG_DFL);  // Under `python -m`, too, `| head` ends the program quietly.
   // A worker's stack does not depend on `ulimit -s`.
   in_parallel(1, [&](std::size_t) {
     Engine engine(arguments.source, arguments.store);

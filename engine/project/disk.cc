@@ -33,7 +33,7 @@ Content read_open(int descriptor) {
   if (::fstat(descriptor, &about) != 0) return {.error = last_error()};
   if (!S_ISREG(about.st_mode)) return {.error = "Not a regular file"};
   Content content;
-  std::array<char, 1 << 14> block;
+  std::array<char, 16384> block;
   while (content.bytes.size() <= capacity::kFileBytes) {
     const ssize_t count = ::read(descriptor, block.data(), block.size());
     if (count == 0) break;

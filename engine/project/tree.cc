@@ -128,7 +128,7 @@ std::optional<std::string> SourceTree::inside(const std::string& path) const {
   if (source_ != folder_) {
     return disk::real(path) == disk::real(source_) ? std::optional(source_) : std::nullopt;
   }
-  const std::optional<std::string> target = disk::real(path);
+  std::optional<std::string> target = disk::real(path);
   if (target && disk::within(*target, folder_) && is_reached(*target, folder_)) return target;
   for (std::string at = disk::parent(path);; at = disk::parent(at)) {
     const std::optional<std::string> real = disk::real(at);
