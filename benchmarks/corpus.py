@@ -1,0 +1,67 @@
+"""The corpus of corpus.toml: its modules, and its packages in a folder of their own."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import tomllib
+
+HERE = Path(__file__).resolve().parent
+
+
+@dataclass(frozen=True)
+class Corpus:
+    folder: Path
+    """Every module can be imported from here."""
+    branches: dict[str, int]
+    """By module, as coverage.py counts them."""
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--modules", nargs="+", metavar="NAME", help="only these (default: all)")
+    parser.add_argument("--workers", type=int, default=os.cpu_count(), metavar="N")
+    parser.add_argument("--corpus", type=Path, default=HERE / "corpus.toml", metavar="FILE")
+    parser.add_argument(
+        "--packages",
+        type=Path,
+        default=HERE.parent / "build" / "corpus",
+        metavar="DIR",
+        help="where the corpus is installed (default: build/corpus)",
+    )
+
+
+def prepare(options: argparse.Namespace, *, install: bool = True) -> Corpus:
+    try:
+        listed = tomllib.loads(options.corpus.read_text())
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        sys.exit(f"Cannot read {options.corpus}: {error}.")
+    branches = {module["name"]: module["branches"] for module in listed["modules"]}
+    if unknown := [name for name in options.modules or () if name not in branches]:
+        sys.exit(f"{unknown[0]} is not in {options.corpus}; name one of its modules.")
+    if options.workers < 1:
+        sys.exit("--workers must be at least 1.")
+    folder = options.packages.resolve()
+    if install and listed["packages"]:
+        _install(listed["packages"], folder)
+    return Corpus(folder, {name: branches[name] for name in options.modules or branches})
+
+
+def _install(packages: list[str], folder: Path) -> None:
+    stamp = folder / "corpus-packages.txt"
+    wanted = "\n".join((sys.implementation.cache_tag, *packages))
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    if not stamp.exists() and folder.exists() and any(folder.iterdir()):
+        sys.exit(f"{folder} holds something else; give --packages an empty folder.")
+    print(f"Installing {len(packages)} packages into {folder}", file=sys.stderr)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    stamp.write_text("")  # The folder is ours from here on, even if pip is interrupted.
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--target", str(folder), *packages]
+    if subprocess.run(pip, check=False).returncode:
+        sys.exit("pip could not install the corpus; see its message above.")
+    stamp.write_text(wanted)

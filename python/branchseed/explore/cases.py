@@ -1,0 +1,186 @@
+"""Test cases as small immutable trees, and their source text.
+
+A case has the shape that the solver serves and accepts: one call, or `subject = ...` followed by
+steps on `subject`. Its source is valid in the namespace of the module under test.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True, slots=True)
+class Const:
+    """None, a boolean, a number, text or bytes."""
+
+    value: object
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """Source that mutation does not look into: a name, a lambda."""
+
+    text: str
+    needs: tuple[str, ...] = ()
+    """Imports and definitions that must run first."""
+    kind: str = "other"
+
+
+@dataclass(frozen=True, slots=True)
+class Display:
+    """A list, tuple, set or dict. A dict's items are its keys and values in turn."""
+
+    kind: str
+    items: tuple[Node, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    parameter: str
+    """Its name, "*" for one of `*args`, or empty if the signature is unknown."""
+    value: Node
+    keyword: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """`name(...)` or `receiver.name(...)`; with `form`, reading or setting that attribute."""
+
+    name: str
+    arguments: tuple[Argument, ...] = ()
+    receiver: Node | None = None
+    form: str = "call"
+    """Or "get", or "set" with one argument."""
+    action: str = ""
+    """Its key in the catalog, if it has one."""
+    kind: str = "other"
+    """What it gives, as far as that is known."""
+    needs: tuple[str, ...] = ()
+
+
+Node = Const | Code | Display | Call
+SUBJECT = Code("subject")
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """A case as the sandbox takes it: one statement per line."""
+
+    lines: tuple[str, ...]
+    needs: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    subject: Node | None
+    steps: tuple[Node, ...]
+
+    @property
+    def statements(self) -> tuple[Node, ...]:
+        return self.steps if self.subject is None else (self.subject, *self.steps)
+
+    def with_statement(self, index: int, node: Node) -> Case:
+        if self.subject is not None:
+            if index == 0:
+                return Case(node, self.steps)
+            index -= 1
+        return Case(self.subject, (*self.steps[:index], node, *self.steps[index + 1 :]))
+
+    def up_to(self, index: int) -> Case:
+        """Without the statements after that one."""
+        if self.subject is None:
+            return Case(None, self.steps[: index + 1])
+        return Case(self.subject, self.steps[:index]) if index else Case(None, (self.subject,))
+
+    def nodes(self) -> Iterator[Node]:
+        for statement in self.statements:
+            yield from walk(statement)
+
+    def script(self) -> Script:
+        lines = [source(step) for step in self.steps]
+        if self.subject is not None:
+            lines.insert(0, f"subject = {source(self.subject)}")
+        needs = (
+            need for node in self.nodes() if isinstance(node, Code | Call) for need in node.needs
+        )
+        return Script(tuple(lines), tuple(dict.fromkeys(needs)))
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    if isinstance(node, Display):
+        return node.items
+    if isinstance(node, Call):
+        values = tuple(argument.value for argument in node.arguments)
+        return values if node.receiver is None else (*values, node.receiver)
+    return ()
+
+
+def with_child(node: Node, index: int, child: Node) -> Node:
+    """`index` counts as children() does."""
+    if isinstance(node, Display):
+        return Display(node.kind, (*node.items[:index], child, *node.items[index + 1 :]))
+    assert isinstance(node, Call)
+    if index == len(node.arguments):
+        return replace(node, receiver=child)
+    arguments = list(node.arguments)
+    arguments[index] = replace(arguments[index], value=child)
+    return replace(node, arguments=tuple(arguments))
+
+
+def walk(node: Node) -> Iterator[Node]:
+    yield node
+    for child in children(node):
+        yield from walk(child)
+
+
+def kind_of(node: Node) -> str:
+    """A built-in type's name, "callable" and the like, or a class's key."""
+    return type(node.value).__name__ if isinstance(node, Const) else node.kind
+
+
+def literal(value: object) -> str:
+    if isinstance(value, float) and not math.isfinite(value):
+        return f"float('{value}')"
+    if isinstance(value, complex) and not math.isfinite(abs(value.real) + abs(value.imag)):
+        return f"complex('{value}')"
+    if isinstance(value, int) and value.bit_length() > 256:
+        return hex(value)  # Python limits the length of decimal integers.
+    return repr(value)
+
+
+def source(node: Node) -> str:
+    if isinstance(node, Const):
+        return literal(node.value)
+    if isinstance(node, Code):
+        return node.text
+    if isinstance(node, Display):
+        return display_source(node.kind, [source(item) for item in node.items])
+    target = node.name if node.receiver is None else f"{source(node.receiver)}.{node.name}"
+    if node.form == "get":
+        return target
+    if node.form == "set":
+        return f"{target} = {source(node.arguments[0].value)}"
+    arguments = (
+        f"{argument.parameter}={source(argument.value)}"
+        if argument.keyword
+        else source(argument.value)
+        for argument in node.arguments
+    )
+    return f"{target}({', '.join(arguments)})"
+
+
+def display_source(kind: str, items: list[str]) -> str:
+    if kind == "dict":
+        items = [f"{key}: {value}" for key, value in zip(items[::2], items[1::2], strict=True)]
+    inner = ", ".join(items)
+    if kind == "list":
+        return f"[{inner}]"
+    if kind == "tuple":
+        return f"({inner},)" if len(items) == 1 else f"({inner})"
+    return "set()" if kind == "set" and not items else f"{{{inner}}}"

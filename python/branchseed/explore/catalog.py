@@ -1,0 +1,123 @@
+"""What can be called in the module under test. The sandbox makes it, as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from branchseed.explore.cases import Argument, Call, Code, Node
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    """What to pass. Besides the kinds of values there are "any", "union", "choice" and "range"."""
+
+    kind: str
+    parts: tuple[Hint, ...] = ()
+    """A union's members, or a container's items."""
+    choices: tuple[Node, ...] = ()
+    bounds: tuple[int, int] | None = None
+    fixed: bool = False
+    """A tuple with one item per part, or a dict with one of `choices` as the key of each."""
+
+
+ANY = Hint("any")
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    name: str
+    hint: Hint = ANY
+    required: bool = True
+    passing: str = "either"
+    """Or "position", "keyword", "*" or "**"."""
+    annotated: bool = False
+    default: Node | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """A function, a constructor, a method, or reading or setting an attribute."""
+
+    key: str
+    name: str
+    """The callable's spelling, or with an `owner` the attribute's name."""
+    parameters: tuple[Parameter, ...] = ()
+    owner: str = ""
+    """The class whose instance it needs."""
+    form: str = "call"
+    gives: str = "other"
+    spans: tuple[tuple[int, int], ...] = ()
+    """The lines of the module under test that are its own code."""
+    private: bool = False
+    needs: tuple[str, ...] = ()
+
+    def parameter(self, name: str) -> Parameter | None:
+        """The one that receives an argument of that name."""
+        rest = None
+        for parameter in self.parameters:
+            if parameter.name == name:
+                return parameter
+            if parameter.passing == "**":
+                rest = parameter
+        return rest
+
+    def call(self, values: Iterable[tuple[str, Node]], receiver: Node | None = None) -> Call:
+        """Required arguments go by position and optional ones by name, where Python allows it."""
+        given = list(values)
+        starred = [Argument("*", value) for name, value in given if name == "*"]
+        named = {name: value for name, value in given if name != "*"}
+        arguments = []
+        gap = False
+        for parameter in self.parameters:
+            if parameter.passing not in ("either", "position"):
+                continue
+            by_position = parameter.passing == "position"
+            if parameter.name not in named or gap:
+                gap = True
+                if by_position:
+                    named.pop(parameter.name, None)
+            elif parameter.required or by_position or starred:
+                arguments.append(Argument(parameter.name, named.pop(parameter.name)))
+            else:
+                gap = True
+        if not gap:
+            arguments += starred
+        arguments += (Argument(name, value, keyword=True) for name, value in named.items())
+        return Call(
+            self.name, tuple(arguments), receiver, self.form, self.key, self.gives, self.needs
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Class:
+    key: str
+    name: str
+    bases: tuple[str, ...] = ()
+    """The keys of all its ancestors."""
+    attributes: frozenset[str] = frozenset()
+    instances: tuple[Code, ...] = ()
+    """Enum members and module-level objects."""
+    spelling: Code | None = None
+    affinity: float = 0.0
+    """How likely it is meant where a parameter has no annotation."""
+
+
+@dataclass(slots=True)
+class Catalog:
+    actions: dict[str, Action] = field(default_factory=dict)
+    classes: dict[str, Class] = field(default_factory=dict)
+    imports: dict[str, str] = field(default_factory=dict)
+    """For each name in the module's namespace, the statement that gives it to a test file."""
+    uses_sets: bool = False
+
+    def lineage(self, kind: str) -> tuple[str, ...]:
+        return (kind, *self.classes[kind].bases) if kind in self.classes else (kind,)
+
+    def member(self, kind: str, name: str, form: str) -> Action | None:
+        keys = (member_key(owner, name, form) for owner in self.lineage(kind))
+        return next((self.actions[key] for key in keys if key in self.actions), None)
+
+
+def member_key(owner: str, name: str, form: str) -> str:
+    return f"{owner}:{name}=" if form == "set" else f"{owner}:{name}"

@@ -1,0 +1,205 @@
+"""The command's arguments, its output file, and what it prints."""
+
+import argparse
+import contextlib
+import json
+import os
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from branchseed import UsageError
+from branchseed.explore import limits
+from branchseed.explore.errors import ExploreError, WrongCallError
+from branchseed.explore.session import Options, Progress, Report, explore
+
+_MISSED_SHOWN = 30
+_CONDITION_LENGTH = 60
+_LONGEST_TIMEOUT = 3_600
+
+
+def main(arguments: Sequence[str]) -> int:
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that we clean up.
+    try:
+        parsed = vars(_parser().parse_args(arguments))
+        as_json = parsed.pop("json")
+        options = Options(**parsed)
+        _check(options)
+        report = explore(options, _Meter(options.budget).show)
+        _save(Path(options.output), report.text)
+    except (ExploreError, UsageError) as error:
+        print(f"branchseed: {_printable(str(error))}", file=sys.stderr)
+        return error.status if isinstance(error, ExploreError) else WrongCallError.status
+    except KeyboardInterrupt:
+        print("\nbranchseed: Interrupted; nothing was written.", file=sys.stderr)
+        return 128 + signal.SIGINT
+    with contextlib.suppress(BrokenPipeError):
+        print(_json(options, report) if as_json else _summary(options, report), flush=True)
+    return 0
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise WrongCallError(f"{message[0].upper()}{message[1:]}; see `branchseed explore --help`.")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="branchseed explore", description="Generate a pytest file for a module.")
+    add = parser.add_argument
+    add("module", metavar="MODULE", help="a dotted name, importable from the current folder")
+    add("-o", "--output", metavar="FILE", required=True, help="the pytest file to write")
+    add(
+        "--pool",
+        choices=("none", "global", "branch"),
+        default="branch",
+        help="where seeds come from (default: branch)",
+    )
+    add(
+        "--budget",
+        metavar="EXECUTIONS",
+        type=_within(int, 1, sys.maxsize, "a whole number from 1"),
+        default=2_000,
+        help="how many test cases the search may run (default: 2000)",
+    )
+    add("--seed", metavar="N", type=int, default=0, help="the same seed gives the same file")
+    add(
+        "--timeout",
+        metavar="SECONDS",
+        type=_within(float, 0.01, _LONGEST_TIMEOUT, f"a number from 0.01 to {_LONGEST_TIMEOUT}"),
+        default=limits.CPU_SECONDS,
+        help=f"CPU time for one test case (default: {limits.CPU_SECONDS})",
+    )
+    add("--source", metavar="PATH", default="", help="what to index (default: the module's file)")
+    add(
+        "--store", metavar="DIR", default="", help="also use the values that `trace` recorded there"
+    )
+    add("--json", action="store_true", help="print the result as JSON")
+    return parser
+
+
+def _within(
+    convert: Callable[[str], float], low: float, high: float, wanted: str
+) -> Callable[[str], float]:
+    def read(text: str) -> float:
+        with contextlib.suppress(ValueError):
+            if low <= (value := convert(text)) <= high:
+                return value
+        raise argparse.ArgumentTypeError(f"{text!r} is not {wanted}")
+
+    return read
+
+
+def _check(options: Options) -> None:
+    """Before the search, so that no work is lost to a mistake."""
+    module, output = options.module, Path(options.output)
+    if module.endswith(".py") or not all(part.isidentifier() for part in module.split(".")):
+        raise WrongCallError(f"{module} is not a dotted name; for shop/cart.py, write shop.cart.")
+    if options.source and not os.path.exists(options.source):
+        raise WrongCallError(f"{options.source} does not exist; give --source a folder or a file.")
+    if options.store and not os.path.isdir(options.store):
+        raise WrongCallError(f"There is no store at {options.store}; `branchseed trace` makes one.")
+    if os.path.exists(output) and not os.path.isfile(output):
+        raise WrongCallError(f"{output} is not a regular file; give -o the name of one.")
+    if not os.path.isdir(output.parent):
+        raise WrongCallError(f"The folder {output.parent} does not exist; create it first.")
+    if not os.access(output.parent, os.W_OK):
+        raise WrongCallError(f"The folder {output.parent} is not writable; choose another.")
+
+
+def _save(output: Path, text: str) -> None:
+    """The old file stays whole until the new one is."""
+    target = output.resolve()
+    draft = target.with_name(f".branchseed-{os.getpid()}.tmp")
+    try:
+        draft.write_text(text, encoding="utf-8")
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    except OSError as error:
+        raise ExploreError(f"Cannot write {output}: {error.strerror}.") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+class _Meter:
+    """One line that is rewritten on a terminal, and elsewhere a line for each tenth."""
+
+    def __init__(self, budget: int) -> None:
+        self._budget = budget
+        self._terminal = sys.stderr.isatty()
+        self._every = max(1, min(10, budget // 100) if self._terminal else budget // 10)
+
+    def show(self, progress: Progress) -> None:
+        if progress.searching and progress.executions % self._every:
+            return
+        line = f"{progress.executions}/{self._budget} executions, "
+        line += f"{progress.covered}/{progress.goals} goals"
+        if not progress.searching:
+            line += "; minimising and verifying the tests"
+        start = "\r" if self._terminal else ""
+        end = "" if self._terminal and progress.searching else "\n"
+        print(start + line, end=end, file=sys.stderr, flush=True)
+
+
+def _summary(options: Options, report: Report) -> str:
+    lines = []
+    if report.missed:
+        lines.append("Missed:")
+    for missed in report.missed[:_MISSED_SHOWN]:
+        branch, text = missed.branch, missed.branch.text
+        if len(text) > _CONDITION_LENGTH:
+            text = text[: _CONDITION_LENGTH - 3] + "..."
+        place = f"{branch.file}:{branch.line}:{branch.column}"
+        lines.append(f"  {place}  {str(missed.outcome).lower():5}  {text}  ({missed.cause})")
+    if len(report.missed) > _MISSED_SHOWN:
+        lines.append(f"  and {len(report.missed) - _MISSED_SHOWN} more; --json lists them all")
+    for reason, count in sorted(report.lost.items()):
+        lines.append(f"Left out {_counted(count, 'test case')} that {reason}.")
+    covered = report.goals - len(report.missed)
+    share = f" ({covered / report.goals:.1%})" if report.goals else ""
+    lines.append(
+        f"Wrote {_counted(report.tests, 'test')} to {options.output}: {covered} of {report.goals} "
+        f"goals{share} in {_counted(report.executions, 'execution')}."
+    )
+    return "\n".join(map(_printable, lines))
+
+
+def _json(options: Options, report: Report) -> str:
+    missed = [
+        {
+            "id": each.branch.id,
+            "file": each.branch.file,
+            "function": each.branch.function,
+            "line": each.branch.line,
+            "column": each.branch.column,
+            "text": each.branch.text,
+            "outcome": each.outcome,
+            "cause": each.cause,
+        }
+        for each in report.missed
+    ]
+    document = {
+        "module": options.module,
+        "output": options.output,
+        "pool": options.pool,
+        "seed": options.seed,
+        "budget": options.budget,
+        "executions": report.executions,
+        "tests": report.tests,
+        "goals": report.goals,
+        "covered": report.goals - len(missed),
+        "missed": missed,
+        "left_out": report.lost,
+    }
+    return json.dumps(document, indent=2)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" + ("" if count == 1 else "s")
+
+
+def _printable(text: str) -> str:
+    """Source and messages are the user's text, and must not steer a terminal."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

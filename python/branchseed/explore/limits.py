@@ -1,0 +1,50 @@
+"""Every bound on what `explore` builds, runs and writes."""
+
+# One test case in the sandbox.
+CPU_SECONDS = 0.5
+WALL_FACTOR = 10  # A test that waits, and so uses no CPU, gets this many times the CPU limit.
+SLEEP_SECONDS = 0.25
+IMPORT_SECONDS = 60.0
+LATE_IMPORT_SECONDS = 3.0  # Added once to a test that imports something.
+MEMORY_BYTES = 512 << 20  # On top of what the imported module needs.
+FILE_BYTES = 16 << 20
+CONSUMED_ITEMS = 50  # Of an iterator that does not end.
+TESTS_PER_FORK = 250
+
+# The check for changed module state.
+STATE_DEPTH = 4
+STATE_OBJECTS = 400
+STATE_ITEMS = 300  # Of a larger container only the length is compared.
+
+# The catalog.
+FOREIGN_CLASSES = 80
+HINT_DEPTH = 4
+
+# Test cases.
+STEPS = 6
+NESTING = 3
+ITEMS = 12
+TEXT_LENGTH = 2_000
+CASE_LENGTH = 80_000  # Characters of source.
+
+# The search.
+POPULATION = 4  # Per uncovered goal.
+REMEMBERED_VALUES = 24  # Per parameter name and per class.
+DYNAMIC_CONSTANTS = 200  # Per type, in the global pool.
+DUPLICATES_IN_A_ROW = 300  # After that many the search has nothing new to run.
+CALLS_WITHOUT_SUCCESS = 30  # Per callable, once every goal is covered.
+
+# Requests for seeds.
+SEEDS_PER_REQUEST = 4
+STARTS_PER_REQUEST = 3
+OTHER_ENTRIES = 3
+REQUESTS_PER_GOAL = 8
+
+# The written file.
+SHRINK_RUNS = 24  # Per test.
+LITERAL_LENGTH = 240
+ASSERTED_ATTRIBUTES = 4
+MESSAGE_LENGTH = 48
+LINE_LENGTH = 88
+HASH_SEEDS = 3
+HASH_SEEDS_WITH_SETS = 10  # Two items in a set keep their order under every other hash seed.

@@ -1,0 +1,185 @@
+"""Turns signatures, annotations and defaults into the catalog's parameters."""
+
+import ast
+import collections.abc as abc
+import contextlib
+import inspect
+import io
+import os
+import types
+import typing
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from branchseed.explore import limits
+from branchseed.explore.cases import Code, Const, Node
+from branchseed.explore.catalog import ANY, Hint, Parameter
+from branchseed.explore.sandbox.spelling import Speller, class_key
+
+_TEXT, _BYTES = Hint("str"), Hint("bytes")
+_TEXT_FILE, _BINARY_FILE = Hint(class_key(io.StringIO)), Hint(class_key(io.BytesIO))
+_FILE = Hint("union", (_TEXT_FILE, _BINARY_FILE))
+_SCALARS = (types.NoneType, bool, int, float, complex, str, bytes)
+_PLAIN: dict[object, Hint] = {
+    **{scalar: Hint(scalar.__name__) for scalar in (*_SCALARS, bytearray)},
+    **dict.fromkeys((object, Any, inspect.Parameter.empty), ANY),
+    **dict.fromkeys((typing.TextIO, io.TextIOBase, io.TextIOWrapper), _TEXT_FILE),
+    **dict.fromkeys((typing.BinaryIO, io.RawIOBase, io.BufferedIOBase), _BINARY_FILE),
+    **dict.fromkeys((typing.IO, io.IOBase), _FILE),
+    **dict.fromkeys((abc.Hashable, abc.Sized, os.PathLike), _TEXT),
+    **dict.fromkeys((typing.SupportsInt, typing.SupportsIndex), Hint("int")),
+    typing.SupportsFloat: Hint("float"),
+    io.BufferedReader: _BINARY_FILE,
+    memoryview: _BYTES,
+    None: Hint("NoneType"),
+}
+_CONTAINERS: dict[object, str] = {
+    **dict.fromkeys((list, abc.Sequence, abc.MutableSequence, abc.Iterable), "list"),
+    **dict.fromkeys((abc.Collection, abc.Container, abc.Reversible), "list"),
+    **dict.fromkeys((set, abc.Set, abc.MutableSet), "set"),
+    **dict.fromkeys((dict, abc.Mapping, abc.MutableMapping), "dict"),
+    **dict.fromkeys((abc.Iterator, abc.Generator), "iterator"),
+    frozenset: "frozenset",
+    tuple: "tuple",
+}
+_PASSING = {
+    inspect.Parameter.POSITIONAL_ONLY: "position",
+    inspect.Parameter.POSITIONAL_OR_KEYWORD: "either",
+    inspect.Parameter.KEYWORD_ONLY: "keyword",
+    inspect.Parameter.VAR_POSITIONAL: "*",
+    inspect.Parameter.VAR_KEYWORD: "**",
+}
+_UNKNOWN_SIGNATURE = (Parameter("*", required=False, passing="*"),)
+
+
+class HintReader:
+    """`meet` is told of every class that a hint names."""
+
+    def __init__(
+        self, names: dict[str, Any], speller: Speller, meet: Callable[[type], None]
+    ) -> None:
+        self._speller = speller
+        self._meet = meet
+        self._fallback = {**vars(typing), **names}
+
+    def parameters(self, function: Any, *, bound: bool = False) -> tuple[Parameter, ...]:
+        """With `bound`, the first is the receiver and is left out."""
+        try:
+            declared = list(inspect.signature(function).parameters.values())
+        except Exception:
+            return _UNKNOWN_SIGNATURE
+        if bound and declared and declared[0].kind is not inspect.Parameter.VAR_POSITIONAL:
+            del declared[0]
+        return tuple(self._parameter(parameter, _scope(function)) for parameter in declared)
+
+    def returned(self, function: Any) -> Hint:
+        try:
+            return self._read(inspect.signature(function).return_annotation, _scope(function), 0)
+        except Exception:
+            return ANY
+
+    def of_value(self, value: object) -> Hint:
+        kind = type(value)
+        if value is None or kind is object:
+            return ANY
+        if callable(value):
+            return Hint("type" if isinstance(value, type) else "callable")
+        if kind in (list, tuple, set, frozenset) and value:
+            items: Any = value
+            kinds = {type(item) for item in items}
+            if len(kinds) == 1 and kinds <= set(_SCALARS):
+                return Hint(kind.__name__, (_PLAIN[kinds.pop()],))
+        return self._read(kind, {}, 0)
+
+    def _parameter(self, declared: inspect.Parameter, scope: dict[str, Any]) -> Parameter:
+        passing = _PASSING[declared.kind]
+        starred = passing in ("*", "**")
+        has_default = declared.default is not declared.empty
+        hint = self._read(declared.annotation, scope, 0)
+        annotated = hint != ANY
+        if has_default and not annotated:
+            hint = self.of_value(declared.default)
+        default = Const(declared.default) if type(declared.default) in _SCALARS else None
+        name = passing if starred else declared.name
+        return Parameter(name, hint, not (has_default or starred), passing, annotated, default)
+
+    def _read(self, annotation: Any, scope: dict[str, Any], depth: int) -> Hint:
+        if depth > limits.HINT_DEPTH:
+            return ANY
+        try:
+            return self._interpret(annotation, scope, depth)
+        except Exception:  # An annotation can be any object, or text that names nothing.
+            return ANY
+
+    def _interpret(self, annotation: Any, scope: dict[str, Any], depth: int) -> Hint:
+        def read(part: Any) -> Hint:
+            return self._read(part, scope, depth + 1)
+
+        if isinstance(annotation, typing.ForwardRef):
+            annotation = annotation.__forward_arg__
+        if isinstance(annotation, str):
+            return read(eval(annotation, {**self._fallback, **scope}))
+        if isinstance(annotation, typing.TypeVar):
+            allowed = annotation.__constraints__ or [annotation.__bound__ or Any]
+            return _union([read(part) for part in allowed])
+        for alias in ("__supertype__", "__value__"):  # NewType, and the `type` statement.
+            if not isinstance(annotation, type) and hasattr(annotation, alias):
+                return read(getattr(annotation, alias))
+        origin, parts = typing.get_origin(annotation) or annotation, typing.get_args(annotation)
+        if origin in (typing.Union, types.UnionType):
+            return _union([read(part) for part in parts])
+        if origin is typing.Literal:
+            return Hint("choice", choices=tuple(map(self._choice, parts)))
+        if origin is abc.Callable:
+            return Hint("callable", (read(parts[-1]),) if parts else ())
+        if origin is type:
+            return Hint("type", (read(parts[0]),) if parts else ())
+        if origin is typing.IO and parts:
+            return _BINARY_FILE if parts[0] is bytes else _TEXT_FILE
+        if origin in _PLAIN:
+            return _PLAIN[origin]
+        if origin in _CONTAINERS:
+            fixed = origin is tuple and bool(parts) and parts[-1] is not ...
+            items = tuple(read(part) for part in parts if part is not ...)
+            return Hint(_CONTAINERS[origin], items, fixed=fixed)
+        if origin is typing.Annotated or not isinstance(origin, type):
+            return read(parts[0]) if parts else ANY  # Final, Required and the like.
+        if issubclass(origin, dict) and hasattr(origin, "__total__"):
+            fields = origin.__annotations__
+            keys = tuple(map(Const, fields))
+            return Hint("dict", tuple(map(read, fields.values())), keys, fixed=True)
+        if getattr(origin, "_is_protocol", False):
+            return Hint("callable") if "__call__" in vars(origin) else ANY
+        self._meet(origin)
+        return Hint(class_key(origin))
+
+    def _choice(self, value: Any) -> Node:
+        owner = None if type(value) in _SCALARS else self._speller.spell(type(value))
+        if owner is None:
+            return Const(value if type(value) in _SCALARS else None)
+        return Code(f"{owner.text}.{value.name}", owner.needs, class_key(type(value)))
+
+
+def _union(members: list[Hint]) -> Hint:
+    flat = [part for hint in members for part in (hint.parts if hint.kind == "union" else [hint])]
+    return flat[0] if len(flat) == 1 else Hint("union", tuple(flat))
+
+
+def _scope(function: Any) -> dict[str, Any]:
+    if isinstance(function, type):
+        return dict(vars(inspect.getmodule(function) or typing))
+    scope: dict[str, Any] = getattr(inspect.unwrap(function), "__globals__", {})
+    return scope
+
+
+def names_for_type_checkers(module: types.ModuleType) -> dict[str, Any]:
+    """The module's names, and those that `if TYPE_CHECKING:` would bind."""
+    names = dict(vars(module))
+    with contextlib.suppress(OSError, SyntaxError, ValueError):
+        for block in ast.parse(Path(module.__file__ or "").read_bytes()).body:
+            if isinstance(block, ast.If) and ast.unparse(block.test).endswith("TYPE_CHECKING"):
+                for statement in block.body:
+                    with contextlib.suppress(Exception):
+                        exec(ast.unparse(statement), names)
+    return names | vars(module)

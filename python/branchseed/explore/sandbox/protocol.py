@@ -1,0 +1,148 @@
+"""What the host and the sandbox say to each other: pickles, each after its length."""
+
+import os
+import pickle
+import select
+from dataclasses import dataclass, field
+
+from branchseed.explore import limits
+from branchseed.explore.cases import Script
+from branchseed.explore.catalog import Action, Class
+
+Goal = tuple[str, bool]
+"""A branch's id and an outcome."""
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    module: str
+    path: tuple[str, ...]
+    """The sandbox's `sys.path`."""
+    source: str = ""
+    """What the engine indexes, if that is more than the module's file."""
+    watch: bool = True
+    """Whether to report branches. Without it the module runs as it is."""
+    operands: bool = False
+    """Whether to report the operands of every comparison, in place of the log's records."""
+    clock: str = "fixed"
+    """Or "real", or "shifted"."""
+    hash_seed: int = 0
+    bare_environment: bool = False
+    seconds: float = limits.CPU_SECONDS
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    file: str
+    covered: frozenset[Goal]
+    """By the import."""
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """Asks for the Catalog."""
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Asks for the Result of a script."""
+
+    script: Script
+    observe: bool = False
+    """Whether to propose assertions."""
+    shared: bool = False
+    """Whether the next script sees the module's state as this one leaves it, as under pytest."""
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    """Asks for the Result of one function of a written file. State is shared, as under pytest."""
+
+    test: str
+    text: str = ""
+    """The file, if it is not that of the last request."""
+
+
+@dataclass(frozen=True, slots=True)
+class Lost:
+    """The answer to a request that could not be met."""
+
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """A condition that held. One of a higher tier is of use only where the lower are unstable."""
+
+    text: str
+    needs: tuple[str, ...] = ()
+    tier: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Raised:
+    line: int
+    """Its index in the script."""
+    name: str
+    """The class, as a test can spell it."""
+    needs: tuple[str, ...]
+    message: str
+    deliberate: bool
+    """Whether a `raise` statement of the module under test made it."""
+    mistyped: bool
+    """Whether it is a TypeError or an AttributeError."""
+    attribute: str = ""
+
+
+@dataclass(slots=True)
+class Result:
+    unfit: str = ""
+    """Why the script must not become a test: it hung, crashed, or did something refused."""
+    distances: dict[Goal, float] = field(default_factory=dict)
+    lines: frozenset[int] = frozenset()
+    records: bytes = b""
+    operands: list[str | bytes | int | float] = field(default_factory=list)
+    raised: Raised | None = None
+    gave: str = ""
+    """The class of the last line's value."""
+    consumed: dict[int, str] = field(default_factory=dict)
+    """By line, the key in consumers.CONSUMERS of what was done with its value."""
+    found: list[Action | Class] = field(default_factory=list)
+    """What only a live object shows: its attributes, a returned function's parameters."""
+    checks: list[Check] = field(default_factory=list)
+    uses_surroundings: bool = False
+    """Whether it used the current folder or standard input."""
+    changes_state: bool = False
+
+    @property
+    def covered(self) -> list[Goal]:
+        return [goal for goal, distance in self.distances.items() if distance == 0]
+
+
+def send(descriptor: int, message: object) -> None:
+    payload = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    data = memoryview(len(payload).to_bytes(4, "big") + payload)
+    while data:
+        data = data[os.write(descriptor, data) :]
+
+
+def receive(descriptor: int, seconds: float | None = None) -> object:
+    """Raises EOFError if the other side is gone, and TimeoutError if it is silent that long."""
+    size = int.from_bytes(_read(descriptor, 4, seconds), "big")
+    return pickle.loads(_read(descriptor, size, seconds))
+
+
+def _read(descriptor: int, size: int, seconds: float | None) -> bytes:
+    parts = []
+    while size:
+        if seconds is not None:
+            poll = select.poll()
+            poll.register(descriptor, select.POLLIN)
+            if not poll.poll(seconds * 1000):
+                raise TimeoutError
+        part = os.read(descriptor, min(size, 1 << 20))
+        if not part:
+            raise EOFError
+        parts.append(part)
+        size -= len(part)
+    return b"".join(parts)

@@ -1,0 +1,79 @@
+"""How to make the standard library's common values, whose signatures do not say."""
+
+import collections
+import datetime
+import decimal
+import fractions
+import io
+import pathlib
+import re
+import uuid
+from dataclasses import dataclass
+
+from branchseed.explore.cases import Const
+from branchseed.explore.catalog import Hint, Parameter
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    gives: type
+    module: str
+    name: str
+    parameters: tuple[Parameter, ...]
+
+
+def _given(name: str, hint: Hint) -> Parameter:
+    return Parameter(name, hint, passing="position", annotated=True)
+
+
+def _between(name: str, low: int, high: int, *, required: bool = True) -> Parameter:
+    return Parameter(name, Hint("range", bounds=(low, high)), required, annotated=True)
+
+
+def _one_of(name: str, *values: object) -> Parameter:
+    return _given(name, Hint("choice", choices=tuple(map(Const, values))))
+
+
+_TEXT = _given("text", Hint("str"))
+_DATE = (_between("year", 1950, 2050), _between("month", 1, 12), _between("day", 1, 28))
+_TIME = (
+    _between("hour", 0, 23, required=False),
+    _between("minute", 0, 59, required=False),
+    _between("second", 0, 59, required=False),
+    _between("microsecond", 0, 999_999, required=False),
+    Parameter("tzinfo", Hint("datetime.timezone"), required=False, annotated=True),
+)
+_SPAN = tuple(
+    Parameter(unit, Hint("int"), required=False, passing="keyword", annotated=True)
+    for unit in ("days", "seconds", "microseconds")
+)
+_ENDS = (_between("start", -2, 3), _between("stop", -2, 8))
+
+RECIPES = (
+    Recipe(io.StringIO, "io", "StringIO", (_TEXT,)),
+    Recipe(io.BytesIO, "io", "BytesIO", (_given("data", Hint("bytes")),)),
+    Recipe(datetime.date, "datetime", "date", _DATE),
+    Recipe(datetime.datetime, "datetime", "datetime", _DATE + _TIME),
+    Recipe(datetime.time, "datetime", "time", _TIME),
+    Recipe(datetime.timedelta, "datetime", "timedelta", _SPAN),
+    Recipe(
+        datetime.timezone, "datetime", "timezone", (_given("offset", Hint("datetime.timedelta")),)
+    ),
+    Recipe(decimal.Decimal, "decimal", "Decimal", (_given("number", Hint("int")),)),
+    Recipe(decimal.Decimal, "decimal", "Decimal", (_one_of("digits", "0.5", "-2.25", "NaN"),)),
+    Recipe(
+        fractions.Fraction,
+        "fractions",
+        "Fraction",
+        (_given("numerator", Hint("int")), _between("denominator", 1, 12)),
+    ),
+    Recipe(pathlib.Path, "pathlib", "Path", (_TEXT,)),
+    Recipe(re.Pattern, "re", "compile", (_TEXT,)),
+    Recipe(re.Match, "re", "match", (_one_of("pattern", "(?s)(.*)", "(?s)(.?)(.?)(.*)"), _TEXT)),
+    Recipe(uuid.UUID, "uuid", "UUID", (_one_of("digits", "0" * 32, "0123456789abcdef" * 2),)),
+    Recipe(collections.deque, "collections", "deque", (_given("items", Hint("list")),)),
+    Recipe(collections.OrderedDict, "collections", "OrderedDict", (_given("items", Hint("dict")),)),
+    Recipe(range, "builtins", "range", _ENDS),
+    Recipe(slice, "builtins", "slice", _ENDS),
+    Recipe(ValueError, "builtins", "ValueError", (_TEXT,)),
+)

@@ -1,0 +1,272 @@
+"""Lists what can be called in the imported module, and how to make the objects that it takes."""
+
+import ast
+import enum
+import functools
+import inspect
+import io
+import sys
+import types
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from branchseed.explore import limits
+from branchseed.explore.cases import Code, Const
+from branchseed.explore.catalog import Action, Catalog, Class, Hint, Parameter, member_key
+from branchseed.explore.sandbox.hints import HintReader, names_for_type_checkers
+from branchseed.explore.sandbox.recipes import RECIPES
+from branchseed.explore.sandbox.spelling import Speller, class_key, is_name, is_standard
+
+_CONSTRUCTION = ("__new__", "__init__", "__post_init__", "__attrs_post_init__")
+_NEVER_CALLED = frozenset(
+    (*_CONSTRUCTION, "__del__", "__init_subclass__", "__class_getitem__", "__annotate_func__")
+)
+_WRAPPED = ("__func__", "__wrapped__", "func", "fget")
+_STAND_IN_METHOD = "    def {}(self, *args, **kwargs):\n        return None"
+
+
+class Surveyor:
+    def __init__(self, module: types.ModuleType, file: str, speller: Speller) -> None:
+        self._module = module
+        self._file = file
+        self._speller = speller
+        self._catalog = Catalog()
+        self._pending: list[type] = []
+        self._met: set[type] = set()
+        self._hints = HintReader(names_for_type_checkers(module), speller, self._meet)
+
+    def catalog(self) -> Catalog:
+        namespace = self._speller.namespace
+        self._add_recipes()
+        for name, value in namespace.items():
+            if issubclass(type(value), type):
+                if not is_standard(value) or self._is_own(value):
+                    self._meet(value)
+            elif self._is_own(type(value)):
+                self._meet(type(value))
+            elif callable(value) and self._spans(value):
+                self._add_function(Code(name), value)
+        foreign = 0
+        for cls in self._pending:  # It grows as signatures name more classes.
+            own = self._is_own(cls)
+            foreign += not own
+            if own or foreign <= limits.FOREIGN_CLASSES:
+                self._add_class(cls, own)
+        self._catalog.imports = self._speller.imports()
+        self._catalog.uses_sets = _uses_sets(self._file) or any(
+            type(value) in (set, frozenset) for value in namespace.values()
+        )
+        return self._catalog
+
+    def _meet(self, cls: type) -> None:
+        if cls not in self._met:
+            self._met.add(cls)
+            self._pending.append(cls)
+
+    def _add(self, action: Action) -> None:
+        self._catalog.actions.setdefault(action.key, action)
+
+    def _add_recipes(self) -> None:
+        bound = {id(value) for value in self._speller.namespace.values()}
+        for number, recipe in enumerate(RECIPES):
+            name = self._speller.dotted(recipe.module, recipe.name)
+            kind = class_key(recipe.gives)
+            key = f"{name.text}#{number}" if name.text in self._catalog.actions else name.text
+            self._add(Action(key, name.text, recipe.parameters, gives=kind, needs=name.needs))
+            in_use = id(recipe.gives) in bound or id(sys.modules[recipe.module]) in bound
+            affinity = 0.2 if issubclass(recipe.gives, io.IOBase) else 0.03
+            self._describe(recipe.gives, 0.6 if in_use else affinity)
+            self._met.add(recipe.gives)
+
+    def _add_function(self, name: Code, function: Any, owner: str = "") -> None:
+        """A class method is taken to make an instance, unless it says otherwise."""
+        returned = self._hints.returned(function).kind
+        self._add(
+            Action(
+                name.text,
+                name.text,
+                self._hints.parameters(function),
+                gives=returned if "." in returned else owner or "other",
+                spans=self._spans(function),
+                private=_is_private(name.text),
+                needs=name.needs,
+            )
+        )
+
+    def _describe(self, cls: type, affinity: float) -> Class:
+        key = class_key(cls)
+        spelling = self._speller.spell(cls)
+        instances = [
+            Code(name, kind=key)
+            for name, value in self._speller.namespace.items()
+            if type(value) is cls
+        ]
+        if spelling and issubclass(cls, enum.Enum):
+            members = filter(is_name, cls.__members__)
+            instances = [Code(f"{spelling.text}.{name}", spelling.needs, key) for name in members]
+        self._catalog.classes[key] = Class(
+            key,
+            cls.__name__,
+            tuple(class_key(base) for base in cls.__mro__[1:-1]),
+            frozenset(name for base in cls.__mro__ for name in vars(base)),
+            tuple(instances),
+            spelling,
+            affinity,
+        )
+        return self._catalog.classes[key]
+
+    def _add_class(self, cls: type, own: bool) -> None:
+        package = self._module.__name__.partition(".")[0]
+        near = class_key(cls).partition(".")[0] == package
+        affinity = 1.0 if own else 0.5 if near else 0.1
+        described = self._describe(cls, affinity / 10 if issubclass(cls, Exception) else affinity)
+        name = described.spelling
+        abstract = inspect.isabstract(cls)
+        if (own or abstract) and not is_standard(cls):
+            subclasses: list[type] = type.__subclasses__(cls)
+            for subclass in subclasses:
+                self._meet(subclass)
+        if name and abstract:
+            self._add_stand_in(cls, name, described)
+        elif name and not issubclass(cls, enum.Enum | type):
+            self._add(self._constructor(cls, name, described.key))
+        if own and not issubclass(cls, type):
+            self._add_members(cls, name, described.key)
+
+    def _constructor(self, cls: type, name: Code, kind: str) -> Action:
+        parameters = self._hints.parameters(cls)
+        for base in cls.__mro__[:-1]:
+            if any(parameter.passing not in ("*", "**") for parameter in parameters):
+                break
+            # `*args, **kwargs` are most often handed to a base class.
+            if isinstance(vars(base).get("__init__"), types.FunctionType):
+                parameters = self._hints.parameters(vars(base)["__init__"], bound=True)
+        methods = (inspect.getattr_static(cls, method, None) for method in _CONSTRUCTION)
+        spans = tuple(span for method in methods for span in self._spans(method))
+        private = _is_private(name.text)
+        return Action(
+            name.text, name.text, parameters, "", "call", kind, spans, private, name.needs
+        )
+
+    def _add_stand_in(self, cls: Any, base: Code, described: Class) -> None:
+        """A subclass of an abstract class that adds nothing, so that the class's own code runs."""
+        name = f"Concrete{cls.__name__.lstrip('_')}"
+        methods = []
+        for method in sorted(cls.__abstractmethods__):
+            is_property = isinstance(inspect.getattr_static(cls, method), property)
+            methods.append(
+                f"    {method} = None" if is_property else _STAND_IN_METHOD.format(method)
+            )
+        definition = f"class {name}({base.text}):\n" + "\n\n".join(methods)
+        self._add(self._constructor(cls, Code(name, (*base.needs, definition)), described.key))
+
+    def _add_members(self, cls: type, name: Code | None, key: str) -> None:
+        seen = set(_NEVER_CALLED)
+        for base in cls.__mro__[:-1]:
+            inherited_from_here = base is not cls and self._is_own(base)
+            if inherited_from_here:
+                self._meet(base)
+            for attribute, member in vars(base).items():
+                if attribute in seen or not is_name(attribute):
+                    continue
+                seen.add(attribute)
+                if inherited_from_here:
+                    continue
+                if isinstance(member, type):
+                    if self._is_own(member):
+                        self._meet(member)
+                elif isinstance(member, classmethod | staticmethod):
+                    if name and self._spans(member):
+                        dotted = Code(f"{name.text}.{attribute}", name.needs)
+                        makes = key if isinstance(member, classmethod) else ""
+                        self._add_function(dotted, getattr(cls, attribute), makes)
+                else:
+                    for action in self._member_actions(key, attribute, member):
+                        # A foreign method is of use only to put an object into some state.
+                        if action.spans or (action.parameters and not action.private):
+                            self._add(action)
+
+    def _member_actions(self, owner: str, name: str, member: Any) -> Iterator[Action]:
+        def action(form: str, code: Any, parameters: tuple[Parameter, ...] = ()) -> Action:
+            key, spans = member_key(owner, name, form), self._spans(code)
+            private = _is_private(name) or (name.startswith("_") and not spans)
+            if name.startswith("__") and name.endswith("__"):
+                parameters = tuple(
+                    replace(each, passing="position") if each.passing == "either" else each
+                    for each in parameters
+                )
+                private = not spans and name != "__setitem__"
+            return Action(key, name, parameters, owner, form, spans=spans, private=private)
+
+        kind = type(member)
+        if isinstance(member, property):
+            yield action("get", member.fget)
+            if member.fset:
+                value = self._hints.parameters(member.fset, bound=True)[:1] or (Parameter(name),)
+                yield action("set", member.fset, (replace(value[0], name=name, required=True),))
+            if member.fdel:
+                yield replace(action("call", member.fdel), **_deleter(owner, name))
+        elif callable(member) and hasattr(kind, "__get__"):
+            yield action("call", member, self._hints.parameters(member, bound=True))
+        elif isinstance(member, functools.partialmethod):
+            yield action("call", member, (Parameter("*", required=False, passing="*"),))
+        elif hasattr(kind, "__get__"):
+            yield action("get", member if self._spans(member) else kind.__get__)
+            if hasattr(kind, "__set__") and self._spans(kind.__set__):
+                yield action("set", kind.__set__, (Parameter(name),))
+
+    def _is_own(self, cls: type) -> bool:
+        if cls.__module__ == self._module.__name__:
+            return True
+        functions = (each for each in vars(cls).values() if type(each) is types.FunctionType)
+        return any(each.__code__.co_filename == self._file for each in functions)
+
+    def _spans(self, function: Any) -> tuple[tuple[int, int], ...]:
+        return spans_of(function, self._file)
+
+
+def spans_of(function: Any, file: str, depth: int = 0) -> tuple[tuple[int, int], ...]:
+    """The lines in that file of a callable, and of what it wraps."""
+    if function is None or depth > limits.HINT_DEPTH:
+        return ()
+    spans: list[tuple[int, int]] = []
+    inner = []
+    if type(function) is types.FunctionType:
+        code = function.__code__
+        if code.co_filename == file:
+            spans.append((code.co_firstlineno, _last_line(code)))
+        elif code.co_freevars:  # A foreign decorator that does not say what it wraps.
+            cells = (cell for cell in function.__closure__ or () if cell != types.CellType())
+            inner = [cell.cell_contents for cell in cells if inspect.isfunction(cell.cell_contents)]
+    for attribute in _WRAPPED:
+        try:
+            inner.append(object.__getattribute__(function, attribute))
+        except Exception:
+            continue
+    spans += (span for each in inner for span in spans_of(each, file, depth + 1))
+    return tuple(dict.fromkeys(spans))
+
+
+def _last_line(code: types.CodeType) -> int:
+    nested = (_last_line(each) for each in code.co_consts if isinstance(each, types.CodeType))
+    return max(code.co_firstlineno, *(line or 0 for _, _, line in code.co_lines()), *nested)
+
+
+def _deleter(owner: str, name: str) -> dict[str, Any]:
+    only = Parameter("name", Hint("choice", choices=(Const(name),)), True, "position", True)
+    return {"key": f"{owner}:del {name}", "name": "__delattr__", "parameters": (only,)}
+
+
+def _is_private(dotted: str) -> bool:
+    return any(part.startswith("_") and not part.endswith("__") for part in dotted.split("."))
+
+
+def _uses_sets(file: str) -> bool:
+    with open(file, "rb") as stream:
+        nodes = ast.walk(ast.parse(stream.read()))
+    return any(
+        isinstance(node, ast.Set | ast.SetComp)
+        or (isinstance(node, ast.Name) and node.id in ("set", "frozenset"))
+        for node in nodes
+    )

@@ -1,0 +1,222 @@
+"""The search: many goals at once, each with its nearest tests, within a budget of executions."""
+
+import collections
+import math
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from branchseed.explore import limits
+from branchseed.explore.cases import Call, Case, Script
+from branchseed.explore.catalog import Action, Catalog, Class
+from branchseed.explore.sandbox.protocol import Result
+from branchseed.explore.search.archive import Archive, Objective, Target, Test
+from branchseed.explore.search.builder import Builder
+from branchseed.explore.search.experience import Experience
+from branchseed.explore.search.mutator import Mutator
+from branchseed.explore.search.pools import Pool
+
+
+@dataclass(slots=True)
+class _Record:
+    """How calling one action has gone."""
+
+    action: Action
+    targets: list[Target]
+    """The goals in its own lines."""
+    tries: int = 0
+    """New tests for it since the last that covered something."""
+    entered: bool = False
+    returned: bool = False
+    lost: int = 0
+    """Tests that hung, crashed or were refused."""
+
+
+class _Yield:
+    """How often a way of making tests has lately covered something."""
+
+    def __init__(self) -> None:
+        self.rate = 0.5
+
+    def note(self, gained: bool) -> None:
+        self.rate += (gained - self.rate) * 0.1
+
+
+class Search:
+    def __init__(
+        self,
+        catalog: Catalog,
+        archive: Archive,
+        pool: Pool,
+        run: Callable[[Script], Result],
+        rng: random.Random,
+    ) -> None:
+        self.executions = 0
+        self.lost: collections.Counter[str] = collections.Counter()
+        """Tests that could not be used, by reason."""
+        self._catalog = catalog
+        self._archive = archive
+        self._pool = pool
+        self._run = run
+        self._rng = rng
+        self._experience = Experience()
+        self._builder = Builder(catalog, self._experience, pool, rng)
+        self._mutator = Mutator(catalog, self._builder, rng)
+        self._seen: set[str] = set()
+        self._records: dict[str, _Record] = {}
+        self._uncalled: list[_Record] = []
+        self._seeded, self._searched = _Yield(), _Yield()
+        for action in catalog.actions.values():
+            self._register(action)
+        self._uncalled.sort(key=lambda record: (not record.action.private, len(record.targets)))
+
+    def step(self) -> bool:
+        """Runs one test. False if nothing is left to gain, or nothing new to try."""
+        if not self._records or self._is_complete():
+            return False
+        for _ in range(limits.DUPLICATES_IN_A_ROW):
+            case, account = self._propose()
+            script = case.script() if case else None
+            if not case or not script or script.text in self._seen:
+                continue
+            if len(script.text) <= limits.CASE_LENGTH:
+                gained = self._execute(case, script)
+                if account:
+                    account.note(gained)
+                return True
+        return False
+
+    def _is_complete(self) -> bool:
+        return not self._archive.targets and all(
+            record.returned or record.tries >= limits.CALLS_WITHOUT_SUCCESS
+            for record in self._records.values()
+        )
+
+    def _register(self, action: Action) -> None:
+        if action.spans:
+            targets = [
+                target
+                for target in self._archive.targets.values()
+                if any(first <= target.branch.line <= last for first, last in action.spans)
+            ]
+            self._records[action.key] = _Record(action, targets)
+            self._uncalled.append(self._records[action.key])
+
+    def _propose(self) -> tuple[Case | None, _Yield | None]:
+        if case := self._pool.case(checked=True):
+            return case, None
+        seeded, searched = self._seeded.rate + 0.02, self._searched.rate + 0.02
+        if self._rng.random() * (seeded + searched) < seeded and (
+            case := self._pool.case(checked=False)
+        ):
+            return case, self._seeded
+        self._builder.primitives.distance = math.inf
+        self._pool.aim(None)
+        return self._first_call() or self._vary(), self._searched
+
+    def _first_call(self) -> Case | None:
+        """Everything gets called once. Until there are branches to gain, that is all there is."""
+        while self._uncalled:
+            record = self._uncalled[-1]
+            if not record.targets and self._archive.targets and self._rng.random() < 0.6:
+                return None
+            self._uncalled.pop()
+            if not record.entered and (case := self._new_case(record, plain=True)):
+                return case
+        return None
+
+    def _vary(self) -> Case | None:
+        rng, pioneers = self._rng, self._archive.pioneers
+        choice = rng.random()
+        if choice < 0.55 and (target := self._choose_target()):
+            target.attempts += 1
+            self._pool.aim(target)
+            self._builder.primitives.distance = target.distance
+            nearest = target.nearest
+            parent = nearest[min(rng.randrange(len(nearest)), rng.randrange(len(nearest)))][1]
+            return self._mutator.mutate(parent.case)
+        if choice < 0.67 and pioneers:
+            return self._mutator.mutate(rng.choice(pioneers).case)
+        records = list(self._records.values())
+        (record,) = rng.choices(records, [self._appeal(record) for record in records])
+        if pioneers and rng.random() < 0.3:
+            for test in rng.choices(pioneers, k=4):
+                if not test.raises and (case := self._mutator.redirect(test.case, record.action)):
+                    record.tries += 1
+                    return case
+        return self._new_case(record, plain=False)
+
+    def _new_case(self, record: _Record, *, plain: bool) -> Case | None:
+        record.tries += 1
+        if missed := self._missed(record):
+            self._pool.aim(self._rng.choice(missed))
+        return self._builder.case(record.action, plain=plain)
+
+    def _missed(self, record: _Record) -> list[Target]:
+        record.targets = [each for each in record.targets if each.goal in self._archive.targets]
+        return record.targets
+
+    def _appeal(self, record: _Record) -> float:
+        """One with nothing left of its own may still lead to the goals of its helpers."""
+        worth = math.sqrt(len(self._missed(record))) + (0.1 if record.returned else 0.5)
+        if record.action.private:
+            worth *= 0.6
+        return worth / (1 + record.tries / 6) / (1 + record.lost) ** 2
+
+    def _choose_target(self) -> Target | None:
+        """Goals whose branch has been reached come first, and those that resist get fewer turns."""
+        targets = [target for target in self._archive.targets.values() if target.nearest]
+        weights = [(1.0 if each.visits else 0.15) / (1 + each.attempts / 4) for each in targets]
+        return self._rng.choices(targets, weights)[0] if targets else None
+
+    def _execute(self, case: Case, script: Script) -> bool:
+        self._seen.add(script.text)
+        self.executions += 1
+        result = self._run(script)
+        called = [node.action for node in case.statements if isinstance(node, Call)]
+        if result.unfit:
+            self.lost[result.unfit] += 1
+            if called and called[-1] in self._records:
+                self._records[called[-1]].lost += 1
+            self._pool.learn(script.text, result, [])
+            return False
+        self._adopt(result.found)
+        if result.raised:
+            case = case.up_to(result.raised.line)
+        test = self._test(case, case.script().text if result.raised else script.text, result)
+        new = self._archive.add(test, result)
+        self._experience.learn(case, result, bool(new))
+        self._pool.learn(test.text, result, new)
+        self._note_calls(called, result, new)
+        return any(not isinstance(objective, int) for objective in new)
+
+    def _test(self, case: Case, text: str, result: Result) -> Test:
+        raised = result.raised
+        records = (
+            self._records.get(node.action) for node in case.nodes() if isinstance(node, Call)
+        )
+        flaws = 2 * any(record and record.action.private for record in records)
+        if raised:
+            flaws += 1 if raised.deliberate else 4
+        covers = frozenset[Objective]((*result.covered, *result.lines))
+        return Test(case, text, covers, raised is not None, flaws)
+
+    def _note_calls(self, called: list[str], result: Result, new: list[Objective]) -> None:
+        if new and called and called[-1] in self._records:
+            self._records[called[-1]].tries = 0
+        for key in called[: result.raised.line if result.raised else None]:
+            if key in self._records:
+                self._records[key].returned = True
+        if lines := [objective for objective in new if isinstance(objective, int)]:
+            for record in self._uncalled:
+                spans = record.action.spans
+                record.entered |= any(low <= line <= high for low, high in spans for line in lines)
+
+    def _adopt(self, found: list[Action | Class]) -> None:
+        for item in found:
+            if isinstance(item, Class):
+                self._catalog.classes.setdefault(item.key, item)
+            elif item.key not in self._catalog.actions:
+                self._catalog.actions[item.key] = item
+                self._builder.index(item)
+                self._register(item)

@@ -1,0 +1,189 @@
+"""Makes a test case from another by a few small changes."""
+
+import random
+from dataclasses import replace
+
+from branchseed.explore import limits
+from branchseed.explore.cases import (
+    SUBJECT,
+    Call,
+    Case,
+    Const,
+    Display,
+    Node,
+    children,
+    kind_of,
+    walk,
+    with_child,
+)
+from branchseed.explore.catalog import ANY, Action, Catalog, Hint, Parameter
+from branchseed.explore.search.builder import Builder, part_of
+from branchseed.explore.search.experience import Slot, part_slot
+
+_UNKNOWN = Parameter("")
+_TOP: Slot = ("", "")
+
+
+class Mutator:
+    def __init__(self, catalog: Catalog, builder: Builder, rng: random.Random) -> None:
+        self._catalog = catalog
+        self._builder = builder
+        self._rng = rng
+
+    def mutate(self, case: Case) -> Case:
+        self._builder.begin(case)
+        for _ in range(self._rng.choice((1, 1, 1, 1, 2, 2, 3))):
+            case = self._mutate_case(case)
+        return case
+
+    def redirect(self, case: Case, action: Action) -> Case | None:
+        """The same subject in the same state, or the same arguments, given to another action."""
+        self._builder.begin(case)
+        if not action.owner:
+            last = case.steps[-1]
+            if not isinstance(last, Call) or not last.arguments or not action.parameters:
+                return None
+            values = {each.parameter: each.value for each in self._builder.call(action).arguments}
+            values[action.parameters[0].name] = last.arguments[0].value
+            values.pop("**", None)
+            return Case(None, (action.call(values.items()),))
+        subject, steps = case.subject, case.steps
+        if subject is None:
+            subject, steps = steps[0], ()
+        if action.owner not in self._catalog.lineage(kind_of(subject)):
+            return None
+        kept = steps[: self._rng.randint(0, min(len(steps), limits.STEPS - 1))]
+        return Case(subject, (*kept, self._builder.call(action, SUBJECT, optional=0.25)))
+
+    def _mutate_case(self, case: Case) -> Case:
+        rng = self._rng
+        statements = case.statements
+        weights = [self._room(statement) for statement in statements]
+        weights[-1] *= 2
+        if case.subject is not None and rng.random() < (0.3 if any(weights) else 1):
+            return self._mutate_sequence(case.subject, list(case.steps))
+        if not any(weights):
+            return case
+        (index,) = rng.choices(range(len(statements)), weights)
+        statement = statements[index]
+        assert isinstance(statement, Call)
+        return case.with_statement(index, self._mutate_call(statement, _TOP, 0))
+
+    def _room(self, node: Node) -> float:
+        """How much there is to change in a statement."""
+        if not isinstance(node, Call):
+            return 0
+        action = self._catalog.actions.get(node.action)
+        return _size(node) - 1 + (0.5 if action and action.parameters else 0)
+
+    def _mutate_sequence(self, subject: Node, steps: list[Node]) -> Case:
+        rng, kind = self._rng, kind_of(subject)
+        choice = rng.random()
+        place = rng.randrange(len(steps))
+        if choice < 0.25:
+            last = steps[-1]
+            action = self._catalog.actions.get(last.action) if isinstance(last, Call) else None
+            owner = action.owner if action and action.owner else kind
+            subject = self._builder.instance(owner, 0) or subject
+        elif len(steps) > 1 and (choice < 0.4 or len(steps) >= limits.STEPS):
+            del steps[place]
+        elif choice < 0.5:
+            again = steps[place]
+            if isinstance(again, Call) and rng.random() < 0.6:
+                again = self._mutate_call(again, _TOP, 0)
+            steps.insert(rng.randint(place, len(steps)), again)
+        elif step := self._builder.step(kind, preparing=choice < 0.9):
+            steps.insert(place if choice < 0.9 else len(steps), step)
+        return Case(subject, tuple(steps))
+
+    def _mutate_call(self, call: Call, slot: Slot, depth: int) -> Node:
+        rng = self._rng
+        action = self._catalog.actions.get(call.action)
+        sizes = [0 if part == SUBJECT else _size(part) for part in children(call)]
+        if action and (not any(sizes) or rng.random() < 0.3):
+            changed = self._add_or_drop(call, action, depth)
+            if changed is not None:
+                return replace(changed, kind=call.kind, name=call.name, needs=call.needs)
+        if not any(sizes):
+            return call
+        (index,) = rng.choices(range(len(sizes)), sizes)
+        part = children(call)[index]
+        if index == len(call.arguments):
+            inner = self._mutate_call(part, slot, depth + 1) if isinstance(part, Call) else part
+            return with_child(call, index, inner)
+        parameter = action.parameter(call.arguments[index].parameter) if action else None
+        if parameter is None and call.kind != "namespace":
+            parameter = Parameter("", Hint(kind_of(part)), annotated=kind_of(part) != "other")
+        inner_slot = part_slot(slot, call, index)
+        return with_child(call, index, self._mutate(part, parameter or _UNKNOWN, inner_slot, depth))
+
+    def _add_or_drop(self, call: Call, action: Action, depth: int) -> Call | None:
+        values = [(argument.parameter, argument.value) for argument in call.arguments]
+        given = {name for name, _ in values}
+        required = {parameter.name for parameter in action.parameters if parameter.required}
+        absent = [p for p in action.parameters if p.name not in given or p.passing == "*"]
+        optional = [index for index, (name, _) in enumerate(values) if name not in required]
+        if "" in given:
+            return None
+        if absent and (not optional or self._rng.random() < 0.7):
+            values += self._builder.arguments(action, self._rng.choice(absent), depth)
+        elif optional:
+            del values[self._rng.choice(optional)]
+        else:
+            return None
+        return action.call(values, call.receiver)
+
+    def _mutate(self, node: Node, parameter: Parameter, slot: Slot, depth: int) -> Node:
+        hint = parameter.hint
+        if self._rng.random() > 0.2 and hint.kind not in ("choice", "range"):
+            if isinstance(node, Const) and node.value is not None:
+                return Const(self._builder.primitives.change(node.value))
+            if isinstance(node, Display):
+                members = hint.parts if hint.kind == "union" else (hint,)
+                fitting = next((each for each in members if each.kind == node.kind), ANY)
+                return self._mutate_display(node, fitting, slot, depth)
+            if isinstance(node, Call) and node.kind != "namespace" and self._room(node):
+                return self._mutate_call(node, slot, depth + 1)
+            if isinstance(node, Call) and node.arguments and self._rng.random() < 0.7:
+                return self._mutate_call(node, slot, depth + 1)
+        return self._builder.value(parameter, slot, depth)
+
+    def _mutate_display(self, display: Display, hint: Hint, slot: Slot, depth: int) -> Display:
+        rng, kind, items = self._rng, display.kind, list(display.items)
+        width = 2 if kind == "dict" else 1
+        count = len(items) // width
+        choice = 1.0 if hint.fixed and kind == "tuple" and items else rng.random()
+        if not items or (choice < 0.3 and count < limits.ITEMS):
+            place = width * rng.randint(0, count)
+            items[place:place] = self._new_entry(display, hint, slot, depth)
+        elif choice < 0.42:
+            place = width * rng.randrange(count)
+            del items[place : place + width]
+        else:
+            (index,) = rng.choices(range(len(items)), [_size(item) for item in items])
+            known = index
+            if hint.fixed and kind == "dict":
+                key = items[index - index % 2]
+                known = 2 * hint.choices.index(key) + index % 2 if key in hint.choices else 0
+            inner = part_slot(slot, display, index)
+            items[index] = self._mutate(items[index], part_of(hint, known, kind), inner, depth + 1)
+        return Display(kind, tuple(items))
+
+    def _new_entry(self, display: Display, hint: Hint, slot: Slot, depth: int) -> list[Node]:
+        kind, make = display.kind, self._builder.item
+        if kind != "dict":
+            if display.items and self._rng.random() < 0.3:
+                return [self._rng.choice(display.items)]
+            return [make(kind, hint, 0, slot, depth)]
+        if hint.fixed and hint.choices:
+            place = self._rng.randrange(len(hint.choices))
+            return [hint.choices[place], make(kind, hint, 2 * place + 1, slot, depth)]
+        return [make(kind, hint, 0, slot, depth), make(kind, hint, 1, slot, depth)]
+
+
+def _size(node: Node) -> float:
+    """Text has more ways to be wrong than a flag has."""
+    return sum(
+        3 if kind_of(part) in ("str", "bytes") else 0 if part == SUBJECT else 1
+        for part in walk(node)
+    )

@@ -1,0 +1,81 @@
+"""The sources of seeds. They are all that differs between `--pool none`, `global` and `branch`."""
+
+import collections
+import contextlib
+import random
+
+from branchseed.engine import Engine
+from branchseed.explore import limits
+from branchseed.explore.cases import Case, Const, Display, Node, kind_of, literal, walk
+from branchseed.explore.catalog import Catalog
+from branchseed.explore.parsing import Parser
+from branchseed.explore.sandbox.checks import ADDRESS
+from branchseed.explore.sandbox.protocol import Result
+from branchseed.explore.search.archive import Objective, Target
+from branchseed.explore.search.experience import Shelf
+
+
+class Pool:
+    """No seeds at all."""
+
+    def aim(self, target: Target | None) -> None:
+        """The goal for which the next test is made, if any."""
+
+    def constant(self, kind: str) -> Node | None:
+        """A value of that kind, to build or change a test with."""
+        return None
+
+    def case(self, *, checked: bool) -> Case | None:
+        """A whole test: one that is known to take a goal, or else one that might."""
+        return None
+
+    def learn(self, text: str, result: Result, new: list[Objective]) -> None:
+        """Is told of every test that ran, and of what it was the first to cover."""
+
+
+class Constants:
+    """Values by kind, with the items of containers as values of their own."""
+
+    def __init__(self, capacity: int) -> None:
+        self._shelves: dict[str, Shelf] = collections.defaultdict(lambda: Shelf(capacity))
+
+    def add(self, node: Node) -> None:
+        for part in walk(node):
+            if (
+                isinstance(part, Const)
+                and isinstance(part.value, str)
+                and ADDRESS.search(part.value)
+            ):
+                return  # It would differ in the next search.
+        for part in walk(node):
+            if not isinstance(part, Display) or len(part.items) <= 2 * limits.ITEMS:
+                self._shelves[kind_of(part)].add(part)
+
+    def of(self, kind: str) -> list[Node]:
+        shelf = self._shelves.get(kind)
+        return shelf.nodes if shelf else []
+
+
+class GlobalPool(Pool):
+    """The module's constants and the operands of every comparison, drawn uniformly by kind."""
+
+    def __init__(self, engine: Engine, file: str, catalog: Catalog, rng: random.Random) -> None:
+        self._rng = rng
+        expressions = engine.global_pool(file)
+        self._static = Constants(capacity=100 * len(expressions))
+        self._dynamic = Constants(limits.DYNAMIC_CONSTANTS)
+        parser = Parser(catalog)
+        for expression in expressions:
+            with contextlib.suppress(SyntaxError, ValueError):
+                self._static.add(parser.expression(expression))
+
+    def constant(self, kind: str) -> Node | None:
+        filled = [nodes for nodes in (self._static.of(kind), self._dynamic.of(kind)) if nodes]
+        return self._rng.choice(self._rng.choice(filled)) if filled else None
+
+    def learn(self, text: str, result: Result, new: list[Objective]) -> None:
+        # Most operands are only pieces of the test's own arguments, and would flush out the others.
+        for operand in result.operands:
+            spelled = literal(operand)
+            if new or spelled.removeprefix("b").strip("'\"") not in text:
+                self._dynamic.add(Const(operand))

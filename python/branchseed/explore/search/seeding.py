@@ -1,0 +1,161 @@
+"""`--pool branch`: asks the engine for seeds goal by goal, and decides which to run next."""
+
+import contextlib
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from branchseed.engine import Engine
+from branchseed.explore import limits
+from branchseed.explore.cases import Case, Node
+from branchseed.explore.catalog import Catalog
+from branchseed.explore.parsing import Parser
+from branchseed.explore.sandbox.protocol import Goal, Result
+from branchseed.explore.search.archive import Archive, Objective, Target
+from branchseed.explore.search.experience import filled_slots
+from branchseed.explore.search.pools import Constants, Pool
+from branchseed.results import Seed
+
+_PER_BRANCH = 32
+
+
+@dataclass(slots=True)
+class _Inquiry:
+    """What has been asked for one goal, and the seeds that are still to run."""
+
+    target: Target
+    waiting: list[tuple[Seed, Case]] = field(default_factory=list)
+    requests: int = 0
+    asked_at: int = 0
+    improvements: int = 0
+    visits: int = 0
+    failures: int = 0
+    """Seeds that ran and did not take the goal."""
+    entries: list[str] | None = None
+
+
+class BranchPool(Pool):
+    def __init__(
+        self, engine: Engine, archive: Archive, catalog: Catalog, rng: random.Random
+    ) -> None:
+        self._engine = engine
+        self._archive = archive
+        self._catalog = catalog
+        self._rng = rng
+        self._executions = 0
+        self._seen: set[str] = set()
+        self._running: _Inquiry | None = None
+        self._aimed: Target | None = None
+        # The seeds' values also serve mutation: by branch, by function, and all together.
+        self._constants: dict[str, Constants] = {"": Constants(limits.DYNAMIC_CONSTANTS)}
+        reachable = (t for t in archive.targets.values() if t.branch.function != "<module>")
+        self._inquiries = {t.goal: _Inquiry(t) for t in sorted(reachable, key=_urgency)}
+
+    def aim(self, target: Target | None) -> None:
+        self._aimed = target
+
+    def constant(self, kind: str) -> Node | None:
+        scopes = [self._aimed.branch.id, self._aimed.branch.function] if self._aimed else []
+        for scope in scopes:
+            nodes = self._constants[scope].of(kind) if scope in self._constants else []
+            if nodes and self._rng.random() < 0.4:
+                return self._rng.choice(nodes)
+        nodes = self._constants[""].of(kind)
+        return self._rng.choice(nodes) if nodes else None
+
+    def case(self, *, checked: bool) -> Case | None:
+        for inquiry in self._checked() if checked else self._unchecked():
+            seed, case = inquiry.waiting.pop(0)
+            self._engine.tried(inquiry.target.goal[0], seed, inquiry.target.goal[1])
+            if (text := case.script().text) not in self._seen:
+                self._seen.add(text)
+                self._running = inquiry
+                return case
+        return None
+
+    def learn(self, text: str, result: Result, new: list[Objective]) -> None:
+        self._executions += 1
+        self._seen.add(text)
+        if result.records and not result.unfit:
+            self._engine.observe(result.records, text)
+        for goal in new:
+            if not isinstance(goal, int) and goal in self._inquiries:
+                del self._inquiries[goal]
+                self._engine.covered(*goal)
+        if self._running:
+            self._running.failures += 1
+            self._running = None
+
+    def _checked(self) -> Iterator[_Inquiry]:
+        """Goals are asked for as late as can be: most are covered on the way to another."""
+        for again in (False, True):
+            for inquiry in list(self._inquiries.values()):
+                if again == bool(inquiry.requests) and self._is_due(inquiry):
+                    self._ask(inquiry)
+                # Where checked seeds have failed, the evaluator is wrong about this code.
+                while inquiry.waiting and inquiry.waiting[0][0].checked and inquiry.failures < 2:
+                    yield inquiry
+
+    def _unchecked(self) -> Iterator[_Inquiry]:
+        while hopeful := [inquiry for inquiry in self._inquiries.values() if inquiry.waiting]:
+            yield max(hopeful, key=_promise)
+
+    def _is_due(self, inquiry: _Inquiry) -> bool:
+        """Asking again is of use only with news: a nearer test, or more recorded values."""
+        if not inquiry.requests:
+            return True
+        if inquiry.requests >= limits.REQUESTS_PER_GOAL:
+            return False
+        target = inquiry.target
+        first_visit = target.visits and not inquiry.visits
+        records = target.branch.pool in ("dynamic", "both") and target.visits > 4 * inquiry.visits
+        news = target.improvements > inquiry.improvements or records
+        rested = self._executions - inquiry.asked_at >= 3**inquiry.requests // 2
+        return bool(first_visit or (news and rested))
+
+    def _ask(self, inquiry: _Inquiry) -> None:
+        target = inquiry.target
+        inquiry.requests += 1
+        inquiry.asked_at = self._executions
+        inquiry.improvements, inquiry.visits = target.improvements, target.visits
+        starts = [test.text for _, test in target.nearest[: limits.STARTS_PER_REQUEST]]
+        seeds = self._request(target.goal, None, starts)
+        if inquiry.entries is None and not any(seed.checked for seed in seeds):
+            others = self._engine.entries(target.goal[0])
+            inquiry.entries = [entry for entry in others if entry != target.branch.function]
+            for entry in inquiry.entries[: limits.OTHER_ENTRIES]:
+                seeds += self._request(target.goal, entry, [])
+                if any(seed.checked for seed in seeds):
+                    break
+        fresh = []
+        for seed in seeds:
+            with contextlib.suppress(SyntaxError, ValueError):
+                parser = Parser(self._catalog, seed.imports)
+                case = parser.case([*seed.setup, seed.call])
+                if case.script().text not in self._seen:
+                    fresh.append((seed, case))
+                self._keep_values(target, case, parser.expression(seed.value or "None"))
+        waiting = sorted(fresh + inquiry.waiting, key=lambda entry: not entry[0].checked)
+        inquiry.waiting = waiting[: limits.SEEDS_PER_REQUEST]
+
+    def _request(self, goal: Goal, entry: str | None, starts: list[str]) -> list[Seed]:
+        branch, outcome = goal
+        return self._engine.seeds(branch, outcome, limits.SEEDS_PER_REQUEST, entry, starts=starts)
+
+    def _keep_values(self, target: Target, case: Case, value: Node) -> None:
+        inputs = (node for statement in case.statements for _, node in filled_slots(statement))
+        for node in (*inputs, value):
+            for scope in (target.branch.id, target.branch.function, ""):
+                if scope not in self._constants:
+                    self._constants[scope] = Constants(_PER_BRANCH)
+                self._constants[scope].add(node)
+
+
+def _urgency(target: Target) -> tuple[bool, int]:
+    """Public before private, and deep before shallow: the way to one covers the others."""
+    name = target.branch.function.rpartition(".")[2]
+    return name.startswith("_") and not name.endswith("__"), -target.depth
+
+
+def _promise(inquiry: _Inquiry) -> float:
+    return (inquiry.waiting[0][0].score + 0.1) / (1 + inquiry.failures) ** 2

@@ -1,0 +1,120 @@
+"""One run of `explore`: import, search, write."""
+
+import os
+import random
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from branchseed.engine import Engine
+from branchseed.explore import limits
+from branchseed.explore.catalog import Catalog
+from branchseed.explore.errors import ExploreError, WrongCallError
+from branchseed.explore.sandbox.host import Sandbox
+from branchseed.explore.sandbox.protocol import Setup
+from branchseed.explore.search.archive import Archive, outcomes
+from branchseed.explore.search.loop import Search
+from branchseed.explore.search.pools import GlobalPool, Pool
+from branchseed.explore.search.seeding import BranchPool
+from branchseed.explore.writer.suite import write_suite
+from branchseed.results import Branch
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    module: str
+    pool: str = "branch"
+    budget: int = 2_000
+    seed: int = 0
+    timeout: float = limits.CPU_SECONDS
+    source: str = ""
+    store: str = ""
+    output: str = ""
+    """Only to see that it is not the module's own file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    executions: int
+    covered: int
+    goals: int
+    searching: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Missed:
+    branch: Branch
+    outcome: bool
+    cause: str
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    text: str
+    """The pytest file."""
+    tests: int
+    executions: int
+    goals: int
+    missed: tuple[Missed, ...]
+    """By the written tests and the module's import."""
+    lost: dict[str, int]
+    """Executions that could not become tests, by reason."""
+
+
+def import_path(source: str = "") -> tuple[str, ...]:
+    """The current folder comes first, as with `python -m pytest`."""
+    folders = [os.getcwd(), *([source] if os.path.isdir(source) else []), *sys.path]
+    return tuple(dict.fromkeys(os.path.abspath(folder) for folder in folders))
+
+
+def explore(options: Options, progress: Callable[[Progress], None] = lambda _: None) -> Report:
+    source = options.source or ("." if options.store else "")
+    setup = Setup(
+        options.module,
+        import_path(source),
+        source and os.path.abspath(source),
+        operands=options.pool == "global",
+        seconds=options.timeout,
+    )
+    with Sandbox(setup) as sandbox:
+        file = sandbox.loaded.file
+        if os.path.exists(options.output) and os.path.samefile(options.output, file):
+            raise WrongCallError(f"{options.output} is the module under test; choose another file.")
+        engine = Engine(setup.source or file, options.store or None)
+        branches = engine.branches(file)
+        catalog = sandbox.catalog()
+        if not any(action.spans for action in catalog.actions.values()):
+            raise ExploreError(
+                f"{options.module} defines nothing to call; name the module that holds the code."
+            )
+        archive = Archive(branches, sandbox.loaded.covered)
+        rng = random.Random(options.seed)
+        pool = _pool(options.pool, engine, file, archive, catalog, rng)
+        search = Search(catalog, archive, pool, sandbox.run, rng)
+        while search.executions < options.budget and search.step():
+            progress(Progress(search.executions, archive.covered, archive.total))
+        progress(Progress(search.executions, archive.covered, archive.total, searching=False))
+        suite = write_suite(archive, catalog, sandbox, setup)
+    missed = tuple(
+        Missed(branch, outcome, _cause(archive, branch, outcome))
+        for branch in branches
+        for outcome in outcomes(branch)
+        if (branch.id, outcome) not in suite.covered
+    )
+    return Report(
+        suite.text, suite.tests, search.executions, archive.total, missed, dict(search.lost)
+    )
+
+
+def _pool(
+    name: str, engine: Engine, file: str, archive: Archive, catalog: Catalog, rng: random.Random
+) -> Pool:
+    if name == "branch":
+        return BranchPool(engine, archive, catalog, rng)
+    return GlobalPool(engine, file, catalog, rng) if name == "global" else Pool()
+
+
+def _cause(archive: Archive, branch: Branch, outcome: bool) -> str:
+    if (branch.id, outcome) not in archive.targets:
+        return "no stable test"
+    return "not taken" if archive.targets[branch.id, outcome].visits else "not reached"

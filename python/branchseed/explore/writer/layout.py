@@ -1,0 +1,85 @@
+"""Formats statements in the common style: double quotes, and long calls and displays split."""
+
+import ast
+import re
+
+from branchseed.explore import limits
+
+_INDENT = "    "
+_STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
+_SIGNS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+_BRACKETS = {ast.List: "[]", ast.Tuple: "()", ast.Set: "{}"}
+
+
+def statement(node: ast.stmt, depth: int) -> str:
+    indent = _INDENT * depth
+    match node:
+        case ast.Expr(value=value):
+            return _split("", value, "", indent)
+        case ast.Assign(targets=[target], value=value):
+            return _split(f"{flat(target)} = ", value, "", indent)
+        case ast.Assert(test=test, msg=None):
+            return _split("assert ", test, "", indent)
+    return indent + flat(node)
+
+
+def flat(node: ast.AST) -> str:
+    """On one line, and in ASCII: look-alike and right-to-left characters would mislead a reader."""
+
+    def requote(match: re.Match[str]) -> str:
+        text = match.group().encode("ascii", "backslashreplace").decode()
+        return f'"{text[1:-1]}"' if text[0] == "'" and '"' not in text else text
+
+    return _STRING.sub(requote, ast.unparse(node))
+
+
+def _split(before: str, node: ast.expr, after: str, indent: str) -> str:
+    whole = f"{indent}{before}{flat(node)}{after}"
+    if len(whole) <= limits.LINE_LENGTH:
+        return whole
+    items: list[tuple[str, ast.expr]]
+    match node:
+        case ast.Compare(left=left, ops=[sign], comparators=[right]) if type(sign) in _SIGNS:
+            if isinstance(left, ast.Name | ast.Attribute | ast.Call | ast.Subscript) and isinstance(
+                right, ast.Call | ast.Dict | ast.List | ast.Tuple | ast.Set | ast.Constant
+            ):
+                return _split(f"{before}{flat(left)} {_SIGNS[type(sign)]} ", right, after, indent)
+            return whole
+        case ast.Call(func=function, args=positional, keywords=named) if positional or named:
+            opening, closing = f"{flat(function)}(", ")"
+            items = [("", value) for value in positional]
+            items += [(f"{each.arg}=" if each.arg else "**", each.value) for each in named]
+        case ast.List(elts=values) | ast.Tuple(elts=values) | ast.Set(elts=values) if values:
+            opening, closing = _BRACKETS[type(node)][0], _BRACKETS[type(node)][1]
+            items = [("", value) for value in values]
+        case ast.Dict(keys=keys, values=values) if keys:
+            opening, closing = "{", "}"
+            labels = (f"{flat(key)}: " if key else "**" for key in keys)
+            items = list(zip(labels, values, strict=True))
+        case ast.Constant(value=str() | bytes() as text):
+            return _split_text(before, text, after, indent)
+        case _:
+            return whole
+    inner = indent + _INDENT
+    body = inner + ", ".join(label + flat(value) for label, value in items)
+    if not isinstance(node, ast.Call) or len(body) > limits.LINE_LENGTH:
+        body = "\n".join(_split(label, value, ",", inner) for label, value in items)
+    return f"{indent}{before}{opening}\n{body}\n{indent}{closing}{after}"
+
+
+def _split_text(before: str, text: str | bytes, after: str, indent: str) -> str:
+    """A repeated character as a product, and other long text as adjacent literals."""
+    if len(set(text)) == 1:
+        return f"{indent}{before}{flat(ast.Constant(text[:1]))} * {len(text)}{after}"
+    inner = indent + _INDENT
+    room = max(limits.LINE_LENGTH - len(inner), 16)
+    lines = []
+    while text:
+        size = room
+        while len(piece := flat(ast.Constant(text[:size]))) > room:
+            size -= 1
+        lines.append(inner + piece)
+        text = text[size:]
+    if not lines:
+        lines.append(inner + flat(ast.Constant(text)))
+    return "\n".join((f"{indent}{before}(", *lines, f"{indent}){after}"))

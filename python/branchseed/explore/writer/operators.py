@@ -1,0 +1,60 @@
+"""Writes calls of special methods as a person would: `subject == other`, `len(subject)`."""
+
+import ast
+from collections.abc import Container
+
+from branchseed.explore.cases import Script
+
+_ARITHMETIC = {
+    "add": "+",
+    "sub": "-",
+    "mul": "*",
+    "truediv": "/",
+    "floordiv": "//",
+    "mod": "%",
+    "pow": "**",
+    "matmul": "@",
+    "and": "&",
+    "or": "|",
+    "xor": "^",
+    "lshift": "<<",
+    "rshift": ">>",
+}
+_COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_FUNCTIONS = (
+    *("abs", "bool", "bytes", "complex", "dir", "float", "hash", "int", "iter", "len"),
+    *("next", "repr", "reversed", "round", "str"),
+)
+# By the method's name and its number of arguments. {0} is the receiver.
+_FORMS = {
+    **{(name, 1): f"{{0}} {sign} {{1}}" for name, sign in (_ARITHMETIC | _COMPARISONS).items()},
+    **{(f"r{name}", 1): f"{{1}} {sign} {{0}}" for name, sign in _ARITHMETIC.items()},
+    **{(name, 0): f"{name}({{0}})" for name in _FUNCTIONS},
+    **{(name, 1): f"{name}({{0}}, {{1}})" for name in ("divmod", "format", "getattr", "delattr")},
+    ("neg", 0): "-{0}",
+    ("pos", 0): "+{0}",
+    ("invert", 0): "~{0}",
+    ("contains", 1): "{1} in {0}",
+    ("getitem", 1): "{0}[{1}]",
+    ("setitem", 2): "{0}[{1}] = {2}",
+    ("delitem", 1): "del {0}[{1}]",
+    ("setattr", 2): "setattr({0}, {1}, {2})",
+}
+
+
+def with_operators(script: Script, shadowed: Container[str]) -> Script:
+    """An operator may try the other operand too, so the caller must see that nothing changed."""
+    return Script(tuple(_rewrite(line, shadowed) for line in script.lines), script.needs)
+
+
+def _rewrite(line: str, shadowed: Container[str]) -> str:
+    match ast.parse(line).body:
+        case [ast.Expr(ast.Call(ast.Attribute(ast.Name("subject") as subject, method)) as call)]:
+            name = method.removeprefix("__").removesuffix("__")
+            if method == "__call__":
+                return ast.unparse(ast.Call(subject, call.args, call.keywords))
+            form = _FORMS.get((name, len(call.args)))
+            if form and method == f"__{name}__" and not call.keywords and name not in shadowed:
+                operands = (f"({ast.unparse(operand)})" for operand in (subject, *call.args))
+                return ast.unparse(ast.parse(form.format(*operands)))
+    return line

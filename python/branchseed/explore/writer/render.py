@@ -1,0 +1,149 @@
+"""The text of the pytest file."""
+
+import ast
+import collections
+import re
+from collections.abc import Sequence
+
+from branchseed.explore import limits
+from branchseed.explore.cases import Call, Code, kind_of
+from branchseed.explore.catalog import Catalog
+from branchseed.explore.parsing import free_names
+from branchseed.explore.sandbox.protocol import Check
+from branchseed.explore.writer import layout
+from branchseed.explore.writer.drafts import Draft
+from branchseed.explore.writer.imports import Imports
+
+_FIXTURE = '''\
+@pytest.fixture
+def _empty_surroundings(tmp_path, monkeypatch):
+    """An empty current folder and an empty standard input."""
+    (tmp_path / "test").mkdir()
+    monkeypatch.chdir(tmp_path / "test")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO()))'''
+_USE_FIXTURE = '@pytest.mark.usefixtures("_empty_surroundings")'
+_SPECIAL = re.compile(r"[][\\.^$*+?{}|()]")
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+
+
+def render(module: str, drafts: Sequence[Draft], catalog: Catalog) -> tuple[str, list[str]]:
+    """The file, and each draft's name in it."""
+    imports = Imports(catalog.imports)
+    names = _names(drafts, catalog)
+    blocks = []
+    if any(draft.uses_surroundings for draft in drafts):
+        imports.provide(ast.parse("io, pytest"), ("import io", "import pytest"))
+        blocks.append(_FIXTURE)
+    blocks += [_function(name, draft, imports) for name, draft in zip(names, drafts, strict=True)]
+    body = "\n\n\n".join([*imports.blocks(module.partition(".")[0]), *blocks])
+    head = f'"""Generated tests that pin the present behaviour of {module}."""\n'
+    return f"{head}\n{body}\n" if body else head, names
+
+
+def _function(name: str, draft: Draft, imports: Imports) -> str:
+    tree = ast.parse(draft.script.text)
+    checks = _chosen(draft.checks)
+    conditions = [ast.parse(check.text, mode="eval").body for check in checks]
+    # The module may have a `result` of its own.
+    result = "outcome" if "result" in free_names(tree) else "result"
+    for node in (node for condition in conditions for node in ast.walk(condition)):
+        if isinstance(node, ast.Name) and node.id == "result":
+            node.id = result
+    local = ("subject", result) if draft.case.subject is not None else (result,)
+    imports.provide(tree, draft.script.needs, local)
+    for check, condition in zip(checks, conditions, strict=True):
+        imports.provide(condition, check.needs, local)
+    *statements, last = tree.body
+    lines = [layout.statement(statement, 1) for statement in statements]
+    if draft.raised:
+        imports.require("pytest")
+        expected = ast.parse(draft.raised.name, mode="eval").body
+        imports.provide(expected, draft.raised.needs)
+        lines += [_raises(layout.flat(expected), draft.message), layout.statement(last, 2)]
+    else:
+        lines += _asserting(last, conditions, result)
+    decorator = [_USE_FIXTURE] if draft.uses_surroundings else []
+    return "\n".join((*decorator, f"def {name}():", *lines))
+
+
+def _chosen(checks: list[Check]) -> list[Check]:
+    """For the result and for the subject, the most exact checks that have held."""
+    chosen = []
+    for about_subject in (False, True):
+        group = [
+            each
+            for each in checks
+            if bool(re.match(r"[\w.]*\(?subject\b", each.text)) == about_subject
+        ]
+        best = min((check.tier for check in group), default=0)
+        chosen += [check for check in group if check.tier == best]
+    telling = [check for check in chosen if not check.text.startswith("isinstance(subject")]
+    return telling or chosen
+
+
+def _asserting(last: ast.stmt, conditions: list[ast.expr], result: str) -> list[str]:
+    about_result = [each for each in conditions if result in free_names(each)]
+    statements: list[ast.stmt] = [last]
+    if isinstance(last, ast.Expr) and about_result:
+        statements = [ast.Assign([ast.Name(result)], last.value, lineno=0)]
+        match about_result:
+            case [ast.Compare(left=ast.Name(), ops=signs, comparators=expected)]:
+                inline = ast.Assert(ast.Compare(last.value, signs, expected))
+                if "\n" not in layout.statement(inline, 1):
+                    statements, conditions = [inline], conditions[1:]
+    statements += map(ast.Assert, conditions)
+    return [layout.statement(statement, 1) for statement in statements]
+
+
+def _raises(expected: str, message: str) -> str:
+    """The message is matched by its first words, as many as fit on the line."""
+    words = message[: limits.MESSAGE_LENGTH + 1].partition("\n")[0].split(" ")
+    if len(message) > limits.MESSAGE_LENGTH:
+        words.pop()
+    while text := " ".join(words).strip():
+        pattern = _SPECIAL.sub(r"\\\g<0>", text)
+        raw = pattern != text and pattern.isascii() and pattern.isprintable() and '"' not in pattern
+        quoted = f'r"{pattern}"' if raw else layout.flat(ast.Constant(pattern))
+        line = f"    with pytest.raises({expected}, match={quoted}):"
+        if len(line) <= limits.LINE_LENGTH:
+            return line
+        words.pop()
+    return f"    with pytest.raises({expected}):"
+
+
+def _names(drafts: Sequence[Draft], catalog: Catalog) -> list[str]:
+    names: dict[str, None] = {}
+    counts: collections.Counter[str] = collections.Counter()
+    for draft in drafts:
+        name = stem = "test_" + _stem(draft, catalog)
+        while name in names:
+            counts[stem] += 1
+            name = f"{stem}_{counts[stem] + 1}"
+        names[name] = None
+    return list(names)
+
+
+def _stem(draft: Draft, catalog: Catalog) -> str:
+    """What is called, with which options, and how it ends."""
+    case = draft.case.up_to(len(draft.script.lines) - 1)
+    last = case.steps[-1]
+    words = []
+    if case.subject is not None:
+        cls = catalog.classes.get(kind_of(case.subject))
+        words.append(cls.name if cls else getattr(case.subject, "name", ""))
+    if isinstance(last, Call):
+        words += ["set", last.name] if last.form == "set" else [last.name]
+        action = catalog.actions.get(last.action)
+        optional = {each.name for each in action.parameters if not each.required} if action else ()
+        options = [each.parameter for each in last.arguments if each.parameter in optional]
+        if options and options != ["*"] and not draft.raised:
+            words += ["with", *options[:2]]
+    elif isinstance(last, Code):
+        words.append(last.text.partition("(")[0])
+    if draft.raised:
+        words += ["raises", draft.raised.name.rpartition(".")[2]]
+    elif returned := re.fullmatch(
+        r"result is (\w+)", draft.checks[1].text if draft.checks[1:] else ""
+    ):
+        words += ["returns", returned[1]] if returned[1] != "None" or case.subject is None else []
+    return "_".join(re.findall(r"[^\W_]+", _WORD_START.sub("_", " ".join(words)))).lower()

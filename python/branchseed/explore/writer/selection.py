@@ -1,0 +1,119 @@
+"""Chooses few tests that together cover what the search did, and makes each as small as it can."""
+
+import collections
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from branchseed.explore import limits
+from branchseed.explore.cases import Call, Case, Const, Display, Node, Script, children, with_child
+from branchseed.explore.catalog import Catalog
+from branchseed.explore.sandbox.protocol import Result
+from branchseed.explore.search.archive import Archive, Objective, Test
+from branchseed.explore.writer.operators import with_operators
+
+
+def select(tests: list[Test]) -> list[Test]:
+    """A greedy cover in which flawed tests get only what better ones leave."""
+    chosen: list[Test] = []
+    covered: set[Objective] = set()
+    for flaws in sorted({max(test.flaws, 1) for test in tests}):
+        candidates = [test for test in tests if max(test.flaws, 1) == flaws]
+        while candidates := [test for test in candidates if not test.covers <= covered]:
+            best = max(candidates, key=lambda test: (len(test.covers - covered), -len(test.text)))
+            chosen.append(best)
+            covered |= best.covers
+    holders = collections.Counter(objective for test in chosen for objective in test.covers)
+    kept = []
+    for test in sorted(chosen, key=lambda test: test.cost, reverse=True):
+        if all(holders[objective] > 1 for objective in test.covers):
+            holders.subtract(test.covers)
+        else:
+            kept.append(test)
+    return kept
+
+
+class Minimiser:
+    """Its runs are outside the budget, so it takes no variant that covers anything new."""
+
+    def __init__(self, archive: Archive, catalog: Catalog, run: Callable[[Script], Result]) -> None:
+        self._found = frozenset(archive.best)
+        self._tests = select(list({test.text: test for test in archive.best.values()}.values()))
+        self._catalog = catalog
+        self._run = run
+        self._holders = collections.Counter(each for test in self._tests for each in test.covers)
+
+    def scripts(self) -> Iterator[tuple[Case, Script]]:
+        for test in self._tests:
+            self._holders.subtract(test.covers)
+            needed = {objective for objective in test.covers if not self._holders[objective]}
+            if needed:
+                smaller = self._shrink(test, needed)
+                script = smaller.case.script()
+                natural = with_operators(script, self._catalog.imports)
+                covers = self._try(natural, smaller, needed) if natural != script else None
+                self._holders.update(covers or smaller.covers)
+                yield smaller.case, natural if covers else script
+
+    def _shrink(self, test: Test, needed: set[Objective]) -> Test:
+        tried = {test.text}
+        while True:
+            for case in _smaller_cases(test.case, self._catalog):
+                script = case.script()
+                if script.text in tried:
+                    continue
+                if len(tried) > limits.SHRINK_RUNS:
+                    return test
+                tried.add(script.text)
+                if covers := self._try(script, test, needed):
+                    test = replace(test, case=case, text=script.text, covers=covers)
+                    break
+            else:
+                return test
+
+    def _try(
+        self, script: Script, test: Test, needed: set[Objective]
+    ) -> frozenset[Objective] | None:
+        result = self._run(script)
+        covers = frozenset[Objective]((*result.covered, *result.lines))
+        raised = result.raised
+        worse = raised is not None and (
+            not test.raises
+            or raised.line < len(script.lines) - 1
+            or (not raised.deliberate and test.flaws < 4)
+        )
+        return (
+            covers if not result.unfit and not worse and needed <= covers <= self._found else None
+        )
+
+
+def _smaller_cases(case: Case, catalog: Catalog) -> Iterator[Case]:
+    if len(case.steps) > 1:
+        for index in range(len(case.steps)):
+            yield Case(case.subject, case.steps[:index] + case.steps[index + 1 :])
+    elif isinstance(case.subject, Call):
+        yield Case(None, (case.subject,))
+    for shorten_text in (False, True):
+        for index, statement in enumerate(case.statements):
+            for node in _smaller_nodes(statement, catalog, shorten_text):
+                yield case.with_statement(index, node)
+
+
+def _smaller_nodes(node: Node, catalog: Catalog, shorten_text: bool) -> Iterator[Node]:
+    if shorten_text:
+        if isinstance(node, Const) and isinstance(node.value, str | bytes) and len(node.value) > 12:
+            size = len(node.value)
+            for start, end in ((0, 1), (0, size // 2), (size // 2, size), (0, size * 3 // 4)):
+                yield Const(node.value[start:end])
+    elif isinstance(node, Display):
+        width = 2 if node.kind == "dict" else 1
+        for start in range(0, len(node.items), width):
+            yield Display(node.kind, node.items[:start] + node.items[start + width :])
+    elif isinstance(node, Call) and (action := catalog.actions.get(node.action)):
+        for index, argument in enumerate(node.arguments):
+            parameter = action.parameter(argument.parameter)
+            movable = argument.keyword or argument.parameter == "*"
+            if parameter and not parameter.required and movable:
+                yield replace(node, arguments=node.arguments[:index] + node.arguments[index + 1 :])
+    for index, child in enumerate(children(node)):
+        for smaller in _smaller_nodes(child, catalog, shorten_text):
+            yield with_child(node, index, smaller)

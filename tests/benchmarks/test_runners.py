@@ -1,0 +1,55 @@
+import csv
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
+
+pytestmark = pytest.mark.skipif(sys.version_info < (3, 11), reason="the runners need tomllib")
+
+
+@pytest.fixture
+def runner(tmp_path):
+    (tmp_path / "corpus.toml").write_text(
+        'packages = []\nmodules = [{name = "parity", branches = 4}, {name = "bad", branches = 6}]'
+    )
+    (tmp_path / "bad.py").write_text("raise RuntimeError")
+    (tmp_path / "parity.py").write_text(
+        "def parity(n: int):\n"
+        "    if n > 5:\n"
+        "        return 1\n"
+        "    if n > 6:\n"
+        "        return 2\n"
+        "    return 0\n"
+    )
+
+    def run(script, *arguments):
+        places = ["--corpus", "corpus.toml", "--packages", "."]
+        command = [sys.executable, BENCHMARKS / script, *places, *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+
+    return run
+
+
+def test_coverage_keeps_crashes_and_resumes(runner, tmp_path):
+    output = tmp_path / "results.csv"
+    arguments = ["--pools", "none", "--budgets", "40", "--seeds", "1", "--output", output]
+    first = runner("measure_coverage.py", *arguments)
+    rows = list(csv.DictReader(output.read_text().splitlines()))
+    assert [(row["module"], row["covered"], row["total"], row["status"]) for row in rows] == [
+        ("bad", "0", "6", "crashed"),
+        ("parity", "3", "4", "ok"),
+    ]
+    assert "| **mean** |    37.5 |" in first.stdout
+    again = runner("measure_coverage.py", *arguments)
+    assert (again.stderr, again.stdout) == ("", first.stdout)
+
+
+def test_seed_quality_lists_the_goal_that_cannot_be_taken(runner):
+    lines = runner("seed_quality.py", "--modules", "parity", "--list").stdout.splitlines()
+    findings = [line for line in lines if line.startswith(("MISSED", "WRONG"))]
+    assert findings == ["MISSED parity:4:8 parity [n > 6] true"]
+    assert lines[-1].startswith("| **all** | 100.0% of ")
+    assert "| 75.0% of 4 |" in lines[-1]

@@ -1,0 +1,69 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from branchseed.explore.cli import main
+
+SIGNS = """
+    def sign(number: int):
+        if number < 0:
+            return -1
+        if number != number:
+            return 0
+        return 1
+"""
+
+
+def test_the_program_writes_a_file_and_names_what_it_missed(program, project):
+    project("maths/__init__", "")
+    project("maths/signs", SIGNS)
+    command = [program, "explore", "maths.signs", "-o", "test_signs.py", "--budget", "40"]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    assert ran.stdout == (
+        "Missed:\n"
+        "  signs.py:5:8  true   number != number  (not taken)\n"
+        "Wrote 2 tests to test_signs.py: 3 of 4 goals (75.0%) in 40 executions.\n"
+    )
+    assert "20/40 executions, 3/4 goals\n" in ran.stderr
+    assert "from maths.signs import sign\n" in Path("test_signs.py").read_text()
+    assert sorted(os.listdir()) == ["maths", "test_signs.py"]
+
+
+def test_json(project, capsys):
+    project("signs", SIGNS)
+    assert main(["signs", "-o", "out.py", "--pool", "none", "--budget", "40", "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["covered"], report["goals"], report["executions"]) == (3, 4, 40)
+    assert [(goal["line"], goal["outcome"]) for goal in report["missed"]] == [(5, True)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        ("absent -o old.py", 1, "Cannot import absent: there is no such module"),
+        ("signs.absent -o old.py", 1, "Cannot import signs.absent: there is no such module"),
+        ("broken -o old.py", 1, "Cannot import broken: it raised SyntaxError"),
+        ("sys -o old.py", 1, "it has no Python source"),
+        ("empty -o old.py", 1, "empty defines nothing to call"),
+        ("signs.py -o old.py", 2, "signs.py is not a dotted name"),
+        ("signs -o signs.py", 2, "signs.py is the module under test"),
+        ("signs -o nowhere/new.py", 2, "The folder nowhere does not exist"),
+        ("signs -o .", 2, ". is not a regular file"),
+        ("signs", 2, "required: -o/--output"),
+        ("signs -o old.py --budget 0", 2, "'0' is not a whole number from 1"),
+        ("signs -o old.py --timeout nan", 2, "'nan' is not a number from"),
+        ("signs -o old.py --pool best", 2, "invalid choice: 'best'"),
+        ("signs -o old.py --store nowhere", 2, "There is no store at nowhere"),
+    ],
+)
+def test_a_mistake_gets_one_sentence_and_loses_nothing(project, capsys, arguments, status, words):
+    files = {"signs": SIGNS, "broken": "def f(:", "empty": "LIMIT = 3", "old": "# mine"}
+    before = {path: path.read_text() for path in map(project, files, files.values())}
+    assert main(arguments.split()) == status
+    output, errors = capsys.readouterr()
+    assert (output, errors.count("\n")) == ("", 1)
+    assert words in errors
+    assert {path: path.read_text() for path in Path.cwd().iterdir()} == before

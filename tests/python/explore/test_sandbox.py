@@ -1,0 +1,147 @@
+import os
+import socket
+
+import pytest
+
+from branchseed.explore.cases import Script
+from branchseed.explore.errors import ExploreError
+
+TOOLS = """
+    import multiprocessing, os, pathlib, shutil, signal, socket, sqlite3, subprocess, sys
+    import tempfile, threading, time
+
+    SEEN = []
+
+    def sign(number):
+        if number > 10:
+            return "big"
+"""
+
+
+def run(box, *lines, **how):
+    return box.run(Script(lines), **how)
+
+
+def value(box, *lines):
+    return run(box, *lines, observe=True).checks[1].text
+
+
+def test_distances_and_lines(sandbox):
+    result = run(sandbox(TOOLS), "sign(4)")
+    distances = {outcome: distance for (_, outcome), distance in result.distances.items()}
+    assert distances[False] == 0 < distances[True]
+    assert result.lines == {8}
+
+
+def test_nothing_outside_the_scratch_folder_is_changed(sandbox, tmp_path):
+    folder = tmp_path / "outside"
+    folder.mkdir()
+    (folder / "kept").write_text("as it was")
+    box = sandbox(TOOLS)
+    kept, new = repr(str(folder / "kept")), repr(str(folder / "new"))
+    opened = f"os.open({str(folder)!r}, os.O_RDONLY)"
+    for lines in (
+        [f"open({kept}, 'a')"],
+        [f"pathlib.Path({new}).write_text('x')"],
+        [f"open(os.path.relpath({new}), 'w')"],
+        [f"os.remove({kept})"],
+        [f"os.truncate({kept}, 0)"],
+        [f"os.chmod({kept}, 0)"],
+        [f"os.rename({kept}, 'mine')"],
+        [f"os.mkdir({new})"],
+        [f"os.mkfifo({new})"],
+        [f"shutil.rmtree({str(folder)!r})"],
+        [f"sqlite3.connect({new})"],
+        [f"os.symlink({kept}, 'link')", "open('link', 'w')"],
+        [f"os.link({kept}, 'link')"],
+        [f"os.chdir({str(folder)!r})", "open('new', 'w')"],
+        [f"os.open('new', os.O_WRONLY | os.O_CREAT, dir_fd={opened})"],
+        [f"os.remove('kept', dir_fd={opened})"],
+    ):
+        assert run(box, *lines).unfit == "wrote outside the scratch folder", lines
+    assert os.listdir(folder) == ["kept"]
+    assert (folder / "kept").read_text() == "as it was"
+
+
+def test_each_test_has_an_empty_folder_to_write_in(sandbox):
+    box = sandbox(TOOLS)
+    result = run(box, "os.mkdir('a')", "open('a/b', 'w').close()", "tempfile.mkstemp()")
+    assert (result.unfit, result.raised, result.uses_surroundings) == ("", None, True)
+    assert value(box, "os.listdir()") == "result == []"
+
+
+def test_the_network_is_refused(sandbox):
+    box = sandbox(TOOLS)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        address = server.getsockname()
+        for line in (f"socket.socket().connect({address})", f"socket.create_connection({address})"):
+            assert run(box, line).unfit == "used the network"
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def test_new_processes_are_refused(sandbox, tmp_path):
+    box = sandbox(TOOLS)
+    mark = str(tmp_path / "mark")
+    for line in (
+        f"subprocess.run(['touch', {mark!r}])",
+        f"os.system('touch {mark}')",
+        f"os.execvp('touch', ['touch', {mark!r}])",
+        f"os.fork() or os._exit(os.mkdir({mark!r}) or 0)",
+        f"multiprocessing.get_context('spawn').Process(target=os.mkdir, args=[{mark!r}]).start()",
+    ):
+        assert run(box, line).unfit == "started or signalled a process", line
+    assert not os.path.exists(mark)
+
+
+def test_the_next_test_runs_after_any_accident(sandbox):
+    box = sandbox(TOOLS, seconds=0.05)
+    for line, reason in {
+        "while True: pass": "hung",
+        "sum(range(10**12))": "hung",
+        "threading.Event().wait()": "hung",
+        "time.sleep(60)": "slept too long",
+        "os._exit(0)": "crashed",
+        "os.abort()": "crashed",
+        "bytearray(1 << 32)": "ran out of memory",
+        "(lambda f: f(f))(lambda f: f(f))": "ran out of stack",
+        "raise KeyboardInterrupt": "raised KeyboardInterrupt",
+        "open(1, 'w').close()": "took a number for a file descriptor",
+        "threading.Timer(60, print).start()": "left a thread running",
+    }.items():
+        assert run(box, line).unfit == reason, line
+        assert value(box, "sign(11)") == "result == 'big'"
+
+
+def test_input_is_empty_and_output_is_swallowed(sandbox, capfd):
+    box = sandbox(TOOLS)
+    assert run(box, "input()").raised.name == "EOFError"
+    assert value(box, "print('noise', flush=True)", "os.write(2, b'noise')") == "result == 5"
+    assert capfd.readouterr() == ("", "")
+
+
+def test_changed_state_is_undone_unless_it_is_shared(sandbox):
+    box = sandbox(TOOLS)
+    assert not run(box, "sign(1)").changes_state
+    assert run(box, "SEEN.append(1)").changes_state
+    assert value(box, "SEEN") == "result == []"
+    run(box, "SEEN.append(1)", shared=True)
+    assert value(box, "SEEN") == "result == [1]"
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (
+            "import absent_package",
+            "it raised ModuleNotFoundError: No module named 'absent_package'",
+        ),
+        ("raise SystemExit(2)", "it raised SystemExit: 2"),
+        ("import os; os._exit(0)", "crashed"),
+    ],
+)
+def test_a_module_that_cannot_be_imported(sandbox, text, reason):
+    with pytest.raises(ExploreError) as caught:
+        sandbox(text)
+    assert str(caught.value) == f"Cannot import sample: {reason}."

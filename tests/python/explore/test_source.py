@@ -1,0 +1,106 @@
+"""Between trees and text: parsing seeds, operators, layout and imports."""
+
+import ast
+import random
+
+import pytest
+
+from branchseed.explore.cases import Const, Script, literal
+from branchseed.explore.catalog import Action, Catalog, Parameter
+from branchseed.explore.parsing import Parser
+from branchseed.explore.writer import layout
+from branchseed.explore.writer.imports import Imports
+from branchseed.explore.writer.operators import with_operators
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "parse('a', strict=True)",
+        "f(-1, 1.5, float('nan'), b'\\x00', (1,), set(), {1}, {'k': [None]}, Colour.RED)",
+        "f(*[1], **{'a b': 2})",
+        "f(lambda x: x, io.StringIO('a').read())",
+        "subject = Box(1)\nsubject.add(subject)\nsubject.lid = 'on'\nsubject.size",
+    ],
+)
+def test_a_seed_survives_parsing(text):
+    assert Parser(Catalog()).case(text.splitlines()).script().text == text
+
+
+def test_a_method_call_gets_a_subject_and_keeps_its_imports():
+    case = Parser(Catalog(), ["import io", "import os"]).case(["Reader(io.StringIO('')).next(n=1)"])
+    lines = ("subject = Reader(io.StringIO(''))", "subject.next(n=1)")
+    assert case.script() == Script(lines, ("import io",))
+
+
+@pytest.mark.parametrize(
+    "value", [10**5000, -float("inf"), "\ud800'\"\\", complex("inf+1j")], ids=type
+)
+def test_literals_evaluate_to_their_value(value):
+    assert eval(literal(value)) == value
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("a c", "1, c=1"),
+        ("a b c d", "1, 1, c=1, d=1"),
+        ("a b c * *", "1, 1, 1, 1, 1"),
+        ("a c *", "1, c=1"),
+        ("a other", "1, other=1"),
+    ],
+)
+def test_arguments_are_placed_as_the_signature_allows(given, expected):
+    kinds = {"b": "position", "c": "either", "*": "*", "d": "keyword", "**": "**"}
+    optional = (Parameter(name, required=False, passing=how) for name, how in kinds.items())
+    action = Action("f", "f", (Parameter("a", passing="position"), *optional))
+    call = action.call((name, Const(1)) for name in given.split())
+    assert ", ".join(f"{a.parameter}=1" if a.keyword else "1" for a in call.arguments) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("subject.__eq__(1)", "subject == 1"),
+        ("subject.__rpow__(-2)", "(-2) ** subject"),
+        ("subject.__contains__('{0}')", "'{0}' in subject"),
+        ("subject.__setitem__('k', [])", "subject['k'] = []"),
+        ("subject.__call__(1, k=2)", "subject(1, k=2)"),
+        ("subject.__len__()", "len(subject)"),
+        ("subject.__hash__()", "subject.__hash__()"),
+        ("subject.add(1)", "subject.add(1)"),
+    ],
+)
+def test_operators(line, expected):
+    assert with_operators(Script((line,)), shadowed={"hash"}).lines == (expected,)
+
+
+def test_layout_keeps_the_meaning_and_the_width():
+    rng = random.Random(1)
+
+    def value(depth):
+        if depth == 0 or rng.random() < 0.3:
+            text = "".join(rng.choices("ab'\"\\\n\u202e\U0001f600 ", k=rng.choice((0, 3, 90))))
+            return rng.choice((text, text.encode(), 7, None, "z" * 200))
+        items = [value(depth - 1) for _ in range(rng.randrange(4))]
+        return rng.choice((items, tuple(items), dict(enumerate(items))))
+
+    for _ in range(150):
+        expected = value(3)
+        text = layout.statement(ast.parse(f"result = dict(key={expected!r})").body[0], 0)
+        namespace = {}
+        exec(text, namespace)
+        assert namespace["result"] == {"key": expected}
+        assert text.isascii()
+        assert max(map(len, text.splitlines())) <= 88
+
+
+def test_imports_are_grouped_and_never_clash():
+    imports = Imports({"datetime": "from datetime import datetime", "go": "from app import go"})
+    first, second = ast.parse("go(datetime(1, 1, 1))"), ast.parse("go(datetime.date(1, 1, 1))")
+    imports.provide(first, ())
+    imports.provide(second, ("import datetime", "import unused"))
+    imports.require("pytest")
+    assert ast.unparse(second) == "go(datetime_.date(1, 1, 1))"
+    standard = "import datetime as datetime_\nfrom datetime import datetime"
+    assert imports.blocks("app") == [f"{standard}\n\nimport pytest\n\nfrom app import go"]
