@@ -100,15 +100,16 @@ ir::Block Lowering::body(const Header& header) {
 void Lowering::statement(ir::Block& out) {
   const Line& line = lines_.lines[next_line_];
   const Token* first = first_token(line);
-  const bool has_block = starts_block(first->kind) || end_token(line)[-1].kind == Tok::kColon;
-  if (first->kind == Tok::kAt && block_depth_ < capacity::kNesting) {
+  const bool is_match = at_match();
+  const bool is_decorator = first->kind == Tok::kAt;
+  const bool has_block = is_match || is_decorator || starts_block(first->kind) ||
+                         end_token(line)[-1].kind == Tok::kColon;
+  if (has_block && block_depth_ >= capacity::kNesting) {
+    out.push_back(skip_block());
+  } else if (is_decorator) {
     out.push_back(decorated());
-  } else if (has_block || at_match()) {
-    const bool is_match = at_match();
-    const Header head = header();
-    out.push_back(block_depth_ >= capacity::kNesting ? skip_block(head)
-                  : is_match                         ? match_statement(head)
-                                                     : compound(head));
+  } else if (has_block) {
+    out.push_back(is_match ? match_statement(header()) : compound(header()));
   } else {
     ++next_line_;
     simple_statements(line, first, out);
@@ -128,10 +129,12 @@ void Lowering::simple_statements(const Line& line, const Token* first, ir::Block
   }
 }
 
-const ir::Stmt* Lowering::skip_block(const Header& header) {
-  report(too_deep(header.span.begin));
-  while (line_within(header.line->indent.columns) != nullptr) ++next_line_;
-  return stmt(span_from(header.span.begin), ir::Unsound{});
+const ir::Stmt* Lowering::skip_block() {
+  const Line& line = lines_.lines[next_line_++];
+  const std::uint32_t begin = first_token(line)->span.begin;
+  report(too_deep(begin));
+  while (line_within(line.indent.columns) != nullptr) ++next_line_;
+  return stmt(span_from(begin), ir::Unsound{});
 }
 
 }  // namespace branchseed::syntax

@@ -48,7 +48,8 @@ constexpr Codec kCodecs[] = {
     {"MACINTOSH", " macroman macintosh "},
     {"MAC-CYRILLIC", " maccyrillic "},
     {"MAC-CENTRALEUROPE", " maclatin2 maccentraleurope maccenteuro "},
-    {"MAC-IS", " maciceland "},
+    {"CP861", " cpis "},
+    {"CP869", " cpgr "},
     {"CP1125", " ruscii cp866u "},
     {"SHIFT_JIS", " shiftjis sjis csshiftjis xmacjapanese "},
     {"SHIFT_JISX0213", " shiftjisx0213 sjisx0213 shiftjis2004 sjis2004 "},
@@ -105,16 +106,25 @@ std::string iconv_name(std::string_view codec) {
   return std::string(codec);
 }
 
-// iconv reads 0x5C and 0x7E as a yen sign and an overline in Shift JIS. Python reads ASCII.
-void restore_ascii(std::string& text) {
+struct Repair {
+  std::string_view iconv_name, from, to;
+};
+
+// Where iconv's table and Python's give different characters for the same byte.
+constexpr Repair kRepairs[] = {
+    {"SHIFT_JIS", "\u00A5", "\\"},     {"SHIFT_JIS", "\u203E", "~"},
+    {"JOHAB", "\u20A9", "\\"},         {"MACINTOSH", "\u0394", "\u2206"},
+    {"MACINTOSH", "\uE01E", "\uF8FF"}, {"MAC-CYRILLIC", "\u00A4", "\u20AC"},
+    {"CP856", "\u203E", "\u00AF"},     {"CP856", "\u2022", "\u00B7"},
+};
+
+std::string repaired(std::string_view text, const Repair& repair) {
   std::string result;
-  for (std::string_view rest = text; !rest.empty();) {
-    const bool yen = rest.starts_with("\u00A5");
-    const bool overline = rest.starts_with("\u203E");
-    result += yen ? '\\' : overline ? '~' : rest.front();
-    rest.remove_prefix(yen ? 2 : overline ? 3 : 1);
+  for (std::size_t at = 0; (at = text.find(repair.from)) != std::string_view::npos;) {
+    result.append(text.substr(0, at)).append(repair.to);
+    text.remove_prefix(at + repair.from.size());
   }
-  text = std::move(result);
+  return result.append(text);
 }
 
 }  // namespace
@@ -137,16 +147,22 @@ std::optional<std::string> transcode(std::string_view bytes, std::string_view co
     text.append(buffer.data(), out);
     return valid;
   };
-  char* in = const_cast<char*>(bytes.data());  // iconv does not write to it.
-  for (std::size_t left = bytes.size(); left > 0;) {
-    if (convert(&in, &left)) continue;
-    text += '\xFF';
-    if (left == 0) break;
-    ++in;
-    --left;
+  // iconv would compose these two's letters with their accents, unless it gets one at a time.
+  const std::size_t step = name == "CP1255" || name == "CP1258" ? 1 : bytes.size();
+  for (std::size_t start = 0; start < bytes.size(); start += step) {
+    char* in = const_cast<char*>(&bytes[start]);  // iconv does not write to it.
+    for (std::size_t left = step; left > 0;) {
+      if (convert(&in, &left)) continue;
+      text += '\xFF';
+      if (left == 0) break;
+      ++in;
+      --left;
+    }
+    convert(nullptr, nullptr);  // Some converters hold a character back.
   }
-  convert(nullptr, nullptr);  // Some converters hold a character back.
-  if (name == "SHIFT_JIS") restore_ascii(text);
+  for (const Repair& repair : kRepairs) {
+    if (repair.iconv_name == name) text = repaired(text, repair);
+  }
   return text;
 }
 

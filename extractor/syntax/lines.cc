@@ -84,8 +84,8 @@ class Splitter {
       if (!open_.empty() && only_in_statements(token.kind) && starts_physical_line(token)) break;
       result_.tokens.push_back(token);
       if (opens(token.kind)) {
-        if (open_.size() == capacity::kNesting) throw too_deep(token.span.begin);
         open_.push_back(token);
+        if (open_.size() > capacity::kNesting) throw too_deep(token.span.begin);
       } else if (closes(token.kind)) {
         if (open_.empty() || distance(Tok::kOpenParen, open_.back().kind) !=
                                  distance(Tok::kCloseParen, token.kind)) {
@@ -111,6 +111,13 @@ class Splitter {
     std::vector<Token>& tokens = result_.tokens;
     const bool is_header = line.first < token_count() && starts_block(tokens[line.first].kind);
     std::uint32_t end = end_by_layout(begin, line.indent, is_header);
+    // A bracket beyond the end belongs to another statement, and is not to blame.
+    if (!open_.empty() && result_.errors.back().offset == open_.back().span.begin) {
+      if (std::erase_if(open_, [&](const Token& open) { return open.span.end > end; }) > 0 &&
+          !open_.empty()) {
+        result_.errors.back() = bracket_error(open_.back(), "is never closed");
+      }
+    }
     if (reached > end) rescanned_ += reached - end;
     if (rescanned_ > capacity::kRescanBytes) {
       result_.errors.back().message = "Too much is left unclosed to read the rest of the file.";

@@ -1,7 +1,6 @@
 #include "extractor/syntax/literals.h"
 
 #include <unictype.h>
-#include <uniname.h>
 #include <uninorm.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "extractor/syntax/character_names.h"
 #include "extractor/value/utf8.h"
 
 namespace branchseed::syntax {
@@ -66,18 +66,6 @@ std::optional<char32_t> read_code(std::string_view digits, int base) {
   return code;
 }
 
-std::optional<char32_t> named_character(std::string_view written) {
-  const std::string name = upper(written);
-  // libunistring leaves out these names, which only spell the code point.
-  constexpr std::string_view kIdeograph = "CJK UNIFIED IDEOGRAPH-";
-  if (name.starts_with(kIdeograph)) {
-    const auto code = read_code(std::string_view(name).substr(kIdeograph.size()), 16);
-    return code && uc_is_property_unified_ideograph(*code) ? code : std::nullopt;
-  }
-  const ucs4_t code = unicode_name_character(name.c_str());
-  return code == UNINAME_INVALID ? std::nullopt : std::optional<char32_t>(code);
-}
-
 // `rest` follows a backslash. Returns how much of it belongs to the escape.
 std::size_t append_escape(std::string_view rest, bool is_bytes, std::uint32_t offset, Text& out) {
   constexpr std::string_view kLetters = "\\'\"abfnrtv";
@@ -109,7 +97,7 @@ std::size_t append_escape(std::string_view rest, bool is_bytes, std::uint32_t of
   if (letter == 'N' && !is_bytes) {
     const std::size_t close = rest.find('}');
     const bool braced = rest.starts_with("N{") && close != std::string_view::npos;
-    const auto code = braced ? named_character(rest.substr(2, close - 2)) : std::nullopt;
+    const auto code = braced ? named_character(upper(rest.substr(2, close - 2))) : std::nullopt;
     if (!code) throw SyntaxError{offset, "The escape `\\N` names no known character."};
     out += *code;
     return close + 1;

@@ -78,7 +78,7 @@ class Lowering {
   bool expect_block(const Header& header);
   void statement(ir::Block& out);
   void simple_statements(const Line& line, const Token* first, ir::Block& out);
-  const ir::Stmt* skip_block(const Header& header);
+  const ir::Stmt* skip_block();
 
   // compound.cc
   const ir::Stmt* compound(const Header& head);

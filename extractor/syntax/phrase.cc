@@ -40,10 +40,10 @@ std::string_view stand_in(const Token* token) {
   }
 }
 
-// The last token of a pattern's signed or complex number, or null if none starts here.
+// The last token of a pattern's signed or complex number.
 const Token* number_end(const Token* token) {
   if (token->kind == kMinus) ++token;
-  if (token->kind != kNumber) return nullptr;
+  if (token->kind != kNumber) throw unexpected(*token);
   const bool is_sum =
       (token[1].kind == kPlus || token[1].kind == kMinus) && token[2].kind == kNumber;
   return is_sum ? token + 2 : token;
@@ -147,7 +147,7 @@ void Phrase::write_tokens(Form form, const Token* first, const Token* last) {
       write(",", token, token);
     } else if (kind == kAsync && token[1].kind != kFor) {
       throw unexpected(*token);
-    } else if (token < patterns_end && number_end(token) != nullptr) {
+    } else if (token < patterns_end && (kind == kMinus || kind == kNumber)) {
       token = number_end(token);
       write(kAnyLiteral, start, token);
     } else {

@@ -34,7 +34,7 @@ void Scanner::skip_blanks(bool within_brackets) {
     const char c = peek();
     if (c == ' ' || c == '\t' || c == '\f' || (c == '\n' && within_brackets)) {
       ++at_;
-    } else if (c == '\\' && peek(1) == '\n') {
+    } else if (c == '\\' && peek(1) == '\n' && at_ + 2 < text_.size()) {
       at_ += 2;
     } else if (c == '#') {
       at_ = static_cast<std::uint32_t>(std::min(text_.find('\n', at_), text_.size()));
@@ -81,7 +81,7 @@ void Scanner::number() {
     }
   };
   const char base = peek() == '0' ? lower(peek(1)) : '\0';
-  if (base == 'x' || base == 'b' || (base == 'o' && peek(2) != 'r')) {
+  if (base == 'x' || base == 'b' || base == 'o') {
     at_ += 2;
     digits(base == 'x');
   } else {
@@ -206,7 +206,13 @@ std::vector<Token> Scanner::field_expression() {
     if (brackets == 0 && (c == '}' || c == ':' || ((c == '=' || c == '!') && peek(1) != '='))) {
       break;
     }
-    const Token next = tokens.emplace_back(token());
+    try {
+      tokens.push_back(token());
+    } catch (const SyntaxError&) {
+      if (!is_quote(c)) throw;
+      throw unclosed_field(brace);  // That quote was meant to close the f-string.
+    }
+    const Token& next = tokens.back();
     if (opens(next.kind) && ++brackets > capacity::kNesting) throw too_deep(next.span.begin);
     if (closes(next.kind) && brackets-- == 0) throw unclosed_field(brace);
   }

@@ -5,6 +5,30 @@
 #include "extractor/syntax/lowering.h"
 
 namespace branchseed::syntax {
+namespace {
+
+// What `{x = }` prints: its source, less the comments between the tokens.
+std::string echo(const ir::Module& module, const StringPart& part) {
+  std::string text;
+  std::uint32_t at = part.echo.begin;
+  const auto copy_gap = [&](std::uint32_t end) {
+    bool in_comment = false;
+    for (const char c : module.source({at, end})) {
+      in_comment = c == '#' || (in_comment && c != '\n');
+      if (!in_comment) text += c;
+    }
+  };
+  for (std::size_t index = 1; index < part.tokens.size(); ++index) {
+    const ir::Span token = part.tokens[index].span;
+    copy_gap(token.begin);
+    text += module.source(token);
+    at = token.end;
+  }
+  copy_gap(part.echo.end);
+  return text;
+}
+
+}  // namespace
 
 // The parts so far, and text that more may be added to.
 struct Lowering::Joined {
@@ -57,7 +81,7 @@ void Lowering::join(const std::vector<StringPart>& parts, const StringLiteral& l
     }
     if (part.echo.end != 0) {
       out.cover(part.echo);
-      out.text += from_utf8(module_.source(part.echo));
+      out.text += from_utf8(echo(module_, part));
     }
     end_text(out);
     out.parts.push_back(field(part, literal));
