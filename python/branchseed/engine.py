@@ -1,6 +1,7 @@
 """The typed face of the native engine."""
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -49,10 +50,13 @@ class Engine:
     def refresh(self) -> None:
         """Notice edited files, and read what other processes have recorded."""
         self._native.refresh()
+        self._warn()
 
     def branches(self, file: StrPath | None = None) -> list[Branch]:
         """The branches of one file or of all, in source order."""
-        return [Branch(*fields) for fields in self._current().branches(_name(file))]
+        found = self._current().branches(_name(file))
+        self._warn()
+        return [Branch(*fields) for fields in found]
 
     def seeds(
         self,
@@ -77,11 +81,14 @@ class Engine:
         seeds, reason = self._current().seeds(
             *_aim(target, outcome), k, entry or "", pool == "global", list(starts)
         )
+        self._warn()
         return Seeds((Seed(*fields) for fields in seeds), reason)
 
     def goals(self, file: StrPath | None = None) -> list[Goal]:
         """The goals not yet taken that are within reach of those that are."""
-        return [Goal(*fields) for fields in self._current().goals(_name(file))]
+        found = self._current().goals(_name(file))
+        self._warn()
+        return [Goal(*fields) for fields in found]
 
     def covered(self, goal: Target, outcome: bool = True) -> None:
         """Report a goal as covered. This is kept in memory only."""
@@ -123,6 +130,11 @@ class Engine:
         if self._recorder is not None and self._recorder.active:
             self._take_in_records()
         return self._native
+
+    def _warn(self) -> None:
+        """Tell the caller of each log that could not be read whole."""
+        for message in self._native.take_warnings():
+            warnings.warn(message, RuntimeWarning, stacklevel=3)
 
     def _take_in_records(self) -> None:
         if self._store:

@@ -79,7 +79,12 @@ void tried(Engine& engine, const std::string& target, bool outcome, nb::handle f
   for (const auto [name, value] : nb::cast<nb::dict>(from.attr("inputs"))) {
     seed.inputs.emplace_back(nb::cast<std::string>(name), nb::cast<std::string>(value));
   }
-  engine.tried(target, outcome, seed);
+  unlocked([&] { engine.tried(target, outcome, seed); });
+}
+
+void observe(Engine& engine, const nb::bytes& records, const std::string& start) {
+  const std::string_view bytes(records.c_str(), records.size());
+  unlocked([&] { engine.observe(bytes, start); });
 }
 
 // This keeps the interpreter's lock, so that no other thread can fork while the engine is busy.
@@ -93,22 +98,27 @@ nb::object probes(Engine& engine, const std::string& path) {
 
 void bind_engine(nb::module_& module) {
   using Name = const std::string&;
+  using Unlocked = nb::call_guard<nb::gil_scoped_release>;
   nb::class_<Engine>(module, "Engine")
       .def(nb::init<Name, Name>())
       .def("source", &Engine::source)
       .def("source_folder", &Engine::source_folder)
       .def("index", index)
-      .def("refresh", &Engine::refresh)
+      .def("refresh", &Engine::refresh, Unlocked())
+      .def("take_warnings", &Engine::take_warnings, Unlocked())
       .def("branches", branches)
       .def("seeds", seeds)
       .def("goals", goals)
-      .def("covered",
-           [](Engine& engine, Name target, bool taken) { engine.covered(target, taken); })
+      .def(
+          "covered", [](Engine& engine, Name target, bool taken) { engine.covered(target, taken); },
+          Unlocked())
       .def("tried", tried)
-      .def("entries", [](Engine& engine, Name target) { return engine.entries(target); })
-      .def("global_pool", [](Engine& engine, Name file) { return engine.global_pool(file); })
-      .def("observe", [](Engine& engine, const nb::bytes& records,
-                         Name start) { engine.observe({records.c_str(), records.size()}, start); })
+      .def(
+          "entries", [](Engine& engine, Name target) { return engine.entries(target); }, Unlocked())
+      .def(
+          "global_pool", [](Engine& engine, Name file) { return engine.global_pool(file); },
+          Unlocked())
+      .def("observe", observe)
       .def("probes", probes);
 }
 

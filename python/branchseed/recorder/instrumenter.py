@@ -7,6 +7,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Set
 from contextlib import contextmanager, suppress
+from io import open_code
 from types import CodeType
 from typing import Any, cast
 
@@ -45,22 +46,17 @@ class Instrumenter:
         with _failure_reported(filename):
             self._plan(filename)
 
-    def compile(self, filename: str, asserts: AssertRewriter | None = None) -> CodeType | None:
-        """The file's instrumented code, or None if it is to run as it is.
+    def instrument(self, code: CodeType, asserts: AssertRewriter | None = None) -> CodeType | None:
+        """What to run in the place of a module's code, or None if that is to run as it is.
 
-        `asserts` is another tool's pass over the tree, to which assertions are then left.
+        Code that is not what the file compiles to is another tool's work, such as a run-time type
+        checker's, and stays. pytest's is the exception: `asserts` repeats its pass over the tree.
         """
+        filename = code.co_filename
         with _failure_reported(filename):
             source, probes = self._plan(filename)
-            if probes is not None and self._on_load:
-                self._on_load()
-            if probes:
-                with _compiler_silenced(filename):
-                    tree = ast.parse(source, filename)
-                    taps = rewrite(tree, probes, self._session, tap_asserts=asserts is None)
-                    if asserts:
-                        asserts(tree, source)
-                    return _bind(compile(tree, filename, "exec", dont_inherit=True), taps)
+            if probes and (asserts or code == plain_code(filename, source)):
+                return self._compile(filename, source, probes, asserts)
         return None
 
     def twins(self, filename: str) -> Mapping[CodeType, CodeType]:
@@ -70,23 +66,36 @@ class Instrumenter:
         was imported, or that another tool has rewritten, has no twin.
         """
         with _failure_reported(filename):
-            source = self._plan(filename)[0]
+            source, probes = self._plan(filename)
+            if not probes:
+                return {}
             if filename not in self._twins or self._twins[filename][0] != source:
-                tapped = self.compile(filename)
-                pairs = pair_up(plain_code(filename, source), tapped) if tapped else ()
-                self._twins[filename] = source, dict(pairs)
+                tapped = self._compile(filename, source, probes, None)
+                self._twins[filename] = source, dict(pair_up(plain_code(filename, source), tapped))
             return self._twins[filename][1]
         return {}
+
+    def _compile(
+        self, filename: str, source: bytes, probes: list[Probe], asserts: AssertRewriter | None
+    ) -> CodeType:
+        with _compiler_silenced(filename):
+            tree = ast.parse(source, filename)
+            taps = rewrite(tree, probes, self._session, tap_asserts=asserts is None)
+            if asserts:
+                asserts(tree, source)
+            return _bind(compile(tree, filename, "exec", dont_inherit=True), taps)
 
     def _plan(self, filename: str) -> tuple[bytes, list[Probe] | None]:
         path = self._path_of(filename)
         if path is None or not os.path.isfile(path):
             return b"", None
-        with open(path, "rb") as file:
+        with open_code(path) as file:  # The program may have put a mock in the place of `open`.
             source = file.read()
         if path not in self._plans or self._plans[path][0] != source:
             found = self._engine.probes(path)
             self._plans[path] = source, None if found is None else [Probe(*row) for row in found]
+            if found is not None and self._on_load:
+                self._on_load()
         return self._plans[path]
 
     def _path_of(self, filename: str) -> str | None:
@@ -95,7 +104,7 @@ class Instrumenter:
             return None
         if filename not in self._paths:
             self._paths[filename] = None
-            with suppress(OSError, ValueError):
+            with suppress(Exception):
                 absolute, real = os.path.abspath(filename), os.path.realpath(filename)
                 if self._only is None or real in self._only:
                     if _within(real, self._real_source):
@@ -130,6 +139,7 @@ def _bind(code: CodeType, taps: Mapping[str, object]) -> CodeType:
 
 
 def pair_up(plain: CodeType, tapped: CodeType) -> Iterator[tuple[CodeType, CodeType]]:
+    """Each code object in `plain`, with the one in `tapped` that can take its place."""
     if plain.co_freevars == tapped.co_freevars:
         yield plain, tapped
     groups: dict[tuple[str, int], tuple[list[CodeType], ...]] = defaultdict(lambda: ([], []))

@@ -9,7 +9,7 @@ import os
 import runpy
 import sys
 from _thread import RLock
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib.machinery import SourceFileLoader
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -24,7 +24,7 @@ _INHERITED = object()
 _lock = RLock()
 _instrumenters: list[Instrumenter] = []  # Of those that cover a file, the last one has it.
 _patches: dict[tuple[object, str], tuple[object, object]] = {}  # The original, and ours.
-_plain: dict[CodeType, CodeType] = {}  # By instrumented code.
+_plain: dict[str, dict[CodeType, CodeType]] = {}  # By file, then by instrumented code.
 
 
 def install(instrumenter: Instrumenter) -> None:
@@ -32,9 +32,9 @@ def install(instrumenter: Instrumenter) -> None:
         if instrumenter in _instrumenters:
             return
         _instrumenters.append(instrumenter)
-        _follow(SourceFileLoader, "get_code", _after_get_code)
+        _follow(SourceFileLoader, "get_code", _after_compiling)
         _follow(SourceFileLoader, "exec_module", _after_import)
-        _follow(runpy, "_get_code_from_file", _after_reading_script)
+        _follow(runpy, "_get_code_from_file", _after_compiling)
         _patch_tools()
         _swap_code()
 
@@ -73,11 +73,16 @@ def _owner(filename: str) -> Instrumenter | None:
 
 def _instrumented(code: CodeType, asserts: AssertRewriter | None = None) -> CodeType:
     owner = _owner(code.co_filename)
-    tapped = owner.compile(code.co_filename, asserts) if owner else None
+    tapped = owner.instrument(code, asserts) if owner else None
     if tapped is None:
         return code
-    _plain.update((twin, plain) for plain, twin in pair_up(code, tapped))
+    _remember(code.co_filename, pair_up(code, tapped))
     return tapped
+
+
+def _remember(filename: str, pairs: Iterable[tuple[CodeType, CodeType]]) -> None:
+    for plain, tapped in pairs:
+        _plain.setdefault(filename, {})[tapped] = plain
 
 
 def _swap_code() -> None:
@@ -89,11 +94,12 @@ def _swap_code() -> None:
         if filename not in twins:
             owner = _owner(filename)
             twins[filename] = owner.twins(filename) if owner else {}
-            _plain.update((twin, plain) for plain, twin in twins[filename].items())
-        plain = _plain.get(code, code)
-        wanted = twins[filename].get(plain, plain)
-        if wanted is not code and wanted != code:
-            function.__code__ = wanted
+            _remember(filename, twins[filename].items())
+        if filename in _plain:
+            plain = _plain[filename].get(code, code)
+            wanted = twins[filename].get(plain, plain)
+            if wanted != code:
+                function.__code__ = wanted
 
 
 def _follow(owner: object, name: str, then: Callable[[Any, _Arguments], object]) -> None:
@@ -122,26 +128,17 @@ def _patch_tools() -> None:
     if pytest := sys.modules.get(_PYTEST):
         _follow(pytest, "_read_pyc", _after_pytest_cache)
     if coverage := sys.modules.get("coverage.execfile"):
-        _follow(coverage, "make_code_from_py", _after_reading_script)
+        _follow(coverage, "make_code_from_py", _after_compiling)
 
 
-def _after_import(result: None, _arguments: _Arguments) -> None:
+def _after_import(_result: None, _arguments: _Arguments) -> None:
     _patch_tools()
-    return result
 
 
-def _after_get_code(code: CodeType | None, arguments: _Arguments) -> CodeType | None:
-    # A subclass that compiles in its own way, as a run-time type checker's does, keeps its code.
-    compiles = getattr(type(arguments[0]), "source_to_code", None) if arguments else None
-    if code is None or compiles is not SourceFileLoader.source_to_code:
-        return code
-    return _instrumented(code)
-
-
-def _after_reading_script(result: Any, _arguments: _Arguments) -> object:
-    if isinstance(result, tuple):  # runpy's, before Python 3.12.
+def _after_compiling(result: object, _arguments: _Arguments) -> object:
+    if isinstance(result, tuple):  # runpy's code and file name, before Python 3.12.
         return (_instrumented(result[0]), *result[1:])
-    return _instrumented(result)
+    return _instrumented(result) if isinstance(result, CodeType) else result
 
 
 def _after_pytest_cache(cached: CodeType | None, arguments: _Arguments) -> CodeType | None:

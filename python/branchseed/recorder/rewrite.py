@@ -16,7 +16,6 @@ operand that it is given. A tap is a constant of the code object, so no namespac
 """
 
 import ast
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar, cast
@@ -71,7 +70,7 @@ class _Rewriter:
     def __init__(self, probes: Iterable[Probe], session: _native.Session) -> None:
         self._session = session
         self._probes = {_key(probe): probe for probe in probes}
-        self._idle = f"tap {os.urandom(8).hex()}"
+        self._idle = f"branchseed tap {id(self)}"
         self._taps: list[_Tap] = []
         self._functions: dict[Function, str] = {}
         self._nested: set[Function] = set()

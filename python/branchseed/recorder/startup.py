@@ -21,8 +21,9 @@ def start(notes: str, modules_before: Set[str]) -> None:
         with suppress(OSError):  # A daemon can outlive `trace`, and the folder.
             os.close(os.open(os.path.join(notes, name), os.O_WRONLY | os.O_CREAT, 0o600))
 
-    engine = _native.Engine(os.environ["BRANCHSEED_TRACE_SOURCE"], "")
-    recorder = Recorder(engine, os.environ["BRANCHSEED_TRACE_STORE"], lambda: leave_note("ran"))
+    store = os.environ["BRANCHSEED_TRACE_STORE"]
+    engine = _native.Engine(os.environ["BRANCHSEED_TRACE_SOURCE"], store)
+    recorder = Recorder(engine, store, lambda: leave_note("ran"))
     recorder.open(os.environ.get("BRANCHSEED_TRACE_CONTEXT", ""))
     script = sys.argv[0] if sys.argv[0] not in ("", "-", "-c", "-m") else None
     # After `python -i`, a script that has ended must not end the process.
