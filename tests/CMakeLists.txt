@@ -7,6 +7,7 @@ target_link_libraries(branchseed_test_main PUBLIC Catch2::Catch2)
 if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
   target_link_libraries(branchseed_test_main PUBLIC Catch2::Catch2WithMain)
 endif()
+target_include_directories(branchseed_test_main PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(branchseed_test_main PUBLIC -O0)
 
 foreach(layer extractor cfg pools engine)
