@@ -1,5 +1,6 @@
 import ast
 import re
+import sys
 
 import pytest
 
@@ -240,6 +241,12 @@ def test_names_that_mean_something_to_pytest_or_to_the_file(generate):
     """
     report = generate("clashes", text, pool="none", budget=40)
     assert report.tests == 4
+
+
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="there are no exception groups")
+def test_an_exception_group_is_matched_as_pytest_does(generate):
+    text = "def fail():\n    raise ExceptionGroup('both broke', [KeyError(), OSError()])"
+    assert 'match="both broke"' in generate("group", text, pool="none", budget=5).text
 
 
 def test_redundant_tests_and_statements_are_dropped(generate):

@@ -31,7 +31,7 @@ class Checker:
             for index, item in enumerate(value[:2]):
                 part = f"{name}[{index}]"
                 found.append(self._exact(part, item) or self._type(part, item, _EXACT))
-        elif not isinstance(value, (*_SCALARS, dict, set, frozenset)):
+        elif type(value) not in (*_SCALARS, dict, set, frozenset):
             found += [self._type(name, value, _EXACT), *self._state(name, value)]
         if type(value) is list and {type(item) for item in value} == {str}:
             found += self._equal("sorted", name, sorted(value), _ORDERLESS)

@@ -8,12 +8,19 @@ from collections.abc import Iterator
 from typing import Any
 
 
+def message_of(error: BaseException) -> str:
+    """What `pytest.raises` matches. For a group, that is without the count of its members."""
+    if any(cls.__name__ == "BaseExceptionGroup" for cls in type(error).__mro__):
+        return str(error.args[0])
+    return str(error)
+
+
 @contextlib.contextmanager
 def _raises(expected: type[BaseException], match: str = "") -> Iterator[None]:
     try:
         yield
     except expected as error:
-        if not re.search(match, str(error)):
+        if not re.search(match, message_of(error)):
             raise AssertionError("another message") from error
     else:
         raise AssertionError("nothing was raised")

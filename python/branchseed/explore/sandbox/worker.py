@@ -147,7 +147,7 @@ class Worker:
     def _describe(self, error: BaseException, line: int) -> Raised:
         name = next(filter(None, map(self._speller.spell, type(error).__mro__)))
         try:
-            message = str(error)[: limits.TEXT_LENGTH]
+            message = replay.message_of(error)[: limits.TEXT_LENGTH]
         except Exception:
             message = ""
         last = error.__traceback__

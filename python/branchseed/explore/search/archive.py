@@ -13,6 +13,9 @@ from branchseed.results import Branch
 Objective = Goal | int
 """A goal, or a line: lines keep tests for code without branches, and for getting past a call."""
 
+ACCIDENT = 8
+"""The flaw of ending in an exception that the module did not raise itself. It outweighs all."""
+
 
 @dataclass(frozen=True, slots=True)
 class Test:

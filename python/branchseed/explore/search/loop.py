@@ -10,9 +10,9 @@ from branchseed.explore import limits
 from branchseed.explore.cases import Call, Case, Script
 from branchseed.explore.catalog import Action, Catalog, Class
 from branchseed.explore.sandbox.protocol import Result
-from branchseed.explore.search.archive import Archive, Objective, Target, Test
+from branchseed.explore.search.archive import ACCIDENT, Archive, Objective, Target, Test
 from branchseed.explore.search.builder import Builder
-from branchseed.explore.search.experience import Experience
+from branchseed.explore.search.experience import Experience, filled_slots
 from branchseed.explore.search.mutator import Mutator
 from branchseed.explore.search.pools import Pool
 
@@ -196,8 +196,10 @@ class Search:
             self._records.get(node.action) for node in case.nodes() if isinstance(node, Call)
         )
         flaws = 2 * any(record and record.action.private for record in records)
+        nested = (node for each in case.statements for _, node in filled_slots(each))
+        flaws += 2 * any(isinstance(node, Call) and node.receiver for node in nested)
         if raised:
-            flaws += 1 if raised.deliberate else 4
+            flaws += 1 if raised.deliberate else ACCIDENT
         covers = frozenset[Objective]((*result.covered, *result.lines))
         return Test(case, text, covers, raised is not None, flaws)
 

@@ -48,7 +48,7 @@ class Imports:
                 if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store)
             )
             self.provide(node, [need for need in needs if need != statement], own)
-            self._definitions[ast.unparse(node)] = None
+            self._definitions[ast.unparse(node).replace(":\n\n", ":\n")] = None
             return name
         alias = next(a for a in node.names if (a.asname or a.name.partition(".")[0]) == name)
         home = node.module if isinstance(node, ast.ImportFrom) else None

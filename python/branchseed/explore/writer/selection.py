@@ -8,7 +8,7 @@ from branchseed.explore import limits
 from branchseed.explore.cases import Call, Case, Const, Display, Node, Script, children, with_child
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.sandbox.protocol import Result
-from branchseed.explore.search.archive import Archive, Objective, Test
+from branchseed.explore.search.archive import ACCIDENT, Archive, Objective, Test
 from branchseed.explore.writer.operators import with_operators
 
 
@@ -79,7 +79,7 @@ class Minimiser:
         worse = raised is not None and (
             not test.raises
             or raised.line < len(script.lines) - 1
-            or (not raised.deliberate and test.flaws < 4)
+            or (not raised.deliberate and test.flaws < ACCIDENT)
         )
         return (
             covers if not result.unfit and not worse and needed <= covers <= self._found else None
