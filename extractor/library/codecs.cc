@@ -6,6 +6,7 @@
 #include "extractor/library/arguments.h"
 #include "extractor/library/characters.h"
 #include "extractor/library/operators.h"
+#include "extractor/library/punycode.h"
 #include "extractor/library/registry.h"
 #include "extractor/library/words.h"
 #include "extractor/value/repr.h"
@@ -14,7 +15,7 @@
 namespace branchseed::library {
 namespace {
 
-enum class Scheme : std::uint8_t { kAscii, kLatin1, kUtf8, kUtf16, kUtf32, kIdna };
+enum class Scheme : std::uint8_t { kAscii, kLatin1, kUtf8, kUtf16, kUtf32, kIdna, kPunycode };
 
 struct Codec {
   std::string_view names;  // Its aliases too.
@@ -40,6 +41,7 @@ constexpr Codec kCodecs[] = {
     {"utf_32_le utf_32le", Scheme::kUtf32, std::endian::little},
     {"utf_32_be utf_32be", Scheme::kUtf32, std::endian::big},
     {"idna", Scheme::kIdna},
+    {"punycode", Scheme::kPunycode},
 };
 
 constexpr char32_t kByteOrderMark = 0xFEFF;
@@ -62,7 +64,7 @@ Text idna(TextView text, std::string_view errors, bool encoding) {
   if (errors != "strict" || !ascii::holds_all(text)) unsupported("IDNA beyond ASCII");
   Text lowered(text);
   for (char32_t& c : lowered) c = ascii::lower(c);
-  if (!encoding && lowered.find(U"xn--") != Text::npos) unsupported("Punycode");
+  if (!encoding && lowered.find(U"xn--") != Text::npos) unsupported("IDNA beyond ASCII");
   for (TextView rest = text; encoding && !rest.empty();) {
     const std::size_t label = std::min(rest.find('.'), rest.size());
     // Python 3.13 raises a subclass.
@@ -235,6 +237,7 @@ std::string name_argument(const Value& name, std::string_view fallback) {
 Text encode(TextView text, std::string_view encoding, std::string_view errors) {
   const Codec codec = find_codec(encoding);
   if (codec.scheme == Scheme::kIdna) return idna(text, errors, true);
+  if (codec.scheme == Scheme::kPunycode) return encode_punycode(text);
   const char32_t last = codec.is_unicode()               ? 0x10FFFF
                         : codec.scheme == Scheme::kAscii ? 0x7F
                                                          : 0xFF;
@@ -256,6 +259,10 @@ Text encode(TextView text, std::string_view encoding, std::string_view errors) {
 Text decode(TextView bytes, std::string_view encoding, std::string_view errors) {
   Codec codec = find_codec(encoding);
   if (codec.scheme == Scheme::kIdna) return idna(bytes, errors, false);
+  if (codec.scheme == Scheme::kPunycode) {
+    if (errors != "strict") unsupported("Punycode with an error handler");
+    return decode_punycode(bytes);
+  }
   const std::string raw = narrow(bytes);
   std::string_view rest = raw;
   if (codec.marked) skip_mark(rest, codec);

@@ -8,6 +8,7 @@
 #include "extractor/library/comparison.h"
 #include "extractor/library/formatting.h"
 #include "extractor/library/numerals.h"
+#include "extractor/library/objects.h"
 #include "extractor/library/registry.h"
 #include "extractor/value/repr.h"
 #include "extractor/value/utf8.h"
@@ -249,6 +250,14 @@ Value loads(const Arguments& arguments) {
   return Reader(decode(bytes, "utf-8-sig", "surrogatepass"), controls_refused).document();
 }
 
+Value load(const Arguments& arguments) {
+  if (arguments.positional.size() != 1 || arguments.positional[0].as<Stream>() == nullptr) {
+    unsupported("JSON from such a file");
+  }
+  const Value& stream = arguments.positional[0];
+  return loads({std::array{call(type_name(stream) + ".read", {stream})}, arguments.keywords});
+}
+
 Value dumps(const Arguments& arguments) {
   const auto [value, skip_keys, ascii_only, check_circular, allow_nan, encoder, indent, separators,
               fallback, sort_keys] =
@@ -277,6 +286,7 @@ Value dumps(const Arguments& arguments) {
 
 constexpr Primitive kPrimitives[] = {
     {"json.loads", loads},
+    {"json.load", load},
     {"json.dumps", dumps},
 };
 

@@ -122,6 +122,25 @@ Value integer_ratio(const Value& self) {
       {Value::integer(arithmetic::to_int(top)), Value::integer(Int(1) << halvings)});
 }
 
+Value float_to_hex(const Value& self) {
+  const double real = self.as_double();
+  if (!std::isfinite(real)) return Value::str(repr(self));
+  const std::string sign = std::signbit(real) ? "-" : "";
+  if (real == 0) return Value::str(sign + "0x0.0p+0");
+  const int exponent = std::max(std::ilogb(real), -1022);
+  std::string digits = Int::truncate(std::ldexp(std::abs(real), 52 - exponent)).to_string(16);
+  digits.insert(0, 14 - digits.size(), '0').insert(1, ".");
+  return Value::str(sign + "0x" + digits + (exponent < 0 ? "p" : "p+") + std::to_string(exponent));
+}
+
+Value float_from_hex(const Value& text) { return Value::real(parse_hex_float(str_argument(text))); }
+
+// clang-format off
+#define BRANCHSEED_INT_METHOD(name, function, use)        \
+  {"int." name, method<Kind::kInt, function>, Use::use},  \
+  {"bool." name, method<Kind::kInt, function>, Use::use}
+// clang-format on
+
 constexpr Primitive kPrimitives[] = {
     {"bool", make_bool},
     {"int", make_int},
@@ -131,16 +150,18 @@ constexpr Primitive kPrimitives[] = {
     {"oct", unary<spell<8, 'o'>>},
     {"hex", unary<spell<16, 'x'>>},
     {"int.from_bytes", int_from_bytes, Use::kStatic},
-    {"int.to_bytes", method<Kind::kInt, int_to_bytes>},
-    {"int.bit_length", method<Kind::kInt, unary<bit_length>>},
-    {"int.bit_count", method<Kind::kInt, unary<bit_count>>},
-    {"int.conjugate", method<Kind::kInt, unary<real_part>>},
-    {"int.__index__", method<Kind::kInt, unary<real_part>>},
-    {"int.as_integer_ratio", method<Kind::kInt, unary<integer_ratio>>},
-    {"int.real", method<Kind::kInt, unary<real_part>>, Use::kProperty},
-    {"int.imag", method<Kind::kInt, unary<imaginary_part>>, Use::kProperty},
-    {"int.numerator", method<Kind::kInt, unary<real_part>>, Use::kProperty},
-    {"int.denominator", method<Kind::kInt, unary<denominator>>, Use::kProperty},
+    BRANCHSEED_INT_METHOD("to_bytes", int_to_bytes, kFunction),
+    BRANCHSEED_INT_METHOD("bit_length", unary<bit_length>, kFunction),
+    BRANCHSEED_INT_METHOD("bit_count", unary<bit_count>, kFunction),
+    BRANCHSEED_INT_METHOD("conjugate", unary<real_part>, kFunction),
+    BRANCHSEED_INT_METHOD("__index__", unary<real_part>, kFunction),
+    BRANCHSEED_INT_METHOD("as_integer_ratio", unary<integer_ratio>, kFunction),
+    BRANCHSEED_INT_METHOD("real", unary<real_part>, kProperty),
+    BRANCHSEED_INT_METHOD("imag", unary<imaginary_part>, kProperty),
+    BRANCHSEED_INT_METHOD("numerator", unary<real_part>, kProperty),
+    BRANCHSEED_INT_METHOD("denominator", unary<denominator>, kProperty),
+    {"float.fromhex", unary<float_from_hex>, Use::kStatic},
+    {"float.hex", method<Kind::kFloat, unary<float_to_hex>>},
     {"float.is_integer", method<Kind::kFloat, unary<is_integer>>},
     {"float.conjugate", method<Kind::kFloat, unary<real_part>>},
     {"float.as_integer_ratio", method<Kind::kFloat, unary<integer_ratio>>},

@@ -4,8 +4,8 @@
 
 #include <charconv>
 #include <clocale>
+#include <cmath>
 #include <cstdlib>
-#include <limits>
 
 #include "extractor/library/arguments.h"
 #include "extractor/library/characters.h"
@@ -57,6 +57,21 @@ std::string take_digits(std::string_view& rest, int base) {
   return digits;
 }
 
+// An unsigned float as the C library reads it. `marker` starts the exponent.
+std::string plain_float(std::string_view rest, int base, std::string_view marker) {
+  std::string plain = take_digits(rest, base) + ".";
+  if (take(rest, ".")) plain += take_digits(rest, base);
+  if (plain == ".") malformed();
+  if (take(rest, marker)) {
+    plain.append(marker).append(take_sign(rest) ? "-" : "");
+    const std::string exponent = take_digits(rest, 10);
+    if (exponent.empty()) malformed();
+    plain += exponent;
+  }
+  if (!rest.empty()) malformed();
+  return plain;
+}
+
 }  // namespace
 
 Int parse_int(const Value& text, int base) {
@@ -82,19 +97,21 @@ double parse_float(const Value& text) {
   const std::string numeral = ascii_numeral(text);
   std::string_view rest = numeral;
   const double sign = take_sign(rest) ? -1 : 1;
-  if (rest == "inf" || rest == "infinity") return sign * std::numeric_limits<double>::infinity();
-  if (rest == "nan") return read_float(numeral);
-  std::string plain = take_digits(rest, 10) + ".";
-  if (take(rest, ".")) plain += take_digits(rest, 10);
-  if (plain == ".") malformed();
-  if (take(rest, "e")) {
-    plain += take_sign(rest) ? "e-" : "e";
-    const std::string exponent = take_digits(rest, 10);
-    if (exponent.empty()) malformed();
-    plain += exponent;
-  }
-  if (!rest.empty()) malformed();
-  return sign * read_float(plain);
+  if (rest == "inf" || rest == "infinity" || rest == "nan") return read_float(numeral);
+  return sign * read_float(plain_float(rest, 10, "e"));
+}
+
+double parse_hex_float(const Text& text) {
+  if (!ascii::holds_all(text)) unsupported("a hexadecimal float that is not ASCII");
+  const std::string numeral = ascii_numeral(Value::str(text));
+  if (numeral.find('_') != std::string::npos) malformed();
+  std::string_view rest = numeral;
+  const double sign = take_sign(rest) ? -1 : 1;
+  if (rest == "inf" || rest == "infinity" || rest == "nan") return read_float(numeral);
+  take(rest, "0x");
+  const double size = read_float("0x" + plain_float(rest, 16, "p"));
+  if (std::isinf(size)) fail("OverflowError", "too large for a float");
+  return sign * size;
 }
 
 double read_float(const std::string& numeral) {

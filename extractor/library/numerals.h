@@ -10,6 +10,7 @@ namespace branchseed::library {
 // int() and float() of a str, bytes or bytearray. Both raise ValueError. The base may be 0.
 Int parse_int(const Value& text, int base);
 double parse_float(const Value& text);
+double parse_hex_float(const Text& text);  // float.fromhex().
 
 // The nearest float to a numeral that is known to be well formed.
 double read_float(const std::string& numeral);

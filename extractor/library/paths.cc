@@ -82,6 +82,21 @@ Value join(const Arguments& arguments) {
   return like(parts[0], out);
 }
 
+Value common_prefix(const Value& paths) {
+  if (!paths.is_sequence()) unsupported("paths in " + type_name(paths));
+  if (!truth(paths)) return Value::str("");
+  const Value& first = paths.items()[0];
+  TextView shared;
+  for (const Value& path : paths.items()) {
+    if (!path.is_text() || path.is(Kind::kByteArray) || path.kind() != first.kind()) {
+      unsupported("such paths");
+    }
+    if (&path == &first) shared = path.text();
+    shared = TextView(shared.begin(), std::ranges::mismatch(shared, path.text()).in1);
+  }
+  return like(first, shared);
+}
+
 // Beyond ASCII, the result depends on the locale.
 template <Kind To>
 Value recode(const Value& path) {
@@ -96,6 +111,7 @@ constexpr Primitive kPrimitives[] = {
     {"os.fsdecode", on_path<recode<Kind::kStr>>},
     {"os.path.abspath", on_path<absolute>},
     {"os.path.basename", on_path<base_name>},
+    {"os.path.commonprefix", unary<common_prefix>},
     {"os.path.dirname", on_path<directory_name>},
     {"os.path.expanduser", on_path<expand_user>},
     {"os.path.isabs", on_path<is_absolute>},

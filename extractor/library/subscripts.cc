@@ -93,12 +93,14 @@ void set_bytes(const Value& array, const Value& key, const Value& value) {
   set_slice(bytes, indices, items);
 }
 
+// For some types, CPython finds fault with an oversized index first.
+[[noreturn]] void not_changeable(const Value& container, const Value& key) {
+  if (key.is_integral() && !key.as_int().small()) unsupported("such an index");
+  wrong_type(container, "a container that can change");
+}
+
 Value set_item(const Arguments& arguments) {
-  // A container may hold an unknown, so the value is not checked.
-  if (variadic(arguments, 3).size() != 3) fail("TypeError", "too many arguments");
-  const Value& container = arguments.positional[0];
-  const Value& key = arguments.positional[1];
-  const Value& value = arguments.positional[2];
+  const auto [container, key, value] = positional<3>(arguments);
   const auto* slice = key.as<Slice>();
   if (container.is(Kind::kDict)) {
     check_length(container.table().size());
@@ -106,7 +108,7 @@ Value set_item(const Arguments& arguments) {
   } else if (container.is(Kind::kByteArray)) {
     set_bytes(container, key, value);
   } else if (!container.is(Kind::kList)) {
-    wrong_type(container, "a container that can change");
+    not_changeable(container, key);
   } else if (slice == nullptr) {
     container.items()[index_argument(key, container.items().size())] = value;
   } else {
@@ -125,8 +127,7 @@ Value delete_item(const Value& container, const Value& key) {
   } else if (container.is(Kind::kList)) {
     delete_from(container.items(), key);
   } else {
-    if (key.is_integral() && !key.as_int().small()) unsupported("such an index");
-    wrong_type(container, "a container that can change");
+    not_changeable(container, key);
   }
   return Value::none();
 }

@@ -143,6 +143,12 @@ Value is_disjoint(const Value& self, const Value& other) {
       consume(other), [&](const Value& item) { return self.table().find(item) != nullptr; }));
 }
 
+Value keys_are_disjoint(const Value& self, const Value& other) {
+  const auto& keys = receiver<DictView>(self);
+  if (keys.part != DictView::Part::kKeys) wrong_type(self, "dict_keys");
+  return is_disjoint(keys.dict, set_read_lazily(other));
+}
+
 // Of two equal items that differ, such as 1 and True, which one stays depends on the sets' sizes.
 void intersect(const Value& set, const Value& other) {
   Table common;
@@ -185,6 +191,7 @@ constexpr Primitive kPrimitives[] = {
     {"dict.popitem", method<Kind::kDict, unary<pop_last>>, Use::kMutator},
     {"dict.clear", method<Kind::kDict, unary<clear>>, Use::kMutator},
     {"dict.update", method<Kind::kDict, update>, Use::kMutator},
+    {"dict_keys.isdisjoint", binary<keys_are_disjoint>},
     BRANCHSEED_SET_METHOD("copy", unary<shallow_copy>),
     BRANCHSEED_SET_METHOD("union", combine<kUnion>),
     BRANCHSEED_SET_METHOD("intersection", combine<kIntersection>),
