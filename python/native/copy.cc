@@ -22,10 +22,15 @@ bool is_pattern(PyObject* object) {
          std::string_view(Py_TYPE(object)->tp_name) == "re.Pattern";
 }
 
-// `key in table.keys()` says the same as `key in table`.
+// `key in table.keys()` says the same as `key in table`. The dict is all that a view refers to.
 PyObject* behind_view(PyObject* object) {
   if (!Py_IS_TYPE(object, &PyDictKeys_Type)) return object;
-  return reinterpret_cast<PyObject*>(reinterpret_cast<_PyDictViewObject*>(object)->dv_dict);
+  const visitproc take = [](PyObject* dict, void* result) {
+    *static_cast<PyObject**>(result) = dict;
+    return 0;
+  };
+  PyDictKeys_Type.tp_traverse(object, take, static_cast<void*>(&object));
+  return object;
 }
 
 class Copier {

@@ -20,7 +20,9 @@ struct StoreFixture {
 
   std::string folder() const { return root + "/deep/store"; }
   std::vector<fs::path> logs() const {
-    return {fs::directory_iterator(folder() + "/logs"), fs::directory_iterator()};
+    std::vector<fs::path> paths(fs::directory_iterator(folder() + "/logs"), {});
+    std::erase_if(paths, [](const fs::path& path) { return path.extension() != ".log"; });
+    return paths;
   }
 
   std::string root = fs::temp_directory_path() / "store-XXXXXX";
