@@ -15,6 +15,11 @@ namespace {
 
 using Strings = std::vector<std::string>;
 
+// As `-m`, but without the current folder on sys.path, where a user's token.py would hide Python's.
+constexpr const char* kRunModule =
+    "import sys; sys.path[:] = filter(None, sys.path); import runpy; "
+    "runpy.run_module(sys.argv.pop(1), run_name='__main__', alter_sys=True)";
+
 std::string environment(const char* name) {
   const char* value = std::getenv(name);
   return value ? value : "";
@@ -89,7 +94,7 @@ void run_python_module(const std::string& program, const std::string& module,
         "Cannot find the Python that branchseed was installed with; run the command as "
         "`python -m branchseed ...` with that Python.");
   }
-  Strings words{*python, "-m", module};
+  Strings words{*python, "-c", kRunModule, module};
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<char*> pointers;
   pointers.reserve(words.size() + 1);

@@ -6,7 +6,7 @@
 
 namespace branchseed::cli {
 
-// Replaces this process with `python -m MODULE ARGUMENTS...`. `program` is argv[0]. Throws
+// Replaces this process with a Python that runs the module. `program` is argv[0]. Throws
 // std::runtime_error if that Python cannot be found or started.
 [[noreturn]] void run_python_module(const std::string& program, const std::string& module,
                                     const std::vector<std::string>& arguments);

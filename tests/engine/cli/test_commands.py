@@ -178,6 +178,11 @@ def test_recorded_operands_are_counted_and_a_damaged_log_is_a_warning(folder):
     assert result.stderr.startswith(f"branchseed: warning: {log} is damaged")
 
 
+def test_explore_is_not_misled_by_modules_in_the_current_folder(folder):
+    folder.write({f"{name}.py": "raise SystemExit(9)" for name in ["token", "runpy", "argparse"]})
+    assert folder.run("explore", "--help").returncode == 0
+
+
 class TestExploreFindsItsPython:
     """Each lays out an installation whose Pythons only say how they were called."""
 
@@ -185,7 +190,7 @@ class TestExploreFindsItsPython:
         (folder.path / prefix / "bin").mkdir(parents=True)
         shutil.copy(folder.program, folder.path / prefix / "bin")
         for python in pythons:
-            folder.write({python: f'#!/bin/sh\necho {python} "$@"\nexit 7\n'})
+            folder.write({python: f'#!/bin/sh\nshift 2\necho {python} "$@"\nexit 7\n'})
             (folder.path / python).chmod(0o755)
 
     def explore(self, folder, program, path=""):
@@ -197,7 +202,7 @@ class TestExploreFindsItsPython:
         self.install(folder, "venv", "venv/bin/python", "other/python", "other/python3")
         (folder.path / "other/branchseed").symlink_to("../venv/bin/branchseed")
         result = self.explore(folder, "other/branchseed", "other")
-        assert result.stdout == "venv/bin/python -m branchseed.explore m -o --help\n"
+        assert result.stdout == "venv/bin/python branchseed.explore m -o --help\n"
         assert result.returncode == 7
 
     def test_by_its_version_after_a_user_install(self, folder):
