@@ -162,6 +162,8 @@ def source(node: Node) -> str:
     if isinstance(node, Display):
         return display_source(node.kind, [source(item) for item in node.items])
     target = node.name if node.receiver is None else f"{source(node.receiver)}.{node.name}"
+    if node.name == "__call__" and node.receiver is not None and node.form == "call":
+        target = source(node.receiver)
     if node.form == "get":
         return target
     if node.form == "set":

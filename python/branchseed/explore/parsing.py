@@ -97,6 +97,9 @@ class Parser:
         if isinstance(tree.func, ast.Attribute) and _is_receiver(tree.func.value):
             name = tree.func.attr
             receiver, action = self._member(tree.func.value, name)
+        elif _is_receiver(tree.func):
+            name = "__call__"
+            receiver, action = self._member(tree.func, name)
         elif _is_dotted(tree.func):
             name, needs = ast.unparse(tree.func), self._needs(tree.func)
             action = self._catalog.actions.get(name)

@@ -18,6 +18,7 @@ from branchseed.explore.writer.operators import with_operators
     [
         "parse('a', strict=True)",
         "f(-1, 1.5, float('nan'), b'\\x00', (1,), set(), {1}, {'k': [None]}, Colour.RED)",
+        "subject = decorate(1)(len)\nsubject('a', k=2)",
         "f(*[1], **{'a b': 2})",
         "f(lambda x: x, io.StringIO('a').read())",
         "subject = Box(1)\nsubject.add(subject)\nsubject.lid = 'on'\nsubject.size",
@@ -65,7 +66,6 @@ def test_arguments_are_placed_as_the_signature_allows(given, expected):
         ("subject.__rpow__(-2)", "(-2) ** subject"),
         ("subject.__contains__('{0}')", "'{0}' in subject"),
         ("subject.__setitem__('k', [])", "subject['k'] = []"),
-        ("subject.__call__(1, k=2)", "subject(1, k=2)"),
         ("subject.__len__()", "len(subject)"),
         ("subject.__hash__()", "subject.__hash__()"),
         ("subject.add(1)", "subject.add(1)"),

@@ -37,6 +37,10 @@ class Checker:
             found += self._equal("sorted", name, sorted(value), _ORDERLESS)
         return found + self._length(name, value, _SHAPE)
 
+    def fields(self, name: str, value: Any) -> list[Check]:
+        found = (self._exact(f"{name}.{field}", item) for field, item in public_fields(value))
+        return [check for check in found if check]
+
     def _exact(self, name: str, value: Any) -> Check | None:
         if value is None or type(value) is bool or value is NotImplemented:
             return Check(f"{name} is {value}")
@@ -51,8 +55,7 @@ class Checker:
 
     def _state(self, name: str, value: Any) -> list[Check]:
         """Plain attributes come first, since reading them runs none of the code under test."""
-        found = (self._exact(f"{name}.{field}", content) for field, content in public_fields(value))
-        telling = sorted(filter(None, found), key=lambda check: check.text.endswith(" is None"))
+        telling = sorted(self.fields(name, value), key=lambda check: check.text.endswith(" None"))
         if telling:
             return telling[: limits.ASSERTED_ATTRIBUTES]
         if is_standard(type(value)) and callable(value):

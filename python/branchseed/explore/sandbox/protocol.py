@@ -91,7 +91,10 @@ class Raised:
     """Whether a `raise` statement of the module under test made it."""
     mistyped: bool
     """Whether it is a TypeError or an AttributeError."""
-    attribute: str = ""
+    attribute: str
+    """The one that was missing, if any."""
+    statement: str
+    """The innermost line of the module that it passed through."""
 
 
 @dataclass(slots=True)

@@ -3,6 +3,7 @@
 import contextlib
 import dis
 import functools
+import linecache
 import os
 import shutil
 import sys
@@ -13,15 +14,23 @@ from collections.abc import Callable
 from typing import Any
 
 from branchseed.explore import limits
-from branchseed.explore.cases import Script
 from branchseed.explore.catalog import Action, Catalog, Class, Parameter, member_key
 from branchseed.explore.sandbox import consumers, loading, replay
 from branchseed.explore.sandbox.checks import Checker, public_fields
 from branchseed.explore.sandbox.clock import Clock
 from branchseed.explore.sandbox.guard import Guard
 from branchseed.explore.sandbox.hints import HintReader
-from branchseed.explore.sandbox.protocol import Loaded, Lost, Raised, Replay, Result, Run, Setup
-from branchseed.explore.sandbox.spelling import Speller, class_key, is_standard
+from branchseed.explore.sandbox.protocol import (
+    Check,
+    Loaded,
+    Lost,
+    Raised,
+    Replay,
+    Result,
+    Run,
+    Setup,
+)
+from branchseed.explore.sandbox.spelling import Speller, class_key, is_name, is_standard
 from branchseed.explore.sandbox.state import Snapshot
 from branchseed.explore.sandbox.survey import Surveyor, spans_of
 from branchseed.explore.sandbox.tracking import Tracker
@@ -49,6 +58,7 @@ class Worker:
         self._speller = Speller(self._module)
         self._checker = Checker(self._speller, scratch)
         self._snapshot = Snapshot(self._module)
+        self._lines = linecache.getlines(self._file)
         self._seen: set[str] = set()
         self._replayed: dict[str, Any] = {}
         self._tests = 0
@@ -115,9 +125,13 @@ class Worker:
             return
         value = None
         index = 0
+        has_subject = request.script.lines[0].startswith(_SUBJECT)
+        before: list[Check] = []
         try:
             with self._tracker.tracking(result):
                 for index, code in enumerate(compiled):
+                    if request.observe and has_subject and index:
+                        before = self._checker.fields("subject", namespace["subject"])
                     value = eval(code, namespace)
                     if consumer := consumers.consumer_for(value):
                         result.consumed[index] = consumer
@@ -128,21 +142,23 @@ class Worker:
             result.raised = self._describe(error, index)
         except BaseException as error:
             result.unfit = f"raised {type(error).__name__}"
-        has_subject = request.script.lines[0].startswith(_SUBJECT) and index > 0
         with contextlib.suppress(Exception):  # The objects are the user's, and may do anything.
-            if has_subject:
+            if has_subject and index:
                 self._discover(namespace["subject"], result)
-            if not result.raised and not result.unfit:
-                result.gave = self._discover(value, result)
-                if request.observe:
-                    subject = namespace["subject"] if has_subject else None
-                    self._observe(request.script, value, subject, result)
+            if result.raised or result.unfit:
+                return
+            result.gave = self._discover(value, result)
+            if request.observe and _is_expression(request.script.lines[-1]):
+                result.checks = self._checker.checks("result", value)
+            if request.observe and has_subject and value is None:
+                result.checks += self._effects(namespace["subject"], before, bool(result.checks))
 
-    def _observe(self, script: Script, value: object, subject: object, result: Result) -> None:
-        if _is_expression(script.lines[-1]):
-            result.checks = self._checker.checks("result", value)
-        if subject is not None and value is None:
-            result.checks += self._checker.checks("subject", subject)
+    def _effects(self, subject: object, before: list[Check], has_result: bool) -> list[Check]:
+        """A step that returns nothing is known by what it did to its subject."""
+        fields = self._checker.fields("subject", subject)
+        if changed := [check for check in fields if check not in before]:
+            return changed[: limits.ASSERTED_ATTRIBUTES]
+        return [] if fields and has_result else self._checker.checks("subject", subject)
 
     def _describe(self, error: BaseException, line: int) -> Raised:
         name = next(filter(None, map(self._speller.spell, type(error).__mro__)))
@@ -151,8 +167,10 @@ class Worker:
         except Exception:
             message = ""
         last = error.__traceback__
+        number = 0
         while last and last.tb_next:
             last = last.tb_next
+            number = last.tb_lineno if last.tb_frame.f_code.co_filename == self._file else number
         deliberate = bool(
             last
             and last.tb_frame.f_code.co_filename == self._file
@@ -162,7 +180,8 @@ class Worker:
         mistyped = isinstance(error, TypeError | AttributeError)
         attribute = error.name if isinstance(error, AttributeError) else None
         attribute = attribute if isinstance(attribute, str) else ""
-        return Raised(line, name.text, name.needs, message, deliberate, mistyped, attribute)
+        text = "".join(self._lines[number - 1 : number]) if number else ""
+        return Raised(line, name.text, name.needs, message, deliberate, mistyped, attribute, text)
 
     def _discover(self, value: Any, result: Result) -> str:
         """The value's kind. At its first sight, also what a test could do with it."""
@@ -173,6 +192,13 @@ class Worker:
                 key = member_key(kind, "__call__", "call")
                 call = Action(key, "__call__", parameters, kind, spans=spans)
                 result.found += [Class(kind, value.__code__.co_name), call]
+                for name, attached in vars(value).items():
+                    if is_name(name) and name[0] != "_" and (own := spans_of(attached, self._file)):
+                        key, parameters = (
+                            member_key(kind, name, "call"),
+                            self._hints.parameters(attached),
+                        )
+                        result.found.append(Action(key, name, parameters, kind, spans=own))
         else:
             kind = class_key(type(value))
             if kind not in self._seen and not is_standard(type(value)):

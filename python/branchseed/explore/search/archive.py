@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from branchseed.explore import limits
 from branchseed.explore.cases import Case
-from branchseed.explore.sandbox.protocol import Goal, Result
+from branchseed.explore.sandbox.protocol import Goal, Raised, Result
+from branchseed.explore.search.experience import Slot
 from branchseed.results import Branch
 
 Objective = Goal | int
@@ -22,9 +23,15 @@ class Test:
     case: Case
     text: str
     covers: frozenset[Objective]
-    raises: bool
+    raised: Raised | None
+    blamed: tuple[Slot, ...]
+    """For a type error."""
     flaws: int
     """How little it is like a test that a person would write."""
+
+    @property
+    def raises(self) -> bool:
+        return self.raised is not None
 
     @property
     def cost(self) -> tuple[int, int]:
@@ -56,7 +63,7 @@ class Target:
         place = bisect.bisect_left(self.nearest, fitness, key=lambda entry: entry[0])
         while place < len(self.nearest) and self.nearest[place][0] == fitness:
             rival = self.nearest[place][1]
-            if (test.raises, len(test.text)) <= (rival.raises, len(rival.text) * 1.5):
+            if (test.raises, len(test.text)) <= (rival.raises, len(rival.text) * 1.25):
                 break
             place += 1
         self.nearest.insert(place, (fitness, test))

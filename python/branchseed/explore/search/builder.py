@@ -23,6 +23,7 @@ from branchseed.explore.search.pools import Pool
 from branchseed.explore.search.primitives import Primitives
 
 SCALARS = frozenset(("NoneType", "bool", "int", "float", "complex", "str", "bytes"))
+FOCUSED = 5
 _DISPLAYS = ("list", "tuple", "set", "dict")
 _WRAPPERS = {"frozenset": ("frozenset", "set"), "iterator": ("iter", "list")}
 _FUNCTIONS = ("lambda value: value", "lambda *args, **kwargs: args", "str", "len")
@@ -55,6 +56,9 @@ class Builder:
         self._kinds = Kinds(catalog, experience, rng)
         self.primitives = Primitives(rng, self._constant)
         self._in_case: list[Node] = []
+        self._plain = False
+        self.focus: frozenset[str] = frozenset()
+        """Names in the condition aimed at. Parameters and attributes of such names matter most."""
         self._makers: dict[str, list[Action]] = {}
         self._members: dict[str, list[Action]] = {}
         self._family: dict[str, list[str]] = {}
@@ -70,21 +74,22 @@ class Builder:
         elif "." in action.gives:
             self._makers.setdefault(action.gives, []).append(action)
 
-    def begin(self, case: Case | None) -> None:
+    def begin(self, case: Case | None, *, plain: bool = False) -> None:
         """Later values may repeat those of the case: a key that is set is worth getting."""
+        self._plain = self.primitives.plain = plain
         statements = case.statements if case else ()
         self._in_case = [node for each in statements for _, node in filled_slots(each)]
 
     def case(self, action: Action, *, plain: bool = False) -> Case | None:
         """A test that ends in the action. A plain one is the most likely to get through."""
-        self.begin(None)
+        self.begin(None, plain=plain or self._rng.random() < 0.4)
         optional = 0.0 if plain else self._rng.choice((0.0, 0.3, 0.3, 0.8))
         if not action.owner:
             return Case(None, (self.call(action, optional=optional),))
         subject = self.instance(action.owner, 0, plain=plain)
         if subject is None:
             return None
-        self.begin(Case(None, (subject,)))
+        self.begin(Case(None, (subject,)), plain=self._plain)
         count = 0 if plain else self._rng.choice((0, 0, 0, 1, 1, 2, 3))
         steps = [self.step(kind_of(subject), preparing=True) for _ in range(count)]
         last = self.call(action, SUBJECT, optional=optional)
@@ -99,8 +104,17 @@ class Builder:
         ]
         if not members:
             return None
-        weights = [_usefulness(action, preparing) for action in members]
+        weights = [_usefulness(action, preparing) * self.interest(action) for action in members]
         return self.call(self._rng.choices(members, weights)[0], SUBJECT, optional=0.25)
+
+    def interest(self, action: Action) -> float:
+        """Whether the action sets something that is in focus."""
+        names = (parameter.name for parameter in action.parameters)
+        return (
+            (FOCUSED**2 if action.form == "set" else FOCUSED)
+            if self.focus.intersection(names)
+            else 1
+        )
 
     def call(
         self, action: Action, receiver: Node | None = None, depth: int = 0, optional: float = 0.0
@@ -112,6 +126,8 @@ class Builder:
             chance = optional / 2 if many else optional
             if parameter.passing == "*":
                 chance = max(chance, 0.7 if only_starred else 0.3)
+            elif parameter.name in self.focus and not self._plain:
+                chance = max(chance, 0.6)
             if parameter.required or self._rng.random() < chance:
                 values += self.arguments(action, parameter, depth)
         return action.call(values, receiver)
@@ -123,7 +139,11 @@ class Builder:
         elif parameter.passing == "**":
             drawn = (self.primitives.text() for _ in range(6))
             names = [next((name for name in drawn if _is_keyword_name(name)), "extra")]
-        return [(name, self.value(parameter, (action.key, name), depth)) for name in names]
+        return [(name, self._not_default(parameter, (action.key, name), depth)) for name in names]
+
+    def _not_default(self, parameter: Parameter, slot: Slot, depth: int) -> Node:
+        node = self.value(parameter, slot, depth)
+        return self.value(parameter, slot, depth) if node == parameter.default else node
 
     def value(self, parameter: Parameter, slot: Slot, depth: int) -> Node:
         rng = self._rng
@@ -131,9 +151,11 @@ class Builder:
             default = parameter.default.value
             if isinstance(default, bool) or (default and rng.random() < 0.3):
                 return Const(self.primitives.change(default))
-        if rng.random() < 0.25 and (known := self._experience.recall(slot, rng)):
+        if rng.random() < (0.5 if self._plain else 0.25) and (
+            known := self._experience.recall(slot, rng)
+        ):
             return known
-        hint = self._kinds.choose(parameter, slot)
+        hint = self._kinds.choose(parameter, slot, plain=self._plain)
         alike = [node for node in self._in_case if kind_of(node) == hint.kind]
         if alike and rng.random() < 0.25:
             return rng.choice(alike)
@@ -150,7 +172,8 @@ class Builder:
     def instance(self, kind: str, depth: int, *, plain: bool = False) -> Node | None:
         rng = self._rng
         family = self._family.get(kind, [kind])
-        if kind in family and (plain or rng.random() < 0.6):
+        exact = 0.1 if kind in self._experience.incomplete else 1.0 if plain else 0.6
+        if kind in family and rng.random() < exact:
             found = self._instance_among([kind], depth, plain)
             if found is not None:
                 return found
@@ -169,8 +192,11 @@ class Builder:
         if depth >= limits.NESTING:
             spare = depth < limits.NESTING + 2
             makers = [each for each in makers if spare and not (known and each.parameters)]
-        if known and (plain or not makers or rng.random() < 0.65):
-            return rng.choice(known)
+        if known:
+            soundness = [self._experience.soundness(node) for node in known]
+            trust = min(1.0, 8 * max(soundness))
+            if not makers or rng.random() < trust * (1.0 if plain else 0.65):
+                return rng.choices(known, soundness)[0]
         if not makers:
             return None
         weights = [1.0 if "." in maker.name or maker.private else 3.0 for maker in makers]
@@ -214,6 +240,7 @@ class Builder:
             )
             return Display(kind, tuple(part for pair in pairs for part in pair))
         count = rng.choice((0, 1, 2, 2, 2, 3) if kind == "tuple" else (0, 1, 1, 1, 2, 2, 3))
+        count = max(count, self._plain)
         count = len(hint.parts) if hint.fixed else 0 if depth >= limits.NESTING else count
         places = range(2 * count if kind == "dict" else count)
         return Display(kind, tuple(self.item(kind, hint, place, slot, depth) for place in places))

@@ -8,14 +8,30 @@ from dataclasses import replace
 
 from branchseed.explore import limits
 from branchseed.explore.cases import SUBJECT, Call, Case, Display, Node, kind_of, source, walk
-from branchseed.explore.sandbox.protocol import Result
+from branchseed.explore.sandbox.protocol import Raised, Result
 
 Slot = tuple[str, str]
 """An action's key and a parameter's name, perhaps with the path to a part of its value."""
 
+_Filled = list[tuple[Slot, Node]]
+
 _WORD = re.compile(r"\w+")
-_NAMES_IN_MESSAGES = {"callable": "function", "namespace": "SimpleNamespace"}
+_NAMES_IN_MESSAGES = {
+    "callable": "function",
+    "namespace": "SimpleNamespace",
+    "iterator": "list_iterator",
+}
 _REMEMBERED_LENGTH = 400
+_SHORT = 60
+
+
+def words(text: str) -> frozenset[str]:
+    """Without leading underscores: `self._size` most often holds the parameter `size`."""
+    return frozenset(word.lstrip("_") for word in _WORD.findall(text))
+
+
+def _name_in_messages(kind: str) -> str:
+    return _NAMES_IN_MESSAGES.get(kind) or kind.rpartition(".")[2].lstrip("_")
 
 
 def part_slot(slot: Slot, node: Node, index: int) -> Slot:
@@ -64,6 +80,8 @@ class Experience:
         self._values: dict[str, Shelf] = collections.defaultdict(Shelf)
         self.instances: dict[str, Shelf] = collections.defaultdict(Shelf)
         """By class, expressions that are known to make one."""
+        self.incomplete: set[str] = set()
+        """Classes that lack an attribute of their own, as a mixin does."""
         self.wanted: dict[Slot, dict[str, None]] = {}
         """Attributes whose lack has made a value fail."""
 
@@ -73,38 +91,48 @@ class Experience:
 
     def recall(self, slot: Slot, rng: random.Random) -> Node | None:
         shelf = self._values.get(slot[1])
-        return rng.choice(shelf.nodes) if shelf else None
+        node = rng.choice(shelf.nodes) if shelf else None
+        return node if node and rng.random() < 1.5 * self._rate((slot, kind_of(node))) else None
 
-    def learn(self, case: Case, result: Result, gained: bool) -> None:
+    def learn(self, case: Case, result: Result, gained: bool) -> list[Slot]:
+        """The slots that are to blame, if the test ended in a type error."""
         raised = result.raised
-        for index, statement in enumerate(case.statements):
-            filled = list(filled_slots(statement))
-            if raised is None or index < raised.line:
-                for slot, node in filled:
-                    self._count(self._good, slot, node, 1.0 if gained else 0.3)
-                    if gained and len(source(node)) < _REMEMBERED_LENGTH:
-                        self._values[slot[1]].add(node)
-            elif raised.mistyped:
-                self._blame(filled, raised.message, raised.attribute)
-            else:
-                for slot, node in filled:
-                    self._count(self._good, slot, node, 0.5 if gained else 0.05)
+        filled = [list(filled_slots(statement)) for statement in case.statements]
+        if raised and raised.mistyped:
+            earlier = [entry for entries in filled[:-1] for entry in entries]
+            if raised.attribute and case.subject is not None:
+                kind = kind_of(case.subject)
+                if _name_in_messages(kind) in words(raised.message):
+                    self.incomplete.add(kind)
+            return self._blame(filled[-1], earlier, raised)
+        for index, entries in enumerate(filled):
+            returned = raised is None or index < raised.line
+            for slot, node in entries:
+                self._count(self._good, slot, node, (0.3 if returned else 0.1) * (1 + 2 * gained))
+                if gained and returned and len(source(node)) < _REMEMBERED_LENGTH:
+                    self._values[slot[1]].add(node)
         self._keep_instances(case, result, gained)
+        return []
 
-    def _blame(self, filled: list[tuple[Slot, Node]], message: str, attribute: str) -> None:
-        """A type error's message most often names the type that was wrong."""
-        words = set(_WORD.findall(message))
-        kinds = ((kind_of(node).rpartition(".")[2], slot, node) for slot, node in filled)
+    def _blame(self, last: _Filled, earlier: _Filled, raised: Raised) -> list[Slot]:
+        """The message most often names the wrong type, and the failing line the parameter."""
+        types, names = words(raised.message), words(raised.statement)
+        entries = (*last, *earlier)  # A constructor may only have stored the value.
         named = [
-            (slot, node)
-            for kind, slot, node in kinds
-            if _NAMES_IN_MESSAGES.get(kind, kind) in words
+            (slot, node) for slot, node in entries if _name_in_messages(kind_of(node)) in types
         ]
-        for slot, node in named or filled:
-            self._count(self._bad, slot, node, 1 / len(named) if named else 0.7 / len(filled))
-        if attribute.isidentifier():
-            for slot, _ in named:
-                self.wanted.setdefault(slot, {})[attribute] = None
+        mentioned = [(slot, node) for slot, node in named or entries if slot[1] in names]
+        suspects = mentioned or named or ([] if "NoneType" in types else last)
+        for slot, node in suspects:
+            self._count(self._bad, slot, node, (1 if named else 0.7) / len(suspects))
+            if named and raised.attribute.isidentifier():
+                self.wanted.setdefault(slot, {})[raised.attribute] = None
+        return [slot for slot, _ in suspects]
+
+    def soundness(self, node: Node) -> float:
+        """An expression is as good as its most doubtful argument."""
+        rates = (self._rate((slot, kind_of(part))) for slot, part in filled_slots(node))
+        return min(rates, default=0.7) ** 3 * min(1.0, _SHORT / len(source(node)))
 
     def _keep_instances(self, case: Case, result: Result, gained: bool) -> None:
         made: list[Node] = []
@@ -115,7 +143,8 @@ class Experience:
             if isinstance(step, Call) and step.form != "set":
                 receiver = case.subject if step.receiver == SUBJECT else step.receiver
                 returned = replace(step, receiver=receiver, kind=result.gave)
-                if SUBJECT not in walk(returned):
+                is_news = receiver is None or result.gave not in self.instances
+                if is_news and SUBJECT not in walk(returned):
                     made.append(returned)
         for node in made:
             kind = kind_of(node)

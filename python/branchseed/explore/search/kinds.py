@@ -57,10 +57,11 @@ class Kinds:
         self._priors = _PRIORS | {key: affinity * scale for key, affinity in affinities.items()}
         self._hints = {kind: Hint(kind) for kind in (*self._priors, "namespace")}
 
-    def choose(self, parameter: Parameter, slot: Slot) -> Hint:
-        """Never "any" or "union"."""
+    def choose(self, parameter: Parameter, slot: Slot, *, plain: bool) -> Hint:
+        """Never "any" or "union". A plain choice keeps closer to the likeliest."""
         hint = parameter.hint
-        if hint.kind == "range" or (parameter.annotated and self._rng.random() > _WRONG_TYPE):
+        honoured = plain or self._rng.random() > _WRONG_TYPE
+        if hint.kind == "range" or (parameter.annotated and honoured):
             if hint.kind == "union":
                 weights = [
                     self._experience.fitness(slot, part.kind)
@@ -72,7 +73,9 @@ class Kinds:
                 return hint
         priors = self._guesses(hint if not parameter.annotated else ANY, slot)
         weights = [prior * self._experience.fitness(slot, kind) for kind, prior in priors.items()]
-        (kind,) = self._rng.choices(list(priors), weights)
+        (kind,) = self._rng.choices(
+            list(priors), [each**3 for each in weights] if plain else weights
+        )
         return hint if kind == hint.kind else self._hints.get(kind) or Hint(kind)
 
     def _guesses(self, default: Hint, slot: Slot) -> dict[str, float]:

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from branchseed.explore import limits
-from branchseed.explore.cases import Call, Case, Script
+from branchseed.explore.cases import Call, Case, Script, source
 from branchseed.explore.catalog import Action, Catalog, Class
-from branchseed.explore.sandbox.protocol import Result
+from branchseed.explore.sandbox.protocol import Raised, Result
 from branchseed.explore.search.archive import ACCIDENT, Archive, Objective, Target, Test
 from branchseed.explore.search.builder import Builder
-from branchseed.explore.search.experience import Experience, filled_slots
+from branchseed.explore.search.experience import Experience, filled_slots, words
 from branchseed.explore.search.mutator import Mutator
 from branchseed.explore.search.pools import Pool
 
@@ -28,6 +28,7 @@ class _Record:
     """New tests for it since the last that covered something."""
     entered: bool = False
     returned: bool = False
+    repairs: int = 0
     lost: int = 0
     """Tests that hung, crashed or were refused."""
 
@@ -63,8 +64,10 @@ class Search:
         self._builder = Builder(catalog, self._experience, pool, rng)
         self._mutator = Mutator(catalog, self._builder, rng)
         self._seen: set[str] = set()
+        self._doomed: set[str] = set()
         self._records: dict[str, _Record] = {}
         self._uncalled: list[_Record] = []
+        self._broken: collections.deque[Test] = collections.deque()
         self._seeded, self._searched = _Yield(), _Yield()
         for action in catalog.actions.values():
             self._register(action)
@@ -77,14 +80,20 @@ class Search:
         for _ in range(limits.DUPLICATES_IN_A_ROW):
             case, account = self._propose()
             script = case.script() if case else None
-            if not case or not script or script.text in self._seen:
-                continue
-            if len(script.text) <= limits.CASE_LENGTH:
+            if case and script and self._is_worth_running(case, script):
                 gained = self._execute(case, script)
                 if account:
                     account.note(gained)
                 return True
         return False
+
+    def _is_worth_running(self, case: Case, script: Script) -> bool:
+        """Not if it has run, nor if it begins with or holds something that is known to raise."""
+        if script.text in self._seen or len(script.text) > limits.CASE_LENGTH:
+            return False
+        beginnings = ("\n".join(script.lines[:count]) for count in range(2, len(script.lines)))
+        calls = (source(node) for node in case.nodes() if isinstance(node, Call))
+        return self._doomed.isdisjoint(beginnings) and self._doomed.isdisjoint(calls)
 
     def _is_complete(self) -> bool:
         return not self._archive.targets and all(
@@ -110,15 +119,25 @@ class Search:
             case := self._pool.case(checked=False)
         ):
             return case, self._seeded
-        self._builder.primitives.distance = math.inf
-        self._pool.aim(None)
+        self._aim(None)
+        if self._broken and self._rng.random() < 0.5:
+            return self._repair(self._broken.popleft()), self._searched
         return self._first_call() or self._vary(), self._searched
+
+    def _aim(self, target: Target | None) -> None:
+        self._pool.aim(target)
+        self._builder.primitives.distance = target.distance if target else math.inf
+        self._builder.focus = words(target.branch.text if target else "")
+
+    def _repair(self, test: Test) -> Case:
+        self._builder.focus = words(test.raised.statement if test.raised else "")
+        return self._mutator.repair(test.case, test.blamed)
 
     def _first_call(self) -> Case | None:
         """Everything gets called once. Until there are branches to gain, that is all there is."""
         while self._uncalled:
             record = self._uncalled[-1]
-            if not record.targets and self._archive.targets and self._rng.random() < 0.6:
+            if not record.targets and self._archive.targets and self._rng.random() < 0.75:
                 return None
             self._uncalled.pop()
             if not record.entered and (case := self._new_case(record, plain=True)):
@@ -130,10 +149,12 @@ class Search:
         choice = rng.random()
         if choice < 0.55 and (target := self._choose_target()):
             target.attempts += 1
-            self._pool.aim(target)
-            self._builder.primitives.distance = target.distance
+            self._aim(target)
             nearest = target.nearest
             parent = nearest[min(rng.randrange(len(nearest)), rng.randrange(len(nearest)))][1]
+            stopped_short = parent.raised and parent.raised.mistyped and not target.visits
+            if stopped_short and rng.random() < 0.7:
+                return self._repair(parent)
             return self._mutator.mutate(parent.case)
         if choice < 0.67 and pioneers:
             return self._mutator.mutate(rng.choice(pioneers).case)
@@ -149,7 +170,7 @@ class Search:
     def _new_case(self, record: _Record, *, plain: bool) -> Case | None:
         record.tries += 1
         if missed := self._missed(record):
-            self._pool.aim(self._rng.choice(missed))
+            self._aim(self._rng.choice(missed))
         return self._builder.case(record.action, plain=plain)
 
     def _missed(self, record: _Record) -> list[Target]:
@@ -181,17 +202,26 @@ class Search:
             self._pool.learn(script.text, result, [])
             return False
         self._adopt(result.found)
-        if result.raised:
-            case = case.up_to(result.raised.line)
-        test = self._test(case, case.script().text if result.raised else script.text, result)
+        text, raised = script.text, result.raised
+        if raised:
+            case = case.up_to(raised.line)
+            text = case.script().text
+            if raised.line not in result.consumed:  # The call itself did not fail.
+                self._doomed.add(text)
+        covers = frozenset[Objective]((*result.covered, *result.lines))
+        blamed = self._experience.learn(case, result, not covers <= self._archive.best.keys())
+        test = Test(case, text, covers, raised, tuple(blamed), self._flaws(case, raised))
         new = self._archive.add(test, result)
-        self._experience.learn(case, result, bool(new))
+        record = self._records.get(called[-1]) if called else None
+        if raised and raised.mistyped and record and not record.returned:
+            record.repairs += 1
+            if record.repairs <= limits.REPAIRS:
+                self._broken.append(test)
         self._pool.learn(test.text, result, new)
         self._note_calls(called, result, new)
         return any(not isinstance(objective, int) for objective in new)
 
-    def _test(self, case: Case, text: str, result: Result) -> Test:
-        raised = result.raised
+    def _flaws(self, case: Case, raised: Raised | None) -> int:
         records = (
             self._records.get(node.action) for node in case.nodes() if isinstance(node, Call)
         )
@@ -200,8 +230,7 @@ class Search:
         flaws += 2 * any(isinstance(node, Call) and node.receiver for node in nested)
         if raised:
             flaws += 1 if raised.deliberate else ACCIDENT
-        covers = frozenset[Objective]((*result.covered, *result.lines))
-        return Test(case, text, covers, raised is not None, flaws)
+        return flaws
 
     def _note_calls(self, called: list[str], result: Result, new: list[Objective]) -> None:
         if new and called and called[-1] in self._records:

@@ -1,6 +1,7 @@
 """Makes a test case from another by a few small changes."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import replace
 
 from branchseed.explore import limits
@@ -17,7 +18,7 @@ from branchseed.explore.cases import (
     with_child,
 )
 from branchseed.explore.catalog import ANY, Action, Catalog, Hint, Parameter
-from branchseed.explore.search.builder import Builder, part_of
+from branchseed.explore.search.builder import FOCUSED, Builder, part_of
 from branchseed.explore.search.experience import Slot, part_slot
 
 _UNKNOWN = Parameter("")
@@ -32,9 +33,55 @@ class Mutator:
 
     def mutate(self, case: Case) -> Case:
         self._builder.begin(case)
+        if self._rng.random() < 0.3 and (supplied := self._supply(case)):
+            return supplied
         for _ in range(self._rng.choice((1, 1, 1, 1, 2, 2, 3))):
             case = self._mutate_case(case)
         return case
+
+    def repair(self, case: Case, blamed: Sequence[Slot]) -> Case:
+        """After a type error: another value where one is to blame, or else one that is missing."""
+        self._builder.begin(None, plain=True)
+        if not blamed:
+            return self._supply(case) or self.mutate(case)
+        slot = self._rng.choice(blamed)
+        for index, statement in enumerate(case.statements):
+            case = case.with_statement(index, self._refill(statement, _TOP, slot, 0))
+        return case
+
+    def _supply(self, case: Case) -> Case | None:
+        """Gives a value to an optional parameter or an attribute that is in focus."""
+        options: list[tuple[int, Action, Parameter | None]] = []
+        for index, call in enumerate(case.statements):
+            if isinstance(call, Call) and (action := self._catalog.actions.get(call.action)):
+                given = {argument.parameter for argument in call.arguments}
+                wanted = self._builder.focus - given if "" not in given else ()
+                options += ((index, action, p) for p in action.parameters if p.name in wanted)
+        if case.subject is not None and len(case.steps) < limits.STEPS:
+            kind, last = kind_of(case.subject), len(case.steps) - 1
+            setters = (self._catalog.member(kind, n, "set") for n in sorted(self._builder.focus))
+            options += ((last, setter, None) for setter in setters if setter)
+        if not options:
+            return None
+        index, action, parameter = self._rng.choice(options)
+        if parameter is None:
+            step = self._builder.call(action, SUBJECT)
+            return Case(case.subject, (*case.steps[:index], step, *case.steps[index:]))
+        call = case.statements[index]
+        assert isinstance(call, Call)
+        return case.with_statement(
+            index, _with_values(call, action, self._builder.arguments(action, parameter, 0))
+        )
+
+    def _refill(self, node: Node, own: Slot, blamed: Slot, depth: int) -> Node:
+        if own == blamed:
+            action = self._catalog.actions.get(own[0])
+            parameter = action.parameter(own[1]) if action else None
+            return self._builder.value(parameter or _UNKNOWN, own, depth - 1)
+        for index, child in enumerate(children(node)):
+            inner = self._refill(child, part_slot(own, node, index), blamed, depth + 1)
+            node = node if inner is child else with_child(node, index, inner)
+        return node
 
     def redirect(self, case: Case, action: Action) -> Case | None:
         """The same subject in the same state, or the same arguments, given to another action."""
@@ -103,9 +150,11 @@ class Mutator:
         if action and (not any(sizes) or rng.random() < 0.3):
             changed = self._add_or_drop(call, action, depth)
             if changed is not None:
-                return replace(changed, kind=call.kind, name=call.name, needs=call.needs)
+                return changed
         if not any(sizes):
             return call
+        for index, argument in enumerate(call.arguments):
+            sizes[index] *= FOCUSED if argument.parameter in self._builder.focus else 1
         (index,) = rng.choices(range(len(sizes)), sizes)
         part = children(call)[index]
         if index == len(call.arguments):
@@ -118,20 +167,18 @@ class Mutator:
         return with_child(call, index, self._mutate(part, parameter or _UNKNOWN, inner_slot, depth))
 
     def _add_or_drop(self, call: Call, action: Action, depth: int) -> Call | None:
-        values = [(argument.parameter, argument.value) for argument in call.arguments]
-        given = {name for name, _ in values}
+        given = [argument.parameter for argument in call.arguments]
         required = {parameter.name for parameter in action.parameters if parameter.required}
         absent = [p for p in action.parameters if p.name not in given or p.passing == "*"]
-        optional = [index for index, (name, _) in enumerate(values) if name not in required]
-        if "" in given:
+        optional = [index for index, name in enumerate(given) if name not in required]
+        if "" in given or not (absent or optional):
             return None
         if absent and (not optional or self._rng.random() < 0.7):
-            values += self._builder.arguments(action, self._rng.choice(absent), depth)
-        elif optional:
-            del values[self._rng.choice(optional)]
-        else:
-            return None
-        return action.call(values, call.receiver)
+            added = self._builder.arguments(action, self._rng.choice(absent), depth)
+            return _with_values(call, action, added)
+        index = self._rng.choice(optional)
+        rest = call.arguments[:index] + call.arguments[index + 1 :]
+        return _with_values(replace(call, arguments=rest), action, [])
 
     def _mutate(self, node: Node, parameter: Parameter, slot: Slot, depth: int) -> Node:
         hint = parameter.hint
@@ -179,6 +226,11 @@ class Mutator:
             place = self._rng.randrange(len(hint.choices))
             return [hint.choices[place], make(kind, hint, 2 * place + 1, slot, depth)]
         return [make(kind, hint, 0, slot, depth), make(kind, hint, 1, slot, depth)]
+
+
+def _with_values(call: Call, action: Action, added: list[tuple[str, Node]]) -> Call:
+    values = [(argument.parameter, argument.value) for argument in call.arguments]
+    return replace(call, arguments=action.call(values + added).arguments)
 
 
 def _size(node: Node) -> float:

@@ -29,6 +29,7 @@ class Primitives:
     def __init__(self, rng: random.Random, draw: Draw) -> None:
         self._rng = rng
         self._draw = draw
+        self.plain = False
         self.distance = math.inf
         """Of the goal that is aimed at: a number may be just that far from taking it."""
 
@@ -79,7 +80,7 @@ class Primitives:
         return _encode(self._compose(self._bytes_piece))
 
     def _compose(self, piece: Callable[[], str]) -> str:
-        count = self._rng.choice((1, 1, 1, 1, 2, 2, 3, 3, 4, 6))
+        count = 1 if self.plain else self._rng.choice((1, 1, 1, 1, 2, 2, 3, 3, 4, 6))
         return "".join(piece() for _ in range(count))[: limits.TEXT_LENGTH]
 
     def _piece(self) -> str:

@@ -51,8 +51,6 @@ def _rewrite(line: str, shadowed: Container[str]) -> str:
     match ast.parse(line).body:
         case [ast.Expr(ast.Call(ast.Attribute(ast.Name("subject") as subject, method)) as call)]:
             name = method.removeprefix("__").removesuffix("__")
-            if method == "__call__":
-                return ast.unparse(ast.Call(subject, call.args, call.keywords))
             form = _FORMS.get((name, len(call.args)))
             if form and method == f"__{name}__" and not call.keywords and name not in shadowed:
                 operands = (f"({ast.unparse(operand)})" for operand in (subject, *call.args))
