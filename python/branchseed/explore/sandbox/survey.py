@@ -1,6 +1,7 @@
 """Lists what can be called in the imported module, and how to make the objects that it takes."""
 
 import ast
+import dis
 import enum
 import functools
 import inspect
@@ -109,7 +110,7 @@ class Surveyor:
             key,
             cls.__name__,
             tuple(class_key(base) for base in cls.__mro__[1:-1]),
-            frozenset(name for base in cls.__mro__ for name in vars(base)),
+            frozenset(name for base in cls.__mro__ for name in _attributes(base)),
             tuple(instances),
             spelling,
             affinity,
@@ -120,7 +121,7 @@ class Surveyor:
         package = self._module.__name__.partition(".")[0]
         near = class_key(cls).partition(".")[0] == package
         affinity = 1.0 if own else 0.5 if near else 0.1
-        described = self._describe(cls, affinity / 10 if issubclass(cls, Exception) else affinity)
+        described = self._describe(cls, affinity / 20 if issubclass(cls, Exception) else affinity)
         name = described.spelling
         abstract = inspect.isabstract(cls)
         if (own or abstract) and not is_standard(cls):
@@ -246,6 +247,14 @@ def spans_of(function: Any, file: str, depth: int = 0) -> tuple[tuple[int, int],
             continue
     spans += (span for each in inner for span in spans_of(each, file, depth + 1))
     return tuple(dict.fromkeys(spans))
+
+
+def _attributes(cls: type) -> Iterator[str]:
+    """Those of the class, and those that its `__init__` sets."""
+    yield from vars(cls)
+    if isinstance(initialiser := vars(cls).get("__init__"), types.FunctionType):
+        steps = dis.get_instructions(initialiser)
+        yield from (step.argval for step in steps if step.opname == "STORE_ATTR")
 
 
 def _last_line(code: types.CodeType) -> int:

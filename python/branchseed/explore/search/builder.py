@@ -199,7 +199,7 @@ class Builder:
                 return rng.choices(known, soundness)[0]
         if not makers:
             return None
-        weights = [1.0 if "." in maker.name or maker.private else 3.0 for maker in makers]
+        weights = [4.0 if maker.name.rpartition(".")[2][0].isupper() else 1.0 for maker in makers]
         optional = 0.0 if plain or depth >= limits.NESTING else rng.choice((0.0, 0.3, 0.6))
         return self.call(rng.choices(makers, weights)[0], None, depth + 1, optional)
 
@@ -270,13 +270,13 @@ class Builder:
 
     def _namespace(self, slot: Slot, depth: int) -> Call:
         """An object with the attributes that the code has asked for."""
-        names = self._experience.wanted.get(slot, ()) if depth < limits.NESTING else ()
+        names = self._experience.wanted(slot) if depth < limits.NESTING else ()
         fields = tuple(
             Argument(
                 name, self.value(Parameter(name), (slot[0], f"{slot[1]}.{name}"), depth + 1), True
             )
             for name in names
-            if _is_keyword_name(name)
+            if _is_keyword_name(name) and not name.startswith("__")
         )
         if self._catalog.imports.get("types", "import types") == "import types":
             return Call("types.SimpleNamespace", fields, kind="namespace", needs=("import types",))

@@ -21,6 +21,16 @@ _NAMES_IN_MESSAGES = {
     "namespace": "SimpleNamespace",
     "iterator": "list_iterator",
 }
+_LACKING = {
+    "not callable": "__call__",
+    "not iterable": "__iter__",
+    "not subscriptable": "__getitem__",
+    "support item assignment": "__setitem__",
+    "has no len()": "__len__",
+    "as an integer": "__index__",
+    "indices must be integers": "keys",
+    "must be a type": "__mro__",
+}
 _REMEMBERED_LENGTH = 400
 _SHORT = 60
 
@@ -82,8 +92,11 @@ class Experience:
         """By class, expressions that are known to make one."""
         self.incomplete: set[str] = set()
         """Classes that lack an attribute of their own, as a mixin does."""
-        self.wanted: dict[Slot, dict[str, None]] = {}
-        """Attributes whose lack has made a value fail."""
+        self._wanted: dict[Slot, dict[str, None]] = {}
+
+    def wanted(self, slot: Slot) -> list[str]:
+        """Attributes whose lack has made a value fail, here or else under the same name."""
+        return list(self._wanted.get(slot) or self._wanted.get(("", slot[1]), ()))
 
     def fitness(self, slot: Slot, kind: str) -> float:
         """Parameters of the same name in other functions count too, for less."""
@@ -123,10 +136,13 @@ class Experience:
         ]
         mentioned = [(slot, node) for slot, node in named or entries if slot[1] in names]
         suspects = mentioned or named or ([] if "NoneType" in types else last)
+        special = (name for phrase, name in _LACKING.items() if phrase in raised.message)
+        lacking = raised.attribute or next(special, "")
         for slot, node in suspects:
             self._count(self._bad, slot, node, (1 if named else 0.7) / len(suspects))
-            if named and raised.attribute.isidentifier():
-                self.wanted.setdefault(slot, {})[raised.attribute] = None
+            if named and lacking.isidentifier():
+                for key in (slot, ("", slot[1])):
+                    self._wanted.setdefault(key, {})[lacking] = None
         return [slot for slot, _ in suspects]
 
     def soundness(self, node: Node) -> float:

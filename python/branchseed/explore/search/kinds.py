@@ -92,9 +92,11 @@ class Kinds:
                 priors.update({kind: priors.get(kind, 0) + 6 for kind in kinds})
         word = slot[1].replace("_", "").lower()
         for key, cls in self._catalog.classes.items():
-            if len(word) > 2 and cls.name.lower().endswith(word) and cls.affinity:
+            if len(word) > 2 and cls.name.lower().endswith(word) and cls.affinity >= 0.1:
                 priors[key] += 8
-        if wanted := self._experience.wanted.get(slot):
+        if action and action.gives in priors:  # A wrapper rarely wraps its own kind.
+            priors[action.gives] = min(priors[action.gives], 0.5)
+        if wanted := self._experience.wanted(slot):
             fitting = [kind for kind in priors if all(self._has(kind, name) for name in wanted)]
             total = sum(priors[kind] for kind in fitting)
             priors.update({kind: priors[kind] * (1 + 40 / total) for kind in fitting})
@@ -103,7 +105,7 @@ class Kinds:
 
     def _has(self, kind: str, attribute: str) -> bool:
         if kind in _TYPES:
-            return hasattr(_TYPES[kind], attribute)
+            return any(attribute in vars(base) for base in _TYPES[kind].__mro__)
         cls = self._catalog.classes.get(kind)
         is_field = self._catalog.member(kind, attribute, "set") is not None
         return is_field or (cls is not None and attribute in cls.attributes)

@@ -66,6 +66,8 @@ class Search:
         self._seen: set[str] = set()
         self._doomed: set[str] = set()
         self._records: dict[str, _Record] = {}
+        self._sharing: collections.Counter[object] = collections.Counter()
+        """How many actions have the same code, as the constructors of subclasses do."""
         self._uncalled: list[_Record] = []
         self._broken: collections.deque[Test] = collections.deque()
         self._seeded, self._searched = _Yield(), _Yield()
@@ -109,6 +111,7 @@ class Search:
                 if any(first <= target.branch.line <= last for first, last in action.spans)
             ]
             self._records[action.key] = _Record(action, targets)
+            self._sharing[action.spans] += 1
             self._uncalled.append(self._records[action.key])
 
     def _propose(self) -> tuple[Case | None, _Yield | None]:
@@ -180,6 +183,7 @@ class Search:
     def _appeal(self, record: _Record) -> float:
         """One with nothing left of its own may still lead to the goals of its helpers."""
         worth = math.sqrt(len(self._missed(record))) + (0.1 if record.returned else 0.5)
+        worth /= self._sharing[record.action.spans]
         if record.action.private:
             worth *= 0.6
         return worth / (1 + record.tries / 6) / (1 + record.lost) ** 2
