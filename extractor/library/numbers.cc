@@ -57,7 +57,19 @@ Value bit_count(const Value& self) {
   return Value::integer(std::ranges::count(self.as_int().to_string(2), '1'));
 }
 
-// The argument is optional from Python 3.11.
+// Python 3.10 needs `Count` arguments besides `signed`. Later versions have defaults.
+template <std::size_t Count, Function F>
+Value with_defaults(const Arguments& arguments) {
+  const auto named = std::ranges::count_if(
+      arguments.keywords, [](const Keyword& keyword) { return keyword.name != "signed"; });
+  if (arguments.positional.size() + static_cast<std::size_t>(named) >= Count) return F(arguments);
+  try {
+    return guess_if(true, F(arguments));
+  } catch (const Raised&) {
+    unsupported("an error on which versions differ");
+  }
+}
+
 bool is_little_endian(const Value& order) {
   if (!order.known()) return false;
   const Text& name = str_argument(order);
@@ -84,7 +96,7 @@ Value int_to_bytes(const Arguments& arguments) {
     bytes += static_cast<char32_t>(*(rest & 0xFF).small());
   }
   if (!little) std::ranges::reverse(bytes);
-  return guess_if(!length.known() || !order.known(), Value::bytes(std::move(bytes)));
+  return Value::bytes(std::move(bytes));
 }
 
 Value int_from_bytes(const Arguments& arguments) {
@@ -95,7 +107,7 @@ Value int_from_bytes(const Arguments& arguments) {
   if (little) std::ranges::reverse(bytes);
   Int number = flag_argument(is_signed) && !bytes.empty() && bytes[0] >= 0x80 ? -1 : 0;
   for (const char32_t byte : bytes) number = (number << 8) + byte;
-  return guess_if(!order.known(), Value::integer(number));
+  return Value::integer(number);
 }
 
 Value real_part(const Value& self) {
@@ -135,6 +147,8 @@ Value float_to_hex(const Value& self) {
 
 Value float_from_hex(const Value& text) { return Value::real(parse_hex_float(str_argument(text))); }
 
+constexpr Function kToBytes = with_defaults<3, int_to_bytes>;
+
 // clang-format off
 #define BRANCHSEED_INT_METHOD(name, function, use)        \
   {"int." name, method<Kind::kInt, function>, Use::use},  \
@@ -149,8 +163,8 @@ constexpr Primitive kPrimitives[] = {
     {"bin", unary<spell<2, 'b'>>},
     {"oct", unary<spell<8, 'o'>>},
     {"hex", unary<spell<16, 'x'>>},
-    {"int.from_bytes", int_from_bytes, Use::kStatic},
-    BRANCHSEED_INT_METHOD("to_bytes", int_to_bytes, kFunction),
+    {"int.from_bytes", with_defaults<2, int_from_bytes>, Use::kStatic},
+    BRANCHSEED_INT_METHOD("to_bytes", kToBytes, kFunction),
     BRANCHSEED_INT_METHOD("bit_length", unary<bit_length>, kFunction),
     BRANCHSEED_INT_METHOD("bit_count", unary<bit_count>, kFunction),
     BRANCHSEED_INT_METHOD("conjugate", unary<real_part>, kFunction),

@@ -23,6 +23,7 @@ char32_t character_argument(const Value& value) {
 }
 
 bool is_unassigned(char32_t c) { return uc_is_general_category_withtable(c, UC_CATEGORY_MASK_Cn); }
+bool is_hangul_syllable(char32_t c) { return c >= 0xAC00 && c <= 0xD7A3; }
 bool is_unified_ideograph(char32_t c) {
   return uc_is_property_unified_ideograph(c) && (c < 0xF900 || c > 0xFAFF);
 }
@@ -33,7 +34,12 @@ Value category(const Value& value) {
 
 Value bidirectional(const Value& value) {
   const char32_t c = character_argument(value);
-  return Value::str(is_unassigned(c) ? "" : uc_bidi_class_name(uc_bidi_class(c)));
+  // libunistring 1.0 has no names for the classes of the four isolates.
+  constexpr const char* kIsolates[] = {"LRI", "RLI", "FSI", "PDI"};
+  if (c >= 0x2066 && c <= 0x2069) return Value::str(kIsolates[c - 0x2066]);
+  const char* name = is_unassigned(c) ? "" : uc_bidi_class_name(uc_bidi_class(c));
+  if (name == nullptr) unsupported("that character's direction");
+  return Value::str(name);
 }
 
 Value combining(const Value& value) {
@@ -45,8 +51,7 @@ Value east_asian_width(const Value& value) {
   const char32_t c = character_argument(value);
   if (c < 0xA0) return Value::str(c >= ' ' && c < 0x7F ? "Na" : "N");
   const bool kana = c >= 0x3041 && c <= 0x30FF;
-  const bool hangul = c >= 0xAC00 && c <= 0xD7A3;
-  if (kana || hangul || is_unified_ideograph(c)) return Value::str("W");
+  if (kana || is_hangul_syllable(c) || is_unified_ideograph(c)) return Value::str("W");
   if (c == 0x3000 || (c >= 0xFF01 && c <= 0xFF60)) return Value::str("F");
   unsupported("that character's width");
 }
@@ -70,6 +75,8 @@ Value name(const Arguments& arguments) {
     return Value::str(U"CJK UNIFIED IDEOGRAPH-" +
                       ascii::upper(widen(hex_digits(c, c > 0xFFFF ? 5 : 4))));
   }
+  // libunistring 1.0 misspells one of the final consonants.
+  if (is_hangul_syllable(c)) unsupported("a Hangul syllable's name");
   char buffer[UNINAME_MAX];
   if (unicode_character_name(c, buffer) != nullptr) return Value::str(buffer);
   if (!uc_is_general_category_withtable(c, UC_CATEGORY_MASK_C)) unsupported("a derived name");

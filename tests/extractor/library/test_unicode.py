@@ -42,3 +42,8 @@ def test_agrees_with_cpython(library, characters, name, stride):
 @pytest.mark.parametrize("character", ["\u0870", "\U0001f6dc", "\u0264", "\u200d", "\u0378"])
 def test_declines_where_versions_differ(library, character):
     assert library.check("str.isidentifier", [((character,), {})]) == ["unsupported"]
+
+
+@pytest.mark.parametrize("name", ["unicodedata.bidirectional", "unicodedata.name"])
+def test_where_libunistring_is_at_fault(library, name):
+    assert "ok" in library.check(name, [((c,), {}) for c in "\u2066\u2067\u2068\u2069\ube65"])
