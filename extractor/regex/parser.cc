@@ -377,6 +377,7 @@ class Parser {
     const std::size_t index = numbered ? number(name) : named_group(name);
     if (index == 0) fail("bad group number");
     if (groups_before_behind_ != kUnbounded) require_closed(index);
+    if (index < widths_.size() && !widths_[index]) throw Unsupported{"a test of an open group"};
     highest_condition_ = std::max(highest_condition_, index);
     std::vector<Node> arms;
     arms.push_back(sequence());

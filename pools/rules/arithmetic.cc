@@ -18,7 +18,7 @@ void binary(Attempt& a, const Value& wanted) {
     if (a[other].is_number()) kSolve(a, side, a[other], wanted);
   });
   // With two inputs at zero, neither alone can move a product, a quotient or a mask.
-  if (a.empty() && a.movable(0) && a.movable(1)) {
+  if (!a.solved() && a.movable(0) && a.movable(1)) {
     const auto n = whole(wanted);
     const Value above = n ? Value::integer(*n + (n->sign() < 0 ? -1 : 1)) : Value();
     for (const Value& other : {Value::integer(1), Value::integer(0), wanted, above}) {

@@ -69,6 +69,12 @@ Outcome apply(std::string_view name, const Values& arguments,
   }
 }
 
+bool fit_for_a_seed(const Value& value) {
+  const auto wide = [](char32_t c) { return c > 0xFF; };
+  return value.known() && length_of(value) <= capacity::kSeedLength &&
+         (value.is(Kind::kStr) || std::ranges::none_of(text_of(value), wide));
+}
+
 bool same_changes(const Changes& a, const Changes& b) {
   return std::ranges::equal(a, b, [](const auto& x, const auto& y) {
     return x.first == y.first && same(x.second, y.second);
@@ -93,7 +99,10 @@ Value compute(std::string_view primitive, const Values& arguments,
 }
 
 Attempt::Attempt(const Step& step, Aim aim)
-    : step_(step), aim_(std::move(aim)), arguments_(step.arguments.begin(), step.arguments.end()) {}
+    : step_(step),
+      aim_(std::move(aim)),
+      arguments_(step.arguments.begin(), step.arguments.end()),
+      result_(step.result) {}
 
 std::string_view Attempt::method() const { return name().substr(name().rfind('.') + 1); }
 
@@ -135,7 +144,7 @@ bool Attempt::changes_anything(const Changes& changes) const {
 bool Attempt::consider(Changes changes, std::string_view kind, Demand demand) {
   if (full() || changes.empty()) return false;
   for (auto& [i, value] : changes) {
-    if (!movable(i) || !value.known() || length_of(value) > capacity::kSeedLength) return false;
+    if (!movable(i) || !fit_for_a_seed(value)) return false;
     if (name() != "is") value = shallow_copy(value);
     value.origin = nullptr;
   }
@@ -187,7 +196,10 @@ void Attempt::assume(std::size_t i, Value value) {
   std::erase_if(assumed_, [&](const auto& change) { return change.first == i; });
   assumed_.emplace_back(i, value);
   arguments_[i] = std::move(value);
+  result_ = run({}).result;
 }
+
+bool Attempt::solved() const { return !std::ranges::all_of(answers_, &Rewrite::near); }
 
 void each_side(Attempt& a, const std::function<void(std::size_t, std::size_t)>& visit) {
   if (a.movable(0)) {

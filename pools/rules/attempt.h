@@ -40,7 +40,7 @@ class Attempt {
   std::string_view method() const;  // The name's last part.
   std::size_t size() const { return arguments_.size(); }
   bool movable(std::size_t i) const { return step_.can_move(i); }
-  const Value& result() const { return step_.result; }
+  const Value& result() const { return result_; }
   std::span<const library::Keyword> keywords() const { return step_.keywords; }
 
   // Both give an unknown for an argument that was left out.
@@ -71,6 +71,7 @@ class Attempt {
   void set_room(std::size_t answers) { room_ = answers; }
   bool full() const { return answers_.size() >= room_ || checks_ >= capacity::kChecksPerRule; }
   bool empty() const { return answers_.empty(); }
+  bool solved() const;  // Whether there is an answer that is not just near.
   std::size_t count() const { return answers_.size(); }
   std::vector<Rewrite> take() { return std::move(answers_); }
 
@@ -82,6 +83,7 @@ class Attempt {
   const Step& step_;
   Aim aim_;
   Values arguments_;
+  Value result_;
   Changes assumed_;
   std::vector<Rewrite> answers_;
   std::size_t room_ = capacity::kRewritesPerRule;

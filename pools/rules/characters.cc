@@ -33,15 +33,10 @@ constexpr CharacterClass kClasses[] = {
     {"isupper", U"AZ\u00C9", U"a1! "},
 };
 
-Value single(const Attempt& a, const Text& text) {
-  const auto wide = [](char32_t c) { return c > 0xFF; };
-  return a.text_kind() != Kind::kStr && std::ranges::any_of(text, wide) ? Value() : a.as_text(text);
-}
-
 void into_class(Attempt& a, const CharacterClass& group) {
   const Text& text = text_of(a[0]);
   const char32_t plain = group.members.front();
-  const auto offer = [&](const Text& each) { a.offer(0, single(a, each), "class"); };
+  const auto offer = [&](const Text& each) { a.offer(0, a.as_text(each), "class"); };
   const std::string_view recase = a.method().substr(2);
   if (recase == "lower" || recase == "upper" || recase == "title") {
     const std::string_view owner = a.name().substr(0, a.name().size() - a.method().size());
@@ -70,7 +65,7 @@ void into_class(Attempt& a, const CharacterClass& group) {
 void out_of_class(Attempt& a, const CharacterClass& group) {
   const Text text = padded(text_of(a[0]), 1);
   const auto edit = [&](std::size_t at, char32_t c) {
-    a.offer(0, single(a, Text(text).replace(at, 1, 1, c)), "class");
+    a.offer(0, a.as_text(Text(text).replace(at, 1, 1, c)), "class");
   };
   for (const char32_t c : group.strangers) edit(text.size() - 1, c);
   for (const std::size_t at : {text.size(), text.size() / 2, std::size_t{0}}) {

@@ -88,7 +88,8 @@ void enumerate(Attempt& a, const Value& wanted) {
 void zip(Attempt& a, const Value& wanted) {
   if (!is_collection(wanted)) return;
   const Values rows = items_of(wanted);
-  for (const bool keep_surplus : {true, false}) {
+  const bool shorter = rows.size() < items_of(a.result()).size();
+  for (const bool keep_surplus : {!shorter, false}) {
     Changes changes;
     for (std::size_t i = 0; i < a.size(); ++i) {
       const Values old = items_of(a[i]);
@@ -103,7 +104,7 @@ void zip(Attempt& a, const Value& wanted) {
       const Value changed = rebuilt(a[i], std::move(items));
       if (a.movable(i) && !same(changed, a[i])) changes.emplace_back(i, changed);
     }
-    if (a.empty()) a.approach(std::move(changes));
+    if (!a.solved()) a.approach(std::move(changes));
   }
 }
 
@@ -111,6 +112,7 @@ void range(Attempt& a, const Value& wanted) {
   if (!is_collection(wanted)) return;
   const Values items = items_of(wanted);
   const std::size_t limit = a.size() == 1 ? 0 : 1;
+  if (limit == 1 && is_vague(a[0])) a.assume(0, Value::integer(0));
   const Int start = limit == 0 ? 0 : whole(a[0]).value_or(0);
   const Int step = whole(a[2]).value_or(1);
   const Int sign = step.sign() < 0 ? -1 : 1;

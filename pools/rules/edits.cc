@@ -11,15 +11,6 @@ bool is_digit(char32_t c) { return c >= '0' && c <= '9'; }
 bool is_upper(char32_t c) { return c >= 'A' && c <= 'Z'; }
 bool is_letter(char32_t c) { return c < 0x80 && is_upper(c & ~0x20U); }
 
-// A filler that keeps the text in its class.
-char32_t filler_for(TextView text) {
-  if (text.empty()) return kFiller;
-  if (std::ranges::all_of(text, is_digit)) return '1';
-  if (text.find_first_not_of(U" \t\r\n") == TextView::npos) return ' ';
-  const auto lower = [](char32_t c) { return is_letter(c) && !is_upper(c); };
-  return std::ranges::any_of(text, is_upper) && std::ranges::none_of(text, lower) ? 'A' : kFiller;
-}
-
 struct Run {
   std::size_t start = 0;
   std::size_t size = 0;
@@ -39,12 +30,15 @@ Run longest_filling(TextView text) {
 
 // Inner positions where two earlier edits may have met: changes of class, from the middle outwards.
 std::vector<std::size_t> seams(TextView text) {
-  const auto class_of = [](char32_t c) { return is_letter(c) ? 1 + is_upper(c) : 3 * is_digit(c); };
+  const auto class_of = [](char32_t c) {
+    return is_upper(c) ? U'A' : is_letter(c) ? U'a' : is_digit(c) ? U'0' : c;
+  };
   std::vector<std::size_t> found;
   for (std::size_t i = 1; i < text.size(); ++i) found.push_back(i);
   const auto rank = [&](std::size_t i) {
     const std::size_t distance = std::max(2 * i, text.size()) - std::min(2 * i, text.size());
-    return std::tuple(distance > 1 && class_of(text[i - 1]) == class_of(text[i]), distance, i);
+    return std::tuple(i != text.size() / 2 && class_of(text[i - 1]) == class_of(text[i]), distance,
+                      i);
   };
   const auto kept = static_cast<std::ptrdiff_t>(std::min(found.size(), kSeams));
   std::ranges::partial_sort(found, found.begin() + kept, {}, rank);
@@ -68,6 +62,14 @@ Text substitutes(char32_t c) {
 }
 
 }  // namespace
+
+char32_t filler_for(TextView text) {
+  if (text.empty()) return kFiller;
+  if (std::ranges::all_of(text, is_digit)) return '1';
+  if (text.find_first_not_of(U" \t\r\n") == TextView::npos) return ' ';
+  const auto lower = [](char32_t c) { return is_letter(c) && !is_upper(c); };
+  return std::ranges::any_of(text, is_upper) && std::ranges::none_of(text, lower) ? 'A' : kFiller;
+}
 
 Text padded(Text text, std::size_t length) {
   if (text.size() < length) text.resize(length, filler_for(text));
@@ -130,6 +132,8 @@ Texts with_text_at(const Text& text, std::size_t position, const Text& part) {
   }
   found.push_back(part);
   for (Text& each : found) each.insert(0, before);
+  // What is there may be wanted at the end.
+  if (rest.empty() && !text.empty()) found.push_back(before + part + text);
   return found;
 }
 

@@ -13,6 +13,7 @@ namespace branchseed::rules {
 // What stands where only the length matters.
 inline constexpr char32_t kFiller = 'a';
 
+char32_t filler_for(TextView text);          // One that keeps the text in its class.
 Text padded(Text text, std::size_t length);  // To at least that length.
 Text reversed(Text text);
 Text replaced(TextView text, TextView old, TextView with);

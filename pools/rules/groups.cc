@@ -147,6 +147,30 @@ void all_groups(Attempt& a, const Value& wanted) {
           given.known() ? given : Value::none());
 }
 
+struct Edge {
+  std::size_t group;
+  bool start;
+  std::size_t target;
+};
+
+// Brings one end of a group to its place by changing what stands before the whole match.
+void shift(const Attempt& a, Rematch& rematch, const regex::Query& query, const Text& text,
+           Edge edge) {
+  const auto found = regex::try_run(query.regex(), text, query.mode, query.pos);
+  if (!found || !found->groups[edge.group]) return;
+  const regex::Span span = *found->groups[edge.group];
+  const std::size_t now = edge.start ? span.start : span.end;
+  const std::size_t start = found->whole().start;
+  if (edge.target < now) {
+    const std::size_t surplus = now - edge.target;
+    if (surplus <= start) rematch.try_subject(Text(text).erase(start - surplus, surplus));
+    return;
+  }
+  for (const char32_t c : TextView(U" !a")) {
+    if (!a.solved()) rematch.try_subject(Text(text).insert(start, edge.target - now, c));
+  }
+}
+
 void position(Attempt& a, const Value& wanted) {
   const auto* match = a[0].as<Match>();
   if (match == nullptr) return;
@@ -159,25 +183,21 @@ void position(Attempt& a, const Value& wanted) {
   const auto goal = offset(ends[at_start ? 0 : 1]);
   if (!goal) return;
   Rematch rematch(a, *match);
-  if (*goal < 0 || !span) {
-    rematch.offer({{group, *goal < 0 ? Want::kAbsent : Want::kPresent}});
+  if (*goal < 0) {
+    rematch.offer({{group, Want::kAbsent}});
     return;
   }
   const auto target = static_cast<std::size_t>(*goal);
-  if (!at_start && target >= span->start)
+  if (span && !at_start && target >= span->start) {
     rematch.offer({{group, Want::kLength, {}, target - span->start}});
-  if (!a.empty()) return;
-  // Move the whole match, by what stands before it.
-  const std::size_t now = at_start ? span->start : span->end;
-  const std::size_t start = match->captures().whole().start;
-  if (target < now) {
-    if (now - target <= start)
-      rematch.try_subject(Text(rematch.subject()).erase(start - (now - target), now - target));
-    return;
   }
-  for (const char32_t c : TextView(U" !a")) {
-    if (a.empty()) rematch.try_subject(Text(rematch.subject()).insert(start, target - now, c));
+  const regex::Query& query = match->query();
+  Texts subjects = regex::fitting(query.regex(), {.mode = query.mode, .wishes = {{group}}});
+  subjects.insert(subjects.begin(), rematch.subject());
+  for (const Text& text : subjects) {
+    if (!a.solved()) shift(a, rematch, query, text, {group, at_start, target});
   }
+  if (a.empty() && !span) rematch.offer({{group}});
 }
 
 void last_group(Attempt& a, const Value& wanted) {

@@ -50,7 +50,8 @@ std::vector<Sequence> with_range(const Sequence& items, std::int64_t start,
   return {chain(before, wanted, after),
           start < 0 ? chain(part(items, 0, to), wanted, after)
                     : chain(before, wanted, part(items, from)),
-          chain(before, wanted), chain(wanted, after)};
+          chain(before, wanted, items.size() <= from ? items : Sequence()), chain(before, wanted),
+          chain(wanted, after)};
 }
 
 template <class Sequence>
@@ -81,7 +82,7 @@ void slice_of(Attempt& a, const Slice& slice, const Value& wanted) {
                           ? a[0].kind()
                           : wanted.kind();
     const Text text = a[0].is(kind) ? a[0].text() : Text();
-    for (Text& each : with_slice(text, slice, wanted.text(), kFiller)) {
+    for (Text& each : with_slice(text, slice, wanted.text(), filler_for(text))) {
       a.offer(0, Value::text(kind, std::move(each)));
     }
   } else if (a.movable(0) && wanted.is_sequence()) {
@@ -120,9 +121,10 @@ void item_at(Attempt& a, std::int64_t index, Value wanted) {
   const bool open = !a[0].is_text() && !is_container(a[0]) && !a[0].is(Kind::kObject);
   const Value model = open && a.name() == "getitem" ? Value::str(Text()) : a[0];
   if (const auto c = as_element(model, wanted)) {
-    for (Text& each : with_range(text_of(model), index, stop, Text{*c}, kFiller)) {
-      if (a.count() < 2) a.offer(0, Value::text(model.kind(), std::move(each)));
-    }
+    const Text& text = text_of(model);
+    Texts ways = with_range(text, index, stop, Text{*c}, filler_for(text));
+    ways.resize(3);
+    for (Text& each : ways) a.offer(0, Value::text(model.kind(), std::move(each)));
     if (!open) return;
   }
   if (length_of(a[0]) > 0 && a[0].is_text()) return;

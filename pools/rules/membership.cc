@@ -184,6 +184,9 @@ void relation(Attempt& a, bool /*wanted*/) {
 
 void set_operation(Attempt& a, const Value& wanted) {
   if (!about_sets(a) || !is_container(wanted)) return;
+  for (const std::size_t side : {0, 1}) {
+    if (is_vague(a[side])) a.assume(side, set_for(a, side, {}));
+  }
   const Values goal = items_of(wanted);
   const Values result = items_of(a.result());
   each_side(a, [&](std::size_t side, std::size_t other) {

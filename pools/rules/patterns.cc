@@ -123,18 +123,35 @@ void match_count(Attempt& a, const Call& call, std::size_t count) {
   }
 }
 
-// The subject in which one match captures what findall should list for it.
-std::optional<Text> with_listed(const Call& call, const regex::Captures& match, const Value& item) {
+// `before`, and then a match for which findall lists this item.
+std::optional<Text> listing(const Call& call, const Text& before, const Value& item) {
   const Texts texts = item.is_text() ? Texts{item.text()} : parts_of(item);
-  regex::Request request{.mode = Mode::kMatch, .limit = 1};
-  request.before = call.rest().substr(0, match.whole().start);
+  regex::Request request{.mode = Mode::kMatch, .before = before, .limit = 1};
   for (std::size_t i = 0; i < texts.size(); ++i) {
     const std::size_t group = call.regex().tree().groups() == 0 ? 0 : i + 1;
     if (!texts[i].empty()) request.wishes.push_back({group, regex::Wish::Want::kText, texts[i]});
   }
   const Texts found = regex::fitting(call.regex(), request);
-  if (found.empty()) return std::nullopt;
-  return found.front() + call.rest().substr(match.whole().end);
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+void list_items(Attempt& a, const Call& call, const Values& items) {
+  const Values listed = items_of(a.result());
+  const std::vector<regex::Captures> present = call.regex().all(call.rest());
+  const auto changed = std::ranges::mismatch(listed, items, gives).in1 - listed.begin();
+  if (const std::size_t i = changed; i < std::min(items.size(), present.size())) {
+    const regex::Span span = present[i].whole();
+    const auto text = listing(call, call.rest().substr(0, span.start), items[i]);
+    if (text) call.offer({*text + call.rest().substr(span.end)});
+  }
+  if (items.empty() || items.size() > capacity::kMembersPerRule) return;
+  Texts matches;
+  for (const Value& item : items) {
+    const auto text = listing(call, {}, item);
+    if (!text) return;
+    matches.push_back(*text);
+  }
+  call.offer({joined(matches, call.gap())});
 }
 
 void find_all(Attempt& a, const Value& wanted) {
@@ -149,13 +166,7 @@ void find_all(Attempt& a, const Value& wanted) {
     }
   }
   if (!a.empty()) return;
-  const Values listed = a.method() == "findall" ? items_of(a.result()) : Values();
-  const std::vector<regex::Captures> present = call.regex().all(call.rest());
-  for (std::size_t i = 0; i < std::min({items.size(), listed.size(), present.size()}); ++i) {
-    if (a.full() || gives(listed[i], items[i])) continue;
-    if (const auto text = with_listed(call, present[i], items[i])) call.approach(*text);
-  }
-  if (a.method() == "findall" && !items.empty()) call.offer({joined(parts_of(wanted), call.gap())});
+  if (a.method() == "findall") list_items(a, call, items);
   if (a.empty()) match_count(a, call, items.size());
 }
 

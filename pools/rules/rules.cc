@@ -119,6 +119,10 @@ std::vector<Rewrite> invert(const Step& step, const Value& wanted) {
     const bool telling = !is_vague(blank) && !blank.is(Kind::kBool);
     if (a.empty() && telling && assume_type(a, step, blank)) apply_rules(a, goal);
   }
+  // The least edit of all, where the step gives what is wanted already.
+  for (std::size_t i = 0; i < a.size() && !a.solved() && gives(a.result(), goal); ++i) {
+    a.guess({{i, a[i]}});
+  }
   return a.take();
 }
 
