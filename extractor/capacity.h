@@ -9,8 +9,10 @@ namespace branchseed::capacity {
 // Source.
 inline constexpr std::size_t kFileBytes = std::size_t{16} << 20;
 inline constexpr std::size_t kNesting = 200;  // Of expressions and of blocks.
+inline constexpr std::size_t kStatementTokens = 2'000'000;
 inline constexpr std::size_t kProblemsPerFile = 20;
-inline constexpr std::size_t kRescanBytes = 4 * kFileBytes;  // Read again after unclosed brackets.
+inline constexpr std::size_t kRescanBytes = 4'000'000;  // Read again after unclosed brackets.
+inline constexpr std::size_t kUnwatchedTokens = 1'000;  // That tree-sitter may try to recover in.
 
 // The project and its index.
 inline constexpr std::size_t kNamespaceDepth = 3;  // Folders in a row that lack an __init__.py.
@@ -42,7 +44,8 @@ inline constexpr std::size_t kSolverSteps = 400'000;
 inline constexpr std::size_t kRewritesPerRule = 8;
 inline constexpr std::size_t kMembersPerRule = 64;  // Where the answers are a table's members.
 inline constexpr std::size_t kChecksPerRule = 256;  // Candidates that one rule may try out.
-inline constexpr std::size_t kTemplateSteps = 4'000;  // To share a text out among a format's fields.
+inline constexpr std::size_t kTemplateSteps =
+    4'000;                                          // To share a text out among a format's fields.
 inline constexpr std::size_t kSeedLength = 70'000;  // Of one text or container in a seed.
 
 // What a run records.

@@ -182,9 +182,7 @@ const ir::Stmt* Lowering::match_statement(const Header& head) {
   });
   if (!sound) result.subject = unsound(head);
   if (head.end - head.colon > 1) report(unexpected(head.colon[1]));
-  if (!expect_block(head)) {
-    return stmt(head.span, std::move(result));
-  }
+  if (!expect_block(head)) return stmt(head.span, std::move(result));
 
   const Override depth(block_depth_, block_depth_ + 1);
   const Indent indent = lines_.lines[next_line_].indent;

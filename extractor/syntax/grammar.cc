@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <string_view>
+
+#include "extractor/capacity.h"
 
 extern "C" const TSLanguage* tree_sitter_python();
 
@@ -106,20 +109,46 @@ std::vector<Sym> symbols_by_id() {
   return table;
 }
 
+std::size_t logged(const char* message, const char* label) {
+  const char* found = std::strstr(message, label);
+  return found == nullptr ? 0 : std::strtoul(found + std::strlen(label), nullptr, 10);
+}
+
+// How far the parser had come when it first had to recover. Only its log tells that: an ERROR node
+// can start many lines before the mistake.
+struct Progress {
+  std::pair<std::size_t, std::size_t> furthest;  // Row and column.
+  bool stuck = false;
+};
+
+void follow_log(void* payload, TSLogType type, const char* line) {
+  auto& progress = *static_cast<Progress*>(payload);
+  const std::string_view message = line;
+  if (type != TSLogTypeParse || progress.stuck) return;
+  progress.stuck = message.starts_with("resume");
+  if (message.starts_with("process")) {
+    progress.furthest = std::max(progress.furthest, {logged(line, "row:"), logged(line, "col:")});
+  }
+}
+
 using OwnedTree = std::unique_ptr<TSTree, void (*)(TSTree*)>;
 
-// Null after an error. Recovery is cut short: it can take quadratic time, and nothing reads it.
-OwnedTree run(TSParser* parser, std::string_view source) {
+// Null after an error. With `progress` it is slower, but stops at the error.
+OwnedTree run(TSParser* parser, std::string_view source, Progress* progress) {
   const auto read = [](void* payload, std::uint32_t offset, TSPoint, std::uint32_t* length) {
     const auto text = *static_cast<std::string_view*>(payload);
     const std::string_view rest = text.substr(std::min<std::size_t>(offset, text.size()));
     *length = static_cast<std::uint32_t>(rest.size());
     return rest.data();
   };
-  const auto stop = [](TSParseState* state) { return state->has_error; };
+  const auto stop = [](TSParseState* state) {
+    return state->payload != nullptr && static_cast<Progress*>(state->payload)->stuck;
+  };
+  if (progress != nullptr) ts_parser_set_logger(parser, {progress, follow_log});
   OwnedTree tree(ts_parser_parse_with_options(parser, nullptr, {&source, read, TSInputEncodingUTF8},
-                                              {nullptr, stop}),
+                                              {progress, stop}),
                  ts_tree_delete);
+  ts_parser_set_logger(parser, {});
   if (tree && !ts_node_has_error(ts_tree_root_node(tree.get()))) return tree;
   ts_parser_reset(parser);
   return {nullptr, ts_tree_delete};
@@ -182,34 +211,18 @@ Tree Grammar::build(const std::string& outline) {
   word_at.insert(word_at.end(), 2, words - 1);
 
   const std::string source = outline + '\n';
-  if (const OwnedTree tree = run(parser_.get(), source)) return {flatten(*tree, word_at)};
-  // The parser stands at the end of the last word that it took, or at the very start.
-  const std::size_t offset = std::min<std::size_t>(error_offset(source), outline.size() - 1);
-  return {{}, offset == 0 ? 0 : word_at[offset] + 1};
-}
+  // Recovery can take quadratic time, so a long outline is watched from the start.
+  OwnedTree tree(nullptr, ts_tree_delete);
+  if (words <= capacity::kUnwatchedTokens) tree = run(parser_.get(), source, nullptr);
+  Progress progress;
+  if (!tree) tree = run(parser_.get(), source, &progress);
+  if (tree) return {flatten(*tree, word_at)};
 
-// An ERROR node can start many lines before the mistake. Only the parser's log tells how far it
-// had come when it first had to recover.
-std::uint32_t Grammar::error_offset(const std::string& source) {
-  struct Progress {
-    std::uint32_t column = 0;
-    bool stuck = false;
-  } progress;
-  const auto listen = [](void* payload, TSLogType type, const char* line) {
-    auto& seen = *static_cast<Progress*>(payload);
-    const std::string_view message = line;
-    if (type != TSLogTypeParse || seen.stuck) return;
-    seen.stuck = message.starts_with("resume");
-    if (const auto at = message.find("col:"); at != std::string_view::npos) {
-      const auto column = static_cast<std::uint32_t>(std::strtoul(line + at + 4, nullptr, 10));
-      seen.column = std::max(seen.column, column);
-    }
-  };
-  ts_parser_set_logger(parser_.get(), {&progress, listen});
-  run(parser_.get(), source);
-  ts_parser_set_logger(parser_.get(), {});
-  const std::size_t last_row = source.rfind('\n', source.size() - 2) + 1;  // 0 if it is the first.
-  return static_cast<std::uint32_t>(last_row) + progress.column;
+  // The parser stands at the end of the last word that it took, or at the very start. Only `case`
+  // has a second row.
+  const auto [row, column] = progress.furthest;
+  const std::size_t offset = (row == 0 ? 0 : source.find('\n') + 1) + column;
+  return {{}, offset == 0 ? 0 : word_at[std::min(offset, outline.size() - 1)] + 1};
 }
 
 }  // namespace branchseed::syntax

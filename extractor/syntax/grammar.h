@@ -56,7 +56,6 @@ class Grammar {
 
  private:
   Tree build(const std::string& outline);
-  std::uint32_t error_offset(const std::string& source);
 
   std::unique_ptr<TSParser, void (*)(TSParser*)> parser_;
   std::unordered_map<std::string, Tree> trees_;

@@ -15,6 +15,16 @@ bool only_in_statements(Tok kind) {
          kind == kWhile || kind == kWith || kind == kRaise || kind == kElif || kind == kExcept;
 }
 
+// The line's strings are in doubt, so any `#` may be the one that starts a comment.
+bool ends_in_colon(std::string_view line) {
+  char last = 0;
+  for (const char c : line) {
+    if (c == '#' && last == ':') break;
+    if (c != ' ' && c != '\t') last = c;
+  }
+  return last == ':';
+}
+
 class Splitter {
  public:
   explicit Splitter(std::string_view text) : text_(text) {}
@@ -118,11 +128,11 @@ class Splitter {
         result_.errors.back() = bracket_error(open_.back(), "is never closed");
       }
     }
-    if (reached > end) rescanned_ += reached - end;
     if (rescanned_ > capacity::kRescanBytes) {
       result_.errors.back().message = "Too much is left unclosed to read the rest of the file.";
       end = size();
     }
+    if (reached > end) rescanned_ += reached - end;
     while (token_count() > line.first && tokens.back().span.end > end) tokens.pop_back();
     if (token_count() == line.first) tokens.push_back({Tok::kStray, {begin, end}});
     return end;
@@ -131,12 +141,13 @@ class Splitter {
   // A statement goes on over deeper lines and closing brackets; a header, only up to a colon.
   std::uint32_t end_by_layout(std::uint32_t begin, Indent indent, bool is_header) const {
     std::uint32_t end = line_end(begin);
-    for (std::uint32_t at = end + 1; at < size(); at = line_end(at) + 1) {
-      if (is_header && text_[text_.find_last_not_of(" \t", end - 1)] == ':') break;
+    bool complete = is_header && ends_in_colon(text_.substr(begin, end - begin));
+    for (std::uint32_t at = end + 1; at < size() && !complete; at = line_end(at) + 1) {
       const bool deeper = indentation(at).columns > indent.columns;
       if (at == size() || text_[at] == '\n' || text_[at] == '#') continue;
       if (!deeper && !closes(longest_operator(text_.substr(at, 1)))) break;
       end = line_end(at);
+      complete = is_header && ends_in_colon(text_.substr(at, end - at));
     }
     return end;
   }

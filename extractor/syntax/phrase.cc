@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "extractor/capacity.h"
+
 namespace branchseed::syntax {
 namespace {
 
@@ -79,7 +81,11 @@ bool Node::take(Tok hidden) const {
 }
 
 Phrase::Phrase(Grammar& grammar, Form form, const Token* first, const Token* last) {
-  words_.reserve(static_cast<std::size_t>(last - first) + 4);
+  const auto length = static_cast<std::size_t>(last - first);
+  if (length > capacity::kStatementTokens) {
+    throw SyntaxError{first->span.begin, "The statement is too long to read; split it up."};
+  }
+  words_.reserve(length + 4);
   write_tokens(form, write_opening(form, first, last), last);
   if (form == Form::kHeader || form == Form::kCase) write(":", last, last);
   if (form == Form::kField) write(")", last, last);

@@ -81,6 +81,8 @@ PLAIN = {
 
 
 class Satisfies:
+    __hash__ = None
+
     def __init__(self, check, description):
         self.check, self.description = check, description
 

@@ -81,6 +81,7 @@ def test_a_bad_statement_costs_only_itself(parse, statement, message):
         ("if a = 1:\n one\nelse:\n two", 1, "The syntax is invalid at `=`."),
         ("if one\n two", 1, "The line must end with a colon."),
         ("if f(a:\n one\ntwo", 1, "The `(` is never closed."),
+        ("if f(a:  # note\n one\ntwo", 1, "The `(` is never closed."),
         ("if one: pass\nelse if b:\n two", 2, "The syntax is invalid at `if`."),
         ("for a of b:\n one\n break\ntwo", 1, "The syntax is invalid at a name."),
         ("with a as 1:\n one\ntwo", 1, "This expression cannot be assigned to or deleted."),

@@ -94,6 +94,24 @@ def test_only_the_first_problems_are_kept(parse):
     assert answer["scopes"] == ["<module>", "after"]
 
 
+def test_statement_past_the_limit_is_not_read(parse):
+    answer = parse("x = " + "0," * 1_000_001 + "\ndef after(): pass", "--problems")
+    assert answer["problems"] == [[1, "The statement is too long to read; split it up."]]
+    assert answer["scopes"] == ["<module>", "after"]
+
+
+def test_unclosed_strings_are_not_read_again_without_end(parse):
+    answer = parse("\\'''\n" * 100_000 + "def after(): pass", "--problems")
+    assert answer["problems"][0] == [1, "The string is never closed."]
+    assert answer["scopes"] == ["<module>"]
+
+
+def test_long_nonsense_is_given_up_at_its_first_mistake(parse):
+    answer = parse("x = [\n" + "a b if , *\n" * 20_000 + "]\ndef after(): pass", "--problems")
+    assert answer["problems"] == [[2, "The syntax is invalid at a name."]]
+    assert answer["scopes"] == ["<module>", "after"]
+
+
 def test_file_past_the_limit_is_not_read(parse):
     answer = parse(b"def f(): pass\n" + b"#" * (16 << 20))
     assert answer["problems"] == [[0, "The file is larger than 16 MiB, so it was not read."]]
