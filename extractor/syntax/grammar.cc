@@ -119,12 +119,14 @@ std::size_t logged(const char* message, const char* label) {
 struct Progress {
   std::pair<std::size_t, std::size_t> furthest;  // Row and column.
   bool stuck = false;
+  bool accepted = false;  // A rival reading may still fail after that, and does not count.
 };
 
 void follow_log(void* payload, TSLogType type, const char* line) {
   auto& progress = *static_cast<Progress*>(payload);
   const std::string_view message = line;
-  if (type != TSLogTypeParse || progress.stuck) return;
+  if (type != TSLogTypeParse || progress.stuck || progress.accepted) return;
+  progress.accepted = message == "accept";
   progress.stuck = message.starts_with("resume");
   if (message.starts_with("process")) {
     progress.furthest = std::max(progress.furthest, {logged(line, "row:"), logged(line, "col:")});

@@ -24,6 +24,10 @@ def test_chain_of_operands_is_flat(parse, operator):
     assert len(chain[4]) == LONG - (operator == " < ")
 
 
+def test_long_list_that_could_be_a_target_until_its_end(agrees):
+    agrees("x = [" + "a, " * LONG + "]\n(" + "a, " * LONG + ") = x")
+
+
 def test_chain_of_assignments_is_flat(parse):
     assert len(only_statement(parse("a = " * LONG + "b"))[3]) == LONG
 
