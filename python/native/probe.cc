@@ -70,7 +70,8 @@ void Session::next_round() {
 }
 
 Effort Backoff::next() {
-  const bool due = ++idle_ <= capacity::kProbePatience || std::has_single_bit(idle_) ||
+  ++idle_;
+  const bool due = idle_ <= capacity::kProbePatience || std::has_single_bit(idle_) ||
                    idle_ % capacity::kProbeLongestGap == 0;
   return due ? Effort::kFull : Effort::kGlance;
 }
