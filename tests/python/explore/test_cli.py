@@ -46,6 +46,7 @@ def test_json(project, capsys):
         ("absent -o old.py", 1, "Cannot import absent: there is no such module"),
         ("signs.absent -o old.py", 1, "Cannot import signs.absent: there is no such module"),
         ("broken -o old.py", 1, "Cannot import broken: it raised SyntaxError"),
+        ("random -o old.py", 1, "Python's own random hides it"),
         ("sys -o old.py", 1, "it has no Python source"),
         ("empty -o old.py", 1, "empty defines nothing to call"),
         ("signs.py -o old.py", 2, "signs.py is not a dotted name"),
@@ -61,6 +62,7 @@ def test_json(project, capsys):
 )
 def test_a_mistake_gets_one_sentence_and_loses_nothing(project, capsys, arguments, status, words):
     files = {"signs": SIGNS, "broken": "def f(:", "empty": "LIMIT = 3", "old": "# mine"}
+    files["random"] = SIGNS
     before = {path: path.read_text() for path in map(project, files, files.values())}
     assert main(arguments.split()) == status
     output, errors = capsys.readouterr()

@@ -115,7 +115,7 @@ def test_the_budget_counts_every_execution_and_none_is_repeated(project, monkeyp
 
 def test_unstable_results_are_not_asserted(generate):
     text = """
-        import datetime, os, random, time
+        import datetime, os, random, sys
 
         class Token:
             pass
@@ -141,6 +141,9 @@ def test_unstable_results_are_not_asserted(generate):
         def home():
             return os.path.expanduser("~")
 
+        def arguments():
+            return sys.argv[1:]
+
         def steady():
             return {"elm": (1, 2.5)}
     """
@@ -153,6 +156,7 @@ def test_unstable_results_are_not_asserted(generate):
         'sorted(result) == ["ash", "elm"]',
         "isinstance(result, str)",
         "isinstance(result, str)",
+        "isinstance(result, list)",
         'steady() == {"elm": (1, 2.5)}',
     ]
 

@@ -14,6 +14,9 @@ def locate(module: str) -> str:
     """The module's file, found before any of its package runs, so that its import is watched."""
     parts = module.split(".")
     spec = importlib.util.find_spec(parts[0])
+    local = importlib.machinery.PathFinder.find_spec(parts[0], sys.path[:1])
+    if spec and local and local.origin and local.origin != spec.origin != "frozen":
+        raise ExploreError(f"Python's own {parts[0]} hides it; rename it or put it in a package")
     for count in range(2, len(parts) + 1):
         folders = list(spec.submodule_search_locations or ()) if spec else []
         # By its last part alone: a namespace package's spec would look for its parent.

@@ -28,7 +28,7 @@ def main(requests: int, replies: int) -> NoReturn:
     requests, replies = _move(requests), _move(replies)
     setup = protocol.receive(requests)
     assert isinstance(setup, Setup)
-    sys.argv[:] = ["branchseed"]
+    sys.argv[:] = ["pytest", "-q", "tests"] if setup.bare_environment else ["branchseed"]
     sys.dont_write_bytecode = True
     warnings.simplefilter("ignore")
     _lower(resource.RLIMIT_CORE, 0)

@@ -71,6 +71,8 @@ class Surveyor:
     def _add_recipes(self) -> None:
         bound = {id(value) for value in self._speller.namespace.values()}
         for number, recipe in enumerate(RECIPES):
+            if self._is_own(recipe.gives):
+                continue
             name = self._speller.dotted(recipe.module, recipe.name)
             kind = class_key(recipe.gives)
             key = f"{name.text}#{number}" if name.text in self._catalog.actions else name.text

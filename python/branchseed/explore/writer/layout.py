@@ -7,7 +7,9 @@ from branchseed.explore import limits
 
 _INDENT = "    "
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
-_SIGNS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+_REQUOTED = {"\\\\": "\\\\", "\\'": "'", '"': '\\"'}
+_QUOTE = re.compile("|".join(map(re.escape, _REQUOTED)))
+_ATOMS = (ast.Call, ast.Constant, ast.Dict, ast.List, ast.Set, ast.Tuple)
 _BRACKETS = {ast.List: "[]", ast.Tuple: "()", ast.Set: "{}"}
 
 
@@ -28,7 +30,9 @@ def flat(node: ast.AST) -> str:
 
     def requote(match: re.Match[str]) -> str:
         text = match.group().encode("ascii", "backslashreplace").decode()
-        return f'"{text[1:-1]}"' if text[0] == "'" and '"' not in text else text
+        if text[0] == '"' or text.count('"') > text.count("'") - 2:
+            return text  # Double quotes would need more escapes.
+        return '"' + _QUOTE.sub(lambda part: _REQUOTED[part.group()], text[1:-1]) + '"'
 
     return _STRING.sub(requote, ast.unparse(node))
 
@@ -39,12 +43,14 @@ def _split(before: str, node: ast.expr, after: str, indent: str) -> str:
         return whole
     items: list[tuple[str, ast.expr]]
     match node:
-        case ast.Compare(left=left, ops=[sign], comparators=[right]) if type(sign) in _SIGNS:
-            if isinstance(left, ast.Name | ast.Attribute | ast.Call | ast.Subscript) and isinstance(
-                right, ast.Call | ast.Dict | ast.List | ast.Tuple | ast.Set | ast.Constant
-            ):
-                return _split(f"{before}{flat(left)} {_SIGNS[type(sign)]} ", right, after, indent)
-            return whole
+        case ast.Compare(
+            left=ast.Name() | ast.Attribute() | ast.Call() | ast.Subscript() as left,
+            ops=[ast.Eq()],
+            comparators=[right],
+        ) if isinstance(right, _ATOMS):
+            return _split(f"{before}{flat(left)} == ", right, after, indent)
+        case ast.Compare() | ast.BinOp():
+            return f"{indent}{before}(\n{indent}{_INDENT}{flat(node)}\n{indent}){after}"
         case ast.Call(func=function, args=positional, keywords=named) if positional or named:
             opening, closing = f"{flat(function)}(", ")"
             items = [("", value) for value in positional]

@@ -89,7 +89,7 @@ def _asserting(last: ast.stmt, conditions: list[ast.expr], result: str) -> list[
         match about_result:
             case [ast.Compare(left=ast.Name(), ops=signs, comparators=expected)]:
                 inline = ast.Assert(ast.Compare(last.value, signs, expected))
-                if "\n" not in layout.statement(inline, 1):
+                if len(f"    {layout.flat(inline)}") <= limits.LINE_LENGTH:
                     statements, conditions = [inline], conditions[1:]
     statements += map(ast.Assert, conditions)
     return [layout.statement(statement, 1) for statement in statements]
