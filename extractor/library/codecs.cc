@@ -247,7 +247,7 @@ Text encode(TextView text, std::string_view encoding, std::string_view errors) {
     if (c <= last && !is_surrogate(c)) {
       write_character(out, c, codec);
     } else if (errors == "surrogateescape" && c >= 0xDC80 && c <= 0xDCFF && codec.unit() == 1) {
-      out += c - 0xDC00;
+      out += static_cast<char32_t>(c - 0xDC00);
     } else {
       for (const char32_t other : substitute(c, codec, errors)) write_character(out, other, codec);
     }

@@ -129,7 +129,7 @@ Value integer_ratio(const Value& self) {
   if (self.is_integral()) return Value::tuple({real_part(self), Value::integer(1)});
   double top = self.as_double();
   std::size_t halvings = 0;
-  for (; std::isfinite(top) && top != std::floor(top); top *= 2) ++halvings;
+  for (; std::isfinite(top) && top != std::floor(top); ++halvings) top *= 2;
   return Value::tuple(
       {Value::integer(arithmetic::to_int(top)), Value::integer(Int(1) << halvings)});
 }

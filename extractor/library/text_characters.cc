@@ -89,7 +89,7 @@ Value is_title(const Value& self) {
 // A capital sigma has a lower case of its own at the end of a word.
 bool ends_word(const Value& self, std::size_t at) {
   const TextView text = self.text();
-  const auto cased_next = [&](auto from, auto to) {
+  const auto cased_next = [&](const auto& from, const auto& to) {
     const auto next = std::find_if_not(
         from, to, [](char32_t c) { return uc_is_property_case_ignorable(settled(c)); });
     return next != to && case_of(self, *next) != Case::kNone;
