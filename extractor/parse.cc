@@ -3,7 +3,7 @@
 // those trees into the IR; `bindings` fills in each scope's names.
 #include "extractor/parse.h"
 
-#include <algorithm>
+#include <map>
 
 #include "extractor/capacity.h"
 #include "extractor/syntax/bindings.h"
@@ -29,11 +29,15 @@ std::unique_ptr<ir::Module> unread(std::string reason) {
 
 // One mistake can be noticed by several stages, and the earliest stage names it best.
 void keep_first_of_each_line(std::vector<ir::Problem>& problems) {
-  std::stable_sort(problems.begin(), problems.end(),
-                   [](const auto& a, const auto& b) { return a.line < b.line; });
-  const auto same_line = [](const auto& a, const auto& b) { return a.line == b.line; };
-  problems.erase(std::unique(problems.begin(), problems.end(), same_line), problems.end());
-  if (problems.size() > capacity::kProblemsPerFile) problems.resize(capacity::kProblemsPerFile);
+  std::map<std::uint32_t, std::string> by_line;
+  for (ir::Problem& problem : problems)
+    by_line.try_emplace(problem.line, std::move(problem.message));
+  problems.clear();
+  for (auto& [line, message] : by_line) {
+    if (problems.size() == capacity::kProblemsPerFile) break;
+    problems.push_back({line, std::move(message)});
+  }
+  problems.shrink_to_fit();
 }
 
 std::unique_ptr<ir::Module> read(std::string_view bytes) {

@@ -80,7 +80,8 @@ void Lowering::guess_signature(const Header& head, ir::Scope& scope) {
   const Token* token = find_outermost(head.keyword, head.colon, Tok::kOpenParen);
   for (; token != head.colon; token = find_outermost(token, head.colon, Tok::kComma)) {
     Role role = plain;
-    if ((++token)->kind == Tok::kStar || token->kind == Tok::kStarStar) {
+    ++token;
+    if (token->kind == Tok::kStar || token->kind == Tok::kStarStar) {
       role = token++->kind == Tok::kStar ? Role::kStar : Role::kStarStar;
       plain = Role::kKeywordOnly;
     }

@@ -60,14 +60,13 @@ std::vector<std::uint32_t> copy_text(std::string_view utf8, const std::string& c
   text.reserve(utf8.size());
   const auto size = [&] { return static_cast<std::uint32_t>(text.size()); };
   while (!utf8.empty()) {
-    const char* plain = utf8.data();
-    const char* const end = plain + utf8.size();
-    while (plain != end && static_cast<signed char>(*plain) > '\r') ++plain;
-    text.append(utf8.data(), plain);
-    utf8 = {plain, end};
+    std::size_t plain = 0;
+    while (plain < utf8.size() && static_cast<signed char>(utf8[plain]) > '\r') ++plain;
+    text += utf8.substr(0, plain);
+    utf8.remove_prefix(plain);
     if (utf8.empty()) break;
 
-    if (*plain == '\n' || *plain == '\r') {
+    if (utf8.front() == '\n' || utf8.front() == '\r') {
       utf8.remove_prefix(utf8.starts_with("\r\n") ? 2 : 1);
       text += '\n';
       module.line_starts.push_back(size());

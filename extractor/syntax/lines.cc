@@ -1,9 +1,12 @@
 #include "extractor/syntax/lines.h"
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 
 #include "extractor/capacity.h"
 #include "extractor/syntax/scanner.h"
+#include "extractor/value/utf8.h"
 
 namespace branchseed::syntax {
 namespace {
@@ -71,6 +74,7 @@ class Splitter {
     try {
       read_tokens(scanner);
       end = scanner.offset();
+      name_stray_characters(line);
     } catch (SyntaxError& error) {
       result_.errors.push_back(std::move(error));
       line.broken = true;
@@ -105,6 +109,22 @@ class Splitter {
       }
     }
     if (!open_.empty()) throw bracket_error(open_.back(), "is never closed");
+  }
+
+  // By code point, since the usual culprits are invisible or look like ASCII.
+  void name_stray_characters(const Line& line) {
+    for (std::uint32_t index = line.first; index < token_count(); ++index) {
+      const Token& token = result_.tokens[index];
+      if (token.kind != Tok::kStray) continue;
+      const char32_t code = next_utf8(text_.substr(token.span.begin), false).code.value_or(0);
+      std::array<char, 16> name{'`', static_cast<char>(code), '`'};
+      if (code <= ' ' || code > '~' || code == '`') {
+        std::snprintf(name.data(), name.size(), "U+%04X", static_cast<unsigned>(code));
+      }
+      result_.errors.push_back({token.span.begin, "The character " + std::string(name.data()) +
+                                                      " is allowed only in strings and comments."});
+      return;
+    }
   }
 
   bool starts_physical_line(const Token& token) const {

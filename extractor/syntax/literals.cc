@@ -1,6 +1,5 @@
 #include "extractor/syntax/literals.h"
 
-#include <unictype.h>
 #include <uninorm.h>
 
 #include <algorithm>
@@ -61,7 +60,7 @@ std::optional<double> read_double(const std::string& digits) {
 std::optional<char32_t> read_code(std::string_view digits, int base) {
   std::uint32_t code = 0;
   const char* end = digits.data() + digits.size();
-  const auto result = std::from_chars(digits.data(), end, code, base);
+  const auto result = std::from_chars(digits.data(), digits.data() + digits.size(), code, base);
   if (result.ec != std::errc() || result.ptr != end || code > kLastCodePoint) return std::nullopt;
   return code;
 }
@@ -166,14 +165,6 @@ std::string identifier(std::string_view text, ir::Span span) {
   const std::string_view written = slice(text, span);
   if (is_ascii(written)) return std::string(written);
 
-  bool is_first = true;
-  for (const char32_t c : from_utf8(written)) {
-    const bool fits =
-        is_first ? c == U'_' || uc_is_property_xid_start(c) : uc_is_property_xid_continue(c);
-    // A newer Python may know letters that libunistring does not.
-    if (!fits && !uc_is_property_unassigned_code_value(c)) throw unexpected({Tok::kStray, span});
-    is_first = false;
-  }
   std::size_t length = 0;
   const std::unique_ptr<std::uint8_t, void (*)(void*)> normal(
       u8_normalize(UNINORM_NFKC, reinterpret_cast<const std::uint8_t*>(written.data()),

@@ -1,4 +1,4 @@
-// The values of numbers, string text and names. Each function throws SyntaxError.
+// The values of numbers, string text and names. A malformed one throws SyntaxError.
 #pragma once
 
 #include <optional>

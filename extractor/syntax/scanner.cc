@@ -1,8 +1,11 @@
 #include "extractor/syntax/scanner.h"
 
+#include <unictype.h>
+
 #include <algorithm>
 
 #include "extractor/capacity.h"
+#include "extractor/value/utf8.h"
 
 namespace branchseed::syntax {
 namespace {
@@ -12,8 +15,14 @@ bool is_quote(char c) { return c == '"' || c == '\''; }
 char lower(char c) { return static_cast<char>(c | 0x20); }
 bool is_letter(char c) { return lower(c) >= 'a' && lower(c) <= 'z'; }
 
-// Characters beyond ASCII are checked when the name is normalised.
+// Characters beyond ASCII may be: fits_name() decides.
 bool in_word(char c) { return is_letter(c) || is_digit(c) || c == '_' || (c & 0x80) != 0; }
+
+bool fits_name(char32_t c, bool is_first) {
+  // A newer Python may know letters that libunistring does not.
+  return (is_first ? uc_is_property_xid_start(c) : uc_is_property_xid_continue(c)) ||
+         uc_is_property_unassigned_code_value(c);
+}
 
 bool is_string_prefix(std::string_view word) {
   const auto is_type = [](char c) { return lower(c) == 'b' || lower(c) == 'f' || lower(c) == 't'; };
@@ -64,7 +73,17 @@ Token Scanner::token() {
 
 Tok Scanner::word() {
   const std::uint32_t begin = at_;
-  while (in_word(peek())) ++at_;
+  for (char c = peek(); in_word(c); c = peek()) {
+    if ((c & 0x80) == 0) {
+      ++at_;
+      continue;
+    }
+    const Utf8Sequence next = next_utf8(text_.substr(at_), false);
+    const bool fits = next.code && fits_name(*next.code, at_ == begin);
+    if (!fits && at_ > begin) break;
+    at_ += static_cast<std::uint32_t>(next.length);
+    if (!fits) return Tok::kStray;
+  }
   const std::string_view text = text_.substr(begin, at_ - begin);
   if (!is_quote(peek()) || !is_string_prefix(text)) return keyword_or_name(text);
   at_ = begin;
@@ -94,7 +113,7 @@ void Scanner::number() {
     if (lower(peek()) == 'j') ++at_;
   }
   const std::uint32_t end = at_;
-  while (in_word(peek())) ++at_;
+  while (in_word(peek()) && (peek() & 0x80) == 0) ++at_;
   if (at_ > end && keyword_or_name(text_.substr(end, at_ - end)) != Tok::kName) at_ = end;
 }
 

@@ -65,7 +65,7 @@ class Dump {
   void put(const std::string& text) {
     out += '"';
     for (const char c : text) {
-      if (c == '"' || c == '\\' || (c >= 0 && c < ' ')) {
+      if (c == '"' || c == '\\' || static_cast<unsigned char>(c) < ' ') {
         out += {'\\', 'u', '0', '0', "01234567"[c >> 4], "0123456789abcdef"[c & 15]};
       } else {
         out += c;
