@@ -1,6 +1,8 @@
 // Arithmetic, bits, and the functions of `math`.
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <numbers>
 
 #include "pools/rules/samples.h"
 #include "pools/rules/table.h"
@@ -186,16 +188,32 @@ void bit_measure(Attempt& a, const Value& wanted) {
   a.offer(0, Value::integer((Int(1) << *bits) - 1));
 }
 
-void monotonic(Attempt& a, const Value& wanted) {
+void undo_function(Attempt& a, const Value& wanted) {
+  static const std::map<std::string_view, double (*)(double)> kInverses = {
+      {"sqrt", [](double y) { return y < 0 ? NAN : y * y; }},
+      {"isqrt", [](double y) { return y < 0 ? NAN : y * y; }},
+      {"exp", [](double y) { return std::log(y); }},
+      {"log", [](double y) { return std::exp(y); }},
+      {"log2", [](double y) { return std::exp2(y); }},
+      {"log10", [](double y) { return std::pow(10, y); }},
+      {"sin", [](double y) { return std::asin(y); }},
+      {"cos", [](double y) { return std::acos(y); }},
+      {"tan", [](double y) { return std::atan(y); }},
+      {"asin", [](double y) { return std::sin(y); }},
+      {"acos", [](double y) { return std::cos(y); }},
+      {"atan", [](double y) { return std::tan(y); }},
+      {"degrees", [](double y) { return y / 180 * std::numbers::pi; }},
+      {"radians", [](double y) { return y / std::numbers::pi * 180; }},
+  };
   if (!wanted.is_number()) return;
   const double y = wanted.as_double();
-  const std::string_view name = a.method();
-  double x = y * y;
-  if (name == "exp") x = std::log(y);
-  if (name == "log2") x = std::exp2(y);
-  if (name == "log10") x = std::pow(10, y);
-  if (name == "log") x = a[1].is_number() ? std::pow(a[1].as_double(), y) : std::exp(y);
-  if (std::isfinite(x) && (y >= 0 || !name.ends_with("sqrt"))) offer_solution(a, 0, Value::real(x));
+  const double x = a[1].is_number() ? std::pow(a[1].as_double(), y) : kInverses.at(a.method())(y);
+  if (std::isfinite(x)) offer_solution(a, 0, Value::real(x));
+}
+
+void leg(Attempt& a, std::size_t side, const Value& other, const Value& wanted) {
+  const double square = std::pow(wanted.as_double(), 2) - std::pow(other.as_double(), 2);
+  if (square >= 0) offer_solution(a, side, Value::real(std::sqrt(square)));
 }
 
 void sign_of(Attempt& a, const Value& wanted) {
@@ -222,7 +240,10 @@ constexpr Rule kRules[] = {
     {"neg pos invert", involution},
     {"abs math.fabs", magnitude},
     {"int.bit_length int.bit_count", bit_measure},
-    {"math.sqrt math.isqrt math.exp math.log math.log2 math.log10", monotonic},
+    {"math.sqrt math.isqrt math.exp math.log math.log2 math.log10 math.sin math.cos "
+     "math.tan math.asin math.acos math.atan math.degrees math.radians",
+     undo_function},
+    {"math.hypot", binary<leg>},
     {"math.copysign", sign_of},
 };
 

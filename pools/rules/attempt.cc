@@ -58,8 +58,9 @@ Outcome apply(std::string_view name, const Values& arguments,
   try {
     Values copies;
     for (const Value& argument : arguments) {
-      const bool exposed = argument.is(Kind::kObject) || (copies.empty() && name != "contains");
-      copies.push_back(exposed && name != "is" ? expendable(argument) : argument);
+      const bool changed = copies.empty() && primitive->use == library::Use::kMutator;
+      const bool used_up = argument.is(Kind::kObject) && name != "is";
+      copies.push_back(changed || used_up ? expendable(argument) : argument);
     }
     return {.result = primitive->call({copies, keywords})};
   } catch (const Raised& error) {
@@ -67,6 +68,12 @@ Outcome apply(std::string_view name, const Values& arguments,
   } catch (const Unsupported&) {
     return {};
   }
+}
+
+bool is_method_of(std::string_view name, const Value& receiver) {
+  const library::Primitive* primitive = library::find(name);
+  return primitive != nullptr && primitive->use != library::Use::kStatic &&
+         name.starts_with(type_name(receiver) + ".");
 }
 
 bool fit_for_a_seed(const Value& value) {
@@ -132,6 +139,13 @@ Outcome Attempt::run(const Changes& changes) const {
   for (const auto& [i, value] : changes) {
     if (i < size()) arguments[i] = value;
   }
+  // A receiver of another type brings its own method of that name, if it has one.
+  const bool retyped = !arguments.empty() && arguments[0].kind() != step_.arguments[0].kind();
+  if (retyped && is_method_of(name(), step_.arguments[0])) {
+    const std::string type = type_name(arguments[0]);
+    if (library::has_attribute(type, method()) == false) return {.error = Raised{"AttributeError"}};
+    return apply(type + "." + std::string(method()), arguments, keywords());
+  }
   return apply(name(), arguments, keywords());
 }
 
@@ -153,7 +167,8 @@ bool Attempt::consider(Changes changes, std::string_view kind, Demand demand) {
     if (std::ranges::none_of(changes, overrides)) changes.push_back(assumption);
   }
   const auto repeats = [&](const Rewrite& kept) { return same_changes(kept.arguments, changes); };
-  if (std::ranges::any_of(answers_, repeats)) return false;
+  if (std::ranges::any_of(answers_, repeats) || std::ranges::any_of(unchecked_, repeats))
+    return false;
 
   ++checks_;
   const Outcome outcome = run(changes);
@@ -164,8 +179,20 @@ bool Attempt::consider(Changes changes, std::string_view kind, Demand demand) {
         decided ? demand == Demand::kNear && !outcome.error : demand != Demand::kProven;
     if (!tolerated || !changes_anything(changes)) return false;
   }
-  answers_.push_back({std::move(changes), kind, !proven && demand == Demand::kNear});
+  if (!decided && unchecked_.size() >= room_) return false;
+  (decided ? answers_ : unchecked_)
+      .push_back({std::move(changes), kind, !proven && demand == Demand::kNear});
   return true;
+}
+
+std::vector<Rewrite> Attempt::take() {
+  // Beside an answer that is certain, an unchecked one is only a further chance.
+  const bool certain = !std::ranges::all_of(answers_, &Rewrite::near);
+  for (Rewrite& rewrite : unchecked_) {
+    rewrite.near = rewrite.near || certain;
+    if (answers_.size() < room_) answers_.push_back(std::move(rewrite));
+  }
+  return std::move(answers_);
 }
 
 bool Attempt::offer(Changes changes, std::string_view kind) {
@@ -199,7 +226,10 @@ void Attempt::assume(std::size_t i, Value value) {
   result_ = run({}).result;
 }
 
-bool Attempt::solved() const { return !std::ranges::all_of(answers_, &Rewrite::near); }
+bool Attempt::solved() const {
+  return !std::ranges::all_of(answers_, &Rewrite::near) ||
+         !std::ranges::all_of(unchecked_, &Rewrite::near);
+}
 
 void each_side(Attempt& a, const std::function<void(std::size_t, std::size_t)>& visit) {
   if (a.movable(0)) {

@@ -70,10 +70,10 @@ class Attempt {
 
   void set_room(std::size_t answers) { room_ = answers; }
   bool full() const { return answers_.size() >= room_ || checks_ >= capacity::kChecksPerRule; }
-  bool empty() const { return answers_.empty(); }
+  bool empty() const { return answers_.empty() && unchecked_.empty(); }
   bool solved() const;  // Whether there is an answer that is not just near.
   std::size_t count() const { return answers_.size(); }
-  std::vector<Rewrite> take() { return std::move(answers_); }
+  std::vector<Rewrite> take();
 
  private:
   enum class Demand : std::uint8_t { kProven, kPlausible, kNear };
@@ -86,6 +86,7 @@ class Attempt {
   Value result_;
   Changes assumed_;
   std::vector<Rewrite> answers_;
+  std::vector<Rewrite> unchecked_;  // Those that the library could not run.
   std::size_t room_ = capacity::kRewritesPerRule;
   std::size_t checks_ = 0;
 };

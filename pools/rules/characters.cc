@@ -151,7 +151,7 @@ constexpr Rule kRules[] = {
     {"unicodedata.bidirectional", textual<direction>},
     {"unicodedata.combining", combining},
     {"unicodedata.east_asian_width", textual<width>},
-    {"unicodedata.decimal unicodedata.digit unicodedata.numeric", digit_value},
+    {"unicodedata.decimal unicodedata.digit ", digit_value},
     {"unicodedata.name", textual<character_name>},
     {"unicodedata.normalize", textual<normal_form>},
 };

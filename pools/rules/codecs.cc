@@ -29,7 +29,10 @@ constexpr Opposites kOpposites[] = {
     {"json.dumps", "json.loads"},
     {"urllib.parse.quote", "urllib.parse.unquote"},
     {"urllib.parse.quote_plus", "urllib.parse.unquote_plus"},
-    {"urllib.parse.quote_from_bytes", "urllib.parse.unquote_to_bytes"},
+    {"urllib.parse.quote", "urllib.parse.unquote_to_bytes"},
+    {"html.escape", "html.unescape"},
+    {"os.fsencode", "os.fsdecode"},
+    {"float.hex", "float.fromhex"},
 };
 
 // ASCII text in the type that the argument has now, since most decoders take either.
@@ -45,7 +48,7 @@ void undo(Attempt& a, const Value& wanted) {
     return each.forward == a.name() || each.backward == a.name();
   });
   const bool decoding = pair->backward == a.name();
-  const bool quoting = a.name().starts_with("urllib.");
+  const bool quoting = a.name().starts_with("urllib.") || a.name().starts_with("html.");
   if (quoting && wanted.is_text()) {
     for (Text& text : carried_back(text_of(a[0]), text_of(a.result()), wanted.text())) {
       a.offer(0, Value::text(a[0].is_text() ? a[0].kind() : Kind::kStr, std::move(text)));
@@ -57,7 +60,7 @@ void undo(Attempt& a, const Value& wanted) {
   if (!a.empty() || decoding || !wanted.is_text()) return;
   // No input encodes to filler, but one of the right length can be had.
   const std::size_t size = wanted.text().size();
-  const Value model = is_vague(a[0]) ? Value::bytes({}) : a[0];
+  const Value model = is_vague(a[0]) || a[0].is_number() ? Value::bytes({}) : a[0];
   for (const std::size_t length : {size / 2, size * 3 / 4, size}) {
     a.approach(0, resized(model, length).front());
   }
@@ -152,7 +155,8 @@ constexpr Rule kRules[] = {
      "binascii.b2a_base64 binascii.a2b_base64 binascii.hexlify binascii.unhexlify "
      "binascii.b2a_hex binascii.a2b_hex bytes.hex bytes.fromhex bytearray.hex bytearray.fromhex "
      "json.dumps json.loads urllib.parse.quote urllib.parse.unquote urllib.parse.quote_plus "
-     "urllib.parse.unquote_plus urllib.parse.quote_from_bytes urllib.parse.unquote_to_bytes",
+     "urllib.parse.unquote_plus urllib.parse.unquote_to_bytes html.escape html.unescape "
+     "os.fsencode os.fsdecode float.hex float.fromhex",
      undo},
     {"str.encode codecs.encode", encode},
     {"bytes.decode bytearray.decode codecs.decode str", decode},

@@ -4,6 +4,7 @@
 #include "extractor/library/objects.h"
 #include "pools/rules/edits.h"
 #include "pools/rules/samples.h"
+#include "pools/rules/splits.h"
 #include "pools/rules/table.h"
 
 namespace branchseed::rules {
@@ -13,6 +14,11 @@ bool is_collection(const Value& wanted) { return is_container(wanted) || wanted.
 
 // The argument with these items. A str stays one where the items are only filler of another type.
 void offer_items(Attempt& a, std::size_t i, Values items) {
+  if (const auto* stream = a[i].as<library::Stream>()) {
+    const Text lines = as_lines(parts_of(Value::list(std::move(items))));
+    a.approach(i, library::make<library::Stream>(stream->kind, lines));
+    return;
+  }
   if (a[i].is(Kind::kStr)) {
     Values letters = items;
     char32_t next = kFiller;
@@ -109,6 +115,13 @@ void zip(Attempt& a, const Value& wanted) {
 }
 
 void range(Attempt& a, const Value& wanted) {
+  if (const auto* model = wanted.as<library::Range>()) {
+    const std::vector<Int> bounds = a.size() == 1
+                                        ? std::vector{model->stop}
+                                        : std::vector{model->start, model->stop, model->step};
+    for (std::size_t i = 0; i < bounds.size(); ++i) a.offer(i, Value::integer(bounds[i]));
+    if (a.solved()) return;
+  }
   if (!is_collection(wanted)) return;
   const Values items = items_of(wanted);
   const std::size_t limit = a.size() == 1 ? 0 : 1;
@@ -279,7 +292,7 @@ void total(Attempt& a, const Value& wanted) {
 }
 
 constexpr Rule kRules[] = {
-    {"list tuple list.copy sets.copy", convert},
+    {"list tuple list.copy sets.copy bytearray.copy", convert},
     {"set frozenset", to_set},
     {"sorted", sort},
     {"reversed", reverse},
@@ -292,7 +305,7 @@ constexpr Rule kRules[] = {
     {"add iadd", extend},
     {"mul imul", repeat},
     {"min max", extreme},
-    {"sum math.fsum", total},
+    {"sum", total},
 };
 
 }  // namespace

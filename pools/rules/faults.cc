@@ -11,10 +11,6 @@
 namespace branchseed::rules {
 namespace {
 
-void aim_at(Attempt& a, const Values& results) {
-  for (const Value& result : results) apply_rules(a, result);
-}
-
 void guess_each(Attempt& a, std::size_t i, const Values& values) {
   for (const Value& value : values) a.guess({{i, value}});
 }
@@ -75,7 +71,10 @@ void membership(Attempt& a, bool present) {
 
 void mend_search(Attempt& a) {
   membership(a, true);
-  if (a.empty() && a.size() > 2) aim_at(a, {integer(amount(a[2]).value_or(0))});
+  // The search may start further on.
+  if (const auto start = amount(a[2]); start && a[1].is_text()) {
+    guess_texts(a, 0, with_text_at(text_of(a[0]), *start, a[1].text()));
+  }
 }
 
 void provoke_search(Attempt& a) { membership(a, false); }
@@ -227,7 +226,7 @@ constexpr FaultRule kRules[] = {
      "math.log2 math.log10 math.exp math.pow math.fmod",
      mend_domain, provoke_domain},
     {"ord unicodedata.category unicodedata.bidirectional unicodedata.combining unicodedata.name "
-     "unicodedata.decimal unicodedata.digit unicodedata.numeric unicodedata.east_asian_width",
+     "unicodedata.decimal unicodedata.digit  unicodedata.east_asian_width",
      mend_character, provoke_character},
     {"min max set.pop dict.popitem", mend_emptiness, provoke_emptiness},
     {"str.encode bytes.decode bytearray.decode codecs.encode codecs.decode str", mend_codec,

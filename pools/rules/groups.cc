@@ -222,7 +222,7 @@ void subject(Attempt& a, const Text& wanted) {
 }
 
 constexpr Rule kRules[] = {
-    {"re.Match.group re.Match.__getitem__ getitem", group},
+    {"re.Match.group getitem", group},
     {"re.Match.groups re.Match.groupdict", all_groups},
     {"re.Match.start re.Match.end re.Match.span", position},
     {"re.Match.lastgroup re.Match.lastindex", last_group},

@@ -132,8 +132,11 @@ void item_at(Attempt& a, std::int64_t index, Value wanted) {
   const Value filler = items.empty() ? blank_like(wanted) : filler_among(items);
   std::vector<Values> ways = with_range(items, index, stop, Values{wanted}, filler);
   ways.resize(is_display(a[0]) ? 1 : 2);
-  for (Values& each : ways)
-    a.offer(0, rebuilt(a[0].is_sequence() ? a[0] : Value(), std::move(each)));
+  for (const Values& each : ways) a.offer(0, rebuilt(a[0].is_sequence() ? a[0] : Value(), each));
+  // A small number may as well be a byte.
+  if (wanted.is(Kind::kInt) && !a[0].is_sequence() && a.name() == "getitem") {
+    a.offer(0, rebuilt(Value::bytes({}), ways.front()));
+  }
 }
 
 // The keys of a table, or the indexes of a sequence, that lead to the wanted value.
@@ -191,6 +194,16 @@ void pop(Attempt& a, const Value& wanted) {
   key_for(a, wanted);
 }
 
+void pop_any(Attempt& a, const Value& wanted) {
+  if (a.name() == "set.pop") {
+    a.offer(0, Value::collection(Kind::kSet, {wanted}));
+  } else if (const Values pair = items_of(wanted); pair.size() == 2) {
+    Values keys = items_of(without(a[0], pair[0]));
+    if (!keys.empty() && keys.size() == length_of(a[0])) keys.pop_back();
+    a.offer(0, with_entry(rebuilt(a[0], std::move(keys)), pair[0], pair[1]));
+  }
+}
+
 void slice_bounds(Attempt& a, const Value& wanted) {
   const auto* slice = wanted.as<Slice>();
   if (slice == nullptr) return;
@@ -214,11 +227,9 @@ void unpack(Attempt& a, const Value& wanted) {
 }
 
 constexpr Rule kRules[] = {
-    {"getitem", subscript},
-    {"dict.get dict.pop dict.setdefault", lookup},
-    {"list.pop bytearray.pop", pop},
-    {"slice", slice_bounds},
-    {"unpack", unpack},
+    {"getitem", subscript},          {"dict.get dict.pop dict.setdefault", lookup},
+    {"list.pop bytearray.pop", pop}, {"set.pop dict.popitem", pop_any},
+    {"slice", slice_bounds},         {"unpack", unpack},
 };
 
 }  // namespace

@@ -76,7 +76,6 @@ void container_around(Attempt& a, bool wanted) {
     return fragment_into(a, {static_cast<char32_t>(*byte)}, wanted);
   }
   if (a[1].is_text() && !is_container(a[0]) && !a[0].is(Kind::kObject)) {
-    // Leave room for a list and a dict where the type is open.
     fragment_into(a, a[1].text(), wanted);
     if (a[0].is_text()) return;
   }
@@ -129,10 +128,9 @@ void quantifier(Attempt& a, bool wanted) {
 }
 
 Values among(Values items, const Values& others, bool inside) {
-  std::erase_if(items, [&](const Value& item) {
-    const auto equal = [&](const Value& other) { return gives(item, other); };
-    return std::ranges::any_of(others, equal) != inside;
-  });
+  const Value set = Value::collection(Kind::kSet, others);
+  std::erase_if(items,
+                [&](const Value& item) { return (set.table().find(item) != nullptr) != inside; });
   return items;
 }
 
@@ -215,7 +213,8 @@ constexpr Rule kRules[] = {
     {"contains", condition<containment>},
     {"len", length},
     {"any all", condition<quantifier>},
-    {"lt le gt ge sets.issubset sets.issuperset sets.isdisjoint", condition<relation>},
+    {"lt le gt ge sets.issubset sets.issuperset sets.isdisjoint dict_keys.isdisjoint",
+     condition<relation>},
     {"and or sub xor iand ior isub ixor sets.intersection sets.union sets.difference "
      "sets.symmetric_difference",
      set_operation},

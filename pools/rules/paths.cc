@@ -74,7 +74,8 @@ constexpr Rule kRules[] = {
     {"os.path.splitext", split_extension},
     {"os.path.join", textual<join_path>},
     {"os.path.isabs", condition<absolute>},
-    {"os.path.normpath os.path.normcase os.fspath", textual<normal_path>},
+    {"os.path.normpath os.path.normcase os.path.abspath os.path.expanduser os.fspath",
+     textual<normal_path>},
 };
 
 }  // namespace

@@ -31,9 +31,13 @@ class Call {
   Kind kind() const { return regex().bytes() ? Kind::kBytes : Kind::kStr; }
   const Text& rest() const { return rest_; }  // The subject from `pos` on.
 
-  // These three deal in texts that stand in place of rest().
+  // These deal in texts that stand in place of rest().
   Texts fitting(Mode mode, const Text& like, std::size_t limit = capacity::kRegexSamples) const {
     return trimmed(regex::fitting(regex(), {mode, before_, like, {}, {}, limit}));
+  }
+  Texts fitting_at_this_length(Mode mode) const {
+    const regex::Wish length{.want = regex::Wish::Want::kLength, .length = rest_.size()};
+    return trimmed(regex::fitting(regex(), {mode, before_, rest_, {length}, {}, 1}));
   }
   Texts missing(Mode mode) const {
     return trimmed(regex::near_misses(regex(), {mode, before_, rest_}));
@@ -77,7 +81,10 @@ void make_match(const Call& call, Mode mode) {
   if (!rest.empty()) {
     const Texts plain = mode == Mode::kFullMatch ? Texts() : call.fitting(mode, {}, 1);
     const Texts alike = call.fitting(mode, rest, 2);
+    const Texts as_long = call.fitting_at_this_length(mode);
     call.offer({rest}, "pattern");
+    // Mere filler is there for its length.
+    if (rest.find_first_not_of(kFiller) == Text::npos) call.offer(as_long, "pattern");
     if (!plain.empty() && mode == Mode::kSearch) call.offer({rest + plain.front()}, "pattern");
     if (!alike.empty() && mode != Mode::kFullMatch) {
       call.offer({alike.front() + rest.substr(std::min(alike.front().size(), rest.size()))},
@@ -85,6 +92,7 @@ void make_match(const Call& call, Mode mode) {
     }
     if (!plain.empty()) call.offer({plain.front() + rest}, "pattern");
     call.offer(alike, "pattern");
+    call.offer(as_long, "pattern");
   }
   call.offer(call.fitting(mode, {}), "pattern");
 }

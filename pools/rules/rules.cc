@@ -40,7 +40,7 @@ const Index<Rule>& inverses() {
          {comparison_rules(), membership_rules(), search_rules(), character_rules(), text_rules(),
           split_rules(), arithmetic_rules(), format_rules(), numeral_rules(), item_rules(),
           collection_rules(), codec_rules(), path_rules(), stream_rules(), pattern_rules(),
-          group_rules()}) {
+          group_rules(), utility_rules()}) {
       enter(index, table);
     }
     return index;
@@ -55,6 +55,30 @@ const Index<FaultRule>& faults() {
     return index;
   }();
   return kIndex;
+}
+
+// The name under which the tables know a primitive that has several.
+std::string_view plain(std::string_view name) {
+  static const std::map<std::string_view, std::string_view> kSynonyms = {
+      {"operator.and_", "and"},
+      {"operator.or_", "or"},
+      {"operator.is_", "is"},
+      {"operator.is_not", "is"},
+      {"operator.not_", "truth"},
+      {"hmac.compare_digest", "eq"},
+      {"bool.bit_length", "int.bit_length"},
+      {"bool.to_bytes", "int.to_bytes"},
+  };
+  if (const auto found = kSynonyms.find(name); found != kSynonyms.end()) return found->second;
+  std::string_view last = name.substr(name.rfind('.') + 1);
+  const bool special = last.starts_with("__") && last.size() > 4;
+  if (special) last = last.substr(2, last.size() - 4);
+  return (special || name.starts_with("operator.")) && library::find(last) != nullptr ? last : name;
+}
+
+Step plain(Step step) {
+  step.primitive = plain(step.primitive);
+  return step;
 }
 
 // A rule may stop at a value that it cannot handle, such as an unhashable key. What it has offered
@@ -94,8 +118,6 @@ std::vector<Rewrite> apply_fault_rules(const Step& step, void (*FaultRule::*part
   return blind.take();
 }
 
-}  // namespace
-
 void apply_rules(Attempt& a, const Value& wanted) {
   const auto [first, last] = inverses().equal_range(a.name());
   for (auto entry = first; entry != last; ++entry) {
@@ -103,19 +125,16 @@ void apply_rules(Attempt& a, const Value& wanted) {
   }
 }
 
-std::vector<Rewrite> invert(const Step& step, const Value& wanted) {
-  if (step.movable == 0 || !wanted.known()) return {};
-  Value goal = wanted;
-  goal.origin = nullptr;
+std::vector<Rewrite> solve(const Step& step, const Value& goal) {
   Attempt a(step, [&](const Outcome& outcome) {
     if (outcome.error) return false;
-    if (step.primitive.starts_with("re.") && wanted.is(Kind::kBool)) {
-      return is_true(outcome.result) == wanted.as_bool();
+    if (step.primitive.starts_with("re.") && goal.is(Kind::kBool)) {
+      return is_true(outcome.result) == goal.as_bool();
     }
-    return gives(outcome.result, wanted);
+    return gives(outcome.result, goal);
   });
   apply_rules(a, goal);
-  for (const Value& blank : {blank_like(wanted), Value::integer(0), a.as_text({})}) {
+  for (const Value& blank : {blank_like(goal), Value::integer(0), a.as_text({})}) {
     const bool telling = !is_vague(blank) && !blank.is(Kind::kBool);
     if (a.empty() && telling && assume_type(a, step, blank)) apply_rules(a, goal);
   }
@@ -126,17 +145,27 @@ std::vector<Rewrite> invert(const Step& step, const Value& wanted) {
   return a.take();
 }
 
+}  // namespace
+
+std::vector<Rewrite> invert(const Step& step, const Value& wanted) {
+  if (step.movable == 0 || !wanted.known()) return {};
+  const bool negated = step.primitive == "operator.not_" || step.primitive == "operator.is_not";
+  Value goal = negated ? Value::boolean(!is_true(wanted)) : wanted;
+  goal.origin = nullptr;
+  return solve(plain(step), goal);
+}
+
 std::vector<Rewrite> mend(const Step& step, const Raised& /*error*/) {
-  return apply_fault_rules(step, &FaultRule::mend,
+  return apply_fault_rules(plain(step), &FaultRule::mend,
                            [](const Outcome& outcome) { return !outcome.error; });
 }
 
 std::vector<Rewrite> provoke(const Step& step, std::string_view exception) {
-  return apply_fault_rules(step, &FaultRule::provoke, [&](const Outcome& outcome) {
+  return apply_fault_rules(plain(step), &FaultRule::provoke, [&](const Outcome& outcome) {
     return outcome.error && library::is_subtype(outcome.error->type, exception);
   });
 }
 
-bool invertible(std::string_view primitive) { return inverses().contains(primitive); }
+bool invertible(std::string_view primitive) { return inverses().contains(plain(primitive)); }
 
 }  // namespace branchseed::rules

@@ -25,13 +25,10 @@ void split(Attempt& a, const Value& wanted) {
 
 void split_lines(Attempt& a, const Value& wanted) {
   if (!wanted.is_sequence()) return;
-  Texts lines = parts_of(wanted);
+  const Texts lines = parts_of(wanted);
   if (is_true(a.option(1, "keepends"))) {
     a.offer_texts(0, {joined(lines, {})});
-    for (Text& line : lines) {
-      if (!line.ends_with('\n') && (line.empty() || &line != &lines.back())) line += '\n';
-    }
-    if (a.empty()) a.approach(0, a.as_text(joined(lines, {})));
+    if (a.empty()) a.approach(0, a.as_text(as_lines(lines)));
     return;
   }
   const Text text = joined(lines, U"\n");
@@ -66,6 +63,13 @@ Texts parts_of(const Value& wanted) {
     parts.push_back(item.is_text() ? item.text() : Text{kFiller});
   }
   return parts;
+}
+
+Text as_lines(Texts lines) {
+  for (Text& line : lines) {
+    if (!line.ends_with('\n') && (line.empty() || &line != &lines.back())) line += '\n';
+  }
+  return joined(lines, {});
 }
 
 Text with_parts(const Text& text, const Texts& old, const Texts& parts, TextView separator) {

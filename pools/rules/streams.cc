@@ -13,18 +13,23 @@ namespace {
 
 using library::Stream;
 
+Kind kind_of(const Attempt& a) {
+  if (const auto* stream = a[0].as<Stream>()) return stream->kind;
+  return a.name().starts_with("io.BytesIO") ? Kind::kBytes : Kind::kStr;
+}
+
 void construct(Attempt& a, const Value& wanted) {
-  const Kind kind = a.name() == "io.StringIO" ? Kind::kStr : Kind::kBytes;
+  const Kind kind = kind_of(a);
   if (const auto* stream = wanted.as<Stream>()) {
     a.offer(0, Value::text(kind, stream->content));
   } else if (wanted.is_sequence()) {
-    a.approach(0, Value::text(kind, joined(parts_of(wanted), U"\n")));
+    a.approach(0, Value::text(kind, as_lines(parts_of(wanted))));
   }
 }
 
 // The receiver, with `unread` after what has been read.
 Value continued(const Attempt& a, const Text& unread) {
-  Stream stream(a.name().starts_with("io.StringIO") ? Kind::kStr : Kind::kBytes, {});
+  Stream stream(kind_of(a), {});
   if (const auto* present = a[0].as<Stream>(); present != nullptr && a.method() != "getvalue") {
     stream.position = present->tell();
     stream.content = padded(present->content.substr(0, present->tell()), present->tell());
@@ -34,7 +39,7 @@ Value continued(const Attempt& a, const Text& unread) {
 }
 
 void read(Attempt& a, const Value& wanted) {
-  const Kind kind = a.name().starts_with("io.StringIO") ? Kind::kStr : Kind::kBytes;
+  const Kind kind = kind_of(a);
   if (!wanted.is(kind)) return;
   Text later;
   if (const auto* stream = a[0].as<Stream>()) {
@@ -48,18 +53,19 @@ void read(Attempt& a, const Value& wanted) {
 }
 
 void read_lines(Attempt& a, const Value& wanted) {
-  if (!wanted.is_sequence()) return;
-  Texts lines = parts_of(wanted);
-  for (Text& line : lines) {
-    if (!line.ends_with('\n') && (line.empty() || &line != &lines.back())) line += '\n';
-  }
-  a.approach(0, continued(a, joined(lines, {})));
+  if (wanted.is_sequence()) a.approach(0, continued(a, as_lines(parts_of(wanted))));
+}
+
+void read_json(Attempt& a, const Value& wanted) {
+  const Value text = compute("json.dumps", {wanted});
+  if (text.is_text()) a.offer(0, continued(a, text.text()));
 }
 
 constexpr Rule kRules[] = {
     {"io.StringIO io.BytesIO", construct},
     {"io.*.read io.*.readline io.*.getvalue", read},
     {"io.*.readlines", read_lines},
+    {"json.load", read_json},
 };
 
 }  // namespace

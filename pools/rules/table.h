@@ -52,10 +52,8 @@ Rules search_rules();
 Rules split_rules();
 Rules stream_rules();
 Rules text_rules();
+Rules utility_rules();
 std::span<const FaultRule> fault_rules();
-
-// Runs the rules of the attempt's primitive. The attempt's own aim judges what they propose.
-void apply_rules(Attempt& a, const Value& wanted);
 
 // The last resort of mend() and provoke(): arguments of other types.
 void try_other_types(Attempt& a);

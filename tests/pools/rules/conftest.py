@@ -1,20 +1,14 @@
 """Asks the rules through their driver, and runs their answers in CPython."""
 
-import base64
-import binascii
 import builtins
-import codecs
 import copy
 import io
 import json
-import math
 import operator
-import os
+import pkgutil
 import re
 import struct
 import subprocess
-import unicodedata
-import urllib.parse
 from dataclasses import dataclass
 
 import pytest
@@ -27,8 +21,7 @@ def unpack(iterable, count, star):
     return tuple(scope[f"v{i}"] for i in range(count))
 
 
-MODULES = (base64, binascii, codecs, io, json, math, operator, os, re, struct, unicodedata, urllib)
-NAMES = {module.__name__: module for module in MODULES} | {"UNKNOWN": ...}
+NAMES = {"io": io, "re": re, "UNKNOWN": ...}
 SPECIAL = {
     "and": operator.and_,
     "or": operator.or_,
@@ -38,12 +31,15 @@ SPECIAL = {
 }
 
 
-def primitive(name):
+def primitive(name, arguments):
     if name in SPECIAL:
         return SPECIAL[name]
     if "." not in name:
         return getattr(builtins, name, None) or getattr(operator, name)
-    found = eval(name, NAMES)
+    owner, _, method = name.rpartition(".")
+    found = pkgutil.resolve_name(f"builtins:{name}" if hasattr(builtins, owner) else name)
+    if method.startswith("__") or (owner in ("str", "bytes") and method != "fromhex"):
+        return getattr(type(arguments[0]), method)
     return found if callable(found) else found.__get__
 
 
@@ -146,7 +142,7 @@ class Rules:
     def run(name, arguments, keywords=None):
         """CPython's result, with a lazy one as a list."""
         copies = [a if isinstance(a, struct.Struct) else copy.copy(a) for a in arguments]
-        result = primitive(name)(*copies, **keywords or {})
+        result = primitive(name, arguments)(*copies, **keywords or {})
         lazy = hasattr(result, "__next__") or isinstance(result, range)
         if isinstance(result, io.IOBase):
             return result

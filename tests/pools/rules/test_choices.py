@@ -55,6 +55,7 @@ BEST = [
     ("int.from_bytes", [b"\0\0\0\0", "big"], 0, 258, b"\0\0\1\2"),
     ("os.path.basename", ["/srv/x"], 0, "y", "/srv/y"),
     ("re.search", [r"\d", "id-"], 1, True, "id-1"),
+    ("re.fullmatch", [r"\d+-\d+", "aaaaaa"], 1, True, "1111-1"),
     ("re.Pattern.match", [re.compile("true"), "[1,", 3], 1, True, "[1,true"),
     ("re.match", [rb"\x00+", None], 1, True, b"\0"),
     ("io.StringIO", [""], 0, io.StringIO("x"), "x"),
@@ -63,6 +64,7 @@ BEST = [
 # The same, where the wanted result cannot be had and only stands for its like.
 NEAR = [
     ("mul", [0, 2], 0, 11, 6),
+    ("math.sqrt", [0], 0, 2.5, 7),
     ("mul", [50, 2], 0, 11, 5),
     ("and", [1, 8], 0, 1, 9),
     ("str.upper", [""], 0, "aaa", "aaa"),

@@ -31,7 +31,7 @@ def holds(rules, condition, value):
     name, others, wanted = condition
     try:
         return rules.run(name, [value, *others]) == wanted
-    except (IndexError, TypeError):
+    except (AttributeError, IndexError, TypeError):
         return False
 
 

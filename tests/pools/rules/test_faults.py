@@ -94,6 +94,17 @@ def test_mending_keeps_what_is_there(rules):
     assert rules.ask("mend", "getitem", [{"a": 1}, "k"], [0])[0].arguments[0]["a"] == 1
 
 
+def test_a_receiver_takes_the_type_that_its_argument_implies(rules):
+    for prefix in (b"GIF8", (b"II", b"MM")):
+        assert rules.ask("mend", "str.startswith", ["", prefix], [0])[0].arguments[0] == b""
+
+
+def test_a_receiver_without_the_method_raises_attribute_error(rules):
+    answers = rules.ask("provoke", "str.strip", [""], [0], "AttributeError")
+    assert answers
+    assert not any(hasattr(answer.arguments[0], "strip") for answer in answers)
+
+
 def test_a_base_class_is_provoked_and_an_unrelated_one_is_not(rules):
     assert rules.ask("provoke", "getitem", [[1], 0], [0], "LookupError")[0].arguments == [[], 0]
     assert rules.ask("provoke", "getitem", [[1], 0], [0], "OSError") == []
