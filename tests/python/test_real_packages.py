@@ -12,7 +12,7 @@ import branchseed
 
 pytestmark = pytest.mark.slow
 
-PACKAGES = [("packaging==24.2", "src", "packaging"), ("idna==3.10", ".", "idna")]
+PACKAGES = [("packaging==24.2", "src", "packaging"), ("idna==3.11", ".", "idna")]
 
 
 def results(command, folder, search_path):
