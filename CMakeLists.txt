@@ -43,6 +43,7 @@ function(branchseed_layer name)
 endfunction()
 
 branchseed_layer(extractor branchseed_tree_sitter)
+include(cmake/Models.cmake)
 branchseed_layer(cfg branchseed_extractor)
 branchseed_layer(pools branchseed_cfg)
 branchseed_layer(engine branchseed_pools)

@@ -37,10 +37,15 @@ inline constexpr std::size_t kModuleSteps = 400'000;
 inline constexpr std::size_t kRunSteps = 20'000;
 inline constexpr std::size_t kCallDepth = 40;
 inline constexpr std::size_t kEvaluatorDepth = 600;
+inline constexpr std::size_t kLiveGenerators = 48;
+inline constexpr std::size_t kGeneratorStackBytes = std::size_t{4} << 20;
 
 // The solver, for one request.
 inline constexpr std::size_t kSolverRuns = 600;
 inline constexpr std::size_t kSolverSteps = 400'000;
+inline constexpr std::size_t kInversionSteps = 200;   // For one condition.
+inline constexpr std::size_t kProbingSteps = 12'000;  // For one condition and input.
+inline constexpr std::size_t kSetupSteps = 6;         // Method calls before a seed's own.
 inline constexpr std::size_t kRewritesPerRule = 8;
 inline constexpr std::size_t kMembersPerRule = 64;  // Where the answers are a table's members.
 inline constexpr std::size_t kChecksPerRule = 256;  // Candidates that one rule may try out.

@@ -1,0 +1,283 @@
+#include "engine/seeder.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "engine/solver/entries.h"
+#include "engine/solver/explanation.h"
+#include "engine/solver/reader.h"
+#include "pools/global_pool.h"
+
+namespace branchseed {
+namespace {
+
+using namespace solver;
+
+constexpr std::size_t kRecordedBeginnings = 8;
+constexpr std::size_t kRememberedReplies = 20'000;
+
+using GoalKey =
+    std::tuple<const SourceFile*, cfg::DecisionIndex, std::optional<cfg::BranchIndex>, bool>;
+
+GoalKey key_of(const Target& target) {
+  return {target.file, target.decision, target.branch, target.outcome};
+}
+
+const ir::Scope& scope_of(const Target& target) {
+  const cfg::ModuleGraphs& graphs = target.file->graphs;
+  return *graphs.branches[graphs.decisions[target.decision].branches.front()].scope;
+}
+
+bool is_function(const ir::Scope& scope) {
+  return scope.type == ir::Scope::Type::kFunction || scope.type == ir::Scope::Type::kLambda;
+}
+
+struct Entry {
+  const SourceFile* file;
+  const ir::Scope* scope;
+};
+
+// The last definition of that name wins, as in Python. A class stands for its constructor.
+const ir::Scope* find_scope(const SourceFile& file, const std::string& name, const ir::Scope& own) {
+  const auto& scopes = file.source.module->scopes;
+  if (own.qualified == name && own.index < scopes.size() && &scopes[own.index] == &own) return &own;
+  for (const char* suffix : {"", ".__init__", ".__new__", ".__post_init__"}) {
+    for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {
+      if (is_function(*scope) && scope->qualified == name + suffix) return &*scope;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+struct Seeder::State {
+  // What belongs to the namespace of one module.
+  struct Home {
+    Home(evaluator::Program& program, evaluator::Module& module)
+        : makers(program, module),
+          speller(program, module, false),
+          importing_speller(program, module, true) {}
+    Makers makers;
+    Speller speller;
+    Speller importing_speller;
+  };
+  struct Reply {
+    std::uint64_t version = 0;
+    SeedReply reply;
+  };
+
+  Home& home_of(const SourceFile& file) {
+    return homes.try_emplace(&file, program, program.load(file.source)).first->second;
+  }
+  const Mentions* mentions_of(const SourceFile& file) {
+    return &mentions.try_emplace(&file, file).first->second;
+  }
+
+  Entry find_entry(const Target& target, const std::string& text);
+  std::uint64_t version(const Target& target);
+  void add_recorded(const Compass& compass, std::vector<Beginning>& beginnings);
+  SeedReply solve(const Target& target, const SeedQuery& query);
+  SeedReply draw(const Target& target, const SeedQuery& query);
+
+  SourceSet& sources;
+  const pools::DynamicPools& recorded;
+  evaluator::Program program{sources};
+  std::map<const SourceFile*, Home> homes;
+  std::map<const SourceFile*, Mentions> mentions;
+  std::map<const ir::Scope*, Witnesses> witnesses;  // By entry.
+  std::map<GoalKey, std::set<std::string>> tried;
+  std::map<std::tuple<GoalKey, std::size_t, bool, std::string, std::vector<std::string>>, Reply>
+      replies;
+};
+
+Entry Seeder::State::find_entry(const Target& target, const std::string& text) {
+  const ir::Scope& own = scope_of(target);
+  if (text.empty()) return {target.file, &own};
+  const auto in_module = [&](std::size_t cut) -> std::optional<Entry> {
+    const ModuleSource* source = sources.find(text.substr(0, cut));
+    if (source == nullptr || source->module == nullptr) return std::nullopt;
+    const SourceFile& file = sources.file_of(*source);
+    const ir::Scope* scope = find_scope(file, text.substr(cut + 1), own);
+    return scope != nullptr ? std::optional(Entry{&file, scope}) : std::nullopt;
+  };
+  if (const ir::Scope* scope = find_scope(*target.file, text, own)) return {target.file, scope};
+  for (std::size_t cut = text.find_first_of(":."); cut != std::string::npos;
+       cut = text.find_first_of(":.", cut + 1)) {
+    if (const std::optional<Entry> entry = in_module(cut)) return *entry;
+  }
+  // A module beside the target's, by its short name.
+  const std::string& name = target.file->source.name;
+  const std::string package =
+      target.file->source.is_package ? name + "." : name.substr(0, name.rfind('.') + 1);
+  if (!package.empty() && !text.starts_with(package) &&
+      text.find_first_of(":.") != std::string::npos) {
+    const std::size_t cut = text.find(':') != std::string::npos ? text.find(':') : text.find('.');
+    if (sources.find(package + text.substr(0, cut)) != nullptr)
+      return find_entry(target, package + text);
+  }
+  throw UsageError("there is no function " + text + " in " + target.file->path +
+                   "; name one as FUNCTION, CLASS.METHOD or PACKAGE.MODULE:FUNCTION");
+}
+
+// Grows with whatever could change the answer.
+std::uint64_t Seeder::State::version(const Target& target) {
+  const cfg::ModuleGraphs& graphs = target.file->graphs;
+  const auto used = tried.find(key_of(target));
+  std::uint64_t sum = used != tried.end() ? used->second.size() : 0;
+  for (const cfg::BranchIndex index : graphs.graph(scope_of(target)).branches()) {
+    sum += recorded.version(graphs.branches[index].id);
+  }
+  return sum;
+}
+
+// Adds the calls that came nearest to the goal in recorded runs.
+void Seeder::State::add_recorded(const Compass& compass, std::vector<Beginning>& beginnings) {
+  const Target& target = compass.target();
+  const cfg::ModuleGraphs& graphs = target.file->graphs;
+  const ir::Scope& scope = scope_of(target);
+  std::vector<std::pair<std::uint32_t, const pools::Observation*>> ranked;
+  for (const cfg::BranchIndex index : graphs.graph(scope).branches()) {
+    const evaluator::Place place{&target.file->source, &scope, graphs.branches[index].site};
+    for (const pools::Observation& seen : recorded.of(graphs.branches[index].id)) {
+      const std::uint32_t taken = compass.after(place, seen.outcome);
+      const std::uint32_t nearest = std::min(taken, compass.after(place, !seen.outcome));
+      if (nearest != kFar) ranked.emplace_back(2 * nearest + (taken == nearest ? 0 : 1), &seen);
+    }
+  }
+  std::ranges::stable_sort(ranked, {}, &decltype(ranked)::value_type::first);
+  ranked.resize(std::min(ranked.size(), kRecordedBeginnings));
+  const Case base = beginnings.front().test;
+  for (const auto& entry : ranked) {
+    if (std::optional<Case> test = with_arguments(base, *entry.second))
+      beginnings.push_back({std::move(*test), "", true, 0.3});
+  }
+}
+
+SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query) {
+  const Entry entry = find_entry(target, query.entry);
+  const ir::Scope& own = scope_of(target);
+  Home& home = home_of(*entry.file);
+  std::vector<const Mentions*> callers{mentions_of(*target.file)};
+  if (entry.file != target.file) callers.push_back(mentions_of(*entry.file));
+  const Compass compass(target, callers);
+  if (compass.goals().empty() || compass.on_entry(own) == kFar)
+    return {{}, "the code cannot be reached from the start of its function"};
+
+  std::vector<Beginning> beginnings;
+  for (Case& test : initial_cases(home.makers, *entry.scope)) {
+    beginnings.push_back(
+        {std::move(test), "", false, 0.5 * static_cast<double>(beginnings.size())});
+  }
+  if (!beginnings.empty() && entry.scope == &own) add_recorded(compass, beginnings);
+  for (const std::string& start : query.starts) {
+    if (std::optional<Case> test = read_case(home.makers, start))
+      beginnings.push_back({std::move(*test), start, false, 0.2});
+  }
+  if (beginnings.empty()) {
+    return {
+        {},
+        is_function(*entry.scope)
+            ? entry.scope->qualified + " cannot be called from outside; name a caller as the entry"
+            : "the branch runs when its module is imported, so it has no inputs"};
+  }
+  Navigator navigator(sources, recorded, compass);
+  Speller& speller = entry.file == target.file ? home.speller : home.importing_speller;
+  // A start may call anything, and its successors must not be served for this entry later on.
+  Witnesses& known =
+      witnesses[query.starts.empty() ? entry.scope : &target.file->source.module->top()];
+  const std::set<std::string>& used = tried[key_of(target)];
+  const Findings findings = search(
+      {compass, home.makers, speller, navigator, known, std::move(beginnings), query.k, used});
+  SeedReply reply;
+  for (const Solution& solution : findings.solutions)
+    reply.seeds.push_back(to_seed(solution, reply.seeds.size(), compass, speller));
+  if (reply.seeds.empty())
+    reply.reason = used.empty() ? failure(findings, compass, sources)
+                                : "every seed that was found has been tried";
+  return reply;
+}
+
+// The baseline knows nothing of the branch: any constant may go to any parameter.
+SeedReply Seeder::State::draw(const Target& target, const SeedQuery& query) {
+  const Entry entry = find_entry(target, query.entry);
+  Home& home = home_of(*entry.file);
+  const std::vector<Case> cases = initial_cases(home.makers, *entry.scope);
+  const cfg::ModuleGraphs& graphs = target.file->graphs;
+  const std::string& id =
+      graphs.branches[target.branch.value_or(graphs.decisions[target.decision].branches.front())]
+          .id;
+  std::vector<pools::Constant> pool =
+      pools::global_pool(program, target.file->source, graphs, recorded);
+  pools::shuffle(pool, id + (target.outcome ? "+" : "-"));
+  const std::set<std::string>& used = tried[key_of(target)];
+  SeedReply reply;
+  for (std::size_t i = 0; i < pool.size() && reply.seeds.size() < query.k && !cases.empty(); ++i) {
+    const std::vector<Slot>& slots = cases.front().call().slots;
+    std::vector<std::uint32_t> fitting;
+    for (std::uint32_t at = 0; at < slots.size(); ++at) {
+      const bool is_variadic = slots[at].role == Role::kStar || slots[at].role == Role::kStarStar;
+      if (!is_variadic && conforms(pool[i].value, slots[at].hint)) fitting.push_back(at);
+    }
+    if (fitting.empty()) continue;
+    const std::uint32_t at = fitting[i % fitting.size()];
+    const Case test = cases.front().with({1, at}, pool[i].value);
+    std::optional<Script> script = home.speller.script(test);
+    if (!script || used.contains(script->text())) continue;
+    Seed seed{.value = *to_source(pool[i].value), .kind = "constant", .call = script->call};
+    if (test.subject().known())
+      seed.inputs.emplace_back("self", *home.speller.input(test.subject(), script->imports));
+    seed.inputs.emplace_back(slots[at].name, seed.value);
+    seed.imports.assign(script->imports.begin(), script->imports.end());
+    seed.origin = pool[i].is_recorded ? "dynamic" : "static";
+    seed.score = 1.0 / static_cast<double>(pool.size());
+    seed.why = "drawn from the module's " + std::to_string(pool.size()) + " constants";
+    reply.seeds.push_back(std::move(seed));
+  }
+  if (reply.seeds.empty()) reply.reason = "no constant of the module is left that fits a parameter";
+  return reply;
+}
+
+Seeder::Seeder(SourceSet& sources, const pools::DynamicPools& recorded)
+    : state_(std::make_unique<State>(sources, recorded)) {}
+
+Seeder::~Seeder() = default;
+
+SeedReply Seeder::serve(const Target& target, const SeedQuery& query) {
+  State& state = *state_;
+  if (state.replies.size() >= kRememberedReplies) state.replies.clear();
+  const std::uint64_t version = state.version(target) + 1;
+  State::Reply& known =
+      state.replies[{key_of(target), query.k, query.global, query.entry, query.starts}];
+  if (known.version != version)
+    known = {version, query.global ? state.draw(target, query) : state.solve(target, query)};
+  return known.reply;
+}
+
+void Seeder::tried(const Target& target, const Seed& seed) {
+  state_->tried[key_of(target)].insert(Script{{}, seed.setup, seed.call}.text());
+}
+
+std::vector<std::string> Seeder::entries(const Target& target) {
+  const Compass compass(target, {state_->mentions_of(*target.file)});
+  std::vector<std::string> names;
+  for (const ir::Scope* scope : compass.scopes()) {
+    const bool is_named = scope->type == ir::Scope::Type::kFunction &&
+                          scope->parent->type != ir::Scope::Type::kFunction;
+    if (is_named && std::ranges::find(names, scope->qualified) == names.end())
+      names.push_back(scope->qualified);
+  }
+  return names;
+}
+
+std::vector<std::string> Seeder::global_pool(const SourceFile& file) {
+  std::vector<std::string> sources;
+  for (const pools::Constant& constant :
+       pools::global_pool(state_->program, file.source, file.graphs, state_->recorded)) {
+    sources.push_back(*to_source(constant.value));
+  }
+  return sources;
+}
+
+}  // namespace branchseed

@@ -1,0 +1,16 @@
+// Turning what a search found into what is served.
+#pragma once
+
+#include <string>
+
+#include "engine/solver/search.h"
+
+namespace branchseed::solver {
+
+// `rank` counts from 0 among the seeds of one reply.
+Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass, Speller& speller);
+
+// Why a search found nothing.
+std::string failure(const Findings& findings, const Compass& compass, SourceSet& sources);
+
+}  // namespace branchseed::solver

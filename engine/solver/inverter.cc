@@ -1,0 +1,295 @@
+#include "engine/solver/inverter.h"
+
+#include <algorithm>
+
+#include "engine/solver/substitution.h"
+#include "extractor/capacity.h"
+#include "extractor/evaluator/interpreter.h"
+
+namespace branchseed::solver {
+namespace {
+
+using namespace evaluator;
+
+constexpr std::size_t kDepth = 80;
+constexpr std::size_t kAnswers = 16;
+
+// Costs, in the search's unit: one branch of distance from the goal.
+constexpr double kNextOption = 0.2;
+constexpr double kGuess = 0.8;
+constexpr double kAgainstHint = 1.5;
+constexpr double kSetter = 0.8;
+constexpr double kAssignment = 2.0;
+
+Edits best(Edits edits) {
+  std::ranges::stable_sort(edits, {}, &Edit::cost);
+  edits.resize(std::min(edits.size(), kAnswers));
+  return edits;
+}
+
+bool is_type_test(std::string_view name) {
+  return name == step::kIsInstance || name == step::kIsSubclass || name == step::kHasAttribute ||
+         name == step::kCallable || name == step::kTypeOf;
+}
+
+const Class* class_of_subject(const Value& subject) {
+  if (const auto* recipe = subject.as<Recipe>()) return recipe->callee.as<Class>();
+  const auto* instance = subject.as<Instance>();
+  return instance != nullptr ? instance->project_class() : subject.as<Class>();
+}
+
+bool can_stand_at(const Leaf& leaf, const Value& input) {
+  if (leaf.role == Role::kStar) return input.is(Kind::kTuple);
+  if (leaf.role == Role::kStarStar) {
+    return input.is(Kind::kDict) &&
+           std::ranges::all_of(input.table().entries(), [](const Table::Entry& entry) {
+             return entry.first.is(Kind::kStr);
+           });
+  }
+  if (leaf.path.size() > 1) return true;
+  // The subject keeps its methods.
+  const Class* before = class_of_subject(leaf.input);
+  const Class* after = class_of_subject(input);
+  return before != nullptr && after != nullptr && after->derives_from(*before) &&
+         (input.as<Class>() == nullptr) == (leaf.input.as<Class>() == nullptr);
+}
+
+// The known values that went into an unknown.
+void feeding(const Value& value, std::vector<Value>& found, int& budget) {
+  const bool is_opaque = value.origin != nullptr && (value.origin->primitive == step::kOpaque ||
+                                                     value.origin->primitive == step::kAssumed);
+  if (value.known() && !is_opaque) {
+    if (movable(value)) found.push_back(value);
+  } else if (value.origin != nullptr && --budget > 0) {
+    for (const Value& argument : value.origin->arguments) feeding(argument, found, budget);
+  }
+}
+
+std::vector<Value> feeding(const Term& term) {
+  std::vector<Value> found;
+  int budget = 32;
+  for (const Value& argument : term.arguments) feeding(argument, found, budget);
+  return found;
+}
+
+}  // namespace
+
+rules::Step step_of(const Term& term) {
+  return {term.primitive, term.arguments, term.keywords, term.result, term.movable};
+}
+
+Edits Inverter::flip(const Value& condition, bool outcome) {
+  return condition.origin != nullptr ? best(through(*condition.origin, Value::boolean(outcome)))
+                                     : Edits();
+}
+
+Edits Inverter::mend(const Event& fault) {
+  const Term* term = fault.condition.origin;
+  if (term == nullptr) return {};
+  const bool is_missing =
+      term->primitive == "contains" &&
+      (term->arguments[0].is(Kind::kDict) && !is_mutable_container(term->arguments[1]));
+  if (is_type_test(term->primitive) || is_missing) return flip(fault.condition, true);
+  Edits edits = by_rewrites(*term, rules::mend(step_of(*term), fault.error));
+  if (fault.error.type == "TypeError") offer(edits, retype(*term), edits.empty() ? 0 : kGuess);
+  return best(std::move(edits));
+}
+
+Edits Inverter::provoke(const Term& term, const std::vector<std::string>& exceptions) {
+  Edits edits;
+  for (const std::string& exception : exceptions) {
+    ++work_;
+    if (!term.primitive.starts_with('<'))
+      offer(edits, by_rewrites(term, rules::provoke(step_of(term), exception)));
+    // None has no method.
+    const bool is_method =
+        term.primitive.find('.') != std::string_view::npos && (term.movable & 1U) != 0;
+    if (is_method && library::is_subtype("AttributeError", exception)) {
+      offer(edits, push_each(term.arguments[0], {Value::none(), Value::integer(1)}, "type"),
+            kNextOption);
+    }
+  }
+  return best(std::move(edits));
+}
+
+Edits Inverter::push(const Value& present, const Value& wanted) {
+  if (present.known() && !present.guess && same(present, wanted)) return {Edit()};
+  if (depth_ >= kDepth || ++work_ > capacity::kInversionSteps) return {};
+  const Scoped depth(depth_, depth_ + 1);
+  Edits edits =
+      present.origin != nullptr ? through(*present.origin, wanted) : by_parts(present, wanted);
+  if (edits.empty() && (present.is_text() || present.is_number())) {
+    offer(edits, by_substitution(present, present, wanted), kGuess);
+  }
+  return best(std::move(edits));
+}
+
+Edits Inverter::push_each(const Value& present, const std::vector<Value>& options,
+                          std::string_view kind) {
+  Edits edits;
+  double cost = 0;
+  for (const Value& option : options) {
+    if (same(present, option)) continue;
+    Edits more = push(present, option);
+    for (Edit& edit : more) {
+      edit.kind = kind;
+      edit.operand = option;
+    }
+    offer(edits, std::move(more), cost);
+    cost += kNextOption;
+  }
+  return edits;
+}
+
+Edits Inverter::through(const Term& term, const Value& wanted) {
+  const std::string_view name = term.primitive;
+  if (!name.starts_with('<')) return by_rewrites(term, rules::invert(step_of(term), wanted));
+  if (name == step::kInput) return at_input(term, wanted);
+  if (name == step::kField) return at_field(term, wanted);
+  if (name == step::kChanged) return at_changed(term, wanted);
+  if (name == step::kMapped) return at_mapped(term, wanted);
+  if (name == step::kOpaque) return at_opaque(term, wanted);
+  if (name == step::kAssumed) return at_assumed(term, wanted);
+  if (is_type_test(name)) return at_type_test(term, wanted);
+  return wanted.is_integral() ? at_logic(term, truth(wanted)) : Edits();
+}
+
+// A container that the code built itself: only its elements can be moved.
+Edits Inverter::by_parts(const Value& present, const Value& wanted) {
+  std::vector<std::pair<Value, Value>> pairs;
+  if (present.is_sequence() && wanted.is_sequence() &&
+      present.items().size() == wanted.items().size()) {
+    for (std::size_t i = 0; i < present.items().size(); ++i)
+      pairs.emplace_back(present.items()[i], wanted.items()[i]);
+  } else if (present.is_table() && wanted.is_table() &&
+             present.table().size() == wanted.table().size()) {
+    for (std::size_t i = 0; i < present.table().size(); ++i) {
+      pairs.emplace_back(present.table().entries()[i].first, wanted.table().entries()[i].first);
+      pairs.emplace_back(present.table().entries()[i].second, wanted.table().entries()[i].second);
+    }
+  } else {
+    return {};
+  }
+  Edits edits{Edit()};
+  for (const auto& [from, to] : pairs) {
+    if (!edits.empty() && !same(from, to)) edits = combined(edits, push(from, to));
+  }
+  return edits;
+}
+
+Edits Inverter::by_rewrites(const Term& term, const std::vector<rules::Rewrite>& rewrites) {
+  Edits edits;
+  double cost = 0;
+  for (const rules::Rewrite& rewrite : rewrites) {
+    Edits all{Edit()};
+    for (const auto& [index, value] : rewrite.arguments) {
+      if (!all.empty()) all = combined(all, push(term.arguments[index], value));
+    }
+    for (Edit& edit : all) {
+      // The truth of a match or a length says less than the rule beneath it.
+      const bool is_vague = rewrite.kind.empty() || (rewrite.kind == "truth" && !edit.kind.empty());
+      if (is_vague || rewrite.arguments.empty()) continue;
+      if (edit.kind != "pattern" && edit.kind != "fragment") edit.kind = rewrite.kind;
+      edit.operand = rewrite.arguments.front().second;
+    }
+    if (all.empty()) continue;
+    offer(edits, std::move(all), cost + (rewrite.near ? kNextOption : 0));
+    cost += kNextOption;
+    if (edits.size() >= 2 * kAnswers) break;
+  }
+  return edits;
+}
+
+Edits Inverter::by_substitution(const Value& present, const Value& seen, const Value& wanted) {
+  Edits edits;
+  for (const Term* source : sources_of(present)) {
+    for (const Value& option : substitutions(source->result, seen, wanted))
+      offer(edits, at_input(*source, option));
+    if (edits.size() >= kAnswers) break;
+  }
+  return edits;
+}
+
+Edits Inverter::at_input(const Term& term, const Value& wanted) {
+  const Leaf& leaf = run_.leaves[term.tag];
+  std::optional<Value> input = to_input(wanted, run_);
+  if (input && leaf.role == Role::kStar && input->is(Kind::kList))
+    input = Value::tuple(input->items());
+  if (!input || !can_stand_at(leaf, *input)) return {};
+  const auto to = [&](const Value& value, double cost) {
+    return Edit{.leaves = {{term.tag, value}}, .cost = cost};
+  };
+  if (conforms(*input, leaf.hint)) return {to(*input, 0)};
+  Edits edits;
+  for (const Value& fitted : makers_.coerced(*input, leaf.hint)) {
+    if (same(fitted, leaf.input) || !can_stand_at(leaf, fitted)) continue;
+    edits.push_back(to(fitted, kNextOption * static_cast<double>(edits.size())));
+  }
+  edits.push_back(to(*input, kAgainstHint));
+  return edits;
+}
+
+Edits Inverter::at_logic(const Term& term, bool wanted) {
+  const auto flipped = [&](const Value& part, bool outcome) {
+    if (depth_ >= kDepth || part.origin == nullptr) return Edits();
+    const Scoped depth(depth_, depth_ + 1);
+    return through(*part.origin, Value::boolean(outcome));
+  };
+  if (term.primitive == step::kNot) return flipped(term.arguments[0], !wanted);
+  Edits edits;
+  double cost = 0;
+  const bool needs_all = wanted == (term.primitive == step::kBoth);
+  const bool holds = term.result.known() && term.result.as_bool() == wanted;
+  for (const Value& part : term.arguments) {
+    if (needs_all && !holds && part.known() && part.as_bool() == wanted) continue;
+    offer(edits, flipped(part, wanted), cost);
+    cost += kNextOption / 2;
+  }
+  return edits;
+}
+
+Edits Inverter::at_field(const Term& term, const Value& wanted) {
+  Edits edits = movable(term.arguments[0]) ? push(term.arguments[0], wanted) : Edits();
+  const Class* type = term.arguments[1].as<Instance>()->project_class();
+  if (type == nullptr || test_.setup_steps() >= capacity::kSetupSteps) return edits;
+  const std::string name = to_utf8(term.arguments[2].text());
+  double cost = kSetter + (edits.empty() ? 0 : kGuess);
+  for (const Value& setter : makers_.setters(*type, name)) {
+    edits.push_back({.steps = {setter}, .cost = cost});
+    cost += kNextOption;
+  }
+  const std::optional<Value> input = to_input(wanted, run_);
+  if (input && !name.starts_with('_') && !type->is_frozen) {
+    Recipe assignment;
+    assignment.form = Recipe::Form::kSet;
+    assignment.name = name;
+    assignment.slots = {{"value", Role::kPositionalOnly, nullptr, *input, Value::none(), true}};
+    edits.push_back({.steps = {make_recipe(std::move(assignment))}, .cost = kAssignment});
+  }
+  return edits;
+}
+
+// With nothing else to go on, unmodelled code may well pass its argument through.
+Edits Inverter::at_opaque(const Term& term, const Value& wanted) {
+  Edits edits;
+  if (wanted.is(Kind::kBool) || wanted.is(Kind::kNone)) return edits;
+  for (const Value& argument : feeding(term)) {
+    if (argument.kind() == wanted.kind() || argument.is(Kind::kNone))
+      offer(edits, push_each(argument, {wanted}), kGuess);
+  }
+  return edits;
+}
+
+Edits Inverter::at_assumed(const Term& term, const Value& wanted) {
+  Edits edits;
+  for (const Value& argument : feeding(term)) {
+    offer(edits, push_each(argument, substitutions(argument, term.result, wanted)));
+  }
+  if (edits.empty())
+    offer(edits, by_substitution(term.arguments[0], term.result, wanted), kNextOption);
+  for (Edit& edit : edits) edit.predictions.push_back({term.tag, detached(wanted)});
+  if (const Term* inner = term.arguments[0].origin) offer(edits, through(*inner, wanted), kGuess);
+  return edits;
+}
+
+}  // namespace branchseed::solver

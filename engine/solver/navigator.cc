@@ -1,0 +1,127 @@
+#include "engine/solver/navigator.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "extractor/evaluator/objects.h"
+
+namespace branchseed::solver {
+namespace {
+
+using evaluator::Place;
+
+constexpr int kFingerprintTerms = 64;
+
+// Equal for two unknowns that the same code computed from the same known values.
+std::size_t fingerprint(const Value& value, int& budget) {
+  if (value.known() && !value.guess) {
+    if (const std::optional<std::string> text = to_source(value))
+      return std::hash<std::string>{}(*text);
+  }
+  if (value.origin == nullptr || --budget < 0) return 0;
+  std::size_t code = std::hash<std::string_view>{}(value.origin->primitive);
+  for (const Value& argument : value.origin->arguments) {
+    code = code * 1'000'003 + fingerprint(argument, budget);
+  }
+  return code;
+}
+
+bool has_arguments(const pools::Observation& seen, const ir::Scope& scope,
+                   std::span<const Value> arguments) {
+  bool any = false;
+  for (const auto& [name, value] : seen.arguments) {
+    const auto parameter = std::ranges::find(scope.parameters, name, &ir::Parameter::name);
+    const auto at = static_cast<std::size_t>(parameter - scope.parameters.begin());
+    if (at >= arguments.size() || !value.known()) continue;
+    if (!same(value, arguments[at])) return false;
+    any = true;
+  }
+  return any;
+}
+
+}  // namespace
+
+void Navigator::begin(evaluator::Trace& trace, std::string_view start,
+                      std::vector<Prediction> predictions) {
+  trace_ = &trace;
+  start_ = start;
+  predictions_ = std::move(predictions);
+  visits_.clear();
+  first_assumption_ = SIZE_MAX;
+}
+
+const cfg::Branch* Navigator::branch_at(const Place& place) {
+  const cfg::ModuleGraphs& graphs = sources_.file_of(*place.source).graphs;
+  const std::optional<cfg::BranchIndex> index = graphs.branch_at(place.site);
+  return index ? &graphs.branches[*index] : nullptr;
+}
+
+// Towards the goal; else the only way that runs have gone; else a way that does not raise.
+bool Navigator::preference(const Place& place) {
+  const std::uint32_t if_true = compass_.after(place, true);
+  const std::uint32_t if_false = compass_.after(place, false);
+  if (if_true != if_false) return if_true < if_false;
+  const cfg::Branch* branch = branch_at(place);
+  if (branch == nullptr) return false;
+  if (recorded_.taken(branch->id, true) != recorded_.taken(branch->id, false))
+    return recorded_.taken(branch->id, true);
+  const cfg::ModuleGraphs& graphs = sources_.file_of(*place.source).graphs;
+  const cfg::Graph& graph = graphs.graph(*place.scope);
+  std::vector<std::uint32_t>& distances = to_exit_[place.scope];
+  if (distances.empty()) distances = graph.distances_to(std::array{graph.exit()});
+  const cfg::BranchIndex index = *graphs.branch_at(place.site);
+  return distances[graph.successor({index, false})] == kFar;
+}
+
+bool Navigator::decide(const Place& place, std::span<const Value> /*arguments*/) {
+  // A loop on an unknown must end some time.
+  constexpr int kPatience = 3;
+  const bool impatient = ++visits_[{place.scope, place.site}] % kPatience == 0;
+  return preference(place) != impatient;
+}
+
+std::optional<Value> Navigator::recall(const Place& place, std::size_t index, const Value& operand,
+                                       std::span<const Value> arguments) {
+  const cfg::Branch* branch = branch_at(place);
+  if (branch == nullptr) return std::nullopt;
+  std::optional<Value> any;
+  for (const pools::Observation& seen : recorded_.of(branch->id)) {
+    if (index >= seen.operands.size() || !seen.operands[index].known()) continue;
+    if ((!start_.empty() && seen.start == start_) || has_arguments(seen, *place.scope, arguments)) {
+      return seen.operands[index];
+    }
+    if (!any) any = seen.operands[index];
+  }
+  // Only a value that no input feeds is likely to be the same for other arguments.
+  return evaluator::movable(operand) ? std::nullopt : any;
+}
+
+Value Navigator::assume(const Place& place, std::size_t index, const Value& operand,
+                        std::span<const Value> arguments) {
+  if (operand.known() && evaluator::movable(operand) && !operand.is_table() &&
+      !operand.is(Kind::kObject))
+    return operand;
+  const auto next = static_cast<std::uint32_t>(operands_.size());
+  const std::uint32_t tag =
+      operands_.try_emplace({place.scope, place.site, index}, next).first->second;
+  int budget = kFingerprintTerms;
+  const std::pair key(tag, operand.origin != nullptr ? fingerprint(operand, budget) : 0);
+  std::optional<Value> value = recall(place, index, operand, arguments);
+  if (!value && known_.contains(key)) value = known_.at(key);
+  if (const auto expected = std::ranges::find(predictions_, tag, &Prediction::operand);
+      !value && expected != predictions_.end()) {
+    value = expected->value;
+    predictions_.erase(expected);
+  }
+  if (!value) return operand;
+  known_[key] = *value;
+  first_assumption_ = std::min(first_assumption_, trace_->events.size());
+  Value assumed = evaluator::detached(*value);
+  assumed.guess = true;
+  if (operand.origin == nullptr) return assumed;
+  assumed = evaluator::derive(*trace_, step::kAssumed, {operand}, std::move(assumed));
+  trace_->terms.back().tag = tag;
+  return assumed;
+}
+
+}  // namespace branchseed::solver

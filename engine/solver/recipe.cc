@@ -1,0 +1,47 @@
+#include "engine/solver/recipe.h"
+
+#include <span>
+
+namespace branchseed::solver {
+namespace {
+
+Value replaced(const Value& input, std::span<const std::uint32_t> path, const Value& part) {
+  if (path.empty()) return part;
+  const std::uint32_t at = path.front();
+  const auto rest = path.subspan(1);
+  if (const auto* recipe = input.as<Recipe>(); recipe != nullptr && at <= recipe->slots.size()) {
+    Recipe copy = *recipe;
+    Value& inner = at < copy.slots.size() ? copy.slots[at].value : copy.callee;
+    inner = replaced(inner, rest, part);
+    return make_recipe(std::move(copy));
+  }
+  if (input.is_sequence() && at < input.items().size()) {
+    std::vector<Value> items = input.items();
+    items[at] = replaced(items[at], rest, part);
+    return Value::collection(input.kind(), std::move(items));
+  }
+  if (input.is(Kind::kDict) && at < input.table().size()) {
+    const auto& [key, item] = input.table().entries()[at];
+    Value copy = shallow_copy(input);
+    copy.table().set(key, replaced(item, rest, part));
+    return copy;
+  }
+  return input;  // Another edit has taken the place away.
+}
+
+}  // namespace
+
+Case Case::with(const Path& path, const Value& input) const {
+  Case copy = *this;
+  Value& statement = copy.statements[path.front()];
+  statement = replaced(statement, std::span(path).subspan(1), input);
+  return copy;
+}
+
+Case Case::with_step(const Value& step) const {
+  Case copy = *this;
+  copy.statements.insert(copy.statements.end() - 1, step);
+  return copy;
+}
+
+}  // namespace branchseed::solver

@@ -1,0 +1,187 @@
+#include "engine/solver/runner.h"
+
+#include "engine/solver/spelling.h"
+#include "extractor/evaluator/attributes.h"
+#include "extractor/evaluator/calls.h"
+#include "extractor/evaluator/expressions.h"
+#include "extractor/evaluator/generator.h"
+#include "extractor/library/objects.h"
+
+namespace branchseed::solver {
+namespace {
+
+using namespace evaluator;
+
+constexpr std::size_t kConsumedItems = 40;
+
+class Runner {
+ public:
+  Runner(Interpreter& vm, bool as_spelled, Run& run)
+      : vm_(vm), as_spelled_(as_spelled), run_(run) {}
+
+  void run(const Case& test) {
+    if (test.subject().known()) {
+      path_ = {0};
+      subject_ = input(test.subject(), nullptr);
+      // What a module defines is shared with later runs, and is not ours to mark.
+      auto* instance = subject_.as<Instance>();
+      if (instance != nullptr && test.subject().as<Recipe>() != nullptr &&
+          test.subject().as<Recipe>()->name.empty()) {
+        instance->is_subject = true;
+      }
+    }
+    Value result;
+    for (std::uint32_t i = 1; i < test.statements.size(); ++i) {
+      path_ = {i};
+      is_last_ = i + 1 == test.statements.size();
+      result = perform(test.statements[i]);
+    }
+    run_.lazy_event = run_.trace.events.size();
+    if (result.as<Coroutine>() != nullptr) result = await(vm_, result);
+    for (std::size_t n = 0; result.as<Iterator>() != nullptr && n < kConsumedItems; ++n) {
+      if (!advance(vm_, result)) break;
+    }
+  }
+
+ private:
+  Value leaf(const Value& given, Value made, const Hint& hint, Role role) {
+    made = vm_.track(step::kInput, {}, std::move(made));
+    Term& term = run_.trace.terms.back();
+    term.from_input = true;
+    term.tag = static_cast<std::uint32_t>(run_.leaves.size());
+    run_.leaves.push_back({path_, given, hint, role});
+    return made;
+  }
+
+  Value input(const Value& given, const Hint& hint, Role role = Role::kEither) {
+    return leaf(given, fresh(given), hint, role);
+  }
+
+  // The code under test may change what it is given, so each run gets a copy.
+  Value fresh(const Value& given) {
+    vm_.tick();
+    if (given.as<Recipe>() != nullptr) return perform(given);
+    if (const auto* stream = given.as<library::Stream>()) return make<library::Stream>(*stream);
+    std::uint32_t at = 0;
+    const auto part = [&](const Value& item) {
+      path_.push_back(at++);
+      Value made = item.as<Recipe>() != nullptr ? input(item, nullptr) : fresh(item);
+      path_.pop_back();
+      return made;
+    };
+    if (given.is_sequence()) {
+      std::vector<Value> items;
+      items.reserve(given.items().size());
+      for (const Value& item : given.items()) items.push_back(part(item));
+      return Value::collection(given.kind(), std::move(items));
+    }
+    if (!given.is(Kind::kDict)) return shallow_copy(given);
+    Value copy = Value::dict();
+    for (const auto& [key, item] : given.table().entries()) copy.table().set(key, part(item));
+    return copy;
+  }
+
+  CallArguments arguments(const Recipe& recipe) {
+    CallArguments made;
+    const std::vector<Passing> passing = passing_of(recipe, !as_spelled_);
+    for (std::uint32_t i = 0; i < passing.size(); ++i) {
+      if (passing[i] == Passing::kOmitted) continue;
+      const Slot& slot = recipe.slots[i];
+      path_.push_back(i);
+      // A default is the function's own object, and `is` can tell.
+      const bool is_default = !slot.is_required && !slot.is_edited() && slot.role != Role::kStar &&
+                              slot.role != Role::kStarStar;
+      Value value = is_default ? leaf(slot.initial, slot.initial, slot.hint, slot.role)
+                               : input(slot.value, slot.hint, slot.role);
+      path_.pop_back();
+      if (passing[i] == Passing::kByPosition) {
+        made.positional.push_back(std::move(value));
+      } else if (passing[i] == Passing::kByName) {
+        made.keywords.push_back({slot.name, std::move(value)});
+      } else if (passing[i] == Passing::kStar) {
+        made.star_origin = value.origin;
+        for (std::int64_t at = 0; at < std::ssize(value.items()); ++at) {
+          made.positional.push_back(vm_.apply("getitem", {value, Value::integer(at)}));
+        }
+      } else {
+        made.keywords_origin = value.origin;
+        for (const auto& entry : value.table().entries()) {
+          made.keywords.push_back(
+              {to_utf8(entry.first.text()), vm_.apply("getitem", {value, entry.first})});
+        }
+      }
+    }
+    return made;
+  }
+
+  // Source of its own sees only the built-ins, and leaves no events.
+  Value from_source(const Recipe& recipe) {
+    const auto* statement = recipe.source->top().body.front()->as<ir::Evaluate>();
+    const Value holder = make<Module>();
+    Module& module = *holder.as<Module>();
+    module.source = &nowhere_;
+    module.is_model = module.is_open = module.started = true;
+    module.frame = std::make_shared<Frame>();
+    module.frame->scope = &recipe.source->top();
+    module.frame->module = &module;
+    modules_.push_back(holder);
+    return evaluate(vm_, *module.frame, *statement->value);
+  }
+
+  Value perform(const Value& given) {
+    const Recipe& recipe = *given.as<Recipe>();
+    if (recipe.form == Recipe::Form::kSource) return from_source(recipe);
+    const bool is_the_call = is_last_ && path_.size() == 1;
+    Value target = recipe.callee.known() ? recipe.callee : subject_;
+    if (recipe.callee.as<Recipe>() != nullptr) {
+      path_.push_back(static_cast<std::uint32_t>(recipe.slots.size()));
+      target = fresh(recipe.callee);
+      path_.pop_back();
+    }
+    CallArguments made = arguments(recipe);
+    if (is_the_call) run_.call_event = run_.trace.events.size();
+    if (recipe.form == Recipe::Form::kSet) {
+      set_attribute(vm_, target, recipe.name, all_values(std::move(made)).front());
+      return Value::none();
+    }
+    if (!recipe.name.empty() && (recipe.name != "__call__" || target.as<Instance>() != nullptr)) {
+      target = get_attribute(vm_, target, recipe.name);
+    }
+    if (recipe.form == Recipe::Form::kGet) return target;
+    Value result = call(vm_, target, std::move(made));
+    if (recipe.name.empty() && recipe.callee.as<Class>() != nullptr && vm_.is_certain())
+      run_.built.push_back(given);
+    result.guess = false;
+    return result;
+  }
+
+  Interpreter& vm_;
+  bool as_spelled_;
+  Run& run_;
+  Path path_;
+  Value subject_;
+  bool is_last_ = false;
+  ModuleSource nowhere_;
+  std::vector<Value> modules_;
+};
+
+}  // namespace
+
+void run_case(Program& program, const Case& test, Guide& guide, bool as_spelled, Run& run) {
+  Interpreter vm(program, run.trace, guide);
+  Runner runner(vm, as_spelled, run);
+  try {
+    runner.run(test);
+  } catch (const Thrown&) {
+    run.ending = Run::Ending::kRaised;
+  } catch (const Halt&) {
+    run.ending = Run::Ending::kHalted;
+  } catch (const Unsupported&) {
+    run.ending = Run::Ending::kHalted;
+  } catch (const Raised&) {
+    run.ending = Run::Ending::kHalted;
+  }
+  run.steps = vm.steps;
+}
+
+}  // namespace branchseed::solver

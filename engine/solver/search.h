@@ -1,0 +1,65 @@
+// The search for cases that take a goal.
+//
+// It runs a case in the evaluator, inverts the conditions that turned the run away, and runs the
+// results, always going on with the most promising piece of work. See docs/seeds.md.
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/solver/edit.h"
+#include "engine/solver/makers.h"
+#include "engine/solver/spelling.h"
+#include "engine/solver/witnesses.h"
+
+namespace branchseed::solver {
+
+// How far a solution can be trusted, the best first.
+enum class Standing : std::uint8_t {
+  kChecked,    // The evaluator knew every step to the goal.
+  kPredicted,  // It computed the goal's condition, but from recorded values or past opaque code.
+  kAimed,      // The condition is unknown, and the inputs are a guess at it.
+  kReached,    // The condition is unknown, and the inputs only get there.
+};
+
+struct Solution {
+  Case test;
+  Script script;
+  std::shared_ptr<const Run> run;
+  std::size_t hit = 0;  // The event that takes the goal.
+  Standing standing = Standing::kChecked;
+  bool is_dynamic = false;
+  std::string_view kind;  // Set where the goal's own rule chose the operand.
+  Value operand;
+  double cost = 0;
+};
+
+struct Beginning {
+  Case test;
+  std::string observed_as;  // See pools::Observation::start.
+  bool is_dynamic = false;
+  double cost = 0;
+};
+
+struct Problem {
+  const Compass& compass;
+  Makers& makers;
+  Speller& speller;
+  Navigator& navigator;
+  Witnesses& witnesses;
+  std::vector<Beginning> beginnings;
+  std::size_t wanted = 1;
+  const std::set<std::string>& tried;  // Scripts that are no longer solutions.
+};
+
+struct Findings {
+  std::vector<Solution> solutions;           // The best first.
+  std::optional<evaluator::Event> obstacle;  // Where the nearest run turned away. Has no condition.
+  std::size_t runs = 0;
+};
+
+Findings search(Problem problem);
+
+}  // namespace branchseed::solver

@@ -1,0 +1,284 @@
+#include "extractor/evaluator/attributes.h"
+
+#include <algorithm>
+#include <array>
+
+#include "extractor/evaluator/calls.h"
+#include "extractor/evaluator/classes.h"
+#include "extractor/evaluator/comparisons.h"
+#include "extractor/evaluator/enums.h"
+#include "extractor/evaluator/iteration.h"
+#include "extractor/evaluator/operations.h"
+
+namespace branchseed::evaluator {
+namespace {
+
+using Found = std::optional<Value>;
+using Role = Descriptor::Role;
+
+Value text(std::string_view name) { return Value::str(name); }
+bool is_dunder(std::string_view name) { return name.starts_with("__") && name.ends_with("__"); }
+
+bool is_object_method(std::string_view name) {
+  static constexpr auto kNames = std::to_array<std::string_view>(
+      {"__delattr__", "__eq__", "__format__", "__getattribute__", "__hash__", "__init__",
+       "__init_subclass__", "__ne__", "__new__", "__reduce__", "__repr__", "__setattr__",
+       "__str__"});
+  return std::ranges::find(kNames, name) != kNames.end();
+}
+
+Found builtin_attribute(Interpreter& vm, const Value& object, const std::string& name) {
+  if (name == "__class__") return type_of(vm, object);
+  const std::string type = object.as<Iterator>() != nullptr ? "generator" : type_name(object);
+  const std::optional<bool> exists = library::has_attribute(type, name);
+  if (exists == false) return std::nullopt;
+  const Value method = vm.program.external(type + "." + name);
+  const auto* outside = method.as<External>();
+  const library::Primitive* primitive = outside != nullptr ? outside->primitive : nullptr;
+  if (primitive == nullptr && !exists && type != "generator") return vm.opaque({object});
+  if (primitive != nullptr && primitive->use == library::Use::kProperty) {
+    return vm.apply(primitive->name, {object});
+  }
+  if (primitive != nullptr && primitive->use == library::Use::kStatic) return method;
+  return make<BoundMethod>(method, object);
+}
+
+// What a class has from its built-in ancestors. `instance` is unknown when read through the class.
+Found inherited_attribute(Interpreter& vm, const Class& type, const Value& instance,
+                          const std::string& name) {
+  const std::string_view base = base_type_name(type.base_kind);
+  const bool from_base = !base.empty() && library::has_attribute(base, name) == true;
+  if (!from_base && (type.is_open || !is_object_method(name))) {
+    const bool may_exist =
+        type.is_open || (type.derives_from("BaseException") && name != "message") ||
+        name == "__doc__" || name == "__module__" || name == "__dict__" || name == "__mro__";
+    return may_exist ? Found(vm.opaque({instance})) : std::nullopt;
+  }
+  if (type.is_open) vm.doubt();
+  if (from_base && instance.known() && !is_dunder(name)) {
+    return builtin_attribute(vm, unwrapped(instance), name);
+  }
+  const Value method = vm.program.external(std::string(from_base ? base : "object") + "." + name);
+  return instance.known() && name != "__new__" ? make<BoundMethod>(method, instance) : method;
+}
+
+Found class_attribute(Interpreter& vm, const Value& value, const Class& type,
+                      const std::string& name) {
+  if (const Value* found = type.find(name)) {
+    return guessed(bind_attribute(vm, Value(*found), {}, value),
+                   type.module->changing.contains(name));
+  }
+  if (name == "__name__" || name == "__qualname__") return guessed(text(type.name), name[2] == 'q');
+  if (name == "__members__" && type.is_enum) return members_by_name(type);
+  if (name == "__module__") return text(type.module->name);
+  if (name == "__class__") return guessed(vm.program.external("type"), type.is_open);
+  if (name == "register" && type.checks_abstract) return vm.opaque({});
+  if (name == "__subclasses__" || name == "__bases__" || name == "mro") return vm.opaque({});
+  return inherited_attribute(vm, type, {}, name);
+}
+
+Found super_attribute(Interpreter& vm, const Super& super, const std::string& name) {
+  const auto* instance = super.receiver.as<Instance>();
+  const Value& type = instance != nullptr ? instance->type : super.receiver;
+  const auto* own = type.as<Class>();
+  const auto* after = super.owner.as<Class>();
+  if (own == nullptr || after == nullptr) return vm.opaque({super.receiver});
+  const Value self = instance != nullptr ? super.receiver : Value();
+  if (const Value* found = own->find(name, after)) {
+    return name == "__new__" ? *found : bind_attribute(vm, Value(*found), self, type);
+  }
+  return inherited_attribute(vm, *own, self, name);
+}
+
+Found external_attribute(Interpreter& vm, const External& outside, const std::string& name) {
+  if (name == "__name__" && outside.is_definite) {
+    return text(std::string_view(outside.name).substr(outside.name.rfind('.') + 1));
+  }
+  if (outside.is_class && outside.primitive == nullptr) {
+    if (const Found model = vm.program.model(outside.name)) return find_attribute(vm, *model, name);
+  }
+  return vm.program.external(outside.name + "." + name);
+}
+
+Found function_attribute(Interpreter& vm, const Function& function, const std::string& name) {
+  if (const Value* found = function.attributes.find(name)) return *found;
+  if (name == "__name__") return text(function.scope->name);
+  if (name == "__module__") return text(function.closure->module->name);
+  if (name == "__doc__" || name == "__qualname__") return guessed(text(function.scope->qualified));
+  return is_dunder(name) && name != "__wrapped__" ? Found(vm.opaque({})) : std::nullopt;
+}
+
+Found versioned_attribute(Interpreter& vm, const Value& version, const std::string& name) {
+  if (name != "major" && name != "minor") return vm.opaque({});
+  return vm.apply("getitem", {version, Value::integer(name == "major" ? 0 : 1)});
+}
+
+bool is_data_descriptor(const Value& attribute) {
+  if (const auto* descriptor = attribute.as<Descriptor>())
+    return descriptor->role == Role::kProperty;
+  const auto* instance = attribute.as<Instance>();
+  return instance != nullptr && instance->find_method("__set__") != nullptr;
+}
+
+Found instance_attribute(Interpreter& vm, const Value& object, const Instance& instance,
+                         const std::string& name) {
+  if (instance.find_method("__getattr__") == nullptr) return find_plain_attribute(vm, object, name);
+  if (Found found = find_plain_attribute(vm, object, name)) return found;
+  return call_special(vm, object, "__getattr__", {text(name)});
+}
+
+Found lookup(Interpreter& vm, const Value& object, const std::string& name) {
+  if (!object.known()) return vm.opaque({object});
+  if (!object.is(Kind::kObject)) return builtin_attribute(vm, object, name);
+  if (const auto* instance = object.as<Instance>()) {
+    if (Found own = call_special(vm, object, "__getattribute__", {text(name)})) return own;
+    return instance_attribute(vm, object, *instance, name);
+  }
+  if (const auto* outside = object.as<External>()) return external_attribute(vm, *outside, name);
+  if (const auto* type = object.as<Class>()) return class_attribute(vm, object, *type, name);
+  if (auto* module = object.as<Module>()) {
+    Found found = vm.program.attribute(*module, name);
+    return found ? found : vm.opaque({});
+  }
+  if (const auto* super = object.as<Super>()) return super_attribute(vm, *super, name);
+  if (const auto* function = object.as<Function>()) return function_attribute(vm, *function, name);
+  if (const auto* method = object.as<BoundMethod>()) {
+    if (name == "__self__") return method->receiver;
+    return name == "__func__" ? method->function : lookup(vm, method->function, name);
+  }
+  if (const auto* descriptor = object.as<Descriptor>()) {
+    if (name == "fget" || name == "__func__") return descriptor->function;
+    return make<BoundMethod>(vm.program.external("property." + name), object);
+  }
+  if (object.as<ByVersion>() != nullptr) return versioned_attribute(vm, object, name);
+  return builtin_attribute(vm, object, name);
+}
+
+Namespace* names_of(const Value& object) {
+  if (auto* type = object.as<Class>()) return &type->attributes;
+  if (auto* function = object.as<Function>()) return &function->attributes;
+  if (auto* instance = object.as<Instance>()) return &instance->attributes;
+  return nullptr;
+}
+
+// Whether a property or another descriptor took the change.
+bool set_through_descriptor(Interpreter& vm, const Value& object, const Value& attribute,
+                            const std::optional<Value>& value) {
+  std::vector<Value> arguments{object};
+  if (value) arguments.push_back(*value);
+  if (const auto* property = attribute.as<Descriptor>()) {
+    if (property->role != Role::kProperty) return false;
+    const std::optional<Value>& hook = value ? property->setter : property->deleter;
+    if (!hook) vm.raise("AttributeError", "the property is read-only");
+    call(vm, *hook, {std::move(arguments)});
+    return true;
+  }
+  if (attribute.as<TupleField>() != nullptr) vm.raise("AttributeError", "the field is read-only");
+  return call_special(vm, attribute, value ? "__set__" : "__delete__", arguments).has_value();
+}
+
+}  // namespace
+
+Value bind_attribute(Interpreter& vm, const Value& attribute, const Value& instance,
+                     const Value& type) {
+  if (attribute.as<Function>() != nullptr || attribute.as<Constructor>() != nullptr) {
+    return instance.known() ? guessed(make<BoundMethod>(attribute, instance), attribute.guess)
+                            : attribute;
+  }
+  if (const auto* descriptor = attribute.as<Descriptor>()) {
+    const Value function = guessed(descriptor->function, attribute.guess);
+    if (descriptor->role == Role::kStatic) return function;
+    if (descriptor->role == Role::kClass) return make<BoundMethod>(function, type);
+    return instance.known() ? call(vm, function, {{instance}}) : attribute;
+  }
+  if (const auto* field = attribute.as<TupleField>(); field != nullptr && instance.known()) {
+    return vm.apply("getitem", {unwrapped(instance), Value::integer(field->index)});
+  }
+  // `__hash__ = object.__hash__` and the like.
+  if (const auto* outside = attribute.as<External>();
+      outside != nullptr && instance.known() && outside->name.ends_with("__")) {
+    return make<BoundMethod>(attribute, instance);
+  }
+  const Value owner = instance.known() ? instance : Value::none();
+  return call_special(vm, attribute, "__get__", {owner, type}).value_or(attribute);
+}
+
+Found find_plain_attribute(Interpreter& vm, const Value& object, const std::string& name) {
+  auto* instance = object.as<Instance>();
+  if (instance == nullptr) return lookup(vm, object, name);
+  const Class* type = instance->project_class();
+  const Value* shared = instance->find_method(name);
+  const Value* own = instance->attributes.find(name);
+  if (own != nullptr && (shared == nullptr || !is_data_descriptor(*shared))) {
+    if (type != nullptr && type->is_enum && object.origin != nullptr) {
+      return member_attribute(vm, object, name);
+    }
+    Value value = *own;
+    vm.refresh(value);
+    return instance->is_subject ? vm.track(step::kField, {value, object, text(name)}, value)
+                                : value;
+  }
+  if (shared != nullptr) {
+    const Value attribute = guessed(*shared, type->module->changing.contains(name));
+    Value value = bind_attribute(vm, attribute, object, instance->type);
+    const auto* descriptor = attribute.as<Descriptor>();
+    if (descriptor != nullptr && descriptor->role == Role::kCachedProperty) {
+      vm.journal().bind(object, instance->attributes, name, value);
+    }
+    const bool is_setting = instance->is_subject && !attribute.is(Kind::kObject);
+    return is_setting ? vm.track(step::kField, {value, object, text(name)}, value) : value;
+  }
+  if (name == "__class__") return type_of(vm, object);
+  if (name == "__dict__") return call_model(vm, "_Attributes", {object});
+  if (type != nullptr) return inherited_attribute(vm, *type, object, name);
+  if (is_external(instance->type, "object") && !is_dunder(name)) return std::nullopt;
+  return vm.opaque({object});
+}
+
+Found find_attribute(Interpreter& vm, const Value& object, const std::string& name) {
+  const auto level = vm.nest();
+  Found found = lookup(vm, object, name);
+  // A guessed receiver marks the result of its method's call, and so need not mark the method.
+  if (found && found->as<BoundMethod>() == nullptr) found->guess |= object.guess;
+  return found;
+}
+
+Value get_attribute(Interpreter& vm, const Value& object, const std::string& name) {
+  if (Found found = find_attribute(vm, object, name)) return *std::move(found);
+  vm.fault({"AttributeError", "no attribute " + name}, step::kHasAttribute, {object, text(name)});
+}
+
+void set_plain_attribute(Interpreter& vm, const Value& object, const std::string& name,
+                         std::optional<Value> value) {
+  if (value) value->guess |= vm.is_tainted;
+  const auto* instance = object.as<Instance>();
+  if (const Value* shared = instance != nullptr ? instance->find_method(name) : nullptr) {
+    if (set_through_descriptor(vm, object, Value(*shared), value)) return;
+  }
+  if (auto* module = object.as<Module>()) {
+    return vm.journal().bind(*vm.program.load(*module->source).frame, name, std::move(value));
+  }
+  Namespace* names = names_of(object);
+  const bool is_bare = instance != nullptr && is_external(instance->type, "object");
+  if (names == nullptr || is_bare) {
+    if (!is_bare && (!object.known() || object.is(Kind::kObject))) return vm.doubt();
+    vm.fault({"AttributeError", "cannot set " + name}, step::kHasAttribute, {object, text(name)});
+  }
+  if (!value && names->find(name) == nullptr) vm.raise("AttributeError", "no attribute " + name);
+  if (name == "__class__" || name == "__dict__") vm.doubt();
+  vm.journal().bind(object, *names, name, std::move(value));
+}
+
+void set_attribute(Interpreter& vm, const Value& object, const std::string& name,
+                   std::optional<Value> value) {
+  if (const auto* instance = object.as<Instance>()) {
+    std::vector<Value> arguments{text(name)};
+    if (value) arguments.push_back(*value);
+    if (call_special(vm, object, value ? "__setattr__" : "__delattr__", arguments)) return;
+    const Class* type = instance->project_class();
+    if (type != nullptr && type->is_frozen) vm.raise("AttributeError", "the instance is frozen");
+  }
+  set_plain_attribute(vm, object, name, std::move(value));
+}
+
+}  // namespace branchseed::evaluator

@@ -1,0 +1,229 @@
+#include "extractor/evaluator/builtins.h"
+
+#include <algorithm>
+#include <array>
+
+#include "extractor/evaluator/calls.h"
+#include "extractor/evaluator/classes.h"
+#include "extractor/evaluator/externals.h"
+#include "extractor/evaluator/intrinsics.h"
+#include "extractor/evaluator/iteration.h"
+#include "extractor/evaluator/operations.h"
+
+namespace branchseed::evaluator {
+namespace {
+
+using Pair = std::pair<std::string_view, std::string_view>;
+
+// The special method that a function asks an instance for.
+constexpr auto kHooks = std::to_array<Pair>({
+    {"abs", "__abs__"},
+    {"bytes", "__bytes__"},
+    {"divmod", "__divmod__"},
+    {"float", "__float__"},
+    {"int", "__int__"},
+    {"len", "__len__"},
+    {"operator.index", "__index__"},
+    {"os.fspath", "__fspath__"},
+    {"reversed", "__reversed__"},
+    {"round", "__round__"},
+});
+
+// The model that takes over where a primitive would have to run the project's code.
+constexpr auto kFallbacks = std::to_array<Pair>({
+    {"dict", "_dict"},
+    {"dict.update", "_update"},
+    {"list.count", "_count"},
+    {"list.index", "_index"},
+    {"list.remove", "_remove"},
+    {"list.sort", "_sort"},
+    {"max", "_max"},
+    {"min", "_min"},
+    {"re.Pattern.sub", "re._substitute"},
+    {"re.sub", "re._sub"},
+    {"reversed", "_reversed"},
+    {"sorted", "_sorted"},
+    {"sum", "_sum"},
+    {"tuple.count", "_count"},
+    {"tuple.index", "_index"},
+});
+
+// Primitives that read the items of their last positional argument.
+constexpr auto kConsumers = std::to_array<std::string_view>({
+    "bytearray",
+    "bytearray.extend",
+    "bytearray.join",
+    "bytes",
+    "bytes.join",
+    "frozenset",
+    "list",
+    "list.extend",
+    "math.fsum",
+    "math.prod",
+    "set",
+    "set.difference",
+    "set.difference_update",
+    "set.intersection",
+    "set.isdisjoint",
+    "set.issubset",
+    "set.issuperset",
+    "set.union",
+    "set.update",
+    "sorted",
+    "str.join",
+    "tuple",
+    "frozenset.difference",
+    "frozenset.intersection",
+    "frozenset.isdisjoint",
+    "frozenset.issubset",
+    "frozenset.issuperset",
+    "frozenset.union",
+});
+
+template <class Pairs>
+std::string_view lookup(const Pairs& pairs, std::string_view key) {
+  const auto* found = std::ranges::find(pairs, key, &Pair::first);
+  return found != pairs.end() ? found->second : std::string_view();
+}
+
+bool runs_code(const Value& value) {
+  return value.is(Kind::kObject) &&
+         (value.as<Instance>() != nullptr || value.as<Iterator>() != nullptr ||
+          value.as<External>() != nullptr || is_callable(value) == true);
+}
+
+bool keeps_arguments(std::string_view name) {
+  return name.starts_with("list.") || name.starts_with("dict.") || name.starts_with("set.") ||
+         name.starts_with("tuple.");
+}
+
+// Replaces the evaluator's objects by the values that the library can take for them.
+void prepare(Interpreter& vm, std::string_view name, std::vector<Value>& arguments) {
+  const bool consumes = std::ranges::find(kConsumers, name) != kConsumers.end();
+  for (Value& argument : arguments) {
+    const bool is_read = (consumes && &argument == &arguments.back()) ||
+                         (name == "dict.fromkeys" && &argument == arguments.data());
+    if (is_read && (runs_code(argument) || argument.as<Class>() != nullptr)) {
+      argument = collect(vm, argument);
+    } else if (is_read && name == "list.extend" && argument.origin != nullptr) {
+      argument = collect(vm, argument);  // So that each item says where it came from.
+    } else if (&argument == arguments.data() || !keeps_arguments(name)) {
+      argument = unwrapped(argument);
+    }
+  }
+}
+
+Value call_primitive(Interpreter& vm, const library::Primitive& primitive,
+                     CallArguments arguments) {
+  std::vector<Value>& given = arguments.positional;
+  const bool has_objects = std::ranges::any_of(given, runs_code);
+  if (const std::string_view hook = lookup(kHooks, primitive.name); has_objects && !hook.empty()) {
+    if (auto own = call_special(vm, given[0], hook, {given.begin() + 1, given.end()})) return *own;
+  }
+  const std::string_view fallback = lookup(kFallbacks, primitive.name);
+  const auto use_model = [&] {
+    return call(vm, vm.program.model(fallback).value_or(Value()), std::move(arguments));
+  };
+  if (!fallback.empty() && primitive.name.starts_with("list.") && !given.empty()) {
+    given[0] = unwrapped(given[0]);
+  }
+  const bool takes_key = std::ranges::any_of(arguments.keywords, [](const library::Keyword& one) {
+    return (one.name == "key" || one.name == "repl") && runs_code(one.value);
+  });
+  if (!fallback.empty() && (takes_key || (has_objects && primitive.name != "sorted")))
+    return use_model();
+  prepare(vm, primitive.name, given);
+  if (std::optional<Value> result = vm.attempt(primitive, given, arguments.keywords))
+    return *result;
+  if (!fallback.empty() && !primitive.name.starts_with("re.") &&
+      !primitive.name.starts_with("dict")) {
+    return use_model();
+  }
+  for (const Value& argument : given) {
+    const auto* instance = argument.as<Instance>();
+    if (instance != nullptr && !instance->is_open() && !keeps_arguments(primitive.name) &&
+        (primitive.name == "len" || primitive.name.starts_with("re.") ||
+         primitive.name.starts_with("str."))) {
+      vm.fault({"TypeError", "the wrong type"}, primitive.name, given, arguments.keywords);
+    }
+  }
+  return vm.apply(primitive.name, std::move(given), arguments.keywords);
+}
+
+// `dict.__getitem__(self, key)`, `object.__new__(cls)`: a built-in ancestor's special method.
+std::optional<Value> call_inherited(Interpreter& vm, std::string_view name,
+                                    CallArguments& arguments) {
+  std::vector<Value>& given = arguments.positional;
+  const std::size_t dot = name.find(".__");
+  if (dot == std::string_view::npos || !name.ends_with("__") || given.empty()) return std::nullopt;
+  const std::string_view type = name.substr(0, dot);
+  const std::string_view method = name.substr(dot + 3, name.size() - dot - 5);
+  if (type != "object" && !library::bases(type)) return std::nullopt;
+  const Value receiver = given.front();
+  if (method == "new" || method == "init") {
+    given.erase(given.begin());
+    if (method == "new") return allocate(vm, receiver, std::move(arguments));
+    initialise_base(vm, receiver, std::move(arguments));
+    return Value::none();
+  }
+  if (const Intrinsic* shared =
+          find_intrinsic("object" + std::string(name.substr(dot)), given.size())) {
+    return shared->call(vm, arguments);
+  }
+  given.front() = unwrapped(receiver);
+  if (given.front().is(Kind::kObject)) {
+    if (method == "hash") return guessed(Value::integer(0));
+    if (method == "repr" || method == "str")
+      return guessed(Value::str(std::string_view("<object>")));
+    return std::nullopt;
+  }
+  if (method == "getitem" && receiver.as<Instance>() != nullptr &&
+      receiver.as<Instance>()->find_method("__missing__") != nullptr && given.size() == 2 &&
+      !vm.choose(0, vm.apply("contains", given), false)) {
+    return call_special(vm, receiver, "__missing__", {given[1]});
+  }
+  if (method == "iter") return iterate(vm, given.front());
+  if (method == "len" || method == "contains" || method == "repr" || method == "str" ||
+      method.ends_with("item")) {
+    return vm.apply(method, given);
+  }
+  // With operands of other types, an operator's method answers NotImplemented.
+  if (library::find(method) == nullptr || given.size() != 2) return std::nullopt;
+  given.back() = unwrapped(given.back());
+  return guessed(vm.apply(method, given), given[0].kind() != given[1].kind());
+}
+
+}  // namespace
+
+Value call_external(Interpreter& vm, const Value& callee, CallArguments arguments) {
+  const External& outside = *callee.as<External>();
+  const std::string& name = outside.name;
+  if (const Intrinsic* intrinsic = find_intrinsic(name, arguments.positional.size())) {
+    return intrinsic->call(vm, arguments);
+  }
+  if (outside.primitive != nullptr)
+    return call_primitive(vm, *outside.primitive, std::move(arguments));
+  if (const std::optional<Value> model = vm.program.model(name)) {
+    return call(vm, *model, std::move(arguments));
+  }
+  if (std::optional<Value> result = call_inherited(vm, name, arguments)) return *result;
+  if (name == "sys.exit" || name == "exit") throw Thrown{vm.exception("SystemExit", "")};
+  if (name == "BaseException" || library::is_subtype(name, "BaseException")) {
+    Value made = make<Instance>(vm.program.external(name));
+    made.as<Instance>()->attributes.set("args", Value::tuple(std::move(arguments.positional)));
+    return made;
+  }
+  if (is_harmless(name)) return name == "print" ? Value::none() : Value();
+  Value result = vm.opaque(all_values(std::move(arguments)));
+  if (!is_foreign_class(name)) return result;
+  Value made = make<Instance>(vm.program.external(name));
+  made.origin = result.origin;
+  return made;
+}
+
+bool is_modelled(Program& program, const External& callee) {
+  return callee.primitive != nullptr || find_intrinsic(callee.name, 1) != nullptr ||
+         find_intrinsic(callee.name, 2) != nullptr || program.model(callee.name).has_value();
+}
+
+}  // namespace branchseed::evaluator

@@ -1,0 +1,21 @@
+// What functions change, read from their source without running them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "extractor/ir.h"
+
+namespace branchseed::evaluator {
+
+// The globals and class attributes that some function of the module rebinds or changes in place.
+ir::Names changing_names(const ir::Module& module);
+
+// What a method does with its receiver.
+struct ReceiverUse {
+  ir::Names changed;  // Attributes that it rebinds or changes in place.
+  ir::Names called;   // Methods.
+};
+ReceiverUse receiver_use(const ir::Scope& method);
+
+}  // namespace branchseed::evaluator

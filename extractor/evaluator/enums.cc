@@ -1,0 +1,142 @@
+#include "extractor/evaluator/enums.h"
+
+#include <algorithm>
+
+#include "extractor/evaluator/attributes.h"
+#include "extractor/evaluator/calls.h"
+#include "extractor/evaluator/classes.h"
+#include "extractor/evaluator/operations.h"
+
+namespace branchseed::evaluator {
+namespace {
+
+bool is_member(const std::string& name, const Value& value) {
+  const bool is_reserved =
+      name.starts_with('_') && (name.ends_with('_') || name.find("__") != std::string::npos);
+  return !is_reserved && value.as<Function>() == nullptr && value.as<Descriptor>() == nullptr &&
+         value.as<Class>() == nullptr;
+}
+
+const Value& value_of(const Value& member) {
+  return *member.as<Instance>()->attributes.find("value");
+}
+
+Value automatic(const Class& type, const std::string& name, Interpreter& vm) {
+  if (type.find("_generate_next_value_") != nullptr) return {};
+  if (type.derives_from("enum.StrEnum")) {
+    return vm.apply("str.lower", {Value::str(std::string_view(name))});
+  }
+  if (type.members.entries().empty()) return Value::integer(1);
+  const bool is_flag = type.derives_from("enum.Flag") || type.derives_from("enum.IntFlag");
+  const Value& last = value_of(type.members.entries().back().second);
+  return guessed(vm.apply(is_flag ? "lshift" : "add", {last, Value::integer(1)}), is_flag);
+}
+
+Value new_member(Interpreter& vm, const Value& type, const std::string& name, Value value) {
+  const Class& own = *type.as<Class>();
+  const std::vector<Value> parts = value.is(Kind::kTuple) ? value.items() : std::vector{value};
+  Value member;
+  if (const Value* allocator = own.find("__new__")) {
+    CallArguments arguments{parts};
+    arguments.positional.insert(arguments.positional.begin(), type);
+    member = call(vm, Value(*allocator), std::move(arguments));
+  } else {
+    member = allocate(vm, type, {parts});
+  }
+  if (member.as<Instance>() == nullptr) member = make<Instance>(type);
+  Instance& instance = *member.as<Instance>();
+  if (const Value* chosen = instance.attributes.find("_value_")) value = *chosen;
+  for (const char* attribute : {"name", "_name_"}) {
+    instance.attributes.set(attribute, Value::str(std::string_view(name)));
+  }
+  for (const char* attribute : {"value", "_value_"}) instance.attributes.set(attribute, value);
+  call_special(vm, member, "__init__", parts);
+  return member;
+}
+
+// Nothing if a key cannot be hashed here.
+std::optional<Value> table(const std::vector<std::pair<Value, Value>>& entries) {
+  try {
+    return Value::dict(entries);
+  } catch (const Raised&) {
+    return std::nullopt;
+  } catch (const Unsupported&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+void make_members(Interpreter& vm, const Value& type) {
+  Class& own = *type.as<Class>();
+  for (auto [name, value] : std::vector(own.attributes.entries())) {
+    if (!is_member(name, value)) continue;
+    if (is_external(value, "enum.auto")) value = automatic(own, name, vm);
+    Value member;
+    for (const Value& earlier : members_of(own)) {
+      if (value.known() && same(value_of(earlier), value)) member = earlier;
+    }
+    if (!member.known()) member = new_member(vm, type, name, value);
+    vm.journal().bind(type, own.members, name, member);
+    vm.journal().bind(type, own.attributes, name, member);
+  }
+}
+
+std::vector<Value> members_of(const Class& type) {
+  std::vector<Value> members;
+  for (const auto& [name, member] : type.members.entries()) {
+    if (to_utf8(member.as<Instance>()->attributes.find("_name_")->text()) == name) {
+      members.push_back(member);
+    }
+  }
+  return members;
+}
+
+Value members_by_name(const Class& type) {
+  Value names = Value::dict();
+  for (const auto& [name, member] : type.members.entries()) {
+    names.table().set(Value::str(std::string_view(name)), member);
+  }
+  return names;
+}
+
+Value find_member(Interpreter& vm, const Value& type, CallArguments arguments) {
+  const Class& own = *type.as<Class>();
+  std::vector<std::pair<Value, Value>> entries;
+  for (const Value& member : members_of(own)) entries.emplace_back(value_of(member), member);
+  const std::optional<Value> by_value = table(entries);
+  if (arguments.positional.size() != 1 || !by_value ||
+      is_mutable_container(arguments.positional[0])) {
+    return vm.opaque(all_values(std::move(arguments)));
+  }
+  const Value& given = arguments.positional[0];
+  if (const auto* instance = given.as<Instance>(); instance && instance->project_class() == &own) {
+    return given;
+  }
+  const Value is_known = vm.apply("contains", {*by_value, given});
+  if (!is_known.known() || is_known.as_bool()) {
+    vm.choose(0, is_known, true);
+    return vm.apply("getitem", {*by_value, given});
+  }
+  if (own.is_open || own.derives_from("enum.IntFlag")) return vm.opaque({given});
+  if (const Value* missing = own.find("_missing_")) {
+    vm.choose(0, is_known, false);
+    Value found = call(vm, bind_attribute(vm, Value(*missing), {}, type), {{given}});
+    if (!found.is(Kind::kNone)) return found;
+  }
+  vm.fault({"ValueError", "no such member"}, "contains", {*by_value, given});
+}
+
+Value member_attribute(Interpreter& vm, const Value& member, const std::string& name) {
+  const Instance& instance = *member.as<Instance>();
+  std::vector<std::pair<Value, Value>> entries;
+  for (const Value& each : members_of(*instance.project_class())) {
+    if (const Value* value = each.as<Instance>()->attributes.find(name))
+      entries.emplace_back(each, *value);
+  }
+  const Value result = *instance.attributes.find(name);
+  const std::optional<Value> by_member = table(entries);
+  return by_member ? vm.derive("getitem", {*by_member, member}, result) : result;
+}
+
+}  // namespace branchseed::evaluator

@@ -1,0 +1,131 @@
+#include "extractor/evaluator/exceptions.h"
+
+#include "extractor/evaluator/attributes.h"
+#include "extractor/evaluator/calls.h"
+#include "extractor/evaluator/comparisons.h"
+#include "extractor/evaluator/expressions.h"
+#include "extractor/evaluator/generator.h"
+#include "extractor/evaluator/operations.h"
+#include "extractor/evaluator/variables.h"
+#include "extractor/library/objects.h"
+
+namespace branchseed::evaluator {
+namespace {
+
+// How a piece of code ended. Handlers run outside C++'s `catch`, because they may yield.
+struct Ending {
+  Flow flow = Flow::kNext;
+  std::optional<Value> exception;
+
+  Flow pass_on() const {
+    if (exception) throw Thrown{*exception};
+    return flow;
+  }
+};
+
+template <class Body>
+Ending ending_of(const Body& body) {
+  try {
+    return {body(), std::nullopt};
+  } catch (Thrown& thrown) {
+    return {Flow::kNext, std::move(thrown.exception)};
+  }
+}
+
+bool catches(Interpreter& vm, Frame& frame, const ir::Handler& handler, const Value& exception) {
+  if (handler.type == nullptr) return true;
+  Value plain = exception;
+  plain.origin = nullptr;
+  return vm.choose(handler.id, is_instance(vm, plain, evaluate(vm, frame, *handler.type)), false);
+}
+
+Flow run_guarded(Interpreter& vm, Frame& frame, const ir::Try& node) {
+  const Mark from = vm.mark();
+  const Ending body = ending_of([&] {
+    const Scoped guarded(vm.in_try, vm.is_import() && (vm.in_try || !node.handlers.empty()));
+    return run_block(vm, frame, node.body);
+  });
+  const Mark to = vm.mark();
+  if (!body.exception) {
+    for (const ir::Handler& handler : node.handlers) vm.handler(frame, handler.id, false, from, to);
+    return body.flow != Flow::kNext ? body.flow : run_block(vm, frame, node.orelse);
+  }
+  for (const ir::Handler& handler : node.handlers) {
+    if (!catches(vm, frame, handler, *body.exception)) continue;
+    vm.handler(frame, handler.id, true, from, to);
+    const Scoped handling(vm.handling, *body.exception);
+    // `except*` wraps the exception in a group, which has no model.
+    if (!handler.name.empty()) {
+      store_name(vm, frame, handler.name, node.is_star ? Value() : *body.exception);
+    }
+    const Ending handled = ending_of([&] { return run_block(vm, frame, handler.body); });
+    if (!handler.name.empty()) store_name(vm, frame, handler.name, std::nullopt);
+    return handled.pass_on();
+  }
+  if (node.is_star) vm.doubt();
+  return body.pass_on();
+}
+
+Flow run_managed(Interpreter& vm, Frame& frame, const ir::With& node, std::size_t index) {
+  if (index == node.items.size()) return run_block(vm, frame, node.body);
+  const ir::WithItem& item = node.items[index];
+  const Value manager = evaluate(vm, frame, *item.manager);
+  const auto method = [&](const char* plain, const char* awaited, std::vector<Value> arguments) {
+    const Value callee = get_attribute(vm, manager, node.is_async ? awaited : plain);
+    const Value result = call(vm, callee, {std::move(arguments)});
+    return node.is_async ? await(vm, result) : result;
+  };
+  const bool is_stream = manager.as<library::Stream>() != nullptr;
+  const Value entered = is_stream ? manager : method("__enter__", "__aenter__", {});
+  const Ending body = ending_of([&] {
+    if (item.target != nullptr) assign(vm, frame, *item.target, entered);
+    return run_managed(vm, frame, node, index + 1);
+  });
+  if (is_stream) {
+    call(vm, get_attribute(vm, manager, "close"), {});
+  } else if (!body.exception) {
+    method("__exit__", "__aexit__", {Value::none(), Value::none(), Value::none()});
+  } else {
+    const Scoped handling(vm.handling, *body.exception);
+    const Value suppresses =
+        method("__exit__", "__aexit__", {type_of(vm, *body.exception), *body.exception, Value()});
+    if (vm.choose(item.manager->id, truth_of(vm, suppresses), false)) return Flow::kNext;
+  }
+  return body.pass_on();
+}
+
+}  // namespace
+
+void run_raise(Interpreter& vm, Frame& frame, const ir::Raise& node) {
+  if (node.exception == nullptr) {
+    if (vm.handling.as<Instance>() == nullptr) vm.raise("RuntimeError", "no active exception");
+    throw Thrown{vm.handling};
+  }
+  Value exception = evaluate(vm, frame, *node.exception);
+  if (exception.as<Class>() != nullptr || exception.as<External>() != nullptr) {
+    exception = call(vm, exception, {});
+  }
+  if (node.cause != nullptr) evaluate(vm, frame, *node.cause);
+  const auto* instance = exception.as<Instance>();
+  if (!exception.known()) {
+    exception = guessed(vm.exception("Exception", ""));
+  } else if (instance == nullptr ||
+             !(instance->is_open() || instance->derives_from("BaseException"))) {
+    vm.fault({"TypeError", "not an exception"}, step::kIsInstance,
+             {exception, vm.program.external("ValueError")});
+  }
+  throw Thrown{std::move(exception)};
+}
+
+Flow run_try(Interpreter& vm, Frame& frame, const ir::Try& node) {
+  if (node.finally.empty()) return run_guarded(vm, frame, node);
+  const Ending guarded = ending_of([&] { return run_guarded(vm, frame, node); });
+  const Flow flow = run_block(vm, frame, node.finally);
+  return flow != Flow::kNext ? flow : guarded.pass_on();
+}
+
+Flow run_with(Interpreter& vm, Frame& frame, const ir::With& node) {
+  return run_managed(vm, frame, node, 0);
+}
+
+}  // namespace branchseed::evaluator

@@ -1,0 +1,21 @@
+"""re.sub with a function for the replacement."""
+
+import re
+from typing import Any
+
+
+def _substitute(pattern: Any, repl: Any, string: Any, count: int = 0) -> Any:
+    if not callable(repl):
+        return pattern.sub(str(repl), str(string), count)
+    result = string[:0]
+    done = 0
+    for number, found in enumerate(pattern.finditer(string)):
+        if count and number >= count:
+            break
+        result += string[done : found.start()] + (repl(found) or string[:0])
+        done = found.end()
+    return result + string[done:]
+
+
+def _sub(pattern: Any, repl: Any, string: Any, count: int = 0, flags: int = 0) -> Any:
+    return _substitute(re.compile(pattern, flags), repl, string, count)

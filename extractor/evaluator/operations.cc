@@ -1,0 +1,170 @@
+#include "extractor/evaluator/operations.h"
+
+#include "extractor/evaluator/calls.h"
+#include "extractor/evaluator/comparisons.h"
+#include "extractor/evaluator/enums.h"
+#include "extractor/evaluator/iteration.h"
+#include "extractor/evaluator/text.h"
+
+namespace branchseed::evaluator {
+namespace {
+
+using ir::BinaryOp;
+
+std::string special(std::string_view prefix, std::string_view name) {
+  return "__" + std::string(prefix) + std::string(name) + "__";
+}
+
+std::optional<Value> implemented(std::optional<Value> result) {
+  return result && is_external(*result, "NotImplemented") ? std::nullopt : std::move(result);
+}
+
+// Applies a primitive for which no operand's class has a method of its own.
+Value inherited(Interpreter& vm, std::string_view name, std::vector<Value> operands,
+                std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto* instance = operands[i].as<Instance>();
+    if (instance == nullptr) continue;
+    if (instance->is_open()) return vm.opaque(std::move(operands));
+    if (!instance->base.known()) {
+      vm.fault({"TypeError", "unsupported operand"}, name, std::move(operands));
+    }
+    operands[i] = unwrapped(operands[i]);
+  }
+  return vm.apply(name, std::move(operands));
+}
+
+bool is_type(const Value& value) {
+  const auto* outside = value.as<External>();
+  return value.as<Class>() != nullptr ||
+         (outside != nullptr && (outside->is_class || outside->name.starts_with("typing.")));
+}
+
+// `int | None`, as the tuple that isinstance() takes for it.
+std::optional<Value> type_union(Interpreter& vm, const Value& left, const Value& right) {
+  const auto is_union = [](const Value& value) {
+    return is_type(value) ||
+           (value.is(Kind::kTuple) && !value.items().empty() && is_type(value.items().back()));
+  };
+  if (!is_union(left) && !is_union(right)) return std::nullopt;
+  const auto member = [&](const Value& value) {
+    return value.is(Kind::kNone) ? vm.program.external("NoneType") : value;
+  };
+  return Value::tuple({member(left), member(right)});
+}
+
+}  // namespace
+
+Value unwrapped(const Value& value) {
+  const auto* instance = value.as<Instance>();
+  if (instance == nullptr || !instance->base.known()) return value;
+  Value base = guessed(instance->base, value.guess);
+  if (base.origin == nullptr) base.origin = value.origin;
+  return base;
+}
+
+bool has_own_truth(const Value& value) {
+  const auto* instance = value.as<Instance>();
+  return instance != nullptr && (instance->is_open() || instance->find_method("__bool__") ||
+                                 instance->find_method("__len__"));
+}
+
+Value truth_of(Interpreter& vm, const Value& value) {
+  if (value.is(Kind::kBool)) return value;
+  if (!value.known()) return vm.derive("truth", {value}, {});
+  const auto* instance = value.as<Instance>();
+  if (instance == nullptr) return vm.apply("truth", {value});
+  std::optional<Value> own = call_special(vm, value, "__bool__", {});
+  if (!own) own = call_special(vm, value, "__len__", {});
+  if (!own && instance->base.known()) own = instance->base;
+  Value answer = own ? truth_of(vm, *own) : guessed(Value::boolean(true), instance->is_open());
+  return answer.origin != nullptr ? answer : vm.derive("truth", {value}, answer);
+}
+
+Value unary(Interpreter& vm, ir::UnaryOp op, const Value& operand) {
+  if (op == ir::UnaryOp::kNot) return negate(vm, truth_of(vm, operand));
+  const std::string_view name = ir::primitive(op);
+  if (auto result = call_special(vm, operand, special("", name), {})) return *result;
+  return inherited(vm, name, {operand}, 1);
+}
+
+Value binary(Interpreter& vm, BinaryOp op, const Value& left, const Value& right) {
+  const std::string_view name = ir::primitive(op);
+  if (op == BinaryOp::kMod && left.is(Kind::kStr)) return interpolate(vm, name, {left, right}, {});
+  if (!left.is(Kind::kObject) && !right.is(Kind::kObject)) return vm.apply(name, {left, right});
+  if (auto result = implemented(call_special(vm, left, special("", name), {right}))) return *result;
+  if (auto result = implemented(call_special(vm, right, special("r", name), {left})))
+    return *result;
+  if (op == BinaryOp::kOr) {
+    if (auto result = type_union(vm, left, right)) return *result;
+  }
+  if (is_mystery(left) || is_mystery(right)) return vm.opaque({left, right});
+  return inherited(vm, name, {left, right}, 2);
+}
+
+Value binary_in_place(Interpreter& vm, BinaryOp op, const Value& left, const Value& right) {
+  const std::string_view name = ir::primitive(op);
+  if (auto result = implemented(call_special(vm, left, special("i", name), {right})))
+    return *result;
+  const Value target = unwrapped(left);
+  const std::string in_place = "i" + std::string(name);
+  if (!is_mutable_container(target) || library::find(in_place) == nullptr) {
+    return binary(vm, op, left, right);
+  }
+  const bool extends = op == BinaryOp::kAdd && target.is(Kind::kList);
+  vm.apply(in_place, {target, extends ? collect(vm, right) : unwrapped(right)});
+  return left;
+}
+
+Value get_item(Interpreter& vm, const Value& object, const Value& key) {
+  if (!object.is(Kind::kObject)) {
+    return vm.apply("getitem", {object, object.is_table() ? key : unwrapped(key)});
+  }
+  if (auto result = call_special(vm, object, "__getitem__", {key})) return *result;
+  if (const auto* type = object.as<Class>(); type != nullptr && type->is_enum) {
+    return vm.apply("getitem", {members_by_name(*type), key});
+  }
+  if (is_type(object)) return object;  // A generic class stands for its instantiations.
+  const auto* instance = object.as<Instance>();
+  if (instance != nullptr && instance->base.is(Kind::kDict) &&
+      instance->find_method("__missing__")) {
+    if (!vm.choose(0, compare(vm, ir::CompareOp::kIn, key, instance->base), false)) {
+      return *call_special(vm, object, "__missing__", {key});
+    }
+  }
+  return inherited(vm, "getitem", {object, key}, 1);
+}
+
+void set_item(Interpreter& vm, const Value& object, const Value& key, Value value) {
+  if (call_special(vm, object, "__setitem__", {key, value})) return;
+  if (value.as<Iterator>() != nullptr && type_name(key) == "slice") value = collect(vm, value);
+  inherited(vm, "setitem", {object, key, std::move(value)}, 1);
+}
+
+void delete_item(Interpreter& vm, const Value& object, const Value& key) {
+  if (!call_special(vm, object, "__delitem__", {key})) inherited(vm, "delitem", {object, key}, 1);
+}
+
+void put(Interpreter& vm, Value& dict, const Value& key, Value value) {
+  if (key.is(Kind::kStr) || key.is_integral()) {
+    dict.guess |= key.guess;
+    dict.table().set(key, std::move(value));
+  } else {
+    vm.apply("setitem", {dict, key, std::move(value)});
+  }
+}
+
+Value make_set(Interpreter& vm, std::vector<Value> items) {
+  return vm.apply("set", {Value::list(std::move(items))});
+}
+
+Value as_dict(Interpreter& vm, const Value& mapping) {
+  Value plain = unwrapped(mapping);
+  vm.refresh(plain);
+  if (plain.is(Kind::kDict)) return plain;
+  if (is_mystery(plain)) return vm.opaque({plain});
+  Value copy = call_model(vm, "_entries", {mapping});
+  return copy.is(Kind::kDict) ? copy : Value();
+}
+
+}  // namespace branchseed::evaluator
