@@ -58,6 +58,11 @@ void undo(Attempt& a, const Value& wanted) {
   if (decoding || quoting) a.offer(0, in_present_type(a[0], source));
   a.offer(0, source);
   if (!a.empty() || decoding || !wanted.is_text()) return;
+  // A prefix may stop within a group of digits.
+  for (Text text = wanted.text() + U'0'; a.empty() && text.size() < wanted.text().size() + 4;
+       text += '0') {
+    a.approach(0, compute(pair->backward, {Value::text(wanted.kind(), text)}));
+  }
   // No input encodes to filler, but one of the right length can be had.
   const std::size_t size = wanted.text().size();
   const Value model = is_vague(a[0]) || a[0].is_number() ? Value::bytes({}) : a[0];
