@@ -62,6 +62,29 @@ def test_a_source_without_python_gets_a_warning(folder):
     )
 
 
+def test_seeds_as_json_and_as_text(folder):
+    folder.write({"a.py": CODE})
+    call = ["seeds", "a.py:3:8", "-k", "1"]
+    [[seed]] = folder.json(*call).values()
+    fields = "value kind inputs call imports setup origin checked score why"
+    assert list(seed) == fields.split()
+    assert (seed["value"], seed["inputs"]["a"], seed["checked"]) == ("'yes'", "'yes'", True)
+    assert folder.run(*call).stdout.splitlines()[3:] == [
+        "1 seed for true:",
+        f" 1. {seed['call']}",
+        f"    {seed['why']}",
+        f"    value 'yes' (full), static, checked, score {seed['score']:.2f}",
+    ]
+
+
+def test_a_constant_is_imported_from_outside_the_source(folder):
+    code = "from ..keys import KEY\ndef f(a):\n    if a == KEY: pass"
+    files = {"shop/__init__.py": "", "shop/keys.py": "KEY = 'k' * 2", "shop/cart/a.py": code}
+    folder.write(files)
+    reply = folder.json("seeds", "a.py:3", "--source", "shop/cart/a.py")
+    assert reply["seeds"][0]["value"] == "'kk'"
+
+
 def test_no_seeds_is_an_empty_list_with_a_reason(folder):
     folder.write({"a.py": "def f(a):\n    while True:\n        pass"})
     reply = folder.json("seeds", "a.py:2", "--outcome", "false")
