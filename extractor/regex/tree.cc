@@ -43,8 +43,8 @@ std::vector<Text> ascii_families(bool unicode) {
   for (char32_t c = 'a'; c <= 'z'; ++c) families.push_back({c, static_cast<char32_t>(c - 0x20)});
   if (unicode) {
     families['i' - 'a'] += U"\u0130\u0131";
-    families['k' - 'a'] += U"\u212A";
-    families['s' - 'a'] += U"\u017F";
+    families['k' - 'a'] += U'\u212A';
+    families['s' - 'a'] += U'\u017F';
   }
   return families;
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 #include <numbers>
+#include <numeric>
 
 #include "pools/rules/samples.h"
 #include "pools/rules/table.h"
@@ -66,6 +67,17 @@ void product(Attempt& a, std::size_t side, const Value& other, const Value& want
   offer_solution(a, side, quotient(wanted, other));
 }
 
+// A product of two inputs, neither of which is 1.
+void factors(Attempt& a, const Value& wanted) {
+  const auto n = whole(wanted);
+  if (!n || !a.movable(0) || !a.movable(1) || !a[0].is_integral() || !a[1].is_integral()) return;
+  constexpr std::int64_t kLargestDivisor = 1'000;
+  for (std::int64_t d = 2; d <= kLargestDivisor && n->abs() >= d * d && !a.full(); ++d) {
+    if (n->mod(d).sign() != 0) continue;
+    a.offer({{0, Value::integer(d)}, {1, Value::integer(n->floor_div(d))}});
+  }
+}
+
 void ratio(Attempt& a, std::size_t side, const Value& other, const Value& wanted) {
   offer_solution(a, side, side == 0 ? compute("mul", {wanted, other}) : quotient(other, wanted));
 }
@@ -79,6 +91,20 @@ void floor_ratio(Attempt& a, std::size_t side, const Value& other, const Value& 
   }
   const Value lowest = compute("mul", {wanted, other});
   a.offer_each(0, {compute("add", {lowest, compute("mod", {a[0], other})}), lowest});
+}
+
+// A solution that leaves the remainders by other common moduli as they are, if they are coprime.
+Value keeping_other_remainders(const Value& present, const Value& modulus, const Value& wanted) {
+  const auto m = amount(modulus);
+  const auto goal = whole(wanted);
+  if (!present.is_integral() || !m || *m < 2 || !goal) return {};
+  const auto divisor = static_cast<std::int64_t>(*m);
+  std::int64_t stride = 3'603'600;  // A multiple of 1 to 16, and of 100.
+  while (std::gcd(stride, divisor) > 1) stride /= std::gcd(stride, divisor);
+  const std::int64_t gap = *(*goal - present.as_int()).mod(divisor).small();
+  std::int64_t turns = 0;
+  while (turns * stride % divisor != gap) ++turns;
+  return Value::integer(present.as_int() + turns * stride);
 }
 
 void remainder(Attempt& a, std::size_t side, const Value& other, const Value& wanted) {
@@ -95,6 +121,7 @@ void remainder(Attempt& a, std::size_t side, const Value& other, const Value& wa
     a.offer(0, compute("add", {above, compute("mul", {other, Value::integer(turns)})}));
   }
   a.offer(0, wanted);
+  a.offer(0, keeping_other_remainders(present, other, wanted));
 }
 
 void power(Attempt& a, std::size_t side, const Value& other, const Value& wanted) {
@@ -227,6 +254,7 @@ constexpr Rule kRules[] = {
     {"add iadd", binary<sum>},
     {"sub isub", binary<difference>},
     {"mul imul", binary<product>},
+    {"mul", factors},
     {"truediv", binary<ratio>},
     {"floordiv", binary<floor_ratio>},
     {"mod math.fmod", binary<remainder>},

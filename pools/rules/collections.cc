@@ -280,7 +280,8 @@ void total(Attempt& a, const Value& wanted) {
     a.offer(0, rebuilt(a[0], std::move(flags)));
     return;
   }
-  for (std::size_t i = items.size(); i-- > 0 && i + 4 >= items.size();) {
+  for (std::size_t back = 1; back <= std::min<std::size_t>(items.size(), 4); ++back) {
+    const std::size_t i = items.size() - back;
     Values changed = items;
     changed[i] = compute("add", {items[i], lacking});
     if (changed[i].known()) a.offer(0, rebuilt(a[0], std::move(changed)));

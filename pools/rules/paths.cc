@@ -40,7 +40,6 @@ void split_extension(Attempt& a, const Value& wanted) {
 }
 
 void join_path(Attempt& a, const Text& wanted) {
-  if (a.size() == 0) return;
   Text start;
   for (std::size_t i = 0; i < a.size(); ++i) {
     Text end;
@@ -51,7 +50,7 @@ void join_path(Attempt& a, const Text& wanted) {
     start = below(below(start, text_of(a[i])), {});
   }
   // An absolute path discards all that comes before it.
-  a.offer_texts(a.size() - 1, {wanted});
+  a.offer_texts(std::max<std::size_t>(a.size(), 1) - 1, {wanted});
 }
 
 void absolute(Attempt& a, bool wanted) {

@@ -143,6 +143,10 @@ def test_floats_get_the_adjacent_value_and_nan(rules):
     assert any(math.isnan(a.arguments[0]) for a in rules.invert("gt", [1.0, 0.5], [0], False))
 
 
+def test_a_product_of_two_inputs_is_factored(rules):
+    assert [7, 13] in [a.arguments for a in rules.invert("mul", [0, 0], [0, 1], 91)]
+
+
 def test_only_nan_differs_from_itself(rules):
     x = rules.Input(0, origin=1)
     [answer] = rules.invert("ne", [x, x], [0, 1], True)

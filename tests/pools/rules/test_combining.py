@@ -22,6 +22,7 @@ GROUPS = [
     [("str.isalnum", [], True), ("str.isalpha", [], False), ("str.isdigit", [], False)],
     [("gt", [100], True), ("lt", [120], True), ("mod", [7], 3)],
     [("and", [0xF0], 0x30), ("and", [0x0F], 0x05), ("rshift", [8], 2)],
+    [("mod", [7], 3), ("mod", [11], 5), ("mod", [13], 1)],
     [("gt", [0], True), ("lt", [1], True)],
     [("contains", [7], True), ("len", [], 3), ("getitem", [0], 1)],
 ]
