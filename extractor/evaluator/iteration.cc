@@ -215,7 +215,7 @@ Value iterate(Interpreter& vm, const Value& iterable) {
     }
   }
   const Value items = vm.apply("list", {iterable});
-  if (!items.known()) return make<Mysterious>(vm, items);
+  if (!items.is_sequence()) return make<Mysterious>(vm, items);
   return make<Indexed>(vm, items, listed_table(iterable));
 }
 

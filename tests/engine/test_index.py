@@ -131,3 +131,9 @@ def test_generated_code_does_not_overflow_the_stack(folder):
     report = folder.json("index")
     assert report["branches"] == 1501
     assert [problem["file"] for problem in report["problems"]] == ["deep.py"]
+
+
+def test_a_module_may_iterate_over_what_differs_between_pythons(folder):
+    head = "import sys\nTAG = '.'.join(map(str, sys.version_info))\n"
+    folder.write({"a.py": head + CODE.replace("if a", "if a == TAG")})
+    assert folder.json("index")["problems"] == []
