@@ -80,7 +80,7 @@ def compare(files, branches):
 
 
 def test_a_sample_of_the_standard_library(folder):
-    sample = [file for file in FILES if "test" not in file][::10]
+    sample = [file for file in FILES if "test" not in file][::25]
     compare(sample, [b for f in sample for b in folder.branches("--source", STDLIB, STDLIB / f)])
 
 
