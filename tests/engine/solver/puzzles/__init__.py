@@ -1,0 +1,1 @@
+"""Functions that return "found" when the goal on a marked line is taken. See test_puzzles.py."""

@@ -1,0 +1,79 @@
+"""Goals that only a run can explain. `exercise` calls each function once, and misses."""
+
+import fnmatch
+import hashlib
+import pathlib
+import re
+import shlex
+import uuid
+
+SECRET = hashlib.sha1(b"kiln").hexdigest()
+SERIAL = uuid.uuid5(uuid.NAMESPACE_DNS, "kiln").int % 100_000
+GLOB = re.compile(fnmatch.translate("report-*.txt"))
+SESSIONS = {}
+
+
+def token(header: str):
+    if header.removeprefix("Token ").strip() == SECRET:  # goal
+        return "found"
+
+
+def threshold(text: str):
+    if int(text) - 1 > SERIAL:  # goal
+        return "found"
+
+
+def suffix(name: str):
+    if name.startswith("x") and name.endswith(SECRET[:6]):  # goal
+        return "found"
+
+
+def table(session: str):
+    if session.lower() in SESSIONS:  # goal
+        return "found"
+
+
+def pattern(name: str):
+    if GLOB.match(name):  # goal
+        return "found"
+
+
+def signed(message: bytes, signature: str):
+    if hashlib.sha256(message).hexdigest() == signature:  # goal
+        return "found"
+
+
+def behind_a_library(command: str):
+    if shlex.split(command)[1] == "--purge":  # goal
+        return "found"
+
+
+def in_another_case(path: str):
+    if pathlib.PurePosixPath(path).stem.upper() == "INDEX":  # goal
+        return "found"
+
+
+def spelled_number(path: str):
+    if int(pathlib.PurePosixPath(path).name) == 404:  # goal
+        return "found"
+
+
+def past_the_parent(key: str, amount: int):
+    if key != SECRET[::-1]:
+        return None
+    if amount > 70:  # goal
+        return "found"
+
+
+def exercise():
+    SESSIONS[SECRET[:8]] = "ann"
+    token("Token guess")
+    threshold("0")
+    suffix("x")
+    table("guess")
+    pattern("guess")
+    signed(b"hello", "guess")
+    behind_a_library("tool --list all")
+    in_another_case("/srv/about.html")
+    spelled_number("/errors/500")
+    past_the_parent("guess", 0)
