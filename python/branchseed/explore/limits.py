@@ -36,10 +36,10 @@ REPAIRS = 5  # Of type errors, per callable that has yet to return.
 CALLS_WITHOUT_SUCCESS = 30  # Per callable, once every goal is covered.
 
 # Requests for seeds.
-SEEDS_PER_REQUEST = 4
+SEEDS_PER_REQUEST = 2
 STARTS_PER_REQUEST = 3
-OTHER_ENTRIES = 3
-REQUESTS_PER_GOAL = 8
+OTHER_ENTRIES = 2
+REQUESTS_PER_GOAL = 5
 
 # The written file.
 SHRINK_RUNS = 24  # Per test.

@@ -1,22 +1,24 @@
 """`--pool branch`: asks the engine for seeds goal by goal, and decides which to run next."""
 
+import ast
 import contextlib
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from branchseed.engine import Engine
 from branchseed.explore import limits
-from branchseed.explore.cases import Case, Node
+from branchseed.explore.cases import Case, Const, Node
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.parsing import Parser
 from branchseed.explore.sandbox.protocol import Goal, Result
 from branchseed.explore.search.archive import Archive, Objective, Target
 from branchseed.explore.search.experience import filled_slots
 from branchseed.explore.search.pools import Constants, Pool
-from branchseed.results import Seed
+from branchseed.results import Branch, Seed
 
 _PER_BRANCH = 32
+_WITHIN_A_STATEMENT = ("assert", "boolop", "conditional", "filter")
 
 
 @dataclass(slots=True)
@@ -50,6 +52,8 @@ class BranchPool(Pool):
         self._constants: dict[str, Constants] = {"": Constants(limits.DYNAMIC_CONSTANTS)}
         reachable = (t for t in archive.targets.values() if t.branch.function != "<module>")
         self._inquiries = {t.goal: _Inquiry(t) for t in sorted(reachable, key=_urgency)}
+        for branch in {target.branch: None for target in archive.targets.values()}:
+            self._keep_values(branch, _literals(branch.text))
 
     def aim(self, target: Target | None) -> None:
         self._aimed = target
@@ -134,7 +138,8 @@ class BranchPool(Pool):
                 case = parser.case([*seed.setup, seed.call])
                 if case.script().text not in self._seen:
                     fresh.append((seed, case))
-                self._keep_values(target, case, parser.expression(seed.value or "None"))
+                inputs = [node for each in case.statements for _, node in filled_slots(each)]
+                self._keep_values(target.branch, [*inputs, parser.expression(seed.value or "None")])
         waiting = sorted(fresh + inquiry.waiting, key=lambda entry: not entry[0].checked)
         inquiry.waiting = waiting[: limits.SEEDS_PER_REQUEST]
 
@@ -142,19 +147,32 @@ class BranchPool(Pool):
         branch, outcome = goal
         return self._engine.seeds(branch, outcome, limits.SEEDS_PER_REQUEST, entry, starts=starts)
 
-    def _keep_values(self, target: Target, case: Case, value: Node) -> None:
-        inputs = (node for statement in case.statements for _, node in filled_slots(statement))
-        for node in (*inputs, value):
-            for scope in (target.branch.id, target.branch.function, ""):
+    def _keep_values(self, branch: Branch, values: Iterable[Node]) -> None:
+        for node in values:
+            for scope in (branch.id, branch.function, ""):
                 if scope not in self._constants:
                     self._constants[scope] = Constants(_PER_BRANCH)
                 self._constants[scope].add(node)
 
 
-def _urgency(target: Target) -> tuple[bool, int]:
-    """Public before private, and deep before shallow: the way to one covers the others."""
+def _literals(condition: str) -> list[Node]:
+    """They serve mutation even where the solver finds no input."""
+    try:
+        nodes = ast.walk(ast.parse(f"({condition})"))
+    except (SyntaxError, ValueError):
+        return []  # A pattern, or text that was cut short.
+    values = (node.value for node in nodes if isinstance(node, ast.Constant))
+    return [Const(value) for value in values if value is not ...]
+
+
+def _urgency(target: Target) -> tuple[bool, bool, int]:
+    """Goals that open statements, public before private, and deep before shallow.
+
+    The way to each covers some of those that come later.
+    """
     name = target.branch.function.rpartition(".")[2]
-    return name.startswith("_") and not name.endswith("__"), -target.depth
+    private = name.startswith("_") and not name.endswith("__")
+    return target.branch.kind in _WITHIN_A_STATEMENT, private, -target.depth
 
 
 def _promise(inquiry: _Inquiry) -> float:
