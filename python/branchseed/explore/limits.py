@@ -32,13 +32,14 @@ POPULATION = 4  # Per uncovered goal.
 REMEMBERED_VALUES = 24  # Per parameter name and per class.
 DYNAMIC_CONSTANTS = 200  # Per type, in the global pool.
 DUPLICATES_IN_A_ROW = 300  # After that many the search has nothing new to run.
-REPAIRS = 5  # Of type errors, per callable that has yet to return.
+REPAIRS = 5  # Of type errors, per callable.
 CALLS_WITHOUT_SUCCESS = 30  # Per callable, once every goal is covered.
 
 # Requests for seeds.
 SEEDS_PER_REQUEST = 2
 STARTS_PER_REQUEST = 3
 OTHER_ENTRIES = 2
+REQUESTS_IN_VAIN = 1  # Per function and other entry.
 REQUESTS_PER_GOAL = 5
 
 # The written file.

@@ -29,7 +29,7 @@ class ScriptedEngine:
         self.asked.append(goal)
         self.starts += starts
         return Seeds(
-            Seed("0", "full", {}, call, [], [], "static", checked, 0.5, "")
+            Seed("0", "full", {}, call, [], [], "static", checked, 0.99 if checked else 0.4, "")
             for call, checked in self._calls.get(goal, ())
         )
 

@@ -30,6 +30,8 @@ _LACKING = {
     "as an integer": "__index__",
     "indices must be integers": "keys",
     "must be a type": "__mro__",
+    "must be real number": "__float__",
+    **dict.fromkeys(("'int' and", "and 'int'", "'float' and", "and 'float'"), "__float__"),
 }
 _REMEMBERED_LENGTH = 400
 _SHORT = 60
@@ -121,6 +123,8 @@ class Experience:
         for index, entries in enumerate(filled):
             returned = raised is None or index < raised.line
             for slot, node in entries:
+                if kind_of(node) == "NoneType":
+                    continue  # It passes wherever a value goes unused, and a seed is full of those.
                 self._count(self._good, slot, node, (0.3 if returned else 0.1) * (1 + 2 * gained))
                 if gained and returned and len(source(node)) < _REMEMBERED_LENGTH:
                     self._values[slot[1]].add(node)

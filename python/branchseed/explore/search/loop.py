@@ -33,16 +33,6 @@ class _Record:
     """Tests that hung, crashed or were refused."""
 
 
-class _Yield:
-    """How often a way of making tests has lately covered something."""
-
-    def __init__(self) -> None:
-        self.rate = 0.5
-
-    def note(self, gained: bool) -> None:
-        self.rate += (gained - self.rate) * 0.1
-
-
 class Search:
     def __init__(
         self,
@@ -70,7 +60,8 @@ class Search:
         """How many actions have the same code, as the constructors of subclasses do."""
         self._uncalled: list[_Record] = []
         self._broken: collections.deque[Test] = collections.deque()
-        self._seeded, self._searched = _Yield(), _Yield()
+        self._yield = 0.4
+        """How often a test that was no seed has lately covered a goal."""
         for action in catalog.actions.values():
             self._register(action)
         self._uncalled.sort(key=lambda record: (not record.action.private, len(record.targets)))
@@ -80,12 +71,13 @@ class Search:
         if not self._records or self._is_complete():
             return False
         for _ in range(limits.DUPLICATES_IN_A_ROW):
-            case, account = self._propose()
+            seed = self._pool.case(self._yield)
+            case = seed or self._propose()
             script = case.script() if case else None
             if case and script and self._is_worth_running(case, script):
                 gained = self._execute(case, script)
-                if account:
-                    account.note(gained)
+                if not seed:
+                    self._yield += (gained - self._yield) * 0.1
                 return True
         return False
 
@@ -114,18 +106,11 @@ class Search:
             self._sharing[action.spans] += 1
             self._uncalled.append(self._records[action.key])
 
-    def _propose(self) -> tuple[Case | None, _Yield | None]:
-        if case := self._pool.case(checked=True):
-            return case, None
-        seeded, searched = self._seeded.rate + 0.02, self._searched.rate + 0.02
-        if self._rng.random() * (seeded + searched) < seeded and (
-            case := self._pool.case(checked=False)
-        ):
-            return case, self._seeded
+    def _propose(self) -> Case | None:
         self._aim(None)
         if self._broken and self._rng.random() < 0.5:
-            return self._repair(self._broken.popleft()), self._searched
-        return self._first_call() or self._vary(), self._searched
+            return self._repair(self._broken.popleft())
+        return self._first_call() or self._vary()
 
     def _aim(self, target: Target | None) -> None:
         self._pool.aim(target)
@@ -217,10 +202,11 @@ class Search:
         test = Test(case, text, covers, raised, tuple(blamed), self._flaws(case, raised))
         new = self._archive.add(test, result)
         record = self._records.get(called[-1]) if called else None
-        if raised and raised.mistyped and record and not record.returned:
+        # An accident that cut a new path short, or that keeps a callable from ever returning.
+        accident = raised and raised.mistyped and not raised.deliberate
+        if accident and record and (new or not record.returned) and record.repairs < limits.REPAIRS:
             record.repairs += 1
-            if record.repairs <= limits.REPAIRS:
-                self._broken.append(test)
+            self._broken.append(test)
         self._pool.learn(test.text, result, new)
         self._note_calls(called, result, new)
         return any(not isinstance(objective, int) for objective in new)

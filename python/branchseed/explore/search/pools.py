@@ -25,8 +25,8 @@ class Pool:
         """A value of that kind, to build or change a test with."""
         return None
 
-    def case(self, *, checked: bool) -> Case | None:
-        """A whole test: one that is known to take a goal, or else one that might."""
+    def case(self, rival: float) -> Case | None:
+        """A whole test that has a better chance to cover something than `rival`."""
         return None
 
     def learn(self, text: str, result: Result, new: list[Objective]) -> None:

@@ -1,6 +1,7 @@
 """`--pool branch`: asks the engine for seeds goal by goal, and decides which to run next."""
 
 import ast
+import collections
 import contextlib
 import random
 from collections.abc import Iterable, Iterator
@@ -17,6 +18,7 @@ from branchseed.explore.search.experience import filled_slots
 from branchseed.explore.search.pools import Constants, Pool
 from branchseed.results import Branch, Seed
 
+_LIKELY = 0.55
 _PER_BRANCH = 32
 _WITHIN_A_STATEMENT = ("assert", "boolop", "conditional", "filter")
 
@@ -32,8 +34,16 @@ class _Inquiry:
     improvements: int = 0
     visits: int = 0
     failures: int = 0
-    """Seeds that ran and did not take the goal."""
-    entries: list[str] | None = None
+    """Seeds that were handed out. The inquiry ends with the first that takes the goal."""
+
+
+@dataclass(slots=True)
+class _Tally:
+    hits: int = 0
+    trials: int = 0
+
+    def rate(self, prior: float, weight: int) -> float:
+        return (self.hits + prior * weight) / (self.trials + weight)
 
 
 class BranchPool(Pool):
@@ -46,7 +56,9 @@ class BranchPool(Pool):
         self._rng = rng
         self._executions = 0
         self._seen: set[str] = set()
-        self._running: _Inquiry | None = None
+        self._running: tuple[_Inquiry, Seed] | None = None
+        self._tallies: dict[tuple[str, int], _Tally] = collections.defaultdict(_Tally)
+        self._in_vain: collections.Counter[tuple[str, str]] = collections.Counter()
         self._aimed: Target | None = None
         # The seeds' values also serve mutation: by branch, by function, and all together.
         self._constants: dict[str, Constants] = {"": Constants(limits.DYNAMIC_CONSTANTS)}
@@ -67,13 +79,15 @@ class BranchPool(Pool):
         nodes = self._constants[""].of(kind)
         return self._rng.choice(nodes) if nodes else None
 
-    def case(self, *, checked: bool) -> Case | None:
-        for inquiry in self._checked() if checked else self._unchecked():
+    def case(self, rival: float) -> Case | None:
+        self._running = None
+        for inquiry in self._candidates(rival):
             seed, case = inquiry.waiting.pop(0)
+            inquiry.failures += 1
             self._engine.tried(inquiry.target.goal[0], seed, inquiry.target.goal[1])
             if (text := case.script().text) not in self._seen:
                 self._seen.add(text)
-                self._running = inquiry
+                self._running = inquiry, seed
                 return case
         return None
 
@@ -87,22 +101,36 @@ class BranchPool(Pool):
                 del self._inquiries[goal]
                 self._engine.covered(*goal)
         if self._running:
-            self._running.failures += 1
-            self._running = None
+            inquiry, seed = self._running
+            for tally in self._tallies_of(inquiry, seed):
+                tally.trials += 1
+                tally.hits += inquiry.target.goal in new
 
-    def _checked(self) -> Iterator[_Inquiry]:
+    def _candidates(self, rival: float) -> Iterator[_Inquiry]:
         """Goals are asked for as late as can be: most are covered on the way to another."""
         for again in (False, True):
             for inquiry in list(self._inquiries.values()):
                 if again == bool(inquiry.requests) and self._is_due(inquiry):
                     self._ask(inquiry)
-                # Where checked seeds have failed, the evaluator is wrong about this code.
-                while inquiry.waiting and inquiry.waiting[0][0].checked and inquiry.failures < 2:
+                while self._chance(inquiry) >= _LIKELY:
                     yield inquiry
+        while best := max(self._inquiries.values(), key=self._chance, default=None):
+            if self._chance(best) <= rival:
+                return
+            yield best
 
-    def _unchecked(self) -> Iterator[_Inquiry]:
-        while hopeful := [inquiry for inquiry in self._inquiries.values() if inquiry.waiting]:
-            yield max(hopeful, key=_promise)
+    def _chance(self, inquiry: _Inquiry) -> float:
+        """Of the goal's next seed: its score, corrected by how such seeds have done nearby."""
+        if not inquiry.waiting:
+            return 0.0
+        seed = inquiry.waiting[0][0]
+        in_module, in_function = self._tallies_of(inquiry, seed)
+        chance = in_function.rate(in_module.rate(seed.score, 6), 2)
+        return chance / (1 + inquiry.failures) ** (0.5 if seed.checked else 1.5)
+
+    def _tallies_of(self, inquiry: _Inquiry, seed: Seed) -> tuple[_Tally, _Tally]:
+        grade = -1 if seed.checked else int(min(seed.score, 0.5) * 4)
+        return self._tallies["", grade], self._tallies[inquiry.target.branch.function, grade]
 
     def _is_due(self, inquiry: _Inquiry) -> bool:
         """Asking again is of use only with news: a nearer test, or more recorded values."""
@@ -114,7 +142,7 @@ class BranchPool(Pool):
         first_visit = target.visits and not inquiry.visits
         records = target.branch.pool in ("dynamic", "both") and target.visits > 4 * inquiry.visits
         news = target.improvements > inquiry.improvements or records
-        rested = self._executions - inquiry.asked_at >= 3**inquiry.requests // 2
+        rested = self._executions - inquiry.asked_at >= 4**inquiry.requests
         return bool(first_visit or (news and rested))
 
     def _ask(self, inquiry: _Inquiry) -> None:
@@ -124,13 +152,7 @@ class BranchPool(Pool):
         inquiry.improvements, inquiry.visits = target.improvements, target.visits
         starts = [test.text for _, test in target.nearest[: limits.STARTS_PER_REQUEST]]
         seeds = self._request(target.goal, None, starts)
-        if inquiry.entries is None and not any(seed.checked for seed in seeds):
-            others = self._engine.entries(target.goal[0])
-            inquiry.entries = [entry for entry in others if entry != target.branch.function]
-            for entry in inquiry.entries[: limits.OTHER_ENTRIES]:
-                seeds += self._request(target.goal, entry, [])
-                if any(seed.checked for seed in seeds):
-                    break
+        seeds = seeds or self._from_other_entries(target)
         fresh = []
         for seed in seeds:
             with contextlib.suppress(SyntaxError, ValueError):
@@ -140,8 +162,19 @@ class BranchPool(Pool):
                     fresh.append((seed, case))
                 inputs = [node for each in case.statements for _, node in filled_slots(each)]
                 self._keep_values(target.branch, [*inputs, parser.expression(seed.value or "None")])
-        waiting = sorted(fresh + inquiry.waiting, key=lambda entry: not entry[0].checked)
+        waiting = sorted(fresh + inquiry.waiting, key=lambda entry: -entry[0].score)
         inquiry.waiting = waiting[: limits.SEEDS_PER_REQUEST]
+
+    def _from_other_entries(self, target: Target) -> list[Seed]:
+        """A request in vain is the most costly kind, so an entry gets few of them."""
+        function = target.branch.function
+        others = [entry for entry in self._engine.entries(target.goal[0]) if entry != function]
+        for entry in others[: limits.OTHER_ENTRIES]:
+            if self._in_vain[function, entry] < limits.REQUESTS_IN_VAIN:
+                if seeds := self._request(target.goal, entry, []):
+                    return seeds
+                self._in_vain[function, entry] += 1
+        return []
 
     def _request(self, goal: Goal, entry: str | None, starts: list[str]) -> list[Seed]:
         branch, outcome = goal
@@ -173,7 +206,3 @@ def _urgency(target: Target) -> tuple[bool, bool, int]:
     name = target.branch.function.rpartition(".")[2]
     private = name.startswith("_") and not name.endswith("__")
     return target.branch.kind in _WITHIN_A_STATEMENT, private, -target.depth
-
-
-def _promise(inquiry: _Inquiry) -> float:
-    return (inquiry.waiting[0][0].score + 0.1) / (1 + inquiry.failures) ** 2
