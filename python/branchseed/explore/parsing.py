@@ -1,6 +1,7 @@
 """Reads the source of seeds and constants into trees that mutation can work on."""
 
 import ast
+import keyword
 from collections.abc import Sequence
 
 from branchseed.explore.cases import SUBJECT, Argument, Call, Case, Code, Const, Display, Node
@@ -39,6 +40,10 @@ class Parser:
         statements = ast.parse("\n".join(lines)).body
         subject = None
         match statements:
+            case [ast.Expr(ast.Call(ast.Name("setattr"), [owner, ast.Constant(str(name)), value]))]:
+                if name.isidentifier() and not keyword.iskeyword(name):
+                    setting = f"subject.{name} = {ast.unparse(value)}"
+                    return self.case([f"subject = {ast.unparse(owner)}", setting])
             case [ast.Assign(targets=[ast.Name(id="subject")], value=value), _, *_]:
                 subject = self._node(value)
                 self._subject_kind = "other" if isinstance(subject, Const) else subject.kind
@@ -89,7 +94,7 @@ class Parser:
 
     def _call(self, tree: ast.Call) -> Node:
         if any(isinstance(value, ast.Starred) for value in tree.args) or any(
-            keyword.arg is None for keyword in tree.keywords
+            named.arg is None for named in tree.keywords
         ):
             return self._code(tree)
         receiver: Node | None = None

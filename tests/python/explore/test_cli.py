@@ -11,7 +11,7 @@ SIGNS = """
     def sign(number: int):
         if number < 0:
             return -1
-        if number != number:
+        if number < -5:
             return 0
         return 1
 """
@@ -24,7 +24,7 @@ def test_the_program_writes_a_file_and_names_what_it_missed(program, project):
     ran = subprocess.run(command, capture_output=True, text=True)
     assert ran.stdout == (
         "Missed:\n"
-        "  signs.py:5:8  true   number != number  (not taken)\n"
+        "  signs.py:5:8  true   number < -5  (not taken)\n"
         "Wrote 2 tests to test_signs.py: 3 of 4 goals (75.0%) in 40 executions.\n"
     )
     assert "20/40 executions, 3/4 goals\n" in ran.stderr

@@ -38,6 +38,7 @@ def test_everything_gets_called_in_its_own_way(generate):
         "list(cuts(",
         "subject + ",
         "subject.shiny",
+        "schedule(subject)",
         "shout(",
         "types.SimpleNamespace(centimetres=",
         r'with pytest.raises(ValueError, match=r"count is negative \(too low\)"):',
@@ -47,6 +48,7 @@ def test_everything_gets_called_in_its_own_way(generate):
     assert max(map(len, report.text.splitlines())) <= 88
 
 
+@pytest.mark.slow
 def test_branch_distance_leads_to_a_number(generate):
     text = """
         def dial(left: int, right: int):
@@ -57,6 +59,7 @@ def test_branch_distance_leads_to_a_number(generate):
     assert missed(generate("safe", text, pool="none", budget=1500)) == []
 
 
+@pytest.mark.slow
 def test_the_pools_differ_in_what_they_unlock(generate):
     assert ('word == "periwinkle"', True) in missed(
         generate("locks", LOCKS, pool="none", budget=150)
@@ -81,7 +84,7 @@ def test_seeds_take_goals_with_few_executions(generate):
     assert missed(report) == []
 
 
-@pytest.mark.parametrize("pool", ["global", "branch"])
+@pytest.mark.parametrize("pool", [pytest.param("global", marks=pytest.mark.slow), "branch"])
 def test_the_same_seed_gives_the_same_file(project, pool):
     project(
         "lottery",
@@ -161,6 +164,7 @@ def test_unstable_results_are_not_asserted(generate):
     ]
 
 
+@pytest.mark.slow
 def test_module_state_and_files_do_not_break_the_file(generate, tmp_path):
     text = """
         import sys
@@ -227,6 +231,7 @@ def test_accidents_cost_one_test_each(generate, tmp_path):
     assert not outside.exists()
 
 
+@pytest.mark.slow
 def test_names_that_mean_something_to_pytest_or_to_the_file(generate):
     text = """
         from datetime import datetime
@@ -248,11 +253,13 @@ def test_names_that_mean_something_to_pytest_or_to_the_file(generate):
 
 
 @pytest.mark.skipif(sys.version_info < (3, 11), reason="there are no exception groups")
+@pytest.mark.slow
 def test_an_exception_group_is_matched_as_pytest_does(generate):
     text = "def fail():\n    raise ExceptionGroup('both broke', [KeyError(), OSError()])"
     assert 'match="both broke"' in generate("group", text, pool="none", budget=5).text
 
 
+@pytest.mark.slow
 def test_redundant_tests_and_statements_are_dropped(generate):
     text = """
         class Lamp:

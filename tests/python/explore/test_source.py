@@ -34,6 +34,11 @@ def test_a_method_call_gets_a_subject_and_keeps_its_imports():
     assert case.script() == Script(lines, ("import io",))
 
 
+def test_a_setter_seed_becomes_an_assignment():
+    case = Parser(Catalog()).case(["setattr(Box(), 'lid', 1)"])
+    assert case.script().lines == ("subject = Box()", "subject.lid = 1")
+
+
 @pytest.mark.parametrize(
     "value", [10**5000, -float("inf"), "\ud800'\"\\", complex("inf+1j")], ids=type
 )

@@ -62,9 +62,10 @@ def filled_slots(node: Node, slot: Slot = ("", "")) -> Iterator[tuple[Slot, Node
     elif isinstance(node, Display):
         parts = node.items
     for index, part in enumerate(parts):
-        inner = part_slot(slot, node, index)
-        yield inner, part
-        yield from filled_slots(part, inner)
+        if part != SUBJECT:  # It means nothing in another test.
+            inner = part_slot(slot, node, index)
+            yield inner, part
+            yield from filled_slots(part, inner)
 
 
 class Shelf:
@@ -98,7 +99,7 @@ class Experience:
 
     def wanted(self, slot: Slot) -> list[str]:
         """Attributes whose lack has made a value fail, here or else under the same name."""
-        return list(self._wanted.get(slot) or self._wanted.get(("", slot[1]), ()))
+        return list(self._wanted.get(slot) or self._wanted.get(("", slot[1]), {}))
 
     def fitness(self, slot: Slot, kind: str) -> float:
         """Parameters of the same name in other functions count too, for less."""

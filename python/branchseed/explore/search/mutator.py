@@ -33,6 +33,8 @@ class Mutator:
 
     def mutate(self, case: Case) -> Case:
         self._builder.begin(case)
+        if case.subject is None and self._rng.random() < 0.3:
+            case = self._hoist(case)
         if self._rng.random() < 0.3 and (supplied := self._supply(case)):
             return supplied
         for _ in range(self._rng.choice((1, 1, 1, 1, 2, 2, 3))):
@@ -48,6 +50,21 @@ class Mutator:
         for index, statement in enumerate(case.statements):
             case = case.with_statement(index, self._refill(statement, _TOP, slot, 0))
         return case
+
+    def _hoist(self, case: Case) -> Case:
+        """Makes an argument the subject, so that steps can bring it into some state first."""
+        call = case.steps[-1]
+        places = [
+            index
+            for index, part in enumerate(children(call))
+            if isinstance(part, Call) and part.action and part.kind in self._catalog.classes
+        ]
+        if len(case.steps) > 1 or not places:
+            return case
+        index = self._rng.choice(places)
+        subject = children(call)[index]
+        step = self._builder.step(kind_of(subject), preparing=True)
+        return Case(subject, (*filter(None, [step]), with_child(call, index, SUBJECT)))
 
     def _supply(self, case: Case) -> Case | None:
         """Gives a value to an optional parameter or an attribute that is in focus."""
@@ -74,7 +91,7 @@ class Mutator:
         )
 
     def _refill(self, node: Node, own: Slot, blamed: Slot, depth: int) -> Node:
-        if own == blamed:
+        if own == blamed and node != SUBJECT:
             action = self._catalog.actions.get(own[0])
             parameter = action.parameter(own[1]) if action else None
             return self._builder.value(parameter or _UNKNOWN, own, depth - 1)
@@ -91,7 +108,10 @@ class Mutator:
             if not isinstance(last, Call) or not last.arguments or not action.parameters:
                 return None
             values = {each.parameter: each.value for each in self._builder.call(action).arguments}
-            values[action.parameters[0].name] = last.arguments[0].value
+            first = last.arguments[0].value
+            values[action.parameters[0].name] = (
+                case.subject if case.subject and first == SUBJECT else first
+            )
             values.pop("**", None)
             return Case(None, (action.call(values.items()),))
         subject, steps = case.subject, case.steps

@@ -3,6 +3,7 @@
 import ast
 import collections
 import contextlib
+import math
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -126,7 +127,7 @@ class BranchPool(Pool):
         seed = inquiry.waiting[0][0]
         in_module, in_function = self._tallies_of(inquiry, seed)
         chance = in_function.rate(in_module.rate(seed.score, 6), 2)
-        return chance / (1 + inquiry.failures) ** (0.5 if seed.checked else 1.5)
+        return chance / math.pow(1 + inquiry.failures, 0.5 if seed.checked else 1.5)
 
     def _tallies_of(self, inquiry: _Inquiry, seed: Seed) -> tuple[_Tally, _Tally]:
         grade = -1 if seed.checked else int(min(seed.score, 0.5) * 4)

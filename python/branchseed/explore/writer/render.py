@@ -128,7 +128,7 @@ def _stem(draft: Draft, catalog: Catalog) -> str:
     case = draft.case.up_to(len(draft.script.lines) - 1)
     last = case.steps[-1]
     words = []
-    if case.subject is not None:
+    if case.subject is not None and not (isinstance(last, Call) and last.receiver is None):
         cls = catalog.classes.get(kind_of(case.subject))
         words.append(cls.name if cls else getattr(case.subject, "name", ""))
     if isinstance(last, Call):

@@ -71,6 +71,15 @@ class Shelf:
         return "room"
 
 
+class Ticket:
+    def __init__(self):
+        self.urgent = False
+
+
+def schedule(ticket: Ticket):
+    return "now" if ticket.urgent is True else "soon"
+
+
 def is_square(size: Size):
     return "square" if size.width == size.height else "oblong"
 
