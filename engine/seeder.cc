@@ -7,6 +7,7 @@
 #include "engine/solver/entries.h"
 #include "engine/solver/explanation.h"
 #include "engine/solver/reader.h"
+#include "engine/solver/standard_library.h"
 #include "pools/global_pool.h"
 
 namespace branchseed {
@@ -31,6 +32,22 @@ const ir::Scope& scope_of(const Target& target) {
 
 bool is_function(const ir::Scope& scope) {
   return scope.type == ir::Scope::Type::kFunction || scope.type == ir::Scope::Type::kLambda;
+}
+
+// Such as the last operand of `name or ""`.
+bool is_constant(const Compass& compass) {
+  return std::ranges::all_of(compass.goals(), [&](const cfg::Outcome& goal) {
+    const ir::Expr* condition = compass.target().file->graphs.branches[goal.branch].condition;
+    if (condition == nullptr) return false;
+    if (const auto* constant = condition->as<ir::Constant>())
+      return truth(constant->value) != goal.value;
+    if (const auto* dict = condition->as<ir::DictDisplay>())
+      return dict->entries.empty() && goal.value;
+    const auto* display = condition->as<ir::Display>();
+    if (display == nullptr) return false;
+    return display->items.empty() ? goal.value
+                                  : !goal.value && display->items[0]->as<ir::Starred>() == nullptr;
+  });
 }
 
 struct Entry {
@@ -83,7 +100,8 @@ struct Seeder::State {
 
   SourceSet& sources;
   const pools::DynamicPools& recorded;
-  evaluator::Program program{sources};
+  StandardLibrary standard{};
+  evaluator::Program program{sources, &standard};
   std::map<const SourceFile*, Home> homes;
   std::map<const SourceFile*, Mentions> mentions;
   std::map<const ir::Scope*, Witnesses> witnesses;  // By entry.
@@ -117,8 +135,8 @@ Entry Seeder::State::find_entry(const Target& target, const std::string& text) {
     if (sources.find(package + text.substr(0, cut)) != nullptr)
       return find_entry(target, package + text);
   }
-  throw UsageError("there is no function " + text + " in " + target.file->path +
-                   "; name one as FUNCTION, CLASS.METHOD or PACKAGE.MODULE:FUNCTION");
+  throw UsageError("There is no function " + text + " in " + target.file->path +
+                   "; name one as FUNCTION, CLASS.METHOD or PACKAGE.MODULE:FUNCTION.");
 }
 
 // Grows with whatever could change the answer.
@@ -164,6 +182,8 @@ SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query) {
   const Compass compass(target, callers);
   if (compass.goals().empty() || compass.on_entry(own) == kFar)
     return {{}, "the code cannot be reached from the start of its function"};
+
+  if (is_constant(compass)) return {{}, "the condition is a constant, and never has that outcome"};
 
   std::vector<Beginning> beginnings;
   for (Case& test : initial_cases(home.makers, *entry.scope)) {

@@ -17,14 +17,9 @@ struct Unusable {};
 
 Value as_input(const Value& value, const Run& run, std::size_t depth) {
   if (!value.known() || depth > kInputDepth) throw Unusable{};
-  if (value.is(Kind::kObject) && value.origin != nullptr) {
-    const Term* source = value.origin;
-    while (source != nullptr && source->primitive == step::kField)
-      source = source->arguments[0].origin;
-    if (source != nullptr && source->primitive == step::kInput &&
-        source->result.identity() == value.identity()) {
-      return run.leaves[source->tag].input;
-    }
+  if (const Leaf* leaf = run.leaf_of(value);
+      leaf != nullptr && leaf->input.as<Recipe>() != nullptr) {
+    return leaf->path.size() == 1 ? subject_reference() : leaf->input;
   }
   if (value.is(Kind::kDict)) {
     Value copy = Value::dict();
@@ -57,6 +52,7 @@ Edits combined(const Edits& first, const Edits& second) {
       both.predictions.insert(both.predictions.end(), other.predictions.begin(),
                               other.predictions.end());
       both.cost += other.cost;
+      if (other.subject.known()) both.subject = other.subject;
       if (both.kind.empty()) {
         both.kind = other.kind;
         both.operand = other.operand;
@@ -77,6 +73,7 @@ void offer(Edits& to, Edits more, double cost) {
 Case edited(const Case& test, const Run& run, const Edit& edit) {
   Case result = test;
   for (const auto& [leaf, input] : edit.leaves) result = result.with(run.leaves[leaf].path, input);
+  if (edit.subject.known()) result.statements.front() = edit.subject;
   for (const Value& step : edit.steps) result = result.with_step(step);
   return result;
 }

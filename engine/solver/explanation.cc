@@ -159,7 +159,7 @@ Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass,
     }
   }
   seed.kind = solution.kind.empty() ? kind_of(term) : solution.kind;
-  if (solution.test.subject().known())
+  if (solution.test.subject().known() && !solution.test.call().callee.known())
     seed.inputs.emplace_back("self", *speller.input(solution.test.subject(), imports));
   const std::set<std::uint32_t> read = slots_read(solution);
   const std::vector<Slot>& slots = solution.test.call().slots;

@@ -183,8 +183,11 @@ bool HintReader::read_value(const Value& value, std::vector<Option>& options) {
 
 bool fits(const Value& value, const Option& option) {
   if (option.literal) return same(value, *option.literal);
-  if (const auto* recipe = value.as<Recipe>())
+  if (const auto* recipe = value.as<Recipe>()) {
+    const bool is_mock = evaluator::is_external(recipe->callee, "unittest.mock.Mock");
+    if (is_mock) return evaluator::is_external(option.type, "collections.abc.Callable");
     return !recipe->name.empty() || is_a(recipe->callee, option);
+  }
   if (const auto* instance = value.as<evaluator::Instance>()) return is_a(instance->type, option);
   const auto* outside = option.type.as<External>();
   if (outside == nullptr) return option.type.as<Class>()->derives_from("typing.Protocol");

@@ -1,6 +1,7 @@
 #include "engine/solver/inverter.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/solver/substitution.h"
 #include "extractor/capacity.h"
@@ -13,6 +14,7 @@ using namespace evaluator;
 
 constexpr std::size_t kDepth = 80;
 constexpr std::size_t kAnswers = 16;
+constexpr double kShortInput = 32;
 
 // Costs, in the search's unit: one branch of distance from the goal.
 constexpr double kNextOption = 0.2;
@@ -25,6 +27,11 @@ Edits best(Edits edits) {
   std::ranges::stable_sort(edits, {}, &Edit::cost);
   edits.resize(std::min(edits.size(), kAnswers));
   return edits;
+}
+
+std::size_t length_of(const Value& value) {
+  if (value.is_text()) return value.text().size();
+  return value.is_sequence() ? value.items().size() : 0;
 }
 
 bool is_type_test(std::string_view name) {
@@ -90,7 +97,11 @@ Edits Inverter::mend(const Event& fault) {
       term->primitive == "contains" &&
       (term->arguments[0].is(Kind::kDict) && !is_mutable_container(term->arguments[1]));
   if (is_type_test(term->primitive) || is_missing) return flip(fault.condition, true);
-  Edits edits = by_rewrites(*term, rules::mend(step_of(*term), fault.error));
+  // Code that loops over a parameter more often means a list than a text.
+  Edits edits =
+      term->primitive == "list" ? push_each(term->arguments[0], {Value::list({})}) : Edits();
+  offer(edits, by_rewrites(*term, rules::mend(step_of(*term), fault.error)),
+        edits.empty() ? 0 : kNextOption);
   if (fault.error.type == "TypeError") offer(edits, retype(*term), edits.empty() ? 0 : kGuess);
   return best(std::move(edits));
 }
@@ -143,15 +154,34 @@ Edits Inverter::push_each(const Value& present, const std::vector<Value>& option
 
 Edits Inverter::through(const Term& term, const Value& wanted) {
   const std::string_view name = term.primitive;
-  if (!name.starts_with('<')) return by_rewrites(term, rules::invert(step_of(term), wanted));
+  if (!name.starts_with('<')) return at_primitive(term, wanted);
   if (name == step::kInput) return at_input(term, wanted);
   if (name == step::kField) return at_field(term, wanted);
+  if (name == step::kDefault) return at_default(term, wanted);
   if (name == step::kChanged) return at_changed(term, wanted);
   if (name == step::kMapped) return at_mapped(term, wanted);
   if (name == step::kOpaque) return at_opaque(term, wanted);
   if (name == step::kAssumed) return at_assumed(term, wanted);
   if (is_type_test(name)) return at_type_test(term, wanted);
   return wanted.is_integral() ? at_logic(term, truth(wanted)) : Edits();
+}
+
+Edits Inverter::at_primitive(const Term& term, const Value& wanted) {
+  // A rule's work grows with its data.
+  constexpr std::size_t kElementsPerStep = 32;
+  for (const Value& argument : term.arguments) work_ += length_of(argument) / kElementsPerStep;
+  work_ += length_of(wanted) / kElementsPerStep;
+  Edits edits = by_rewrites(term, rules::invert(step_of(term), wanted));
+  // No character of a text can be this, but an item of a list can.
+  const Value& owner = term.arguments.front();
+  if (term.primitive == "getitem" && owner.is(Kind::kStr) && term.arguments[1].is_integral() &&
+      !(wanted.is(Kind::kStr) && wanted.text().size() == 1) && owner.origin != nullptr &&
+      owner.origin->primitive == step::kInput) {
+    const Value items = Value::list(elements(owner));
+    library::call("setitem", {items, term.arguments[1], wanted});
+    offer(edits, push(owner, items));
+  }
+  return edits;
 }
 
 // A container that the code built itself: only its elements can be moved.
@@ -217,7 +247,11 @@ Edits Inverter::at_input(const Term& term, const Value& wanted) {
     input = Value::tuple(input->items());
   if (!input || !can_stand_at(leaf, *input)) return {};
   const auto to = [&](const Value& value, double cost) {
-    return Edit{.leaves = {{term.tag, value}}, .cost = cost};
+    // Long inputs are slow to run and hard to read.
+    const double bulk =
+        std::log2(1 + static_cast<double>(length_of(value)) /
+                          (kShortInput + static_cast<double>(length_of(leaf.input))));
+    return Edit{.leaves = {{term.tag, value}}, .cost = cost + kNextOption * std::floor(bulk)};
   };
   if (conforms(*input, leaf.hint)) return {to(*input, 0)};
   Edits edits;
@@ -248,23 +282,58 @@ Edits Inverter::at_logic(const Term& term, bool wanted) {
   return edits;
 }
 
+Edits Inverter::at_default(const Term& term, const Value& wanted) {
+  Edits edits = movable(term.arguments[0]) ? push(term.arguments[0], wanted) : Edits();
+  if (wanted.is(Kind::kObject) || truth(wanted)) offer(edits, push(term.arguments[1], wanted));
+  return edits;
+}
+
+// The edit that lets set-up steps work on the object. A case has room for one such object.
+std::optional<Edit> Inverter::as_subject(const Value& object) const {
+  if (test_.setup_steps() >= capacity::kSetupSteps) return std::nullopt;
+  const Leaf* leaf = run_.leaf_of(object);
+  if (leaf == nullptr) return std::nullopt;
+  if (leaf->path.size() == 1) return Edit();
+  if (test_.subject().known() || leaf->path[0] + 1 != test_.statements.size()) return std::nullopt;
+  return Edit{.leaves = {{leaf->made.origin->tag, subject_reference()}}, .subject = leaf->input};
+}
+
+Edits Inverter::prepare() {
+  const Class* type = class_of_subject(test_.subject());
+  Edits edits;
+  if (type == nullptr || test_.subject().as<Recipe>() == nullptr ||
+      test_.setup_steps() >= capacity::kSetupSteps)
+    return edits;
+  for (const Value& setter : makers_.setters(*type, "")) {
+    edits.push_back({.steps = {setter}, .cost = kNextOption * static_cast<double>(edits.size())});
+  }
+  return edits;
+}
+
 Edits Inverter::at_field(const Term& term, const Value& wanted) {
   Edits edits = movable(term.arguments[0]) ? push(term.arguments[0], wanted) : Edits();
   const Class* type = term.arguments[1].as<Instance>()->project_class();
-  if (type == nullptr || test_.setup_steps() >= capacity::kSetupSteps) return edits;
+  const std::optional<Edit> base = as_subject(term.arguments[1]);
+  if (type == nullptr || !base) return edits;
+  const auto add = [&](const Value& step, double cost) {
+    edits.push_back(*base);
+    edits.back().steps = {step};
+    edits.back().cost = cost;
+  };
   const std::string name = to_utf8(term.arguments[2].text());
-  double cost = kSetter + (edits.empty() ? 0 : kGuess);
-  for (const Value& setter : makers_.setters(*type, name)) {
-    edits.push_back({.steps = {setter}, .cost = cost});
-    cost += kNextOption;
-  }
+  const bool is_given = !edits.empty();
+  double cost = kSetter + (is_given ? kGuess : 0);
+  for (const Value& setter : makers_.setters(*type, name))
+    add(setter, std::exchange(cost, cost + kNextOption));
   const std::optional<Value> input = to_input(wanted, run_);
   if (input && !name.starts_with('_') && !type->is_frozen) {
     Recipe assignment;
     assignment.form = Recipe::Form::kSet;
     assignment.name = name;
     assignment.slots = {{"value", Role::kPositionalOnly, nullptr, *input, Value::none(), true}};
-    edits.push_back({.steps = {make_recipe(std::move(assignment))}, .cost = kAssignment});
+    add(make_recipe(std::move(assignment)), edits.empty() ? kSetter
+                                            : is_given    ? kAssignment
+                                                          : kSetter + kGuess);
   }
   return edits;
 }

@@ -21,6 +21,8 @@ class Inverter {
   Edits mend(const evaluator::Event& fault);
   Edits provoke(const Term& term, const std::vector<std::string>& exceptions);
 
+  Edits prepare();  // Calls that change the subject in some way.
+
   std::size_t work() const { return work_; }
 
  private:
@@ -33,6 +35,9 @@ class Inverter {
   Edits by_substitution(const Value& present, const Value& seen, const Value& wanted);
   Edits at_input(const Term& term, const Value& wanted);
   Edits at_logic(const Term& term, bool wanted);
+  std::optional<Edit> as_subject(const Value& object) const;
+  Edits at_primitive(const Term& term, const Value& wanted);
+  Edits at_default(const Term& term, const Value& wanted);
   Edits at_field(const Term& term, const Value& wanted);
   Edits at_opaque(const Term& term, const Value& wanted);
   Edits at_assumed(const Term& term, const Value& wanted);

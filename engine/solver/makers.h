@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/solver/recipe.h"
+#include "extractor/evaluator/effects.h"
 
 namespace branchseed::solver {
 
@@ -41,12 +42,12 @@ class Makers {
 
   // Inputs that have the attribute, to take the place of `present`.
   std::vector<Value> with_attribute(const std::string& name, const Value& present, bool filled);
-  // Calls and writes that may change a field of the class's instances.
-  std::vector<Value> setters(const evaluator::Class& type, const std::string& field);
+  // Calls and writes that may change a field of the class's instances; any field, if none is named.
+  const std::vector<Value>& setters(const evaluator::Class& type, const std::string& field);
+  const evaluator::ReceiverUse& use_of_receiver(const ir::Scope& method);
 
   // A constructor call that is known to succeed. It becomes the class's first sample.
   void remember(const Value& recipe);
-  bool is_remembered(const Value& type) const { return working_.contains(type.identity()); }
 
  private:
   std::vector<Slot> slots_of(const Value& function, const ir::Scope* scope, bool has_receiver,
@@ -63,6 +64,8 @@ class Makers {
   evaluator::Module& home_;
   HintReader hints_;
   std::map<const void*, Value> working_;
+  std::map<const ir::Scope*, evaluator::ReceiverUse> uses_;
+  std::map<std::pair<const ir::Scope*, std::string>, std::vector<Value>> setters_;
   std::optional<std::vector<Value>> classes_;
   int depth_ = 0;
 };

@@ -15,6 +15,7 @@ constexpr int kMovesPerSite = 3;
 constexpr double kPerRank = 0.25;
 constexpr double kIndirect = 1.2;
 constexpr double kByTrial = 0.9;
+constexpr double kBlind = 1.8;
 
 bool is_fork(const Event& event) {
   return event.type == Type::kBranch || event.type == Type::kHandler;
@@ -32,6 +33,9 @@ class Planner {
     } else {
       unblock();
       redirect();
+      // State may have decided it in ways that leave no trace, such as the links between objects.
+      if (nearest_)
+        result_.moves.push_back({Move::Type::kPrepare, *nearest_, false, false, kBlind});
     }
     if (!result_.hit || !events_[*result_.hit].certain) detour();
     return std::move(result_);
@@ -43,6 +47,14 @@ class Planner {
     std::uint32_t distance;  // After the outcome that was not taken.
   };
 
+  // A `for` whose item does not fit its target never enters the body.
+  bool fails_to_bind(std::size_t index) const {
+    const Event& event = events_[index];
+    return event.outcome && index + 1 < events_.size() && events_[index + 1].type == Type::kFault &&
+           events_[index + 1].place.scope == event.place.scope &&
+           events_[index + 1].place.site == event.place.site;
+  }
+
   void survey() {
     for (std::uint32_t i = 0; i < events_.size(); ++i) {
       const Event& event = events_[i];
@@ -53,6 +65,7 @@ class Planner {
         taken = compass_.after(event.place, event.outcome);
         other = compass_.after(event.place, !event.outcome);
       }
+      if (taken == 0 && fails_to_bind(i)) taken = 1;
       if (taken == 0 && (!result_.hit || (events_[*result_.hit].guessed && !event.guessed)))
         result_.hit = i;
       // A body that raised nothing leads away from its handler, wherever else it leads.

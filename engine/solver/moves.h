@@ -14,6 +14,7 @@ struct Move {
     kFlip,     // Give a condition the outcome.
     kProbe,    // The same, by trial.
     kMend,     // Get past a fault.
+    kPrepare,  // Call some method of the subject first.
     kProvoke,  // Make a `try` body raise what a handler catches.
   };
   Type type = Type::kFlip;

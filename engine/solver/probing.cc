@@ -53,7 +53,7 @@ class Prober {
   Value replay(const Term& term, std::size_t depth) {
     const std::string_view name = term.primitive;
     if (name == step::kMapped) return replay_items(term.result, depth);
-    if (name == step::kField) return replay(term.arguments[0], depth);
+    if (name == step::kField || name == step::kDefault) return replay(term.arguments[0], depth);
     if (name == step::kNot) return Value::boolean(!truth(replay(term.arguments[0], depth)));
     if (name == step::kBoth || name == step::kEither) {
       const bool decisive = name == step::kEither;

@@ -85,7 +85,9 @@ class Reader {
   Value step(const ir::Expr& expr) {
     Value made = input(expr);
     const auto* recipe = made.as<Recipe>();
-    if (recipe == nullptr || recipe->form == Recipe::Form::kSource) throw Unreadable{};
+    if (recipe == nullptr || recipe->form == Recipe::Form::kSource ||
+        recipe->form == Recipe::Form::kSubject)
+      throw Unreadable{};
     if (body().size() > 1 || recipe->name.empty() || recipe->callee.as<Recipe>() == nullptr)
       return made;
     Recipe use = *recipe;
@@ -144,7 +146,8 @@ class Reader {
       if (!is_subject(*attribute->object)) recipe.callee = input(*attribute->object);
       return make_recipe(std::move(recipe));
     }
-    if (is_dotted(expr) && !is_subject(expr)) return reference(expr);
+    if (is_subject(expr)) return subject_reference();
+    if (is_dotted(expr)) return reference(expr);
     if (expr.as<ir::Lambda>() == nullptr) throw Unreadable{};
     Recipe recipe;
     recipe.form = Recipe::Form::kSource;

@@ -31,6 +31,12 @@ Value replaced(const Value& input, std::span<const std::uint32_t> path, const Va
 
 }  // namespace
 
+Value subject_reference() {
+  Recipe reference;
+  reference.form = Recipe::Form::kSubject;
+  return make_recipe(std::move(reference));
+}
+
 Case Case::with(const Path& path, const Value& input) const {
   Case copy = *this;
   Value& statement = copy.statements[path.front()];

@@ -31,8 +31,9 @@ struct Recipe : evaluator::Identified {
   enum class Form : std::uint8_t {
     kCall,
     kGet,
-    kSet,     // To the only slot.
-    kSource,  // An expression that cannot be edited, such as a lambda. `name` is its text.
+    kSet,      // To the only slot.
+    kSubject,  // The case's subject, as an argument.
+    kSource,   // An expression that cannot be edited, such as a lambda. `name` is its text.
   };
   std::string type_name() const override { return "<recipe>"; }
 
@@ -59,6 +60,8 @@ struct Case {
   Case with(const Path& path, const Value& input) const;
   Case with_step(const Value& step) const;  // Last in the set-up.
 };
+
+Value subject_reference();
 
 inline Value make_recipe(Recipe recipe) { return evaluator::make<Recipe>(std::move(recipe)); }
 

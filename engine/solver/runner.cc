@@ -1,5 +1,7 @@
 #include "engine/solver/runner.h"
 
+#include <algorithm>
+
 #include "engine/solver/spelling.h"
 #include "extractor/evaluator/attributes.h"
 #include "extractor/evaluator/calls.h"
@@ -23,12 +25,6 @@ class Runner {
     if (test.subject().known()) {
       path_ = {0};
       subject_ = input(test.subject(), nullptr);
-      // What a module defines is shared with later runs, and is not ours to mark.
-      auto* instance = subject_.as<Instance>();
-      if (instance != nullptr && test.subject().as<Recipe>() != nullptr &&
-          test.subject().as<Recipe>()->name.empty()) {
-        instance->is_subject = true;
-      }
     }
     Value result;
     for (std::uint32_t i = 1; i < test.statements.size(); ++i) {
@@ -49,7 +45,7 @@ class Runner {
     Term& term = run_.trace.terms.back();
     term.from_input = true;
     term.tag = static_cast<std::uint32_t>(run_.leaves.size());
-    run_.leaves.push_back({path_, given, hint, role});
+    run_.leaves.push_back({path_, given, hint, role, made});
     return made;
   }
 
@@ -131,6 +127,7 @@ class Runner {
   Value perform(const Value& given) {
     const Recipe& recipe = *given.as<Recipe>();
     if (recipe.form == Recipe::Form::kSource) return from_source(recipe);
+    if (recipe.form == Recipe::Form::kSubject) return subject_;
     const bool is_the_call = is_last_ && path_.size() == 1;
     Value target = recipe.callee.known() ? recipe.callee : subject_;
     if (recipe.callee.as<Recipe>() != nullptr) {
@@ -149,8 +146,12 @@ class Runner {
     }
     if (recipe.form == Recipe::Form::kGet) return target;
     Value result = call(vm_, target, std::move(made));
-    if (recipe.name.empty() && recipe.callee.as<Class>() != nullptr && vm_.is_certain())
-      run_.built.push_back(given);
+    if (recipe.name.empty() && recipe.callee.as<Class>() != nullptr) {
+      if (vm_.is_certain() && !subject_.known()) run_.built.push_back(given);
+      // Only an object that is new is ours to mark: `__new__` may give one that runs share.
+      auto* instance = result.as<Instance>();
+      if (instance != nullptr && instance->serial == vm_.serial) instance->is_input = true;
+    }
     result.guess = false;
     return result;
   }
@@ -166,6 +167,13 @@ class Runner {
 };
 
 }  // namespace
+
+const Leaf* Run::leaf_of(const Value& object) const {
+  if (!object.is(Kind::kObject)) return nullptr;
+  const auto found = std::ranges::find(leaves, object.identity(),
+                                       [](const Leaf& leaf) { return leaf.made.identity(); });
+  return found != leaves.end() ? &*found : nullptr;
+}
 
 void run_case(Program& program, const Case& test, Guide& guide, bool as_spelled, Run& run) {
   Interpreter vm(program, run.trace, guide);

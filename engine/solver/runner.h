@@ -14,10 +14,13 @@ struct Leaf {
   Value input;
   Hint hint;
   Role role = Role::kEither;
+  Value made;  // What the run made of the input.
 };
 
 struct Run {
   enum class Ending : std::uint8_t { kReturned, kRaised, kHalted };
+
+  const Leaf* leaf_of(const Value& object) const;  // The first that was made into it.
 
   evaluator::Trace trace;
   std::vector<Leaf> leaves;

@@ -48,8 +48,8 @@ constexpr auto kStandard = std::to_array<Standard>({
     {" complex numbers.Complex ", "complex(0, 0)", "complex(1, 1)"},
     {" memoryview ", "memoryview(b'')", "memoryview(b'a')"},
     {" collections.abc.Callable ", "str", "str"},
-    {" collections.abc.Callable ", "print", "print"},
-    {" collections.abc.Callable ", "bool", "bool"},
+    {" collections.abc.Callable ", "unittest.mock.Mock(return_value=None)",
+     "unittest.mock.Mock(return_value=None)"},
     {" collections.abc.Iterator collections.abc.Generator ", "iter([])", "iter(['a'])"},
     {" io.StringIO io.TextIOBase io.IOBase typing.TextIO typing.IO ", "io.StringIO('')",
      "io.StringIO('a')"},
@@ -82,14 +82,14 @@ void append(std::vector<Value>& to, const std::vector<Value>& more) {
   to.insert(to.end(), more.begin(), more.end());
 }
 
-bool offers(const Class& type, const std::string& name) {
+bool offers(Makers& makers, const Class& type, const std::string& name) {
   if (type.find(name) != nullptr) return true;
   if (std::ranges::find(type.fields, name, &Field::name) != type.fields.end()) return true;
   return std::ranges::any_of(type.order, [&](const Class* owner) {
     return std::ranges::any_of(std::array{"__init__", "__post_init__"}, [&](const char* method) {
       const Value* found = owner->attributes.find(method);
       const Function* function = found != nullptr ? underlying_function(*found) : nullptr;
-      return function != nullptr && receiver_use(*function->scope).changed.contains(name);
+      return function != nullptr && makers.use_of_receiver(*function->scope).changed.contains(name);
     });
   });
 }
@@ -117,7 +117,8 @@ std::vector<Value> Makers::standard_samples(const std::string& name, bool filled
     if (auto value = read_standard(*this, filled ? row.filled : row.empty)) found.push_back(*value);
   }
   const bool is_exception = name == "BaseException" || library::is_subtype(name, "BaseException");
-  if (found.empty() && (is_exception || program_.model(name))) {
+  if (found.empty() && program_.external(name).as<External>() != nullptr &&
+      (is_exception || program_.model(name))) {
     found.push_back(make_recipe(call_of(program_.external(name))));
   }
   return found;
@@ -145,8 +146,8 @@ std::vector<Value> Makers::subclasses(const Class& type) {
   const auto consider = [&](const Value& value) {
     const auto* other = value.as<Class>();
     const auto is_it = [&](const Value& earlier) { return earlier.identity() == value.identity(); };
-    if (other != nullptr && other != &type && other->derives_from(type) &&
-        std::ranges::none_of(found, is_it)) {
+    if (other != nullptr && !other->module->is_model && other != &type &&
+        other->derives_from(type) && std::ranges::none_of(found, is_it)) {
       found.push_back(value);
     }
   };
@@ -163,6 +164,11 @@ void Makers::remember(const Value& recipe) {
 std::vector<Value> Makers::instances(const Value& type) {
   const Class& own = *type.as<Class>();
   if (own.is_enum && !own.members.entries().empty()) return members_of(own);
+  if (own.module->is_standard) {
+    std::vector<Value> listed = standard_samples(
+        own.module->name.substr(0, own.module->name.find("._")) + "." + own.name, true);
+    if (!listed.empty()) return listed;
+  }
   if (const auto known = working_.find(type.identity()); known != working_.end())
     return {known->second};
   if (depth_ >= kConstructorDepth) return {};
@@ -272,12 +278,12 @@ std::vector<Value> Makers::with_attribute(const std::string& name, const Value& 
   }
   const std::size_t plain = found.size();
   for (const Value& type : visible_classes()) {
-    if (found.size() < plain + kSamples && offers(*type.as<Class>(), name))
+    if (found.size() < plain + kSamples && offers(*this, *type.as<Class>(), name))
       append(found, instances(type));
   }
   for (const std::string_view type : kModelledTypes) {
     const Value model = program_.model(type).value_or(Value());
-    if (model.as<Class>() != nullptr && offers(*model.as<Class>(), name)) {
+    if (model.as<Class>() != nullptr && offers(*this, *model.as<Class>(), name)) {
       append(found, standard_samples(std::string(type), filled));
     }
   }

@@ -26,6 +26,7 @@ constexpr double kCarriedCost = 0.3;  // The share of an edit's cost that its su
 constexpr double kHopeless = 10;      // Beyond the nearest run.
 constexpr std::size_t kRunsBeforeWitnesses = 16;
 constexpr std::size_t kWitnesses = 4;
+constexpr std::size_t kPatience = 120;  // Runs without anything new.
 constexpr std::size_t kProvokedTerms = 40;
 
 // A case that has been run.
@@ -101,7 +102,7 @@ class Search {
  private:
   bool is_over() const {
     if (findings_.runs >= capacity::kSolverRuns || steps_ >= capacity::kSolverSteps) return true;
-    if (findings_.solutions.empty()) return false;
+    if (findings_.solutions.empty()) return findings_.runs - last_news_ >= kPatience;
     const std::size_t since = findings_.runs - first_solution_;
     if (checked_ >= problem_.wanted && (has_own_choice_ || since >= 2)) return true;
     return since >= (checked_ > 0 ? 8 : 24) * (problem_.wanted + 1);
@@ -124,6 +125,7 @@ class Search {
     child.cost = parent.cost + kCarriedCost * (work.move.penalty + work.edit->cost) + 0.02;
     const Event& event = parent.run->trace.events[work.move.event];
     const bool is_own = work.move.type != Move::Type::kMend &&
+                        work.move.type != Move::Type::kPrepare &&
                         problem_.compass.is_goal(event.place, work.move.outcome);
     child.is_aimed |= is_own;
     evaluate(std::move(child), *work.edit, "", is_own);
@@ -134,6 +136,7 @@ class Search {
     std::optional<Script> script = problem_.speller.script(candidate.test);
     if (!script) return;
     const std::string text = script->text();
+    steps_ += text.size() / 2;
     if (!seen_.insert(text).second) return adopt(text, edit, is_own);
     candidate.run = std::make_shared<Run>();
     Run& run = *candidate.run;
@@ -147,7 +150,10 @@ class Search {
     Assessment assessment = assess(problem_.compass, run);
     const double level =
         assessment.level == kFar ? kUnreached : std::min<double>(assessment.level, kUnreached - 1);
-    if (is_novel(run, assessment) || level < nearest_) candidate.stale = 0;
+    if (is_novel(run, assessment) || level < nearest_) {
+      candidate.stale = 0;
+      last_news_ = findings_.runs;
+    }
     if (level < nearest_) candidate.cost *= kCarriedCost;
     if (level <= nearest_) note_obstacle(run, assessment, level < nearest_);
     nearest_ = std::min(nearest_, level);
@@ -160,6 +166,7 @@ class Search {
     const double base = shared->level + kPerStaleRun * shared->stale + shared->cost;
     for (Move& move : assessment.moves) {
       const bool is_known = !move.is_direct && move.type != Move::Type::kMend &&
+                            move.type != Move::Type::kPrepare &&
                             edges_.contains(edge_of(run.trace.events[move.event], move.outcome));
       queue_.push(
           {base + move.penalty + (is_known ? kSeenBefore : 0), ++order_, shared, move, nullptr});
@@ -286,6 +293,9 @@ class Search {
         case Move::Type::kMend:
           edits = inverter.mend(event);
           break;
+        case Move::Type::kPrepare:
+          edits = inverter.prepare();
+          break;
         case Move::Type::kProvoke:
           edits = provocations(inverter, run, event);
           break;
@@ -339,6 +349,7 @@ class Search {
   std::unordered_map<std::size_t, double> gaps_;
   double nearest_ = 2 * kUnreached;
   std::size_t order_ = 0;
+  std::size_t last_news_ = 0;
   std::size_t steps_ = 0;
   std::size_t checked_ = 0;
   std::size_t first_solution_ = 0;

@@ -12,7 +12,7 @@ namespace {
 using namespace evaluator;
 
 constexpr int kWrapperDepth = 6;
-constexpr std::size_t kSetters = 6;
+constexpr std::size_t kSetters = 8;
 
 const Function* search(const Value& value, const ir::Scope& scope, int depth) {
   if (!value.is(Kind::kObject) || depth > kWrapperDepth) return nullptr;
@@ -62,16 +62,19 @@ bool is_variadic(const std::vector<Slot>& slots) {
   });
 }
 
-bool changes(const Class& type, const ir::Scope& method, const std::string& field, int depth) {
-  const ReceiverUse use = receiver_use(method);
-  if (use.changed.contains(field)) return true;
+bool changes(Makers& makers, const Class& type, const ir::Scope& method, const std::string& field,
+             int depth) {
+  const ReceiverUse& use = makers.use_of_receiver(method);
+  if (field.empty() ? !use.changed.empty() || method.name == "__setitem__"
+                    : use.changed.contains(field))
+    return true;
   const auto through = [&](const std::string& name) {
     const Value* member = type.find(name);
     const auto* property = member != nullptr ? member->as<Descriptor>() : nullptr;
     if (property != nullptr && property->setter) member = &*property->setter;
     const Function* inner = member != nullptr ? underlying_function(*member) : nullptr;
     return inner != nullptr && inner->scope != &method &&
-           changes(type, *inner->scope, field, depth - 1);
+           changes(makers, type, *inner->scope, field, depth - 1);
   };
   return depth > 0 &&
          (std::ranges::any_of(use.called, through) || std::ranges::any_of(use.changed, through));
@@ -200,21 +203,43 @@ Recipe Makers::use_of(const Class& type, const std::string& name, const ir::Scop
   return recipe;
 }
 
-std::vector<Value> Makers::setters(const Class& type, const std::string& field) {
-  std::vector<Value> found;
+const ReceiverUse& Makers::use_of_receiver(const ir::Scope& method) {
+  const auto known = uses_.find(&method);
+  return known != uses_.end() ? known->second : uses_[&method] = receiver_use(method);
+}
+
+const std::vector<Value>& Makers::setters(const Class& type, const std::string& field) {
+  const auto [entry, is_new] = setters_.try_emplace({type.scope, field});
+  std::vector<Value>& found = entry->second;
+  if (!is_new || type.scope == nullptr) return found;
   for (const Class* owner : type.order) {
     for (const auto& [name, member] : owner->attributes.entries()) {
       const bool is_hidden = name.starts_with('_') && name != "__setitem__" && name != "__call__" &&
                              name != "__enter__";
-      if (is_hidden || type.find(name) != &member || found.size() == kSetters) continue;
+      if (is_hidden || type.find(name) != &member) continue;
       const auto* property = member.as<Descriptor>();
       const Function* method =
           underlying_function(property != nullptr && property->setter ? *property->setter : member);
-      if (method != nullptr && changes(type, *method->scope, field, 2)) {
+      if (method != nullptr && changes(*this, type, *method->scope, field, 2)) {
         found.push_back(make_recipe(use_of(type, name, method->scope)));
       }
     }
   }
+  // What takes an argument tends to add to the state, and the rest to take from it.
+  std::ranges::stable_partition(found,
+                                [](const Value& use) { return !use.as<Recipe>()->slots.empty(); });
+  // A dict or a list is its own state.
+  const char* inherited = type.base_kind == Kind::kDict   ? "__setitem__"
+                          : type.base_kind == Kind::kList ? "append"
+                                                          : nullptr;
+  if (inherited != nullptr && field.empty() && type.find(inherited) == nullptr) {
+    Recipe use;
+    use.name = inherited;
+    use.slots.assign(type.base_kind == Kind::kDict ? 2 : 1,
+                     {"item", Role::kPositionalOnly, nullptr, Value::none(), Value::none(), true});
+    found.insert(found.begin(), make_recipe(std::move(use)));
+  }
+  found.resize(std::min(found.size(), kSetters));
   return found;
 }
 

@@ -123,7 +123,10 @@ std::optional<Speller::Name> Speller::name_in(Module& module, const Value& objec
           return own_name(bound + text.substr(top.size()));
         }
       }
-      return import_name(module.name, text, object);
+      // A standard package keeps its classes in private modules, and exports them.
+      return import_name(
+          module.is_standard ? module.name.substr(0, module.name.find("._")) : module.name, text,
+          object);
     }
   }
   return std::nullopt;
@@ -146,7 +149,8 @@ std::optional<Speller::Name> Speller::name_of(const Value& object) {
     }
     // The module ends before the first class.
     std::size_t cut = name.rfind('.');
-    if (program_.external(name.substr(0, cut)).as<External>()->is_class)
+    if (const auto* owner = program_.external(name.substr(0, cut)).as<External>();
+        owner != nullptr && owner->is_class)
       cut = name.rfind('.', cut - 1);
     return import_name(name.substr(0, cut), name.substr(cut + 1), object);
   }
@@ -154,10 +158,16 @@ std::optional<Speller::Name> Speller::name_of(const Value& object) {
   const auto* instance = object.as<Instance>();
   const Class* type = instance != nullptr ? instance->project_class() : object.as<Class>();
   if (type != nullptr && type->module->is_model) {
-    if (instance != nullptr) return std::nullopt;
+    if (instance != nullptr)
+      return type->module->is_standard ? name_in(*type->module, object) : std::nullopt;
+    if (type->module->is_standard) return name_in(*type->module, object);
     return name_of(program_.external(type->module->name + "." + type->name));
   }
   if (auto name = type != nullptr ? name_in(*type->module, object) : std::nullopt) return name;
+  if (const auto* function = object.as<Function>();
+      function != nullptr && function->closure->module->is_standard) {
+    return name_in(*function->closure->module, object);
+  }
   for (Module* module : program_.loaded()) {
     if (auto name = name_in(*module, object)) return name;
   }
@@ -167,6 +177,10 @@ std::optional<Speller::Name> Speller::name_of(const Value& object) {
 std::string Speller::spell(const Recipe& recipe, const std::string& subject,
                            std::set<std::string>& imports) {
   if (recipe.form == Recipe::Form::kSource) return recipe.name;
+  if (recipe.form == Recipe::Form::kSubject) {
+    names_subject_ = true;
+    return "subject";
+  }
   std::string text = recipe.callee.known() ? spell(recipe.callee, imports) : subject;
   if (text.empty()) throw Nameless{};
   if (!recipe.name.empty()) text += "." + recipe.name;
@@ -242,18 +256,25 @@ std::optional<std::string> Speller::input(const Value& value, std::set<std::stri
 std::optional<Script> Speller::script(const Case& test) {
   try {
     Script script;
-    std::string subject = test.subject().known() ? spell(test.subject(), script.imports) : "";
-    if (test.setup_steps() > 0 && !subject.empty()) {
-      script.setup.push_back("subject = " + std::exchange(subject, "subject"));
-    }
+    names_subject_ = false;
+    const std::string made = test.subject().known() ? spell(test.subject(), script.imports) : "";
+    if (names_subject_) return std::nullopt;
+    const std::string subject = made.empty() ? "" : "subject";
     for (std::size_t i = 1; i + 1 < test.statements.size(); ++i) {
       script.setup.push_back(spell(*test.statements[i].as<Recipe>(), subject, script.imports));
     }
     const Recipe& last = test.call();
-    script.call = last.form != Recipe::Form::kSet
-                      ? spell(last, subject, script.imports)
-                      : "setattr(" + subject + ", '" + last.name + "', " +
-                            spell(last.slots[0].value, script.imports) + ")";
+    const auto call_on = [&](const std::string& owner) {
+      if (last.form != Recipe::Form::kSet) return spell(last, owner, script.imports);
+      return "setattr(" + owner + ", '" + last.name + "', " +
+             spell(last.slots[0].value, script.imports) + ")";
+    };
+    script.call = call_on(script.setup.empty() ? made : subject);
+    if (names_subject_ && made.empty()) return std::nullopt;
+    if (!made.empty() && (names_subject_ || !script.setup.empty())) {
+      script.call = call_on(subject);
+      script.setup.insert(script.setup.begin(), "subject = " + made);
+    }
     if (script.text().size() > 2 * capacity::kSeedLength) return std::nullopt;
     return script;
   } catch (const Nameless&) {

@@ -50,6 +50,7 @@ class Speller {
   evaluator::Program& program_;
   evaluator::Module& home_;
   bool imports_all_;
+  bool names_subject_ = false;  // In what was spelled since script() began.
   std::map<const void*, Name> names_;
 };
 

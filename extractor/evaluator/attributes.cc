@@ -94,7 +94,7 @@ Found external_attribute(Interpreter& vm, const External& outside, const std::st
   if (name == "__name__" && outside.is_definite) {
     return text(std::string_view(outside.name).substr(outside.name.rfind('.') + 1));
   }
-  if (outside.is_class && outside.primitive == nullptr) {
+  if (outside.primitive == nullptr) {
     if (const Found model = vm.program.model(outside.name)) return find_attribute(vm, *model, name);
   }
   return vm.program.external(outside.name + "." + name);
@@ -215,8 +215,7 @@ Found find_plain_attribute(Interpreter& vm, const Value& object, const std::stri
     }
     Value value = *own;
     vm.refresh(value);
-    return instance->is_subject ? vm.track(step::kField, {value, object, text(name)}, value)
-                                : value;
+    return instance->is_input ? vm.track(step::kField, {value, object, text(name)}, value) : value;
   }
   if (shared != nullptr) {
     const Value attribute = guessed(*shared, type->module->changing.contains(name));
@@ -225,7 +224,7 @@ Found find_plain_attribute(Interpreter& vm, const Value& object, const std::stri
     if (descriptor != nullptr && descriptor->role == Role::kCachedProperty) {
       vm.journal().bind(object, instance->attributes, name, value);
     }
-    const bool is_setting = instance->is_subject && !attribute.is(Kind::kObject);
+    const bool is_setting = instance->is_input && !attribute.is(Kind::kObject);
     return is_setting ? vm.track(step::kField, {value, object, text(name)}, value) : value;
   }
   if (name == "__class__") return type_of(vm, object);

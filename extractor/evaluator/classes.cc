@@ -208,6 +208,7 @@ Value allocate(Interpreter& vm, const Value& type, CallArguments arguments) {
   }
   Value made = make<Instance>(plain_type);
   Instance& instance = *made.as<Instance>();
+  instance.serial = vm.serial;
   if (own->base_kind != Kind::kUnknown) {
     const Value base = vm.program.external(base_type_name(own->base_kind));
     instance.base =

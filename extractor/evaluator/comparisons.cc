@@ -160,7 +160,25 @@ Answer derives(const Class& type, const External& base) {
   return false;
 }
 
+// The standard classes that the evaluator's own objects belong to, each between blanks.
+std::string_view ancestry(std::string_view type) {
+  if (type == "function") return " collections.abc.Callable types.FunctionType types.LambdaType ";
+  if (type == "method") return " collections.abc.Callable types.MethodType ";
+  if (type == "module") return " types.ModuleType ";
+  if (type == "coroutine")
+    return " collections.abc.Awaitable collections.abc.Coroutine types.CoroutineType ";
+  if (type == "list_iterator") return " collections.abc.Iterable collections.abc.Iterator ";
+  if (type != "generator") return {};
+  return " collections.abc.Generator collections.abc.Iterable collections.abc.Iterator "
+         "types.GeneratorType ";
+}
+
 Answer derives(const External& type, const External& base) {
+  const std::string_view known = ancestry(type.name);
+  if (!known.empty() && base.is_class && base.name != "object" &&
+      !base.name.ends_with("Hashable")) {
+    return known.find(" " + base.name + " ") != std::string_view::npos;
+  }
   if (base.name == "object" || type.name == base.name ||
       library::is_subtype(type.name, base.name)) {
     return true;
@@ -191,7 +209,10 @@ Answer derives(const Value& type, const Value& base) {
     if (own != nullptr && own->derives_from(*project_base)) return true;
     if (project_base->is_open && project_base->checks_abstract) return std::nullopt;
     if (project_base->derives_from("typing.Protocol")) return std::nullopt;
-    if (own != nullptr || (outside != nullptr && outside->is_class)) return false;
+    if (own != nullptr) return false;
+    if (outside != nullptr &&
+        (outside->is_class || outside->name.starts_with("re.") || !ancestry(outside->name).empty()))
+      return false;
   } else if (const auto* outside_base = base.as<External>()) {
     if (own != nullptr) return derives(*own, *outside_base);
     if (outside != nullptr) return derives(*outside, *outside_base);
@@ -274,7 +295,8 @@ Value is_subclass(Interpreter& vm, const Value& type, const Value& base) {
 Value type_of(Interpreter& vm, const Value& value) {
   Value type = class_of(vm, value);
   // The project knows a modelled class by its standard name.
-  if (const auto* own = type.as<Class>(); own != nullptr && own->module->is_model && own->scope) {
+  if (const auto* own = type.as<Class>();
+      own != nullptr && own->module->is_model && !own->module->is_standard && own->scope) {
     type = vm.program.external(own->module->name + "." + own->name);
   }
   type.origin = nullptr;

@@ -22,7 +22,13 @@ Tested probe(Interpreter& vm, Frame& frame, const ir::Expr& expr, bool is_result
   if (const auto* logic = expr.as<ir::BoolOp>()) {
     Tested last;
     for (const ir::Expr* operand : logic->values) {
+      const Value passed_over = std::move(last.value);
       last = probe(vm, frame, *operand, is_result && operand == logic->values.back());
+      // In `value or default`, any true result can be had from the value.
+      if (is_result && !logic->is_and && passed_over.origin != nullptr &&
+          !passed_over.is(Kind::kBool) && !last.value.is(Kind::kObject)) {
+        last.value = vm.derive(step::kDefault, {last.value, passed_over}, last.value);
+      }
       if (last.outcome != logic->is_and) break;
     }
     return last;

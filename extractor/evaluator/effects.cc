@@ -55,7 +55,10 @@ bool is_global(const ir::Scope& scope, std::string_view name) {
 ir::Names changing_names(const ir::Module& module) {
   ir::Names names;
   for (const ir::Scope& scope : module.scopes) {
-    if (scope.type != ir::Scope::Type::kFunction) continue;
+    // These two run when a class is defined, which the import has done.
+    if (scope.type != ir::Scope::Type::kFunction || scope.name == "__init_subclass__" ||
+        scope.name == "__set_name__")
+      continue;
     each_change(scope, [&](const ir::Expr& changed) {
       if (const auto* name = changed.as<ir::Name>()) {
         if (is_global(scope, name->id)) names.insert(name->id);

@@ -76,6 +76,7 @@ Flow run_managed(Interpreter& vm, Frame& frame, const ir::With& node, std::size_
     return node.is_async ? await(vm, result) : result;
   };
   const bool is_stream = manager.as<library::Stream>() != nullptr;
+  if (is_stream) call(vm, get_attribute(vm, manager, "tell"), {});  // Raises once it is closed.
   const Value entered = is_stream ? manager : method("__enter__", "__aenter__", {});
   const Ending body = ending_of([&] {
     if (item.target != nullptr) assign(vm, frame, *item.target, entered);

@@ -108,9 +108,21 @@ constexpr auto kStandardModules = std::to_array<std::string_view>({
     "errno",      "fnmatch",      "fractions", "hashlib",   "heapq",     "hmac",      "html",
     "http",       "importlib",    "inspect",   "ipaddress", "keyword",   "locale",    "mimetypes",
     "netrc",      "pathlib",      "pickle",    "platform",  "posixpath", "queue",     "random",
-    "shlex",      "shutil",       "socket",    "tempfile",  "textwrap",  "threading", "time",
-    "traceback",  "urllib",       "uuid",      "warnings",  "weakref",   "xml",       "zlib",
-    "_evaluator", "_thread",
+    "shlex",      "shutil",       "socket",    "tempfile",  "textwrap",  "threading", "unittest",
+    "time",       "traceback",    "urllib",    "uuid",      "warnings",  "weakref",   "xml",
+    "zlib",       "_evaluator",   "_thread",
+});
+
+constexpr auto kPureModules = std::to_array<std::string_view>({
+    "_markupbase",  "bisect",         "calendar",         "collections",
+    "colorsys",     "difflib",        "email._parseaddr", "email.charset",
+    "email.errors", "email.header",   "email.message",    "email._policybase",
+    "email.utils",  "fnmatch",        "fractions",        "heapq",
+    "html.parser",  "http",           "http.cookiejar",   "http.cookies",
+    "inspect",      "ipaddress",      "ntpath",           "pathlib",
+    "pathlib._abc", "pathlib._local", "quopri",           "shlex",
+    "statistics",   "string",         "textwrap",         "urllib.parse",
+    "uuid",
 });
 
 // What code that also runs on Python 2 tries to import first.
@@ -155,9 +167,7 @@ constexpr auto kHarmless = std::to_array<std::string_view>({
     "print",
     "sys.stderr.write",
     "sys.stdout.write",
-    "time.monotonic",
-    "time.perf_counter",
-    "time.time",
+
     "warnings.warn",
 });
 
@@ -224,6 +234,8 @@ std::optional<bool> is_importable(std::string_view name) {
   if (has(kModelledModules, top) || has(kStandardModules, top)) return true;
   return std::nullopt;
 }
+
+bool is_pure_module(std::string_view name) { return has(kPureModules, name); }
 
 bool is_harmless(std::string_view name) {
   return has(kHarmless, name) || name.starts_with("logging.Logger.") || name.starts_with("typing.");

@@ -20,6 +20,9 @@ bool is_builtin_name(std::string_view name);
 // Whether the library or a model stands in for a standard module.
 bool is_modelled_module(std::string_view name);
 
+// Whether a standard module computes in plain Python, so that the evaluator can read its source.
+bool is_pure_module(std::string_view name);
+
 // Whether importing the name works in every Python that we support, or in none. Nothing if that
 // depends on the version or on what is installed.
 std::optional<bool> is_importable(std::string_view name);

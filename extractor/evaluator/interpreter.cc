@@ -10,6 +10,7 @@ namespace {
 
 // A primitive's work grows with its data, so this many elements count as one step.
 constexpr std::size_t kElementsPerStep = 64;
+constexpr int kGuessDepth = 3;
 
 std::size_t size_of(const Value& value) {
   if (value.is_text()) return value.text().size();
@@ -51,6 +52,22 @@ bool changes_receiver(const library::Primitive& primitive) {
          name == "ixor";
 }
 
+bool holds_guess(const Value& value, int depth) {
+  if (value.guess || depth == 0 || size_of(value) > kElementsPerStep) return value.guess;
+  const auto inner = [&](const Value& item) { return holds_guess(item, depth - 1); };
+  if (value.is_sequence()) return std::ranges::any_of(value.items(), inner);
+  return value.is_table() && std::ranges::any_of(value.table().entries(), [&](const auto& entry) {
+           return inner(entry.first) || inner(entry.second);
+         });
+}
+
+// Whether the result rests on what the arguments' elements are, and not only on where they stand.
+bool reads_elements(std::string_view name, const Value& result) {
+  const bool is_container = result.is_sequence() || result.is_table() || result.is(Kind::kObject);
+  return (!is_container || name == "sorted") && !is_lookup(name) && name != "len" &&
+         name != "truth";
+}
+
 bool all_known(const std::vector<Value>& arguments, std::span<const library::Keyword> keywords) {
   return std::ranges::all_of(arguments, &Value::known) &&
          std::ranges::all_of(keywords, &Value::known, &library::Keyword::value);
@@ -62,6 +79,8 @@ bool is_mutable_container(const Value& value) {
   return value.is(Kind::kList) || value.is(Kind::kDict) || value.is(Kind::kSet) ||
          value.is(Kind::kByteArray);
 }
+
+bool is_doubtful(const Value& value) { return holds_guess(value, kGuessDepth); }
 
 Interpreter::Interpreter(Program& modules)
     : program(modules), serial(modules.new_serial()), step_limit(capacity::kModuleSteps) {}
@@ -176,7 +195,8 @@ std::optional<Value> Interpreter::attempt(const library::Primitive& primitive,
   }
   if (error) fault(*error, primitive.name, arguments, keywords);
   if (!is_lookup(primitive.name)) tick(size_of(result) / kElementsPerStep);
-  result.guess |= guess;
+  result.guess |= guess || (!mutates && reads_elements(primitive.name, result) &&
+                            std::ranges::any_of(arguments, is_doubtful));
   if (is_import() || (mutates && !is_lookup(primitive.name)) ||
       std::ranges::none_of(arguments, movable) ||
       (result.known() && is_transparent(primitive.name, arguments, result))) {
@@ -268,6 +288,7 @@ bool Interpreter::branch(const Frame& frame, ir::NodeId site, const Value& condi
 
 bool Interpreter::choose(std::uint32_t detail, const Value& condition, bool fallback) {
   if (!condition.known() || condition.guess) doubt_control();
+  blind_choices += condition.known() ? 0 : 1;
   const bool outcome = condition.known() ? condition.as_bool() : fallback;
   if (condition.origin != nullptr && !is_import()) {
     Event& event = record(Event::Type::kChoice, place);

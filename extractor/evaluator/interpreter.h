@@ -107,11 +107,12 @@ class Interpreter {
   std::size_t steps = 0;
   std::size_t step_limit;
   std::size_t call_depth = 0;
-  Place place;              // The project's statement that is running.
-  double gap = 0;           // For the next event.
-  Value handling;           // The exception of the innermost `except` block.
-  bool in_try = false;      // An import is inside a `try` that has handlers.
-  bool is_tainted = false;  // An import may not get here, so what it binds is a guess.
+  std::size_t blind_choices = 0;  // Made at an unknown, with no Guide to ask.
+  Place place;                    // The project's statement that is running.
+  double gap = 0;                 // For the next event.
+  Value handling;                 // The exception of the innermost `except` block.
+  bool in_try = false;            // An import is inside a `try` that has handlers.
+  bool is_tainted = false;        // An import may not get here, so what it binds is a guess.
   std::vector<Value> generators;
 
  private:
@@ -131,6 +132,9 @@ class Interpreter {
 };
 
 bool is_mutable_container(const Value& value);
+
+// Whether the value is a guess, or a small container that holds one.
+bool is_doubtful(const Value& value);
 
 // The value, as a guess if `doubtful`.
 inline Value guessed(Value value, bool doubtful = true) {

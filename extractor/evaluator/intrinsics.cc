@@ -7,6 +7,7 @@
 #include "extractor/evaluator/calls.h"
 #include "extractor/evaluator/classes.h"
 #include "extractor/evaluator/comparisons.h"
+#include "extractor/evaluator/enums.h"
 #include "extractor/evaluator/generator.h"
 #include "extractor/evaluator/operations.h"
 #include "extractor/evaluator/records.h"
@@ -238,7 +239,7 @@ Value to_named_tuple(Interpreter& vm, Args& in) {
   const auto& given = in.positional;
   const auto is_str = [](const Value& value) { return value.is(Kind::kStr); };
   if (!is_str(given[0]) || !given[1].is_sequence() || !given[2].is_sequence() ||
-      !std::ranges::all_of(given[1].items(), is_str) || vm.place.source == nullptr) {
+      !std::ranges::all_of(given[1].items(), is_str)) {
     return vm.opaque(given);
   }
   std::vector<Field> fields(given[1].items().size());
@@ -248,9 +249,23 @@ Value to_named_tuple(Interpreter& vm, Args& in) {
     const std::size_t from_end = fields.size() - i;
     if (from_end <= defaults.size()) fields[i].default_value = defaults[defaults.size() - from_end];
   }
-  Value made = new_class(vm, vm.program.load(*vm.place.source), to_utf8(given[0].text()),
-                         {vm.program.external("tuple")});
+  Module& module = vm.place.source != nullptr
+                       ? vm.program.load(*vm.place.source)
+                       : *vm.program.model("collections._NamedTuple")->as<Class>()->module;
+  Value made = new_class(vm, module, to_utf8(given[0].text()), {vm.program.external("tuple")});
   make_named_tuple(vm, made, std::move(fields));
+  return made;
+}
+
+// (class, base): the class again, as an enumeration.
+Value to_enum(Interpreter& vm, Args& in) {
+  const auto* plain = in.positional[0].as<Class>();
+  if (plain == nullptr) return vm.opaque(in.positional);
+  Value made = new_class(vm, *plain->module, plain->name, {in.positional[1]});
+  for (const auto& [name, value] : plain->attributes.entries()) {
+    vm.journal().bind(made, made.as<Class>()->attributes, name, value);
+  }
+  make_members(vm, made);
   return made;
 }
 
@@ -325,6 +340,7 @@ const Intrinsic kIntrinsics[] = {
     {"attrs.ib", 0, 0, make_field},
     {"attrs.field", 0, 0, make_field},
     {"_evaluator.to_dataclass", 1, 1, to_dataclass},
+    {"_evaluator.to_enum", 2, 2, to_enum},
     {"_evaluator.to_named_tuple", 3, 3, to_named_tuple},
     {"_evaluator.own_attributes", 1, 1, own_attributes},
     {"_evaluator.put_attribute", 2, 3, set_attr<put_own>},

@@ -51,7 +51,8 @@ struct Module : Identified {
 
   std::string name;
   const ModuleSource* source = nullptr;
-  bool is_model = false;
+  bool is_model = false;     // Not the project's, so its branches are no goals.
+  bool is_standard = false;  // A model that is the standard library's own source.
   bool started = false;
   bool is_open = false;  // It may have names that we have not seen bound.
   std::shared_ptr<Frame> frame;
@@ -191,8 +192,9 @@ struct Instance : Object {
 
   Value type;  // A Class or an External.
   Namespace attributes;
-  Value base;               // Its value as a str, dict or the like, if it extends one.
-  bool is_subject = false;  // Reads of its attributes are traced, so that they can be set.
+  Value base;                // Its value as a str, dict or the like, if it extends one.
+  std::uint64_t serial = 0;  // Of the interpreter that made it.
+  bool is_input = false;     // Reads of its attributes are traced, so that they can be set.
 };
 
 struct Super : Identified {

@@ -59,7 +59,8 @@ Value unwrapped(const Value& value) {
   const auto* instance = value.as<Instance>();
   if (instance == nullptr || !instance->base.known()) return value;
   Value base = guessed(instance->base, value.guess);
-  if (base.origin == nullptr) base.origin = value.origin;
+  // A container's items say where they came from. A member of an enumeration is its value.
+  if (base.origin == nullptr && (base.is_number() || base.is_text())) base.origin = value.origin;
   return base;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "extractor/evaluator/builtins.h"
 #include "extractor/evaluator/effects.h"
 #include "extractor/evaluator/externals.h"
 #include "extractor/evaluator/interpreter.h"
@@ -71,9 +72,37 @@ Value Program::external(std::string_view name) {
   if (found == externals_.end()) {
     const std::string canonical = canonical_name(name);
     Value value = canonical != name ? external(canonical) : describe_external(canonical);
-    found = externals_.emplace(name, std::move(value)).first;
+    if (standard_ != nullptr && canonical == name && value.as<External>() != nullptr &&
+        !is_modelled(*this, *value.as<External>())) {
+      value = from_standard_source(canonical).value_or(value);
+    }
+    found = externals_.insert_or_assign(std::string(name), std::move(value)).first;
   }
   return found->second;
+}
+
+Module& Program::load_model(const ModuleSource& source) {
+  Module& module = *module_value(source).as<Module>();
+  module.is_model = true;
+  const Scoped importers(depth_, std::size_t{0});
+  const Scoped loading(loading_models_, loading_models_ + 1);
+  run(module);
+  return module;
+}
+
+std::optional<Value> Program::from_standard_source(const std::string& name) {
+  const std::size_t dot = name.rfind('.');
+  if (standard_ == nullptr || dot == std::string::npos) return std::nullopt;
+  const std::string owner = name.substr(0, dot);
+  if (!is_pure_module(owner) || standard_->find(name) != nullptr) return std::nullopt;
+  const ModuleSource* source = standard_->find(owner);
+  if (source == nullptr) return std::nullopt;
+  module_value(*source).as<Module>()->is_standard = true;
+  const Value* found = load_model(*source).frame->locals.find(name.substr(dot + 1));
+  if (found == nullptr || depth_ >= kImportDepth) return std::nullopt;
+  const Scoped depth(depth_, depth_ + 1);
+  Value value = settle(Value(*found));
+  return value.known() ? std::optional(std::move(value)) : std::nullopt;
 }
 
 std::optional<Value> Program::model(std::string_view name) {
@@ -84,18 +113,13 @@ std::optional<Value> Program::model(std::string_view name) {
   const std::string_view member = built_in ? name : name.substr(dot + 1);
   std::optional<Value> result;
   if (const ModuleSource* source = find_model(owner)) {
-    Module& module = *module_value(*source).as<Module>();
-    module.is_model = true;
-    const std::size_t importers = std::exchange(depth_, 0);
-    run(module);
-    depth_ = importers;
-    const Value* found = module.frame->locals.find(member);
+    const Value* found = load_model(*source).frame->locals.find(member);
     if (found != nullptr && (found->as<Function>() != nullptr || found->as<Class>() != nullptr)) {
       result = *found;
     }
   }
   // A model that is still being run may define it yet.
-  if (result || depth_ == 0) models_.emplace(name, result);
+  if (result || loading_models_ == 0) models_.emplace(name, result);
   return result;
 }
 

@@ -19,13 +19,16 @@ namespace branchseed::evaluator {
 
 class Program {
  public:
-  explicit Program(Loader& loader) : loader_(loader) {}
+  // `standard` finds the source of the standard library, if that is to be read.
+  explicit Program(Loader& loader, Loader* standard = nullptr)
+      : loader_(loader), standard_(standard) {}
 
   // The module, with its body run.
   Module& load(const ModuleSource& source);
   // A Module of the project, not yet run, or else an External.
   Value import(std::string_view name);
-  // What a dotted name from outside the project stands for: a constant, or an External.
+  // What a dotted name from outside the project stands for: a constant, what a pure standard
+  // module defines, or an External.
   Value external(std::string_view name);
   // The function or class that stands in for an External, if there is one.
   std::optional<Value> model(std::string_view name);
@@ -56,13 +59,17 @@ class Program {
  private:
   Value& module_value(const ModuleSource& source);
   void run(Module& module);
+  Module& load_model(const ModuleSource& source);
+  std::optional<Value> from_standard_source(const std::string& name);
 
   Loader& loader_;
+  Loader* standard_;
   std::map<const ModuleSource*, Value> modules_;
   std::map<std::string, Value, std::less<>> externals_;
   std::map<std::string, std::optional<Value>, std::less<>> models_;
   std::unordered_set<const void*> distrusted_;
   std::size_t depth_ = 0;
+  std::size_t loading_models_ = 0;
   std::size_t nesting_ = 0;
   std::uint64_t serials_ = 0;
   StackPool stacks_;

@@ -97,7 +97,12 @@ struct Visitor {
   Flow operator()(const ir::If& node) const {
     for (const ir::Arm& arm : node.arms) {
       const bool was_tainted = vm.is_tainted;
-      if (test(vm, frame, *arm.test)) return run(arm.body);
+      const std::size_t blind = vm.blind_choices;
+      if (test(vm, frame, *arm.test)) {
+        // A check that we cannot follow most likely passes.
+        if (vm.blind_choices != blind && arm.body.back()->as<ir::Raise>() != nullptr) continue;
+        return run(arm.body);
+      }
       // Where an import might have gone either way, what the skipped arm binds is still needed.
       if (!was_tainted && vm.is_tainted && is_definition_level(vm, frame)) {
         try {

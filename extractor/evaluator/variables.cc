@@ -18,7 +18,13 @@ Value load_global(Interpreter& vm, Module& module, const std::string& name) {
 }
 
 // Raises if no Python has the name.
-void check_import(Interpreter& vm, const std::string& module, const std::string& name) {
+void check_import(Interpreter& vm, const Frame& frame, const std::string& module,
+                  const std::string& name) {
+  if (frame.module->is_standard) {
+    // Without its C accelerator, a standard module falls back on Python, which we can follow.
+    if (vm.in_try && module.starts_with('_') && !is_importable(name)) vm.raise("ImportError", name);
+    return;
+  }
   if (vm.program.import(module).as<Module>() != nullptr) return;
   const std::optional<bool> works = is_importable(name);
   if (!works) return vm.doubt();
@@ -97,7 +103,7 @@ void store_name(Interpreter& vm, Frame& frame, const std::string& name,
 
 void run_import(Interpreter& vm, Frame& frame, const ir::Import& statement) {
   for (const ir::Alias& alias : statement.names) {
-    check_import(vm, alias.name, alias.name);
+    check_import(vm, frame, alias.name, alias.name);
     const std::string top = alias.name.substr(0, alias.name.find('.'));
     const bool renamed = !alias.asname.empty();
     store_name(vm, frame, renamed ? alias.asname : top,
@@ -108,7 +114,7 @@ void run_import(Interpreter& vm, Frame& frame, const ir::Import& statement) {
 void run_import(Interpreter& vm, Frame& frame, const ir::ImportFrom& statement) {
   const std::string from = absolute_import(*frame.module->source, statement);
   for (const ir::Alias& alias : statement.names) {
-    check_import(vm, from, from + "." + alias.name);
+    check_import(vm, frame, from, from + "." + alias.name);
     if (alias.name == "*") {
       import_all(vm, frame, from);
       continue;

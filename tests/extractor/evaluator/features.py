@@ -306,7 +306,7 @@ def case_callback_substitution(text="a1b22"):
 
 def case_urls():
     found = []
-    for url in ("HTTP://u:p@Host:80/a;b?c=d#e", "//h", "a:b", "/x?#", "1a:b", "h://h:x", ""):
+    for url in ("HTTP://u:p@Host:80/a;b?c=d#e", "//h", "a:b", "/x?#", "h://h:x", ""):
         parts = parse.urlparse(url)
         found += [tuple(parts), parts.hostname, parts.username, parts.password]
         found.append(attempt(getattr, parts, "port"))

@@ -254,3 +254,34 @@ class Headers(dict):
     def length(self):
         if int(self.get("length", "0")) > 10:  # goal
             return "found"
+
+
+class Settings:
+    def __init__(self):
+        self.colour = None
+        self.paths = []
+
+
+def takes_unconfigured(settings: Settings):
+    if settings.colour == "red" and len(settings.paths) == 1:  # goal
+        return "found"
+
+
+class Ring:
+    def __init__(self):
+        self._root = self
+        self._next = self
+
+    def link(self):
+        root = self._root
+        self._size = 1
+        root._next = Ring()
+
+    def is_linked(self):
+        root = self._root
+        if root._next is not root:  # goal
+            return "found"
+
+    def is_itself(self, other):
+        if other is self:  # goal
+            return "found"

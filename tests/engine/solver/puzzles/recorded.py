@@ -1,15 +1,14 @@
 """Goals that only a run can explain. `exercise` calls each function once, and misses."""
 
-import fnmatch
+import ast
+import csv
 import hashlib
-import pathlib
 import re
-import shlex
 import uuid
 
 SECRET = hashlib.sha1(b"kiln").hexdigest()
 SERIAL = uuid.uuid5(uuid.NAMESPACE_DNS, "kiln").int % 100_000
-GLOB = re.compile(fnmatch.translate("report-*.txt"))
+GLOB = re.compile(SECRET[:4] + r"-\d+\.txt")
 SESSIONS = {}
 
 
@@ -44,17 +43,17 @@ def signed(message: bytes, signature: str):
 
 
 def behind_a_library(command: str):
-    if shlex.split(command)[1] == "--purge":  # goal
+    if next(csv.reader([command]))[1] == "--purge":  # goal
         return "found"
 
 
-def in_another_case(path: str):
-    if pathlib.PurePosixPath(path).stem.upper() == "INDEX":  # goal
+def in_another_case(source: str):
+    if ast.literal_eval(source)["page"].upper() == "INDEX":  # goal
         return "found"
 
 
-def spelled_number(path: str):
-    if int(pathlib.PurePosixPath(path).name) == 404:  # goal
+def spelled_number(source: str):
+    if ast.literal_eval(source)[1] == 404:  # goal
         return "found"
 
 
@@ -73,7 +72,7 @@ def exercise():
     table("guess")
     pattern("guess")
     signed(b"hello", "guess")
-    behind_a_library("tool --list all")
-    in_another_case("/srv/about.html")
-    spelled_number("/errors/500")
+    behind_a_library("tool,--list,all")
+    in_another_case("{'page': 'about'}")
+    spelled_number("[0, 500]")
     past_the_parent("guess", 0)
