@@ -39,6 +39,7 @@ CALLS_WITHOUT_SUCCESS = 30  # Per callable, once every goal is covered.
 SEEDS_PER_REQUEST = 2
 STARTS_PER_REQUEST = 3
 OTHER_ENTRIES = 2
+MISSES_IN_A_ROW = 4  # Per function, before only reached branches are asked for.
 REQUESTS_IN_VAIN = 1  # Per function and other entry.
 REQUESTS_PER_GOAL = 5
 

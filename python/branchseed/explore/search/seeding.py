@@ -59,6 +59,7 @@ class BranchPool(Pool):
         self._seen: set[str] = set()
         self._running: tuple[_Inquiry, Seed] | None = None
         self._tallies: dict[tuple[str, int], _Tally] = collections.defaultdict(_Tally)
+        self._misses: collections.Counter[str] = collections.Counter()
         self._in_vain: collections.Counter[tuple[str, str]] = collections.Counter()
         self._aimed: Target | None = None
         # The seeds' values also serve mutation: by branch, by function, and all together.
@@ -135,11 +136,13 @@ class BranchPool(Pool):
 
     def _is_due(self, inquiry: _Inquiry) -> bool:
         """Asking again is of use only with news: a nearer test, or more recorded values."""
+        target = inquiry.target
         if not inquiry.requests:
-            return True
+            # Where the solver keeps failing from afar, it climbs from branches that tests reach.
+            lost = self._misses[target.branch.function] >= limits.MISSES_IN_A_ROW
+            return not lost or target.visits > 0 or target.depth == 0
         if inquiry.requests >= limits.REQUESTS_PER_GOAL:
             return False
-        target = inquiry.target
         first_visit = target.visits and not inquiry.visits
         records = target.branch.pool in ("dynamic", "both") and target.visits > 4 * inquiry.visits
         news = target.improvements > inquiry.improvements or records
@@ -154,6 +157,8 @@ class BranchPool(Pool):
         starts = [test.text for _, test in target.nearest[: limits.STARTS_PER_REQUEST]]
         seeds = self._request(target.goal, None, starts)
         seeds = seeds or self._from_other_entries(target)
+        function = target.branch.function
+        self._misses[function] = 0 if seeds else self._misses[function] + 1
         fresh = []
         for seed in seeds:
             with contextlib.suppress(SyntaxError, ValueError):
