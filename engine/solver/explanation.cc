@@ -182,7 +182,7 @@ Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass,
   seed.why = requirement(file, branch, event.outcome, seed.value, term) + " (" +
              line_of(file, branch.span) + ")" + std::string(caveat(solution));
   if (solution.hit >= solution.run->lazy_event)
-    seed.why += "; iterate over the result, or await it";
+    seed.why += "; the result must be iterated over, awaited or entered";
   return seed;
 }
 

@@ -191,7 +191,9 @@ bool fits(const Value& value, const Option& option) {
   if (const auto* instance = value.as<evaluator::Instance>()) return is_a(instance->type, option);
   const auto* outside = option.type.as<External>();
   if (outside == nullptr) return option.type.as<Class>()->derives_from("typing.Protocol");
-  if (value.is(Kind::kObject) && !outside->is_class) return true;
+  if (!outside->is_class &&
+      (value.is(Kind::kObject) || outside->name.starts_with("typing.Supports")))
+    return true;
   const std::string type = type_name(value);
   if (type == "external" || type == "type" || type == "function") {
     return outside->name == "type" || outside->name == "collections.abc.Callable";

@@ -14,6 +14,7 @@ using namespace evaluator;
 
 constexpr std::size_t kDepth = 80;
 constexpr std::size_t kAnswers = 16;
+constexpr std::size_t kPerChoice = 4;
 constexpr double kShortInput = 32;
 
 // Costs, in the search's unit: one branch of distance from the goal.
@@ -106,10 +107,16 @@ Edits Inverter::mend(const Event& fault) {
   return best(std::move(edits));
 }
 
-Edits Inverter::provoke(const Term& term, const std::vector<std::string>& exceptions) {
+Edits Inverter::provoke(const Term& term, const std::vector<Value>& exceptions) {
   Edits edits;
-  for (const std::string& exception : exceptions) {
+  for (const Value& type : exceptions) {
     ++work_;
+    // A function that is an input can be told to raise anything.
+    if (term.primitive == step::kField && term.arguments[2].text() == U"side_effect") {
+      offer(edits, push(term.arguments[0], type));
+    }
+    if (type.as<External>() == nullptr) continue;
+    const std::string& exception = type.as<External>()->name;
     if (!term.primitive.starts_with('<'))
       offer(edits, by_rewrites(term, rules::provoke(step_of(term), exception)));
     // None has no method.
@@ -157,6 +164,7 @@ Edits Inverter::through(const Term& term, const Value& wanted) {
   if (!name.starts_with('<')) return at_primitive(term, wanted);
   if (name == step::kInput) return at_input(term, wanted);
   if (name == step::kField) return at_field(term, wanted);
+  if (name == step::kChosen) return same(term.result, wanted) ? Edits() : at_chosen(term);
   if (name == step::kDefault) return at_default(term, wanted);
   if (name == step::kChanged) return at_changed(term, wanted);
   if (name == step::kMapped) return at_mapped(term, wanted);
@@ -171,6 +179,8 @@ Edits Inverter::at_primitive(const Term& term, const Value& wanted) {
   constexpr std::size_t kElementsPerStep = 32;
   for (const Value& argument : term.arguments) work_ += length_of(argument) / kElementsPerStep;
   work_ += length_of(wanted) / kElementsPerStep;
+  constexpr std::size_t kPatternWork = 8;
+  if (term.primitive.starts_with("re.")) work_ += kPatternWork;
   Edits edits = by_rewrites(term, rules::invert(step_of(term), wanted));
   // No character of a text can be this, but an item of a list can.
   const Value& owner = term.arguments.front();
@@ -282,6 +292,19 @@ Edits Inverter::at_logic(const Term& term, bool wanted) {
   return edits;
 }
 
+// Another way through the branches may lead to another constant, or to an input's value.
+Edits Inverter::at_chosen(const Term& term) {
+  Edits edits;
+  if (!chosen_.insert(&term).second) return edits;
+  for (std::size_t i = 1; i < term.arguments.size(); ++i) {
+    const Value& condition = term.arguments[i];
+    Edits more = best(through(*condition.origin, Value::boolean(!condition.as_bool())));
+    more.resize(std::min(more.size(), kPerChoice));
+    offer(edits, std::move(more), kNextOption * static_cast<double>(i));
+  }
+  return edits;
+}
+
 Edits Inverter::at_default(const Term& term, const Value& wanted) {
   Edits edits = movable(term.arguments[0]) ? push(term.arguments[0], wanted) : Edits();
   if (wanted.is(Kind::kObject) || truth(wanted)) offer(edits, push(term.arguments[1], wanted));
@@ -307,6 +330,19 @@ Edits Inverter::prepare() {
   for (const Value& setter : makers_.setters(*type, "")) {
     edits.push_back({.steps = {setter}, .cost = kNextOption * static_cast<double>(edits.size())});
   }
+  // A plain dict or list can be edited, where a container of the project's own cannot.
+  std::set<std::string> replaced;
+  for (const Term& term : run_.trace.terms) {
+    const auto* held = term.primitive == step::kField ? term.result.as<Instance>() : nullptr;
+    const Leaf* owner = held != nullptr ? run_.leaf_of(term.arguments[1]) : nullptr;
+    if (owner == nullptr || owner->path.size() != 1) continue;
+    const std::string name = to_utf8(term.arguments[2].text());
+    const bool is_mapping = held->derives_from("collections.abc.Mapping");
+    if ((is_mapping || held->find_method("__iter__") != nullptr) && !name.starts_with('_') &&
+        replaced.insert(name).second) {
+      edits.push_back({.steps = {assignment(name, is_mapping ? Value::dict() : Value::list({}))}});
+    }
+  }
   return edits;
 }
 
@@ -327,13 +363,9 @@ Edits Inverter::at_field(const Term& term, const Value& wanted) {
     add(setter, std::exchange(cost, cost + kNextOption));
   const std::optional<Value> input = to_input(wanted, run_);
   if (input && !name.starts_with('_') && !type->is_frozen) {
-    Recipe assignment;
-    assignment.form = Recipe::Form::kSet;
-    assignment.name = name;
-    assignment.slots = {{"value", Role::kPositionalOnly, nullptr, *input, Value::none(), true}};
-    add(make_recipe(std::move(assignment)), edits.empty() ? kSetter
-                                            : is_given    ? kAssignment
-                                                          : kSetter + kGuess);
+    add(assignment(name, *input), edits.empty() ? kSetter
+                                  : is_given    ? kAssignment
+                                                : kSetter + kGuess);
   }
   return edits;
 }

@@ -1,6 +1,7 @@
 // From a value that a run computed, and the one that it should have, back to edits of the inputs.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,7 @@ class Inverter {
   // If the condition has that outcome already, the answers are the rule's own best values for it.
   Edits flip(const Value& condition, bool outcome);
   Edits mend(const evaluator::Event& fault);
-  Edits provoke(const Term& term, const std::vector<std::string>& exceptions);
+  Edits provoke(const Term& term, const std::vector<Value>& exceptions);
 
   Edits prepare();  // Calls that change the subject in some way.
 
@@ -37,6 +38,7 @@ class Inverter {
   Edits at_logic(const Term& term, bool wanted);
   std::optional<Edit> as_subject(const Value& object) const;
   Edits at_primitive(const Term& term, const Value& wanted);
+  Edits at_chosen(const Term& term);
   Edits at_default(const Term& term, const Value& wanted);
   Edits at_field(const Term& term, const Value& wanted);
   Edits at_opaque(const Term& term, const Value& wanted);
@@ -54,6 +56,7 @@ class Inverter {
   Makers& makers_;
   const Case& test_;
   const Run& run_;
+  std::set<const Term*> chosen_;  // Those that have been gone through.
   std::size_t work_ = 0;
   std::size_t depth_ = 0;
 };

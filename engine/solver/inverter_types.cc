@@ -96,6 +96,15 @@ Edits Inverter::at_type_test(const Term& term, const Value& wanted) {
   std::vector<Value> others = options(!is_filled(present));
   std::erase_if(others, [](const Value& option) { return option.as<Recipe>() != nullptr; });
   offer(edits, push_each(present, others, "type"), kOtherFilling);
+  // An object may expect its user to set the attribute.
+  const auto* instance = name == step::kHasAttribute ? present.as<Instance>() : nullptr;
+  if (instance != nullptr && instance->is_input && !instance->project_class()->module->is_model &&
+      !term.arguments[1].text().starts_with('_')) {
+    if (std::optional<Edit> edit = as_subject(present)) {
+      edit->steps = {assignment(to_utf8(term.arguments[1].text()), Value::none())};
+      offer(edits, {std::move(*edit)}, 2 * kOtherFilling);
+    }
+  }
   return edits;
 }
 

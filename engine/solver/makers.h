@@ -64,6 +64,7 @@ class Makers {
   evaluator::Module& home_;
   HintReader hints_;
   std::map<const void*, Value> working_;
+  std::map<std::pair<std::string, bool>, std::vector<Value>> standard_;
   std::map<const ir::Scope*, evaluator::ReceiverUse> uses_;
   std::map<std::pair<const ir::Scope*, std::string>, std::vector<Value>> setters_;
   std::optional<std::vector<Value>> classes_;

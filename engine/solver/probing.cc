@@ -5,12 +5,16 @@
 #include <unordered_map>
 
 #include "extractor/capacity.h"
+#include "extractor/evaluator/interpreter.h"
 
 namespace branchseed::solver {
 namespace {
 
 constexpr std::size_t kProbedInputs = 3;
 constexpr std::size_t kAnswers = 2;
+constexpr std::size_t kStepsPerTerm = 3;  // As the evaluator would count them.
+constexpr std::size_t kEarlierEvents = 8;
+constexpr std::size_t kVariedLength = 64;
 constexpr std::size_t kDepth = 400;
 constexpr std::int64_t kNeighbours = 40;
 constexpr std::size_t kPositions = 4;
@@ -19,7 +23,23 @@ struct Spent {};
 
 class Prober {
  public:
-  Prober(const Value& condition, bool outcome) : condition_(condition), outcome_(outcome) {}
+  Prober(const Value& condition, bool outcome, const std::vector<const Value*>& earlier)
+      : condition_(condition), outcome_(outcome), earlier_(earlier) {}
+
+  void vary_characters(const Term& leaf) {
+    // One of each sort that patterns and character classes tell apart.
+    constexpr TextView kSorts =
+        U"\u00e9\u4e2d\u0301\u0660\u05d0\u00a0\u200d\u00c9aZ0_-.+/:@*%#=,; \t\n\"'\\()[]<>\x7f\x01";
+    leaf_ = &leaf;
+    const Text& text = leaf.result.text();
+    for (const char32_t c : kSorts) {
+      if (c > 0xFF && !leaf.result.is(Kind::kStr)) continue;
+      for (const Text& trial : {Text(1, c), Text(text).replace(0, 1, 1, c), text + c,
+                                Text(text).insert(text.size() / 2, 1, c)}) {
+        attempt(Value::text(leaf.result.kind(), trial));
+      }
+    }
+  }
 
   void vary(const Term& leaf) {
     leaf_ = &leaf;
@@ -83,7 +103,12 @@ class Prober {
     memo_.clear();
     difference_.reset();
     try {
-      if (truth(replay(condition_, 0)) == outcome_)
+      const bool is_met = truth(replay(condition_, 0)) == outcome_;
+      const evaluator::Scoped kept(difference_, difference_);
+      const auto holds = [&](const Value* earlier) {
+        return truth(replay(*earlier, 0)) == earlier->as_bool();
+      };
+      if (is_met && std::ranges::all_of(earlier_, holds))
         found.push_back({.leaves = {{leaf_->tag, trial}}, .kind = "full"});
     } catch (const Raised&) {
       return std::nullopt;
@@ -163,6 +188,7 @@ class Prober {
 
   const Value& condition_;
   bool outcome_;
+  const std::vector<const Value*>& earlier_;
   const Term* leaf_ = nullptr;
   Value trial_;
   std::unordered_map<const Term*, Value> memo_;
@@ -183,21 +209,44 @@ bool computes(const Value& value, int& budget) {
                              [&](const Value& argument) { return computes(argument, budget); });
 }
 
+// Whether the condition asks what sort of characters a text has.
+bool classifies(const Value& value, int depth) {
+  if (value.origin == nullptr || depth == 0) return false;
+  const std::string_view name = value.origin->primitive;
+  if (name.starts_with("re.") ? !name.starts_with("re.Match.")
+                              : name.starts_with("str.is") || name.starts_with("unicodedata."))
+    return true;
+  return std::ranges::any_of(value.origin->arguments, [&](const Value& argument) {
+    return classifies(argument, depth - 1);
+  });
+}
+
 }  // namespace
 
-Edits probe(const Value& condition, bool outcome, std::size_t& work) {
+Edits probe(const Run& run, std::size_t event, bool outcome, std::size_t& work) {
+  const Value& condition = run.trace.events[event].condition;
   int budget = 40;
-  if (!condition.known() || !computes(condition, budget)) return {};
+  const bool is_arithmetic = computes(condition, budget);
+  if (!condition.known() || (!is_arithmetic && !classifies(condition, 3))) return {};
+  std::vector<const Value*> earlier;
+  for (std::size_t i = event - std::min(event, kEarlierEvents); i < event; ++i) {
+    const Value& one = run.trace.events[i].condition;
+    if (one.is(Kind::kBool) && one.origin != nullptr) earlier.push_back(&one);
+  }
   Edits edits;
   std::vector<const Term*> leaves = sources_of(condition);
   leaves.resize(std::min(leaves.size(), kProbedInputs));
   for (const Term* leaf : leaves) {
-    Prober prober(condition, outcome);
+    Prober prober(condition, outcome, earlier);
     try {
-      prober.vary(*leaf);
+      if (is_arithmetic) {
+        prober.vary(*leaf);
+      } else if (leaf->result.is_text() && leaf->result.text().size() <= kVariedLength) {
+        prober.vary_characters(*leaf);
+      }
     } catch (const Spent&) {  // NOLINT(bugprone-empty-catch): what it found by then counts.
     }
-    work += prober.work;
+    work += kStepsPerTerm * prober.work;
     offer(edits, std::move(prober.found));
   }
   return edits;

@@ -73,12 +73,7 @@ class Reader {
     const auto* target = assign.targets[0]->as<ir::Attribute>();
     if (target == nullptr || !is_subject(*target->object) || assign.value == nullptr)
       throw Unreadable{};
-    Recipe recipe;
-    recipe.form = Recipe::Form::kSet;
-    recipe.name = target->name;
-    recipe.slots = {
-        {"value", Role::kPositionalOnly, nullptr, input(*assign.value), Value::none(), true}};
-    return make_recipe(std::move(recipe));
+    return solver::assignment(target->name, input(*assign.value));
   }
 
   // In `Class(...).method(...)` alone, the instance is the subject.

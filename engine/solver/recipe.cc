@@ -37,6 +37,14 @@ Value subject_reference() {
   return make_recipe(std::move(reference));
 }
 
+Value assignment(std::string attribute, Value input) {
+  Recipe recipe;
+  recipe.form = Recipe::Form::kSet;
+  recipe.name = std::move(attribute);
+  recipe.slots = {{"value", Role::kPositionalOnly, nullptr, std::move(input), Value::none(), true}};
+  return make_recipe(std::move(recipe));
+}
+
 Case Case::with(const Path& path, const Value& input) const {
   Case copy = *this;
   Value& statement = copy.statements[path.front()];

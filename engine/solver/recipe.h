@@ -62,6 +62,7 @@ struct Case {
 };
 
 Value subject_reference();
+Value assignment(std::string attribute, Value input);  // A set-up step.
 
 inline Value make_recipe(Recipe recipe) { return evaluator::make<Recipe>(std::move(recipe)); }
 

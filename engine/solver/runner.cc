@@ -34,6 +34,11 @@ class Runner {
     }
     run_.lazy_event = run_.trace.events.size();
     if (result.as<Coroutine>() != nullptr) result = await(vm_, result);
+    // What contextlib.contextmanager makes runs its generator when it is entered and left.
+    if (const auto* manager = result.as<Instance>();
+        manager != nullptr && manager->derives_from("contextlib._FromGenerator")) {
+      result = *manager->attributes.find("_generator");
+    }
     for (std::size_t n = 0; result.as<Iterator>() != nullptr && n < kConsumedItems; ++n) {
       if (!advance(vm_, result)) break;
     }

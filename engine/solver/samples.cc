@@ -47,9 +47,10 @@ constexpr auto kStandard = std::to_array<Standard>({
     {" object ", "object()", "object()"},
     {" complex numbers.Complex ", "complex(0, 0)", "complex(1, 1)"},
     {" memoryview ", "memoryview(b'')", "memoryview(b'a')"},
-    {" collections.abc.Callable ", "str", "str"},
+
     {" collections.abc.Callable ", "unittest.mock.Mock(return_value=None)",
      "unittest.mock.Mock(return_value=None)"},
+    {" collections.abc.Callable ", "str", "str"},
     {" collections.abc.Iterator collections.abc.Generator ", "iter([])", "iter(['a'])"},
     {" io.StringIO io.TextIOBase io.IOBase typing.TextIO typing.IO ", "io.StringIO('')",
      "io.StringIO('a')"},
@@ -111,7 +112,9 @@ Value Makers::initial_value(const Hint& hint) {
 }
 
 std::vector<Value> Makers::standard_samples(const std::string& name, bool filled) {
-  std::vector<Value> found;
+  const auto [entry, is_new] = standard_.try_emplace({name, filled});
+  std::vector<Value>& found = entry->second;
+  if (!is_new) return found;
   for (const Standard& row : kStandard) {
     if (row.types.find(" " + name + " ") == std::string_view::npos) continue;
     if (auto value = read_standard(*this, filled ? row.filled : row.empty)) found.push_back(*value);
@@ -208,7 +211,7 @@ std::vector<Value> Makers::samples(const Option& option, bool filled) {
   std::vector<Value> found = samples(option.type, filled);
   const Hint whole = std::make_shared<std::vector<Option>>(1, option);
   for (Value& sample : found) {
-    if (!filled || conforms(sample, whole)) continue;
+    if (!filled || !fits(sample, option) || conforms(sample, whole)) continue;
     if (const std::vector<Value> fitted = coerced(sample, whole); !fitted.empty())
       sample = fitted.front();
   }
@@ -287,7 +290,8 @@ std::vector<Value> Makers::with_attribute(const std::string& name, const Value& 
       append(found, standard_samples(std::string(type), filled));
     }
   }
-  if (!is_space && plain == 0 && !name.starts_with("__"))
+  const bool is_built_in = plain > 0 && !found.front().is(Kind::kObject);
+  if (!is_space && !is_built_in && !name.starts_with("__"))
     found.push_back(widened(call_of(space), name));
   return found;
 }

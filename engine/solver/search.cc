@@ -70,11 +70,6 @@ std::size_t edge_of(const Event& event, bool outcome) {
   return mixed(code, 2 * static_cast<std::size_t>(event.type) + (outcome ? 1 : 0));
 }
 
-// The built-in exceptions that a handler catches, or that stand for those it does.
-void exception_names(const Value& type, std::vector<std::string>& names) {
-  if (const auto* outside = type.as<evaluator::External>()) names.push_back(outside->name);
-}
-
 class Search {
  public:
   explicit Search(Problem problem) : problem_(std::move(problem)) {}
@@ -249,30 +244,30 @@ class Search {
     }
   }
 
-  std::vector<std::string> caught_by(const Event& event) {
+  std::vector<Value> caught_by(const Event& event) {
     const cfg::ModuleGraphs& graphs =
         problem_.navigator.sources().file_of(*event.place.source).graphs;
     const ir::Handler& handler = *graphs.branches[*graphs.branch_at(event.place.site)].handler;
-    if (handler.type == nullptr) return {"Exception"};
     evaluator::Program& program = problem_.makers.program();
+    if (handler.type == nullptr) return {program.external("Exception")};
     evaluator::Module& module = program.load(*event.place.source);
     const auto* several = handler.type->as<ir::Display>();
-    std::vector<std::string> names;
+    std::vector<Value> types;
     for (const ir::Expr* expr : several != nullptr ? several->items : ir::Exprs{handler.type}) {
       const Value type = program.resolve(module, *expr);
       for (const Value& each : type.is(Kind::kTuple) ? type.items() : std::vector{type})
-        exception_names(each, names);
+        types.push_back(each);
     }
-    return names;
+    return types;
   }
 
   Edits provocations(Inverter& inverter, const Run& run, const Event& event) {
     Edits edits;
-    const std::vector<std::string> names = caught_by(event);
+    const std::vector<Value> types = caught_by(event);
     const std::size_t end =
         std::min<std::size_t>(event.last_term, event.first_term + kProvokedTerms);
     for (std::size_t i = event.first_term; i < end; ++i)
-      offer(edits, inverter.provoke(run.trace.terms[i], names));
+      offer(edits, inverter.provoke(run.trace.terms[i], types));
     for (Edit& edit : edits) edit.kind = "raising";
     return edits;
   }
@@ -288,7 +283,7 @@ class Search {
           edits = inverter.flip(event.condition, work.move.outcome);
           break;
         case Move::Type::kProbe:
-          edits = probe(event.condition, work.move.outcome, steps_);
+          edits = probe(run, work.move.event, work.move.outcome, steps_);
           break;
         case Move::Type::kMend:
           edits = inverter.mend(event);

@@ -62,10 +62,17 @@ bool is_variadic(const std::vector<Slot>& slots) {
   });
 }
 
+// For state that a method changes through another name, which the source does not show plainly.
+bool sounds_like_a_change(std::string_view method) {
+  return std::ranges::any_of(std::array{"__setitem__", "add", "append", "feed", "insert", "push",
+                                        "put", "register", "set"},
+                             [&](std::string_view verb) { return method.starts_with(verb); });
+}
+
 bool changes(Makers& makers, const Class& type, const ir::Scope& method, const std::string& field,
              int depth) {
   const ReceiverUse& use = makers.use_of_receiver(method);
-  if (field.empty() ? !use.changed.empty() || method.name == "__setitem__"
+  if (field.empty() ? !use.changed.empty() || sounds_like_a_change(method.name)
                     : use.changed.contains(field))
     return true;
   const auto through = [&](const std::string& name) {

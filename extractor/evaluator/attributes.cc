@@ -35,7 +35,9 @@ Found builtin_attribute(Interpreter& vm, const Value& object, const std::string&
   const Value method = vm.program.external(type + "." + name);
   const auto* outside = method.as<External>();
   const library::Primitive* primitive = outside != nullptr ? outside->primitive : nullptr;
-  if (primitive == nullptr && !exists && type != "generator") return vm.opaque({object});
+  // What has no model may be a method or a plain attribute.
+  if (primitive == nullptr && type != "generator" && !(exists && is_dunder(name)))
+    return vm.opaque({object});
   if (primitive != nullptr && primitive->use == library::Use::kProperty) {
     return vm.apply(primitive->name, {object});
   }
@@ -97,6 +99,7 @@ Found external_attribute(Interpreter& vm, const External& outside, const std::st
   if (outside.primitive == nullptr) {
     if (const Found model = vm.program.model(outside.name)) return find_attribute(vm, *model, name);
   }
+  if (!is_dunder(name) && library::has_attribute(outside.name, name) == false) return std::nullopt;
   return vm.program.external(outside.name + "." + name);
 }
 
@@ -109,7 +112,8 @@ Found function_attribute(Interpreter& vm, const Function& function, const std::s
 }
 
 Found versioned_attribute(Interpreter& vm, const Value& version, const std::string& name) {
-  if (name != "major" && name != "minor") return vm.opaque({});
+  if (name != "major" && name != "minor")
+    return guessed(find_attribute(vm, version.as<ByVersion>()->values[1], name).value_or(Value()));
   return vm.apply("getitem", {version, Value::integer(name == "major" ? 0 : 1)});
 }
 
@@ -124,6 +128,9 @@ Found instance_attribute(Interpreter& vm, const Value& object, const Instance& i
                          const std::string& name) {
   if (instance.find_method("__getattr__") == nullptr) return find_plain_attribute(vm, object, name);
   if (Found found = find_plain_attribute(vm, object, name)) return found;
+  if (instance.is_input)
+    vm.choose(0, vm.derive(step::kHasAttribute, {object, text(name)}, Value::boolean(false)),
+              false);
   return call_special(vm, object, "__getattr__", {text(name)});
 }
 

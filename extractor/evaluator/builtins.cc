@@ -40,6 +40,7 @@ constexpr auto kFallbacks = std::to_array<Pair>({
     {"max", "_max"},
     {"min", "_min"},
     {"re.Pattern.sub", "re._substitute"},
+    {"re.Pattern.subn", "re._substitute_and_count"},
     {"re.sub", "re._sub"},
     {"reversed", "_reversed"},
     {"sorted", "_sorted"},

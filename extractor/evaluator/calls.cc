@@ -119,8 +119,9 @@ Value run_body(Interpreter& vm, Frame& frame) {
   const Scoped depth(vm.call_depth, vm.call_depth + 1);
   const Scoped place(vm.place, vm.place);
   vm.enter(frame);
+  const Mark from = vm.mark();
   run_block(vm, frame, frame.scope->body);
-  return frame.result;
+  return vm.chosen(frame.result, frame, from, vm.mark());
 }
 
 Value call(Interpreter& vm, const Value& callee, CallArguments arguments) {

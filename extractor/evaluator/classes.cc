@@ -131,7 +131,8 @@ Value new_class(Interpreter& vm, Module& module, std::string name,
   for (Value base : bases) {
     type.is_open |= base.guess && base.as<External>() != nullptr;
     if (const auto* outside = base.as<External>(); outside != nullptr && !outside->primitive) {
-      base = vm.program.model(outside->name).value_or(base);
+      const Value model = vm.program.model(outside->name).value_or(Value());
+      if (model.as<Class>() != nullptr) base = model;
     }
     if (const auto* own = base.as<Class>()) {
       inherit(type, *own);

@@ -137,7 +137,10 @@ struct Visitor {
   }
 
   Value operator()(const ir::Conditional& node) const {
-    return of(test(vm, frame, *node.test) ? node.body : node.orelse);
+    const Mark from = vm.mark();
+    const bool outcome = test(vm, frame, *node.test);
+    const Mark to = vm.mark();
+    return vm.chosen(of(outcome ? node.body : node.orelse), frame, from, to);
   }
 
   Value operator()(const ir::Display& node) const {

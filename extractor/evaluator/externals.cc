@@ -42,7 +42,9 @@ constexpr auto kPrefixAliases = std::to_array<Alias>({
 
 // Those that neither the library nor a model implements, or that are no functions.
 constexpr auto kOtherBuiltins = std::to_array<std::string_view>({
+    "BaseExceptionGroup",
     "Ellipsis",
+    "ExceptionGroup",
     "NotImplemented",
     "__debug__",
     "__import__",
@@ -114,14 +116,44 @@ constexpr auto kStandardModules = std::to_array<std::string_view>({
 });
 
 constexpr auto kPureModules = std::to_array<std::string_view>({
-    "_markupbase",  "bisect",         "calendar",         "collections",
-    "colorsys",     "difflib",        "email._parseaddr", "email.charset",
-    "email.errors", "email.header",   "email.message",    "email._policybase",
-    "email.utils",  "fnmatch",        "fractions",        "heapq",
-    "html.parser",  "http",           "http.cookiejar",   "http.cookies",
-    "inspect",      "ipaddress",      "ntpath",           "pathlib",
-    "pathlib._abc", "pathlib._local", "quopri",           "shlex",
-    "statistics",   "string",         "textwrap",         "urllib.parse",
+    "_markupbase",
+    "bisect",
+    "calendar",
+    "collections",
+    "colorsys",
+    "difflib",
+    "email._parseaddr",
+    "email.charset",
+    "email.errors",
+    "email.header",
+    "email.message",
+    "email._policybase",
+    "email.utils",
+    "email.parser",
+    "email.feedparser",
+    "email.policy",
+    "email._encoded_words",
+    "html.entities",
+    "urllib.request",
+    "fnmatch",
+    "fractions",
+    "heapq",
+    "html.parser",
+    "http",
+    "http.cookiejar",
+    "http.cookies",
+    "inspect",
+    "ipaddress",
+    "ntpath",
+    "pathlib",
+    "pathlib._abc",
+    "pathlib._local",
+    "quopri",
+    "shlex",
+    "statistics",
+    "string",
+    "textwrap",
+    "urllib.parse",
     "uuid",
 });
 
@@ -176,20 +208,16 @@ bool has(const Names& names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
 }
 
-Value version_info() {
+Value version(bool as_text) {
   constexpr int kOldest = 10;
   constexpr int kNewest = 14;
   std::vector<Value> versions;
   for (int minor = kOldest; minor <= kNewest; ++minor) {
-    versions.push_back(Value::tuple({Value::integer(3), Value::integer(minor), Value::integer(0)}));
+    versions.push_back(
+        as_text ? Value::str(std::string_view("3." + std::to_string(minor) + ".0"))
+                : Value::tuple({Value::integer(3), Value::integer(minor), Value::integer(0)}));
   }
   return make<ByVersion>(std::move(versions));
-}
-
-Value likely(std::string_view text) {
-  Value value = Value::str(text);
-  value.guess = true;
-  return value;
 }
 
 }  // namespace
@@ -213,9 +241,11 @@ Value describe_external(const std::string& name) {
   if (name == "__debug__" || name == "six.PY3") return Value::boolean(true);
   if (name == "six.string_types") return Value::tuple({make<External>("str")});
   if (name == "six.integer_types") return Value::tuple({make<External>("int")});
-  if (name == "sys.version_info") return version_info();
-  if (name == "sys.platform") return likely("linux");
-  if (name == "os.name") return likely("posix");
+  if (name == "sys.version_info" || name == "sys.version") return version(name == "sys.version");
+#ifdef __linux__
+  if (name == "sys.platform") return Value::str(std::string_view("linux"));
+  if (name == "os.name") return Value::str(std::string_view("posix"));
+#endif
   if (std::optional<Value> constant = library::constant(name)) return *constant;
   return make<External>(name);
 }

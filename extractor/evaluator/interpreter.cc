@@ -229,6 +229,27 @@ Value Interpreter::track(std::string_view step, std::vector<Value> arguments, Va
   return evaluator::derive(*trace_, step, std::move(arguments), std::move(result));
 }
 
+Value Interpreter::chosen(Value constant, const Frame& frame, Mark from, Mark to) {
+  constexpr std::size_t kConditions = 4;
+  constexpr std::size_t kSearchedEvents = 32;
+  const bool is_plain = constant.known() && !constant.is(Kind::kObject) &&
+                        (constant.is_text() || size_of(constant) == 0);
+  if (constant.origin != nullptr || !is_plain || is_mutable_container(constant) ||
+      from.event >= to.event)
+    return constant;
+  std::vector<Value> arguments{constant};
+  for (std::size_t i = to.event;
+       i-- > from.event && to.event - i <= kSearchedEvents && arguments.size() <= kConditions;) {
+    const Event& event = trace_->events[i];
+    const bool is_own = frame.module->is_model ? event.type == Event::Type::kChoice
+                                               : event.type == Event::Type::kBranch &&
+                                                     event.place.scope == frame.scope;
+    if (is_own && event.condition.origin != nullptr && !event.guessed)
+      arguments.push_back(event.condition);
+  }
+  return arguments.size() == 1 ? constant : track(step::kChosen, std::move(arguments), constant);
+}
+
 Value Interpreter::opaque(std::vector<Value> arguments) {
   doubt();
   if (is_import()) {

@@ -74,6 +74,8 @@ class Interpreter {
   Value derive(std::string_view step, std::vector<Value> arguments, Value result);
   // The same, whatever the arguments.
   Value track(std::string_view step, std::vector<Value> arguments, Value result);
+  // A constant depends on the inputs too, if the frame's branches between two marks led to it.
+  Value chosen(Value constant, const Frame& frame, Mark from, Mark to);
   // The result of code that has no model. It may raise, and may change its arguments.
   Value opaque(std::vector<Value> arguments);
   // Brings a container's marks up to date with the changes made through other references.

@@ -73,6 +73,10 @@ Value presence(Interpreter& vm, const Args& in, const std::optional<Value>& foun
 Value has_attr(Interpreter& vm, Args& in) {
   const std::optional<std::string> name = attribute_name(vm, in);
   if (!name) return vm.opaque(in.positional);
+  if (const std::optional<bool> exists = library::has_attribute(type_name(in.positional[0]), *name);
+      exists && is_callable(in.positional[0]) == false) {
+    return vm.derive(step::kHasAttribute, in.positional, Value::boolean(*exists));
+  }
   return presence(vm, in, probe_attribute(vm, in.positional[0], *name));
 }
 

@@ -148,7 +148,9 @@ std::optional<Value> Program::attribute(Module& module, std::string_view name) {
   if (found != nullptr &&
       (pending == nullptr || pending->module != module.name || pending->name != name)) {
     Value value = settle(Value(*found));
-    value.guess |= module.changing.contains(name);
+    // `Base.clear(self)` looks like a change of Base, and is none.
+    value.guess |= module.changing.contains(name) && value.as<Class>() == nullptr &&
+                   value.as<Module>() == nullptr && value.as<External>() == nullptr;
     return value;
   }
   if (!module.source->is_package) return std::nullopt;

@@ -55,7 +55,8 @@ struct Visitor {
 
   Flow operator()(const ir::Assign& node) const {
     if (node.value == nullptr) return Flow::kNext;
-    const Value value = of(node.value);
+    const Value value =
+        vm.chosen(of(node.value), frame, {frame.decision.first}, {frame.decision.second});
     for (const ir::Expr* target : node.targets) assign(vm, frame, *target, value);
     return Flow::kNext;
   }
@@ -95,8 +96,12 @@ struct Visitor {
   }
 
   Flow operator()(const ir::If& node) const {
+    const std::uint32_t first = vm.mark().event;
+    const auto run = [&](const ir::Block& arm) {
+      const Scoped decision(frame.decision, {first, vm.mark().event});
+      return run_block(vm, frame, arm);
+    };
     for (const ir::Arm& arm : node.arms) {
-      const bool was_tainted = vm.is_tainted;
       const std::size_t blind = vm.blind_choices;
       if (test(vm, frame, *arm.test)) {
         // A check that we cannot follow most likely passes.
@@ -104,7 +109,7 @@ struct Visitor {
         return run(arm.body);
       }
       // Where an import might have gone either way, what the skipped arm binds is still needed.
-      if (!was_tainted && vm.is_tainted && is_definition_level(vm, frame)) {
+      if (vm.blind_choices != blind && is_definition_level(vm, frame)) {
         try {
           run(arm.body);
         } catch (const Thrown&) {

@@ -34,6 +34,8 @@ inline constexpr std::string_view kNot = "<not>";          // A bool.
 inline constexpr std::string_view kBoth = "<both>";        // Bools, up to the first false one.
 inline constexpr std::string_view kEither = "<either>";    // Bools, up to the first true one.
 inline constexpr std::string_view kDefault = "<default>";  // What `or` gave, what it passed over.
+// A constant that branches led to, then their conditions, the latest first.
+inline constexpr std::string_view kChosen = "<chosen>";
 inline constexpr std::string_view kField = "<field>";      // Its value, the object, its name.
 inline constexpr std::string_view kChanged = "<changed>";  // A container as it was, what went in.
 inline constexpr std::string_view kMapped = "<mapped>";    // The list that a comprehension read.

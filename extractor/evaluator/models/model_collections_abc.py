@@ -111,3 +111,47 @@ class MutableSequence(Sequence):
     def __iadd__(self, values: Any) -> Any:
         self.extend(values)
         return self
+
+
+class Set(ABC):
+    @abstractmethod
+    def __contains__(self, value: Any) -> bool: ...
+
+    def _like(self, items: Any) -> Any:
+        return type(self)(items)
+
+    def __le__(self, other: Any) -> bool:
+        return all(item in other for item in self)
+
+    def __eq__(self, other: object) -> Any:
+        if not isinstance(other, (Set, set, frozenset)):
+            return NotImplemented
+        return len(self) == len(other) and self <= other
+
+    def __or__(self, other: Any) -> Any:
+        return self._like([*self, *other])
+
+    def __and__(self, other: Any) -> Any:
+        return self._like([item for item in other if item in self])
+
+    def __sub__(self, other: Any) -> Any:
+        return self._like([item for item in self if item not in other])
+
+    def isdisjoint(self, other: Any) -> bool:
+        return not any(item in self for item in other)
+
+
+class MutableSet(Set):
+    def remove(self, value: Any) -> None:
+        if value not in self:
+            raise KeyError(value)
+        self.discard(value)
+
+    def clear(self) -> None:
+        for item in list(self):
+            self.discard(item)
+
+    def __ior__(self, other: Any) -> Any:
+        for item in other:
+            self.add(item)
+        return self

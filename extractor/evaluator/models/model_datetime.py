@@ -1,12 +1,33 @@
-"""datetime's naive values. Formatting, parsing, time zones and the clock are unknown."""
+"""datetime's naive values. Time zones, the clock and all but numeric formats are unknown."""
 
+import re
 from functools import total_ordering
 from typing import Any
 
-from _evaluator import likely, unknown
+from _evaluator import likely, unknown, untraced
 
 _DAY = 86_400_000_000
 _DAYS_BEFORE = (0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365)
+
+# By directive: the attribute, and the digits that stand for it.
+_DIRECTIVES = {
+    "Y": ("year", "[0-9]{4}"),
+    "y": ("year", "[0-9]{2}"),
+    "m": ("month", "1[0-2]|0[1-9]|[1-9]"),
+    "d": ("day", "3[01]|[12][0-9]|0[1-9]|[1-9]| [1-9]"),
+    "H": ("hour", "2[0-3]|[01][0-9]|[0-9]"),
+    "M": ("minute", "[0-5][0-9]|[0-9]"),
+    "S": ("second", "6[01]|[0-5][0-9]|[0-9]"),
+}
+
+
+def _pieces(spec: str) -> list[tuple[str, str]] | None:
+    """Each directive with the text after it, behind one that is only text. None if any is unusual."""
+    first, *rest = untraced("" + spec).split("%")
+    pieces = [("", first), *[(piece[:1], piece[1:]) for piece in rest]]
+    letters = [letter for letter, _ in pieces[1:]]
+    is_plain = all(letter in _DIRECTIVES for letter in letters)
+    return pieces if is_plain and len(set(letters)) == len(letters) else None
 
 
 def _within(value: Any, lowest: int, highest: int) -> Any:
@@ -224,7 +245,17 @@ class date(_Ordered):
         return text if self._sort == "date" else likely(text)
 
     def strftime(self, spec: str) -> str:
-        return likely("" + spec)
+        pieces = _pieces(spec)
+        if pieces is None:
+            return likely(spec)
+        text = ""
+        for letter, after in pieces:
+            if letter:
+                number = getattr(self, _DIRECTIVES[letter][0], 0)
+                digits = str(number) if letter == "Y" else f"{number % 100:02d}"
+                text += likely(digits) if letter == "Y" and untraced(number) < 1000 else digits
+            text += after
+        return text
 
     ctime = isocalendar = timetuple = _Ordered._unknown
     fromisoformat = fromisocalendar = fromtimestamp = staticmethod(unknown)
@@ -252,6 +283,25 @@ class datetime(date, _Clock):
         return likely(cls(2030, 6, 15, 12, tzinfo=tz))
 
     utcnow = now
+
+    @classmethod
+    def strptime(cls, text: str, spec: str, /) -> Any:
+        pieces = _pieces(spec)
+        if pieces is None or not text.isascii():
+            return unknown(text)
+        pattern = ""
+        for letter, after in pieces:
+            pattern += f"({_DIRECTIVES[letter][1]})" if letter else ""
+            pattern += r"\s+".join([re.escape(word) for word in re.split(r"\s+", after)])
+        found = re.fullmatch(f"(?i){pattern}", text)
+        if not found:
+            raise ValueError("the text does not fit the format")
+        parts = {"year": 1900, "month": 1, "day": 1}
+        for group, (letter, _) in enumerate(pieces[1:], 1):
+            number = int(found.group(group))
+            century = 0 if letter != "y" else 2000 if number < 69 else 1900
+            parts[_DIRECTIVES[letter][0]] = number + century
+        return cls(**parts)
 
     @classmethod
     def combine(cls, day: Any, clock: Any) -> Any:
@@ -289,7 +339,7 @@ class datetime(date, _Clock):
         return time(self.hour, self.minute, self.second, self.microsecond)
 
     astimezone = timestamp = timetz = utctimetuple = _Ordered._unknown
-    strptime = utcfromtimestamp = staticmethod(unknown)
+    utcfromtimestamp = staticmethod(unknown)
 
 
 timedelta.min, timedelta.resolution = timedelta(-999_999_999), timedelta(0, 0, 1)

@@ -17,5 +17,10 @@ def _substitute(pattern: Any, repl: Any, string: Any, count: int = 0) -> Any:
     return result + string[done:]
 
 
+def _substitute_and_count(pattern: Any, repl: Any, string: Any, count: int = 0) -> Any:
+    found = len(list(pattern.finditer(string)))
+    return _substitute(pattern, repl, string, count), min(found, count or found)
+
+
 def _sub(pattern: Any, repl: Any, string: Any, count: int = 0, flags: int = 0) -> Any:
     return _substitute(re.compile(pattern, flags), repl, string, count)

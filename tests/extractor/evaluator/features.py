@@ -7,11 +7,13 @@ import contextlib
 import copy
 import dataclasses
 import datetime
+import decimal
 import enum
 import functools
 import itertools
 import operator
 import re
+import socket
 import sys
 import types
 import typing
@@ -319,6 +321,23 @@ def case_dates():
         day = datetime.date(2000, 1, 1) + datetime.timedelta(days)
         found.append((day.isoformat(), day.weekday(), day.toordinal()))
     return found, attempt(datetime.date, 2023, 2, 29), attempt(datetime.date, "1", 1, 1)
+
+
+def case_date_formats():
+    found = [datetime.datetime(2024, 2, 9, 7).strftime("%d/%m/%y at %H")]
+    for text in ("2024-02-29 7:05", "2023-02-29 7:05", "2024-2-9  23:59", "2024-13-01 0:0", ""):
+        moment = attempt(datetime.datetime.strptime, text, "%Y-%m-%d %H:%M")
+        found.append(moment if isinstance(moment, str) else (moment.day, moment.minute))
+    return found
+
+
+def case_decimals():
+    seven = decimal.Decimal("7")
+    return int(seven * 3 - 1), int(-seven // 2), int(-seven % 2), attempt(decimal.Decimal, None)
+
+
+def case_addresses():
+    return [attempt(socket.inet_aton, text) for text in ("10.0.255.1", "", "host", None)]
 
 
 def case_durations():

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections import namedtuple
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from typing import TYPE_CHECKING, NamedTuple, Optional
+from typing import TYPE_CHECKING, NamedTuple, Optional, SupportsInt
 
 from . import limits
 
@@ -284,4 +284,21 @@ class Ring:
 
     def is_itself(self, other):
         if other is self:  # goal
+            return "found"
+
+
+def _stage(letter):
+    if not letter:
+        return None
+    return "early" if letter in "ab" else "late"
+
+
+class Release:
+    def __init__(self, text: str):
+        number, _, letter = text.partition("-")
+        self._number = int(number)
+        self._stage = _stage(letter)
+
+    def is_late(self, accepted: Optional[SupportsInt] = None):
+        if self._stage == "late" and accepted:  # goal
             return "found"

@@ -1,6 +1,7 @@
 """Goals behind other conditions, loops and exceptions."""
 
 import json
+import re
 
 
 class Refused(Exception):
@@ -168,4 +169,18 @@ def untyped(record, key):
 
 def positional(first, /, *rest, **options):
     if first == 1 and len(rest) == 2 and options.get("mode") == "r":  # goal
+        return "found"
+
+
+def told_to_raise(source):
+    try:
+        source.rewind()
+    except Refused:  # goal
+        return "found"
+
+
+def between_patterns(word: str):
+    if re.fullmatch(r"[ -~]*", word):
+        return None
+    if re.fullmatch(r"\w+", word):  # goal
         return "found"
