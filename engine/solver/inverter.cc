@@ -350,7 +350,8 @@ Edits Inverter::at_field(const Term& term, const Value& wanted) {
   Edits edits = movable(term.arguments[0]) ? push(term.arguments[0], wanted) : Edits();
   const Class* type = term.arguments[1].as<Instance>()->project_class();
   const std::optional<Edit> base = as_subject(term.arguments[1]);
-  if (type == nullptr || !base) return edits;
+  if (type == nullptr || !base || (type->module->is_model && !type->module->is_standard))
+    return edits;
   const auto add = [&](const Value& step, double cost) {
     edits.push_back(*base);
     edits.back().steps = {step};

@@ -151,8 +151,9 @@ class Runner {
     }
     if (recipe.form == Recipe::Form::kGet) return target;
     Value result = call(vm_, target, std::move(made));
-    if (recipe.name.empty() && recipe.callee.as<Class>() != nullptr) {
-      if (vm_.is_certain() && !subject_.known()) run_.built.push_back(given);
+    const bool is_class = recipe.callee.as<Class>() != nullptr;
+    if (recipe.name.empty() && (is_class || is_external(recipe.callee, "unittest.mock.Mock"))) {
+      if (is_class && vm_.is_certain() && !subject_.known()) run_.built.push_back(given);
       // Only an object that is new is ours to mark: `__new__` may give one that runs share.
       auto* instance = result.as<Instance>();
       if (instance != nullptr && instance->serial == vm_.serial) instance->is_input = true;

@@ -26,6 +26,7 @@ constexpr double kCarriedCost = 0.3;  // The share of an edit's cost that its su
 constexpr double kHopeless = 10;      // Beyond the nearest run.
 constexpr std::size_t kRunsBeforeWitnesses = 16;
 constexpr std::size_t kWitnesses = 4;
+constexpr std::size_t kRunsPerFurtherSeed = 8;
 constexpr std::size_t kPatience = 120;  // Runs without anything new.
 constexpr std::size_t kProvokedTerms = 40;
 
@@ -100,7 +101,7 @@ class Search {
     if (findings_.solutions.empty()) return findings_.runs - last_news_ >= kPatience;
     const std::size_t since = findings_.runs - first_solution_;
     if (checked_ >= problem_.wanted && (has_own_choice_ || since >= 2)) return true;
-    return since >= (checked_ > 0 ? 8 : 24) * (problem_.wanted + 1);
+    return since >= kRunsPerFurtherSeed * (problem_.wanted + 1);
   }
 
   void begin(const Beginning& beginning) {
@@ -225,8 +226,10 @@ class Search {
     solution.kind = own.kind;
     solution.operand = own.operand;
     solution.cost = own.kind.empty() ? candidate.cost + 1 : own.cost;
-    if (findings_.solutions.empty() || (event.certain && checked_ == 0))
+    if (findings_.solutions.empty() || solution.standing < best_standing_) {
       first_solution_ = findings_.runs;
+      best_standing_ = solution.standing;
+    }
     checked_ += event.certain ? 1 : 0;
     has_own_choice_ |= !own.kind.empty();
     findings_.solutions.push_back(std::move(solution));
@@ -347,7 +350,8 @@ class Search {
   std::size_t last_news_ = 0;
   std::size_t steps_ = 0;
   std::size_t checked_ = 0;
-  std::size_t first_solution_ = 0;
+  std::size_t first_solution_ = 0;  // Of the best standing so far.
+  Standing best_standing_ = Standing::kReached;
   bool has_own_choice_ = false;
 };
 

@@ -136,8 +136,7 @@ Value call_primitive(Interpreter& vm, const library::Primitive& primitive,
   prepare(vm, primitive.name, given);
   if (std::optional<Value> result = vm.attempt(primitive, given, arguments.keywords))
     return *result;
-  if (!fallback.empty() && !primitive.name.starts_with("re.") &&
-      !primitive.name.starts_with("dict")) {
+  if (!fallback.empty() && !primitive.name.starts_with("re.")) {
     return use_model();
   }
   for (const Value& argument : given) {

@@ -79,24 +79,34 @@ class Draft {
   char32_t hint() const { return out_.size() < hints_.size() ? hints_[out_.size()] : kNoHint; }
   bool hinted(const Node& node) const { return hint() != kNoHint && can_start_with(node, hint()); }
 
+  struct Marks {
+    bool required = false;
+    bool favoured = false;
+    bool avoided = false;
+  };
+
   // Finds the nodes that the walk has to enter, and those that it had better not.
-  void mark(const Node& node) {
-    const Wish* wish = node.op == Op::kGroup ? wish_for(request_.wishes, node.group) : nullptr;
-    if (wish != nullptr) (wish->want == Want::kAbsent ? avoided_ : required_).insert(&node);
-    if (&node == detour_.node) required_.insert(&node);
-    if (node.op == Op::kGroup && wish == nullptr && wish_for(request_.habits, node.group)) {
-      favoured_.insert(&node);
-    }
+  Marks mark(const Node& node) {
+    const bool is_group = node.op == Op::kGroup;
+    const Wish* wish = is_group ? wish_for(request_.wishes, node.group) : nullptr;
+    const bool is_absent = wish != nullptr && wish->want == Want::kAbsent;
+    Marks marks{(wish != nullptr && !is_absent) || &node == detour_.node,
+                is_group && wish == nullptr && wish_for(request_.habits, node.group) != nullptr,
+                is_absent};
     std::size_t avoided = 0;
     for (const Node& child : node.children) {
-      mark(child);
-      if (required_.contains(&child)) required_.insert(&node);
-      if (favoured_.contains(&child)) favoured_.insert(&node);
-      avoided += avoided_.count(&child);
+      const Marks inner = mark(child);
+      marks.required |= inner.required;
+      marks.favoured |= inner.favoured;
+      avoided += inner.avoided ? 1 : 0;
     }
     const bool escapable = (node.op == Op::kRepeat && node.min == 0) ||
                            (node.op == Op::kAlternation && avoided < node.children.size());
-    if (avoided > 0 && !escapable) avoided_.insert(&node);
+    marks.avoided |= avoided > 0 && !escapable;
+    if (marks.required) required_.insert(&node);
+    if (marks.favoured) favoured_.insert(&node);
+    if (marks.avoided) avoided_.insert(&node);
+    return marks;
   }
 
   char32_t pick(const Node& node) {

@@ -22,7 +22,7 @@ _DIRECTIVES = {
 
 
 def _pieces(spec: str) -> list[tuple[str, str]] | None:
-    """Each directive with the text after it, behind one that is only text. None if any is unusual."""
+    """Each directive with the text after it, behind the leading text. None if any is unusual."""
     first, *rest = untraced("" + spec).split("%")
     pieces = [("", first), *[(piece[:1], piece[1:]) for piece in rest]]
     letters = [letter for letter, _ in pieces[1:]]

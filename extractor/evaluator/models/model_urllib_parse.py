@@ -6,7 +6,9 @@ from typing import Any
 
 from _evaluator import unknown
 
-_URL = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://([^/?#]*))?([^?#]*)(?:\?([^#]*))?(?:#(.*))?")
+_URL = re.compile(
+    r"(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://([^/?#]*))?([^?#]*)(?:\?([^#]*))?(?:#(.*))?"
+)
 _UNUSUAL = re.compile(r"^[\x00- ]|[^ -~]|[\[\]]")
 _WITH_PARAMETERS = ("", "ftp", "http", "https", "imap", "sftp", "sip", "sips", "tel")
 

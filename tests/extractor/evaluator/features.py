@@ -215,7 +215,13 @@ def case_collections(text="abca"):
     queue = collections.deque(text, maxlen=3)
     queue.rotate()
     counts = collections.Counter(text)
-    return dict(groups), ordered.popitem(last=False), list(ordered), list(queue), counts.most_common(1)
+    return (
+        dict(groups),
+        ordered.popitem(last=False),
+        list(ordered),
+        list(queue),
+        counts.most_common(1),
+    )
 
 
 def case_itertools(items=(3, 1, 1, 2)):

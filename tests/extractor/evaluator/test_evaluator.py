@@ -36,9 +36,9 @@ def compare(driver, path):
             expected = "returns " + repr(getattr(module, name)())
         except Exception as error:
             expected = "raises " + type(error).__name__
-        if answer.startswith("returns "):
-            answer = "returns " + repr(ast.literal_eval(answer.removeprefix("returns ")))
-        assert answer == expected, name
+        verb, _, rest = answer.partition(" ")
+        spelled = repr(ast.literal_eval(rest)) if verb == "returns" else rest
+        assert f"{verb} {spelled}" == expected, name
     return unknown
 
 

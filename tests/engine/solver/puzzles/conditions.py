@@ -91,7 +91,12 @@ def outside_range(port: int):
 
 
 def all_affixes(name: str):
-    if name.startswith(("a-", "b-")) and name.endswith(SUFFIXES) and "x1" in name and len(name) == 20:  # goal
+    if (
+        name.startswith(("a-", "b-"))
+        and name.endswith(SUFFIXES)
+        and "x1" in name
+        and len(name) == 20
+    ):  # goal
         return "found"
 
 

@@ -160,7 +160,9 @@ def named_groups(text: str):
     found = PAIR.fullmatch(text)
     if found is None:
         return None
-    if found["key"] == "wait" and found.group("unit") == "ms" and int(found["number"]) > 250:  # goal
+    if (
+        found["key"] == "wait" and found.group("unit") == "ms" and int(found["number"]) > 250
+    ):  # goal
         return "found"
 
 
