@@ -147,6 +147,10 @@ def test_unstable_results_are_not_asserted(generate):
         def arguments():
             return sys.argv[1:]
 
+        def descriptor():
+            with open(os.devnull) as file:
+                return file.fileno()
+
         def steady():
             return {"elm": (1, 2.5)}
     """
@@ -160,6 +164,7 @@ def test_unstable_results_are_not_asserted(generate):
         "isinstance(result, str)",
         "isinstance(result, str)",
         "isinstance(result, list)",
+        "isinstance(result, int)",
         'steady() == {"elm": (1, 2.5)}',
     ]
 

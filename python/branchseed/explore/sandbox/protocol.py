@@ -28,7 +28,7 @@ class Setup:
     """Or "real", or "shifted"."""
     hash_seed: int = 0
     bare_environment: bool = False
-    """With other arguments, another home and time zone, and next to no variables."""
+    """With other arguments, open files, another home and time zone, and next to no variables."""
     seconds: float = limits.CPU_SECONDS
 
 

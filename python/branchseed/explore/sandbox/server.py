@@ -21,6 +21,7 @@ from branchseed.explore.sandbox.protocol import Lost, Setup
 from branchseed.explore.sandbox.worker import Worker
 
 _IDLE, _BUSY, _DISMISSED = range(3)
+_HELD_DESCRIPTORS = 9
 _PRIVATE_DESCRIPTORS = 200  # Out of the way of small integers that a test takes for descriptors.
 
 
@@ -29,6 +30,10 @@ def main(requests: int, replies: int) -> NoReturn:
     setup = protocol.receive(requests)
     assert isinstance(setup, Setup)
     sys.argv[:] = ["pytest", "-q", "tests"] if setup.bare_environment else ["branchseed"]
+    if setup.bare_environment:
+        # pytest holds files open, so a new one gets another number there than here.
+        for _ in range(_HELD_DESCRIPTORS):
+            os.open(os.devnull, os.O_RDONLY)
     sys.dont_write_bytecode = True
     warnings.simplefilter("ignore")
     _lower(resource.RLIMIT_CORE, 0)

@@ -1,0 +1,173 @@
+"""What a reply holds, and in what order. solver/test_puzzles.py runs the seeds."""
+
+import textwrap
+
+import pytest
+
+import branchseed
+
+
+@pytest.fixture
+def ask(tmp_path):
+    """Asks for the line that ends in `# here`."""
+
+    def make(source, **options):
+        source = textwrap.dedent(source)
+        (tmp_path / "unit.py").write_text(source)
+        line = next(n for n, text in enumerate(source.split("\n"), 1) if text.endswith("# here"))
+        make.engine, make.target = branchseed.Engine(tmp_path, store=None), f"unit.py:{line}"
+        return make.engine.seeds(make.target, **options)
+
+    return make
+
+
+def test_a_seed_is_the_operand_and_the_input_that_makes_it(ask):
+    [seed] = ask(
+        """
+        def confirm(answer: str, retries=3):
+            if answer[1:].upper() == "YES":  # here
+                return True
+        """,
+        k=1,
+    )
+    assert (seed.value, seed.kind, seed.origin, seed.checked) == ("'YES'", "full", "static", True)
+    assert eval(seed.inputs["answer"])[1:].upper() == "YES"
+    assert list(seed.inputs) == ["answer"]
+    assert seed.call == f"confirm(answer={seed.inputs['answer']})"
+    assert seed.why == "answer[1:].upper() must equal 'YES' (line 3)"
+
+
+@pytest.mark.parametrize(("outcome", "best"), [(True, "11"), (False, "10")])
+def test_the_boundary_comes_first(ask, outcome, best):
+    seeds = ask("def f(n: int):\n    if n > 10:  # here\n        pass", outcome=outcome)
+    assert (seeds[0].value, seeds[0].kind) == (best, "boundary")
+    assert len({seed.call for seed in seeds}) == 5
+    assert [seed.score for seed in seeds] == sorted((seed.score for seed in seeds), reverse=True)
+
+
+def test_a_call_has_every_argument_in_its_place(ask):
+    source = """
+        def f(unused: int, mode=0, /, *rest, other, **more):
+            if rest[0] == 2 and more["a-b"]:  # here
+                pass
+    """
+    seed = ask(source)[0]
+    assert seed.call.startswith("f(0, 0, 2, other=None, **{'a-b': ")
+    assert sorted(seed.inputs) == ["more", "rest"]
+
+
+def test_state_comes_from_the_constructor_before_a_method(ask):
+    source = """
+        class Door:
+            def __init__(self, locked=False):
+                self._locked = locked
+                self._knocks = 0
+            def lock(self):
+                self._locked = True
+            def knock(self):
+                self._knocks += 1
+            def answer(self):
+                if self._locked and self._knocks:  # here
+                    pass
+    """
+    seed = ask(source)[0]
+    assert seed.inputs == {"self": "Door(locked=True)"}
+    assert list(seed.setup) == ["subject = Door(locked=True)", "subject.knock()"]
+    assert seed.call == "subject.answer()"
+
+
+def test_a_name_that_the_module_lacks_is_imported(ask):
+    seed = ask("def f(source):\n    if source.readline() == 'x':  # here\n        pass")[0]
+    assert (seed.call, list(seed.imports)) == ("f(source=io.StringIO('x'))", ["import io"])
+
+
+def test_hostile_text_stays_a_literal(ask):
+    text = "'); import os #\n\x1b\udc80"
+    seed = ask(f"def f(s):\n    if s == {text!r}:  # here\n        pass")[0]
+    assert eval(seed.call, {"f": lambda s: s}) == text
+    assert seed.call.isprintable()
+
+
+def test_opaque_code_on_the_way_leaves_a_seed_unchecked(ask):
+    source = """
+        import elsewhere
+        def f(n):
+            elsewhere.validate(n)
+            if n == 5:  # here
+                pass
+    """
+    seed = ask(source)[0]
+    assert (seed.call, seed.checked) == ("f(n=5)", False)
+    assert seed.score < 0.9
+
+
+def test_a_refuted_value_is_not_served(ask):
+    source = """
+        def f(n: int):
+            if n < 3:
+                if n > 7:  # here
+                    pass
+    """
+    seeds = ask(source)
+    assert list(seeds) == []
+    assert seeds.reason == "no inputs were found for this: n > 7 must be true (line 4)"
+
+
+def test_a_module_body_has_no_inputs(ask):
+    seeds = ask("import sys\nif sys.argv:  # here\n    pass")
+    assert list(seeds) == []
+    assert "imported" in seeds.reason
+
+
+def test_tried_seeds_make_way_for_others(ask):
+    ask("def f(s: str):\n    if s in ('a', 'b', 'c'):  # here\n        pass")
+    served = []
+    while seeds := ask.engine.seeds(ask.target, k=1):
+        served.append(seeds[0].value)
+        ask.engine.tried(ask.target, seeds[0])
+    assert served == ["'a'", "'b'", "'c'"]
+    assert seeds.reason == "every seed that was found has been tried"
+
+
+def test_a_start_is_extended_and_keeps_its_entry(ask):
+    source = """
+        import zlib
+        def inner(size):
+            if size == 9:  # here
+                pass
+        def outer(key: bytes, size: int):
+            if zlib.crc32(key) == 3632233996:
+                inner(size + 1)
+    """
+    assert list(ask(source, entry="outer")) == []
+    seeds = ask(source, entry="outer", starts=["not python (", "outer(b'test', 0)"])
+    assert (seeds[0].call, seeds[0].checked) == ("outer(key=b'test', size=8)", True)
+
+
+def test_the_same_request_gets_the_same_answer(ask):
+    source = (
+        "import re\ndef f(s):\n    if re.match(r'(\\w+|\\d)-[x-z]{2}', s):  # here\n        pass"
+    )
+    assert list(ask(source)) == list(ask(source)) != []
+
+
+def test_an_unknown_entry_is_an_error(ask):
+    with pytest.raises(branchseed.UsageError, match="There is no function g in unit"):
+        ask("def f(n):\n    if n:  # here\n        pass", entry="g")
+
+
+def test_the_global_pool_holds_every_constant_and_aims_at_nothing(ask):
+    source = """
+        '''Not a constant.'''
+        SIZE = 2 * 21
+        NAMES = {"x": -1.5}
+        def f(word: str, count: int):
+            if word == "wanted" and count == SIZE:  # here
+                return NAMES
+    """
+    seeds = ask(source, pool="global", k=50)
+    pool = ask.engine.global_pool("unit.py")
+    assert {"42", "21", "'x'", "-1.5", "'wanted'"} <= set(pool)
+    assert "'Not a constant.'" not in pool
+    assert {"f(word='wanted', count=0)", "f(word='', count=42)"} <= {seed.call for seed in seeds}
+    assert not any(seed.checked for seed in seeds)
