@@ -14,7 +14,12 @@ constexpr std::size_t kSubclasses = 2;
 
 Case plain_call(Recipe recipe) { return {{Value(), make_recipe(std::move(recipe))}}; }
 
-// The class that a scope defines, if its module keeps it under its own name.
+const Class* ancestor(const Class& type, const ir::Scope& scope) {
+  const auto found = std::ranges::find(type.order, &scope, &Class::scope);
+  return found != type.order.end() ? *found : nullptr;
+}
+
+// The class that a scope defines, or the subclass that a decorator put in its place.
 Value class_value(Makers& makers, const ir::Scope& scope) {
   Value found;
   if (scope.parent->type == Type::kModule) {
@@ -26,7 +31,8 @@ Value class_value(Makers& makers, const ir::Scope& scope) {
     if (member != nullptr) found = *member;
   }
   found.guess = false;
-  return found.as<Class>() != nullptr && found.as<Class>()->scope == &scope ? found : Value();
+  return found.as<Class>() != nullptr && ancestor(*found.as<Class>(), scope) != nullptr ? found
+                                                                                        : Value();
 }
 
 // The name under which the namespace holds the function.
@@ -64,7 +70,7 @@ std::vector<Value> owners(Makers& makers, const Value& type, const std::string& 
 
 std::vector<Case> method_cases(Makers& makers, const ir::Scope& scope) {
   const Value type = class_value(makers, *scope.parent);
-  const auto* own = type.as<Class>();
+  const Class* own = type.known() ? ancestor(*type.as<Class>(), *scope.parent) : nullptr;
   const std::optional<std::string> name =
       own != nullptr ? name_of(own->attributes, scope) : std::nullopt;
   if (!name) return {};

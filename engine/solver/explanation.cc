@@ -125,7 +125,9 @@ std::string_view caveat(const Solution& solution) {
       return solution.is_dynamic ? ", going by recorded values"
                                  : ", if code that has no model lets it get there";
     case Standing::kAimed:
-      return "; code that has no model stands in between, so this is a guess";
+      return solution.run->ending == Run::Ending::kHalted
+                 ? "; the call may run for very long"
+                 : "; code that has no model stands in the way, so this is a guess";
     case Standing::kReached:
       break;
   }

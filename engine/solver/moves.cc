@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 namespace branchseed::solver {
 namespace {
@@ -11,6 +12,7 @@ using Type = Event::Type;
 
 constexpr std::size_t kDirectMoves = 12;
 constexpr std::size_t kIndirectMoves = 40;
+constexpr std::size_t kBeforeDoubt = 24;
 constexpr int kMovesPerSite = 3;
 constexpr double kPerRank = 0.25;
 constexpr double kIndirect = 1.2;
@@ -24,7 +26,10 @@ bool is_fork(const Event& event) {
 class Planner {
  public:
   Planner(const Compass& compass, const Run& run)
-      : compass_(compass), events_(run.trace.events), planned_(events_.size()) {}
+      : compass_(compass),
+        events_(run.trace.events),
+        planned_(events_.size()),
+        is_endless_(run.ending == Run::Ending::kHalted) {}
 
   Assessment plan() {
     survey();
@@ -37,7 +42,15 @@ class Planner {
       if (nearest_)
         result_.moves.push_back({Move::Type::kPrepare, *nearest_, false, false, kBlind});
     }
-    if (!result_.hit || !events_[*result_.hit].certain) detour();
+    const std::size_t arrival = result_.hit.value_or(nearest_.value_or(0));
+    const auto way = std::span(events_).first(arrival);
+    result_.guesses = static_cast<std::size_t>(std::ranges::count(way, true, &Event::guessed));
+    // Another way may avoid the code that has no model.
+    const auto doubt =
+        static_cast<std::size_t>(std::ranges::find(way, false, &Event::certain) - way.begin());
+    if (doubt < arrival || (result_.hit && !events_[arrival].certain))
+      sweep(doubt - std::min(doubt, kBeforeDoubt), doubt, kIndirect / 2, kPerRank, 0);
+    if (!result_.hit || !events_[*result_.hit].certain || is_endless_) detour();
     return std::move(result_);
   }
 
@@ -155,7 +168,9 @@ class Planner {
 
   // Any earlier fork may have set the data on which a later one failed.
   void detour() {
-    if (result_.hit) horizon_ = *result_.hit;
+    // What keeps a loop going may come after the goal.
+    if (result_.hit)
+      horizon_ = is_endless_ ? std::min(events_.size(), *result_.hit + kBeforeDoubt) : *result_.hit;
     sweep(0, std::max<std::size_t>(horizon_, nearest_.value_or(0)), kIndirect, kPerRank / 2, 0);
   }
 
@@ -174,6 +189,7 @@ class Planner {
   const Compass& compass_;
   const std::vector<Event>& events_;
   std::vector<bool> planned_;
+  bool is_endless_;
   std::vector<Turn> turns_;
   std::optional<std::uint32_t> nearest_;
   bool on_track_ = false;

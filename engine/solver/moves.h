@@ -27,6 +27,7 @@ struct Move {
 struct Assessment {
   std::uint32_t level = kFar;      // The fewest branches that stood between the run and the goal.
   std::optional<std::size_t> hit;  // The event that took the goal: the first certain one, if any.
+  std::size_t guesses = 0;         // The unknown conditions that it passed on its way there.
   std::vector<Move> moves;
 };
 

@@ -290,9 +290,7 @@ std::vector<Value> Makers::with_attribute(const std::string& name, const Value& 
       append(found, standard_samples(std::string(type), filled));
     }
   }
-  const bool is_built_in = plain > 0 && !found.front().is(Kind::kObject);
-  if (!is_space && !is_built_in && !name.starts_with("__"))
-    found.push_back(widened(call_of(space), name));
+  if (!is_space) found.push_back(widened(call_of(space), name));
   return found;
 }
 

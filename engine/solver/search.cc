@@ -23,6 +23,7 @@ constexpr double kUnreached = 30;  // The level of a run that never came within 
 constexpr double kPerStaleRun = 1.0;  // For each edit in a row that showed nothing new.
 constexpr double kSeenBefore = 1.5;   // For a detour that some run has made already.
 constexpr double kCarriedCost = 0.3;  // The share of an edit's cost that its successors bear.
+constexpr double kPerGuess = 0.5;     // For an unknown condition on the way.
 constexpr double kHopeless = 10;      // Beyond the nearest run.
 constexpr std::size_t kRunsBeforeWitnesses = 16;
 constexpr std::size_t kWitnesses = 4;
@@ -68,7 +69,8 @@ std::size_t edge_of(const Event& event, bool outcome) {
     if (event.condition.origin != nullptr)
       code = mixed(code, std::hash<std::string_view>{}(event.condition.origin->primitive));
   }
-  return mixed(code, 2 * static_cast<std::size_t>(event.type) + (outcome ? 1 : 0));
+  return mixed(mixed(code, event.guessed ? 1 : 0),
+               2 * static_cast<std::size_t>(event.type) + (outcome ? 1 : 0));
 }
 
 class Search {
@@ -101,7 +103,8 @@ class Search {
     if (findings_.solutions.empty()) return findings_.runs - last_news_ >= kPatience;
     const std::size_t since = findings_.runs - first_solution_;
     if (checked_ >= problem_.wanted && (has_own_choice_ || since >= 2)) return true;
-    return since >= kRunsPerFurtherSeed * (problem_.wanted + 1);
+    return since >= kRunsPerFurtherSeed *
+                        (problem_.wanted + (best_standing_ <= Standing::kPredicted ? 1 : 5));
   }
 
   void begin(const Beginning& beginning) {
@@ -145,7 +148,11 @@ class Search {
 
     Assessment assessment = assess(problem_.compass, run);
     const double level =
-        assessment.level == kFar ? kUnreached : std::min<double>(assessment.level, kUnreached - 1);
+        assessment.level == kFar
+            ? kUnreached
+            : std::min(assessment.level + kPerGuess * static_cast<double>(std::min<std::size_t>(
+                                                          assessment.guesses, 3)),
+                       kUnreached - 1);
     if (is_novel(run, assessment) || level < nearest_) {
       candidate.stale = 0;
       last_news_ = findings_.runs;
@@ -156,7 +163,7 @@ class Search {
     candidate.level = std::min(candidate.level, level);
     if (assessment.hit && !problem_.tried.contains(text)) {
       candidate.is_dynamic |= problem_.navigator.first_assumption() <= *assessment.hit;
-      accept(candidate, std::move(*script), *assessment.hit, is_own ? edit : Edit());
+      accept(candidate, std::move(*script), assessment, is_own ? edit : Edit());
     }
     const auto shared = std::make_shared<const Candidate>(std::move(candidate));
     const double base = shared->level + kPerStaleRun * shared->stale + shared->cost;
@@ -215,13 +222,18 @@ class Search {
     }
   }
 
-  void accept(const Candidate& candidate, Script script, std::size_t hit, const Edit& own) {
+  void accept(const Candidate& candidate, Script script, const Assessment& assessment,
+              const Edit& own) {
+    const std::size_t hit = *assessment.hit;
     const Event& event = candidate.run->trace.events[hit];
     Solution solution{candidate.test, std::move(script), candidate.run, hit};
-    solution.standing = event.certain        ? Standing::kChecked
-                        : !event.guessed     ? Standing::kPredicted
-                        : candidate.is_aimed ? Standing::kAimed
-                                             : Standing::kReached;
+    if (event.guessed) {
+      solution.standing = candidate.is_aimed ? Standing::kAimed : Standing::kReached;
+    } else if (candidate.run->ending == Run::Ending::kHalted || assessment.guesses > 0) {
+      solution.standing = Standing::kAimed;
+    } else if (!event.certain) {
+      solution.standing = Standing::kPredicted;
+    }
     solution.is_dynamic = candidate.is_dynamic;
     solution.kind = own.kind;
     solution.operand = own.operand;
@@ -230,7 +242,7 @@ class Search {
       first_solution_ = findings_.runs;
       best_standing_ = solution.standing;
     }
-    checked_ += event.certain ? 1 : 0;
+    checked_ += solution.standing == Standing::kChecked ? 1 : 0;
     has_own_choice_ |= !own.kind.empty();
     findings_.solutions.push_back(std::move(solution));
   }
@@ -317,10 +329,10 @@ class Search {
     const auto key = [](const Solution& solution) {
       const Run& run = *solution.run;
       // A case that fails right after the branch is of less use than one that goes on.
-      const bool stumbles = run.ending == Run::Ending::kHalted ||
-                            (run.ending == Run::Ending::kRaised &&
-                             run.trace.events.back().type == Event::Type::kFault);
+      const bool stumbles =
+          run.ending == Run::Ending::kRaised && run.trace.events.back().type == Event::Type::kFault;
       return std::pair(solution.standing, solution.cost + (stumbles ? 0.5 : 0) +
+                                              (run.ending == Run::Ending::kHalted ? 4 : 0) +
                                               (solution.hit < run.call_event ? 2 : 0));
     };
     std::ranges::stable_sort(all, {}, key);

@@ -20,7 +20,7 @@ namespace branchseed::solver {
 enum class Standing : std::uint8_t {
   kChecked,    // The evaluator knew every step to the goal.
   kPredicted,  // It computed the goal's condition, but from recorded values or past opaque code.
-  kAimed,      // The condition is unknown, and the inputs are a guess at it.
+  kAimed,      // It or an earlier one is unknown, or the call may never end.
   kReached,    // The condition is unknown, and the inputs only get there.
 };
 

@@ -163,6 +163,14 @@ Recipe Makers::call_of(const Value& callee, const ir::Scope* scope) {
   const Value* allocator = own->find("__new__");
   if (initialiser != nullptr)
     recipe.slots = slots_of(*initialiser, scope, true, recipe.by_position);
+  // One that only passes its arguments on has its base's signature.
+  for (const Class* owner : own->order) {
+    const Value* inherited = owner->attributes.find("__init__");
+    if (inherited != nullptr && !owner->module->is_model && is_variadic(recipe.slots) &&
+        recipe.slots.size() == 2) {
+      recipe.slots = slots_of(*inherited, scope, true, recipe.by_position);
+    }
+  }
   if (allocator != nullptr && (initialiser == nullptr || is_variadic(recipe.slots))) {
     recipe.slots = slots_of(*allocator, scope, true, recipe.by_position);
   }

@@ -48,12 +48,13 @@ Found builtin_attribute(Interpreter& vm, const Value& object, const std::string&
 // What a class has from its built-in ancestors. `instance` is unknown when read through the class.
 Found inherited_attribute(Interpreter& vm, const Class& type, const Value& instance,
                           const std::string& name) {
+  if (name == "__doc__") return guessed(text(type.name));
   const std::string_view base = base_type_name(type.base_kind);
   const bool from_base = !base.empty() && library::has_attribute(base, name) == true;
   if (!from_base && (type.is_open || !is_object_method(name))) {
-    const bool may_exist =
-        type.is_open || (type.derives_from("BaseException") && name != "message") ||
-        name == "__doc__" || name == "__module__" || name == "__dict__" || name == "__mro__";
+    const bool may_exist = type.is_open ||
+                           (type.derives_from("BaseException") && name != "message") ||
+                           name == "__module__" || name == "__dict__";
     return may_exist ? Found(vm.opaque({instance})) : std::nullopt;
   }
   if (type.is_open) vm.doubt();
@@ -62,6 +63,16 @@ Found inherited_attribute(Interpreter& vm, const Class& type, const Value& insta
   }
   const Value method = vm.program.external(std::string(from_base ? base : "object") + "." + name);
   return instance.known() && name != "__new__" ? make<BoundMethod>(method, instance) : method;
+}
+
+// In no particular order, and without the built-in ones.
+Value ancestors(const Value& type) {
+  std::vector<Value> found{type};
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (const auto* own = found[i].as<Class>())
+      found.insert(found.end(), own->bases.begin(), own->bases.end());
+  }
+  return guessed(Value::tuple(std::move(found)));
 }
 
 Found class_attribute(Interpreter& vm, const Value& value, const Class& type,
@@ -73,6 +84,7 @@ Found class_attribute(Interpreter& vm, const Value& value, const Class& type,
   if (name == "__name__" || name == "__qualname__") return guessed(text(type.name), name[2] == 'q');
   if (name == "__members__" && type.is_enum) return members_by_name(type);
   if (name == "__module__") return text(type.module->name);
+  if (name == "__mro__") return ancestors(value);
   if (name == "__class__") return guessed(vm.program.external("type"), type.is_open);
   if (name == "register" && type.checks_abstract) return vm.opaque({});
   if (name == "__subclasses__" || name == "__bases__" || name == "mro") return vm.opaque({});

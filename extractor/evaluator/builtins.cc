@@ -102,8 +102,9 @@ bool keeps_arguments(std::string_view name) {
 void prepare(Interpreter& vm, std::string_view name, std::vector<Value>& arguments) {
   const bool consumes = std::ranges::find(kConsumers, name) != kConsumers.end();
   for (Value& argument : arguments) {
-    const bool is_read = (consumes && &argument == &arguments.back()) ||
-                         (name == "dict.fromkeys" && &argument == arguments.data());
+    const bool is_read =
+        (consumes && &argument == &arguments.back()) ||
+        ((name == "dict.fromkeys" || name == "int.from_bytes") && &argument == arguments.data());
     if (is_read && (runs_code(argument) || argument.as<Class>() != nullptr)) {
       argument = collect(vm, argument);
     } else if (is_read && name == "list.extend" && argument.origin != nullptr) {
@@ -222,8 +223,9 @@ Value call_external(Interpreter& vm, const Value& callee, CallArguments argument
 }
 
 bool is_modelled(Program& program, const External& callee) {
-  return callee.primitive != nullptr || find_intrinsic(callee.name, 1) != nullptr ||
-         find_intrinsic(callee.name, 2) != nullptr || program.model(callee.name).has_value();
+  return callee.primitive != nullptr || callee.name == "inspect.signature" ||
+         find_intrinsic(callee.name, 1) != nullptr || find_intrinsic(callee.name, 2) != nullptr ||
+         program.model(callee.name).has_value();
 }
 
 }  // namespace branchseed::evaluator

@@ -105,14 +105,14 @@ constexpr auto kModelledModules = std::to_array<std::string_view>({
 });
 
 constexpr auto kStandardModules = std::to_array<std::string_view>({
-    "__future__", "argparse",     "array",     "ast",       "asyncio",   "bisect",    "calendar",
-    "codecs",     "configparser", "csv",       "datetime",  "decimal",   "email",     "encodings",
-    "errno",      "fnmatch",      "fractions", "hashlib",   "heapq",     "hmac",      "html",
-    "http",       "importlib",    "inspect",   "ipaddress", "keyword",   "locale",    "mimetypes",
-    "netrc",      "pathlib",      "pickle",    "platform",  "posixpath", "queue",     "random",
-    "shlex",      "shutil",       "socket",    "tempfile",  "textwrap",  "threading", "unittest",
-    "time",       "traceback",    "urllib",    "uuid",      "warnings",  "weakref",   "xml",
-    "zlib",       "_evaluator",   "_thread",
+    "__future__", "argparse",     "array",       "ast",       "asyncio",   "bisect",    "calendar",
+    "codecs",     "configparser", "contextvars", "csv",       "datetime",  "decimal",   "email",
+    "encodings",  "errno",        "fnmatch",     "fractions", "hashlib",   "heapq",     "hmac",
+    "html",       "http",         "importlib",   "inspect",   "ipaddress", "keyword",   "locale",
+    "mimetypes",  "netrc",        "pathlib",     "pickle",    "platform",  "posixpath", "queue",
+    "random",     "shlex",        "shutil",      "socket",    "tempfile",  "textwrap",  "threading",
+    "unittest",   "time",         "traceback",   "urllib",    "uuid",      "warnings",  "weakref",
+    "xml",        "zlib",         "_evaluator",  "_thread",
 });
 
 constexpr auto kPureModules = std::to_array<std::string_view>({
@@ -190,6 +190,7 @@ constexpr auto kRemoved = std::to_array<std::string_view>({
 
 constexpr auto kHarmless = std::to_array<std::string_view>({
     "id",
+    "inspect.signature",
     "logging.critical",
     "logging.debug",
     "logging.error",

@@ -33,6 +33,7 @@ std::optional<Value> Generator::resume() {
     const Scoped place(vm.place, vm.place);
     const Scoped handling(vm.handling, vm.handling);
     const Scoped in_try(vm.in_try, vm.in_try);
+    const Scoped skipped(vm.may_be_skipped, vm.may_be_skipped);
     const Scoped running(is_running_, true);
     fiber_->resume();
   }

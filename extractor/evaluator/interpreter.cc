@@ -280,7 +280,7 @@ Event& Interpreter::record(Event::Type type, const Place& where) {
   Event& event = trace_->events.emplace_back();
   event.type = type;
   event.place = where;
-  event.certain = certain_;
+  event.certain = certain_ && !may_be_skipped;
   event.gap = std::exchange(gap, 0);
   event.first_event = now.event;
   event.first_term = event.last_term = now.term;

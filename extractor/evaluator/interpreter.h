@@ -115,6 +115,7 @@ class Interpreter {
   Value handling;                 // The exception of the innermost `except` block.
   bool in_try = false;            // An import is inside a `try` that has handlers.
   bool is_tainted = false;        // An import may not get here, so what it binds is a guess.
+  bool may_be_skipped = false;    // A cache could answer for the code that is running.
   std::vector<Value> generators;
 
  private:

@@ -128,6 +128,24 @@ Value own_attributes(Interpreter& vm, Args& in) {
   return copy;
 }
 
+// dir(), without what built-in ancestors add.
+Value names_of(Interpreter& vm, Args& in) {
+  const auto* instance = in.positional[0].as<Instance>();
+  const Class* type =
+      instance != nullptr ? instance->project_class() : in.positional[0].as<Class>();
+  if (type == nullptr) return vm.opaque(in.positional);
+  ir::Names names;
+  for (const Class* owner : type->order) {
+    for (const auto& entry : owner->attributes.entries()) names.insert(entry.first);
+  }
+  if (instance != nullptr) {
+    for (const auto& entry : instance->attributes.entries()) names.insert(entry.first);
+  }
+  std::vector<Value> sorted;
+  for (const std::string& name : names) sorted.push_back(Value::str(std::string_view(name)));
+  return guessed(Value::list(std::move(sorted)));
+}
+
 Value next_item(Interpreter& vm, Args& in) {
   const Value& source = in.positional[0];
   const auto* instance = source.as<Instance>();
@@ -349,6 +367,12 @@ const Intrinsic kIntrinsics[] = {
     {"_evaluator.own_attributes", 1, 1, own_attributes},
     {"_evaluator.put_attribute", 2, 3, set_attr<put_own>},
     {"_evaluator.untraced", 1, 1, BODY(detached(a[0]))},
+    {"_evaluator.perhaps", 1, 1,
+     [](Interpreter& vm, Args& in) {
+       const Scoped optional(vm.may_be_skipped, true);
+       return call(vm, in.positional[0], {});
+     }},
+    {"dir", 1, 1, names_of},
     {"_evaluator.likely", 1, 1, BODY(guessed(a[0]))},
     {"_evaluator.unknown", 0, kMany, BODY(vm.opaque(a))},
 };

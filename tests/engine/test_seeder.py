@@ -101,6 +101,19 @@ def test_opaque_code_on_the_way_leaves_a_seed_unchecked(ask):
     assert seed.score < 0.9
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import functools\n@functools.cache\ndef f(n):\n    if n == 5:  # here\n        pass",
+        "def f(n):\n    if n == 5:  # here\n        while True: pass",
+    ],
+    ids=["a cache may answer", "the call never ends"],
+)
+def test_a_seed_that_may_not_show_its_branch_is_unchecked(ask, source):
+    seed = ask(source)[0]
+    assert (seed.call, seed.checked) == ("f(n=5)", False)
+
+
 def test_a_refuted_value_is_not_served(ask):
     source = """
         def f(n: int):

@@ -27,7 +27,6 @@ def contextmanager(function: Callable[..., Any]) -> Callable[..., Any]:
         return _FromGenerator(function(*positional, **named))
 
     manager.__wrapped__ = function
-    manager.keeps_signature = True
     return manager
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from _evaluator import put_attribute
+from _evaluator import perhaps, put_attribute
 
 
 def update_wrapper(wrapper: Any, wrapped: Any, assigned: Any = (), updated: Any = ()) -> Any:
@@ -19,15 +19,14 @@ def wraps(wrapped: Any, assigned: Any = (), updated: Any = ()) -> Callable[..., 
 
 
 def cache(function: Callable[..., Any]) -> Any:
-    """Stands for a cache that is still empty."""
+    """The result is sure, but an earlier call may spare a real run the function's branches."""
 
     def cached(*positional: Any, **named: Any) -> Any:
         for value in (*positional, *named.values()):
             hash(value)
-        return function(*positional, **named)
+        return perhaps(lambda: function(*positional, **named))
 
     cached.cache_clear = lambda: None
-    cached.keeps_signature = True
     return update_wrapper(cached, function)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 def _substitute(pattern: Any, repl: Any, string: Any, count: int = 0) -> Any:
     if not callable(repl):
-        return pattern.sub(str(repl), str(string), count)
+        return pattern.sub(repl + repl[:0], string + string[:0], count)
     result = string[:0]
     done = 0
     for number, found in enumerate(pattern.finditer(string)):

@@ -1,8 +1,10 @@
 """Goals in helpers, behind callers, and on the state of objects."""
 
 import functools
+import sys
 from abc import ABC, abstractmethod
 from collections import namedtuple
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, NamedTuple, Optional, SupportsInt
@@ -141,10 +143,14 @@ def logged(function):
     return wrapper
 
 
-@logged
 @functools.lru_cache
+def _folded(key):
+    return key.casefold()
+
+
+@logged
 def decorated(key: str, version: int = 1):
-    if key == "k" and version == 9:  # goal
+    if _folded(key) == "k" and version == 9:  # goal
         return "found"
 
 
@@ -302,3 +308,34 @@ class Release:
     def is_late(self, accepted: Optional[SupportsInt] = None):
         if self._stage == "late" and accepted:  # goal
             return "found"
+
+
+def sealed(cls):
+    class Sealed(cls):
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options)
+
+    return Sealed
+
+
+@sealed
+class Label:
+    def __init__(self, text):
+        self._text = text
+
+    def is_long(self):
+        if len(self._text) > 8:  # goal
+            return "found"
+
+
+def duck_typed(source):
+    if isinstance(source, Iterable):
+        return None
+    if hasattr(source, "keys"):  # goal
+        return "found"
+
+
+def first_character(source=None):
+    stream = sys.stdin if source is None else source
+    if stream.read(1) == "#":  # goal
+        return "found"
