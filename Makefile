@@ -72,11 +72,12 @@ lint: $(VENV)/lint-ready
 test-all: test test-sanitized test-clang test-pythons
 	$(PYTEST) -m slow
 
-test-sanitized: $(VENV)/ready
-	$(CONFIGURE) -B build/sanitized -DCMAKE_BUILD_TYPE=Debug -DBRANCHSEED_PCH=ON \
-		-DCMAKE_C_FLAGS="$(SANITIZE)" -DCMAKE_CXX_FLAGS="-O1 $(SANITIZE)"
+test-sanitized: all
+	$(CONFIGURE) -B build/sanitized -DCMAKE_BUILD_TYPE=None -DBRANCHSEED_PCH=ON \
+		-DCMAKE_C_FLAGS="$(SANITIZE)" -DCMAKE_CXX_FLAGS="-g1 $(SANITIZE)"
 	cmake --build build/sanitized
 	ctest --test-dir build/sanitized --output-on-failure --no-tests=error --parallel $(JOBS)
+	BRANCHSEED_BUILD=$(abspath build/sanitized) $(BIN)/python -m pytest tests/extractor/evaluator
 
 test-clang: $(VENV)/ready
 ifeq ($(shell command -v clang++),)

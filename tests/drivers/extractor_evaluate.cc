@@ -17,7 +17,9 @@ struct NoModules final : Loader {
 };
 
 struct NoAdvice final : Guide {
-  bool decide(const Place& /*place*/, std::span<const Value> /*arguments*/) override { return false; }
+  bool decide(const Place& /*place*/, std::span<const Value> /*arguments*/) override {
+    return false;
+  }
   Value assume(const Place& /*place*/, std::size_t /*index*/, const Value& operand,
                std::span<const Value> /*arguments*/) override {
     return operand;
@@ -57,6 +59,7 @@ int main(int count, char** arguments) {
   Program program(loader);
   for (const auto& [name, value] : std::vector(program.load(source).frame->locals.entries())) {
     if (!name.starts_with("case")) continue;
-    std::cout << name << ' ' << (value.as<Function>() != nullptr ? outcome(program, value) : "unknown") << '\n';
+    std::cout << name << ' '
+              << (value.as<Function>() != nullptr ? outcome(program, value) : "unknown") << '\n';
   }
 }
