@@ -349,7 +349,8 @@ std::optional<std::vector<Probe>> Engine::probes(const std::string& path) {
   if (!file) return std::nullopt;
   state_->look_again();
   std::vector<Probe> result;
-  for (const BranchSummary& branch : state_->index.of(*file).summary.branches) {
+  const FileSummary& summary = state_->index.of(*file).summary;
+  for (const BranchSummary& branch : summary.branches) {
     result.push_back({.id = branch.id,
                       .kind = branch.kind,
                       .site = branch.site,
@@ -358,6 +359,10 @@ std::optional<std::vector<Probe>> Engine::probes(const std::string& path) {
                       .end_line = branch.end.line,
                       .end_column = branch.end.offset,
                       .records_operands = records_operands(branch.choice.pool)});
+  }
+  for (const GlobalSummary& global : summary.globals) {
+    result.push_back({global.id, "", "global", global.begin.line, global.begin.offset,
+                      global.end.line, global.end.offset, true});
   }
   return result;
 }

@@ -68,7 +68,7 @@ using Progress = std::function<void(std::size_t, std::size_t)>;
 struct Probe {
   std::string id;
   std::string kind;  // The decision's, as in BranchInfo.
-  std::string site;  // "condition", "for", "pattern" or "except".
+  std::string site;  // "condition", "for", "pattern", "except"; or "global", which is no branch.
   std::uint32_t line = 0;
   std::uint32_t column = 0;
   std::uint32_t end_line = 0;
@@ -123,7 +123,7 @@ class Engine {
   // that made them; see SeedQuery::starts.
   void observe(std::string_view records, std::string_view start = {});
 
-  // In source order. Nothing if the absolute path is not a file of the source.
+  // The branches' first, in source order. Nothing if the absolute path is not a file of the source.
   std::optional<std::vector<Probe>> probes(const std::string& path);
 
   // Notices edited, new and deleted files, and reads what was recorded since the last look.

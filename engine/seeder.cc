@@ -60,9 +60,10 @@ const ir::Scope* find_scope(const SourceFile& file, const std::string& name, con
   const auto& scopes = file.source.module->scopes;
   if (own.qualified == name && own.index < scopes.size() && &scopes[own.index] == &own) return &own;
   for (const char* suffix : {"", ".__init__", ".__new__", ".__post_init__"}) {
-    for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {
-      if (is_function(*scope) && scope->qualified == name + suffix) return &*scope;
-    }
+    const auto found = std::find_if(scopes.rbegin(), scopes.rend(), [&](const ir::Scope& scope) {
+      return is_function(scope) && scope.qualified == name + suffix;
+    });
+    if (found != scopes.rend()) return &*found;
   }
   return nullptr;
 }
@@ -81,7 +82,8 @@ struct Seeder::State {
     Speller importing_speller;
   };
   struct Reply {
-    std::uint64_t version = 0;
+    std::uint64_t version = 0;  // 0 until there is a reply.
+    std::set<std::string> consulted;
     SeedReply reply;
   };
 
@@ -93,9 +95,9 @@ struct Seeder::State {
   }
 
   Entry find_entry(const Target& target, const std::string& text);
-  std::uint64_t version(const Target& target);
+  std::uint64_t version(const Target& target, const Reply& known);
   void add_recorded(const Compass& compass, std::vector<Beginning>& beginnings);
-  SeedReply solve(const Target& target, const SeedQuery& query);
+  SeedReply solve(const Target& target, const SeedQuery& query, std::set<std::string>& consulted);
   SeedReply draw(const Target& target, const SeedQuery& query);
 
   SourceSet& sources;
@@ -140,10 +142,11 @@ Entry Seeder::State::find_entry(const Target& target, const std::string& text) {
 }
 
 // Grows with whatever could change the answer.
-std::uint64_t Seeder::State::version(const Target& target) {
+std::uint64_t Seeder::State::version(const Target& target, const Reply& known) {
   const cfg::ModuleGraphs& graphs = target.file->graphs;
   const auto used = tried.find(key_of(target));
-  std::uint64_t sum = used != tried.end() ? used->second.size() : 0;
+  std::uint64_t sum = 1 + (used != tried.end() ? used->second.size() : 0);
+  for (const std::string& id : known.consulted) sum += recorded.version(id);
   for (const cfg::BranchIndex index : graphs.graph(scope_of(target)).branches()) {
     sum += recorded.version(graphs.branches[index].id);
   }
@@ -173,7 +176,8 @@ void Seeder::State::add_recorded(const Compass& compass, std::vector<Beginning>&
   }
 }
 
-SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query) {
+SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query,
+                               std::set<std::string>& consulted) {
   const Entry entry = find_entry(target, query.entry);
   const ir::Scope& own = scope_of(target);
   Home& home = home_of(*entry.file);
@@ -210,6 +214,7 @@ SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query) {
   const std::set<std::string>& used = tried[key_of(target)];
   const Findings findings = search(
       {compass, home.makers, speller, navigator, known, std::move(beginnings), query.k, used});
+  consulted = navigator.consulted();
   SeedReply reply;
   for (const Solution& solution : findings.solutions)
     reply.seeds.push_back(to_seed(solution, reply.seeds.size(), compass, speller));
@@ -267,11 +272,14 @@ Seeder::~Seeder() = default;
 SeedReply Seeder::serve(const Target& target, const SeedQuery& query) {
   State& state = *state_;
   if (state.replies.size() >= kRememberedReplies) state.replies.clear();
-  const std::uint64_t version = state.version(target) + 1;
+
   State::Reply& known =
       state.replies[{key_of(target), query.k, query.global, query.entry, query.starts}];
-  if (known.version != version)
-    known = {version, query.global ? state.draw(target, query) : state.solve(target, query)};
+  if (known.version != state.version(target, known)) {
+    known.reply =
+        query.global ? state.draw(target, query) : state.solve(target, query, known.consulted);
+    known.version = state.version(target, known);
+  }
   return known.reply;
 }
 

@@ -6,6 +6,7 @@
 
 #include "extractor/evaluator/builtins.h"
 #include "extractor/evaluator/program.h"
+#include "pools/globals.h"
 #include "pools/rules/rules.h"
 
 namespace branchseed::pools {
@@ -21,7 +22,6 @@ struct Makeup {
   const ir::Expr* state = nullptr;    // An attribute of one.
   const ir::Expr* runtime = nullptr;  // A value that only a run can tell.
   const ir::Expr* opaque = nullptr;   // A step on an input that cannot be inverted.
-  bool has_constant = false;
 
   bool is_fed() const { return input != nullptr || state != nullptr; }
   bool is_fixed() const { return !is_fed() && runtime == nullptr; }
@@ -29,20 +29,9 @@ struct Makeup {
     for (const auto part : {&Makeup::input, &Makeup::state, &Makeup::runtime, &Makeup::opaque}) {
       if (this->*part == nullptr) this->*part = other.*part;
     }
-    has_constant |= other.has_constant;
     return *this;
   }
 };
-
-bool is_dotted(const ir::Expr& expr) {
-  const auto* attribute = expr.as<ir::Attribute>();
-  return attribute != nullptr ? is_dotted(*attribute->object) : expr.as<ir::Name>() != nullptr;
-}
-
-const ir::Expr& root_of(const ir::Expr& dotted) {
-  const auto* attribute = dotted.as<ir::Attribute>();
-  return attribute != nullptr ? root_of(*attribute->object) : dotted;
-}
 
 bool is_invertible_method(const std::string& name) {
   return std::ranges::any_of(std::array{"str.", "bytes.", "dict.", "list.", "set.", "int.",
@@ -68,7 +57,6 @@ class Tracer {
     if (is_dotted(expr)) return of_dotted(expr);
     if (const auto* call = expr.as<ir::Call>()) return of_call(expr, *call);
     Makeup makeup;
-    makeup.has_constant = expr.as<ir::Constant>() != nullptr;
     for (const ir::Expr* child : ir::children(expr)) makeup += of(*child);
     if (expr.as<ir::Await>() != nullptr || expr.as<ir::Yield>() != nullptr ||
         expr.as<ir::Opaque>() != nullptr) {
@@ -79,29 +67,11 @@ class Tracer {
   }
 
  private:
-  bool is_outer_variable(const std::string& name) const {
-    for (const ir::Scope* outer = scope_.parent; outer != nullptr && outer->parent != nullptr;
-         outer = outer->parent) {
-      if (outer->type != ir::Scope::Type::kClass && outer->locals.contains(name))
-        return !outer->globals.contains(name);
-    }
-    return false;
-  }
-
-  bool is_global(const ir::Expr& dotted) const {
-    const ir::Expr& root = root_of(dotted);
-    return scope_.parent == nullptr ||
-           (graph_.reaching(root).empty() && !is_outer_variable(root.as<ir::Name>()->id));
-  }
-
   Value resolve(const ir::Expr& dotted) { return program_.resolve(program_.load(source_), dotted); }
 
   Makeup of_dotted(const ir::Expr& expr) {
-    if (is_global(expr)) {
-      const Value value = resolve(expr);
-      const bool is_fixed = !evaluator::is_mystery(value) && !value.guess &&
-                            !program_.distrusts(value) && !holds_unknown(value);
-      return is_fixed ? Makeup{.has_constant = true} : Makeup{.runtime = &expr};
+    if (is_global(graph_, expr)) {
+      return is_fixed(program_, resolve(expr)) ? Makeup() : Makeup{.runtime = &expr};
     }
     const ir::Expr& root = root_of(expr);
     const std::vector<const cfg::Definition*> definitions = graph_.reaching(root);
@@ -111,13 +81,6 @@ class Tracer {
       makeup += of_definition(root, *definition);
     if (&root != &expr && makeup.is_fed()) makeup += Makeup{.state = &expr};
     return makeup;
-  }
-
-  static bool holds_unknown(const Value& value) {
-    const auto is_unknown = [](const Value& item) { return !item.known() || item.guess; };
-    if (value.is_sequence()) return std::ranges::any_of(value.items(), is_unknown);
-    return value.is(Kind::kDict) &&
-           std::ranges::any_of(value.table().entries(), is_unknown, &Table::Entry::second);
   }
 
   Makeup of_definition(const ir::Expr& use, const cfg::Definition& definition) {
@@ -150,8 +113,9 @@ class Tracer {
     for (const ir::Expr* argument : call.args) makeup += of(*argument);
     for (const ir::Keyword& keyword : call.keywords) makeup += of(*keyword.value);
     const auto* method = call.callee->as<ir::Attribute>();
-    const Value callee =
-        is_dotted(*call.callee) && is_global(*call.callee) ? resolve(*call.callee) : Value();
+    const Value callee = is_dotted(*call.callee) && is_global(graph_, *call.callee)
+                             ? resolve(*call.callee)
+                             : Value();
     const auto* outside = callee.as<External>();
     bool is_invertible = false;
     bool is_modelled = false;
@@ -260,9 +224,8 @@ class Chooser {
 
 }  // namespace
 
-std::vector<Choice> choose_pools(Loader& loader, const ModuleSource& source,
+std::vector<Choice> choose_pools(evaluator::Program& program, const ModuleSource& source,
                                  const cfg::ModuleGraphs& graphs) {
-  evaluator::Program program(loader);
   std::vector<Choice> choices(graphs.branches.size());
   for (const cfg::Graph& graph : graphs.graphs) {
     Chooser chooser(*source.module, graph, Tracer(program, source, graph));

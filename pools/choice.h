@@ -8,6 +8,10 @@
 #include "cfg/cfg.h"
 #include "extractor/loader.h"
 
+namespace branchseed::evaluator {
+class Program;
+}
+
 namespace branchseed::pools {
 
 enum class Pool : std::uint8_t { kNone, kStatic, kDynamic, kBoth };
@@ -24,9 +28,9 @@ struct Choice {
   std::string reason;
 };
 
-// One choice for each of graphs.branches. It depends on the module and on those that it asks the
-// loader for, and on nothing else.
-std::vector<Choice> choose_pools(Loader& loader, const ModuleSource& source,
+// One choice for each of graphs.branches. It depends on the module and on those that the program
+// loads, and on nothing else.
+std::vector<Choice> choose_pools(evaluator::Program& program, const ModuleSource& source,
                                  const cfg::ModuleGraphs& graphs);
 
 }  // namespace branchseed::pools

@@ -18,7 +18,9 @@ auto fields(T& v) {
   using Type = std::remove_const_t<T>;
   if constexpr (std::is_same_v<Type, FileSummary>) {
     return std::tie(v.hash, v.module, v.hints.absolute, v.hints.level, v.lookups, v.functions,
-                    v.decisions, v.branches, v.problems);
+                    v.decisions, v.branches, v.globals, v.problems);
+  } else if constexpr (std::is_same_v<Type, GlobalSummary>) {
+    return std::tie(v.id, v.begin, v.end);
   } else if constexpr (std::is_same_v<Type, BranchSummary>) {
     return std::tie(v.id, v.function, v.kind, v.site, v.text, v.begin, v.end, v.choice.pool,
                     v.choice.reason, v.possible[0], v.possible[1], v.gate.open, v.gate.any_of);

@@ -2,6 +2,8 @@
 
 #include <exception>
 
+#include "pools/globals.h"
+
 namespace branchseed {
 namespace {
 
@@ -55,11 +57,15 @@ void analyse(SourceTree& tree, Contents& contents, const std::string& path, File
   const SourceFile& file = project.open(path);
   summary.module = file.source.name;
   list_branches(file, summary);
-  if (!summary.branches.empty()) {
-    std::vector<pools::Choice> choices = pools::choose_pools(project, file.source, file.graphs);
-    for (std::size_t i = 0; i < summary.branches.size(); ++i) {
-      summary.branches[i].choice = std::move(choices.at(i));
-    }
+  evaluator::Program program(project);
+  std::vector<pools::Choice> choices = pools::choose_pools(program, file.source, file.graphs);
+  for (std::size_t i = 0; i < summary.branches.size(); ++i) {
+    summary.branches[i].choice = std::move(choices.at(i));
+  }
+  for (const ir::Expr* use : pools::runtime_globals(program, file.source, file.graphs)) {
+    summary.globals.push_back({pools::global_id(file.source, *use),
+                               location(*parsed.module, use->span.begin),
+                               location(*parsed.module, use->span.end)});
   }
   summary.lookups = project.lookups();
 }

@@ -31,6 +31,13 @@ struct BranchSummary {
   cfg::Gate gate;
 };
 
+// A use of a global that has a dynamic pool; see pools/globals.h.
+struct GlobalSummary {
+  std::string id;
+  Location begin;
+  Location end;
+};
+
 struct FileSummary {
   // All that the rest was derived from.
   std::uint64_t hash = 0;
@@ -41,6 +48,7 @@ struct FileSummary {
   std::uint32_t functions = 0;
   std::uint32_t decisions = 0;
   std::vector<BranchSummary> branches;  // By cfg::BranchIndex.
+  std::vector<GlobalSummary> globals;
   std::vector<ir::Problem> problems;
   bool failed = false;  // The analysis broke off, say for want of memory. Not worth caching.
 };

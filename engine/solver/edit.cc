@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <unordered_set>
 
+#include "engine/solver/merging.h"
 #include "extractor/capacity.h"
 
 namespace branchseed::solver {
@@ -72,7 +74,12 @@ void offer(Edits& to, Edits more, double cost) {
 
 Case edited(const Case& test, const Run& run, const Edit& edit) {
   Case result = test;
-  for (const auto& [leaf, input] : edit.leaves) result = result.with(run.leaves[leaf].path, input);
+  std::map<std::uint32_t, Value> inputs;
+  for (const auto& [leaf, input] : edit.leaves) {
+    const auto [entry, is_new] = inputs.try_emplace(leaf, input);
+    if (!is_new) entry->second = merged(run.leaves[leaf].input, entry->second, input);
+  }
+  for (const auto& [leaf, input] : inputs) result = result.with(run.leaves[leaf].path, input);
   if (edit.subject.known()) result.statements.front() = edit.subject;
   for (const Value& step : edit.steps) result = result.with_step(step);
   return result;

@@ -11,7 +11,7 @@ using evaluator::Event;
 
 constexpr std::size_t kQuotedLength = 80;
 
-std::string shortened(std::string text) {
+std::string shortened(const std::string& text) {
   Text wide = from_utf8(text);
   return wide.size() <= kQuotedLength ? text : to_utf8(wide.substr(0, kQuotedLength)) + "...";
 }

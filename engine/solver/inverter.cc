@@ -136,6 +136,7 @@ Edits Inverter::push(const Value& present, const Value& wanted) {
   const Scoped depth(depth_, depth_ + 1);
   Edits edits =
       present.origin != nullptr ? through(*present.origin, wanted) : by_parts(present, wanted);
+  if (edits.empty() && present.origin == nullptr) edits = by_growth(present, wanted);
   if (edits.empty() && (present.is_text() || present.is_number())) {
     offer(edits, by_substitution(present, present, wanted), kGuess);
   }
@@ -191,28 +192,21 @@ Edits Inverter::at_primitive(const Term& term, const Value& wanted) {
     library::call("setitem", {items, term.arguments[1], wanted});
     offer(edits, push(owner, items));
   }
-  return edits;
-}
-
-// A container that the code built itself: only its elements can be moved.
-Edits Inverter::by_parts(const Value& present, const Value& wanted) {
-  std::vector<std::pair<Value, Value>> pairs;
-  if (present.is_sequence() && wanted.is_sequence() &&
-      present.items().size() == wanted.items().size()) {
-    for (std::size_t i = 0; i < present.items().size(); ++i)
-      pairs.emplace_back(present.items()[i], wanted.items()[i]);
-  } else if (present.is_table() && wanted.is_table() &&
-             present.table().size() == wanted.table().size()) {
-    for (std::size_t i = 0; i < present.table().size(); ++i) {
-      pairs.emplace_back(present.table().entries()[i].first, wanted.table().entries()[i].first);
-      pairs.emplace_back(present.table().entries()[i].second, wanted.table().entries()[i].second);
-    }
-  } else {
-    return {};
+  // Characters that were joined are to stay single.
+  const auto is_character = [](const Value& item) {
+    return item.is(Kind::kStr) && item.text().size() == 1;
+  };
+  if (term.primitive == "str.join" && owner.text().empty() && wanted.is(Kind::kStr) &&
+      term.arguments[1].is_sequence() && !term.arguments[1].items().empty() &&
+      std::ranges::all_of(term.arguments[1].items(), is_character)) {
+    Edits single = push(term.arguments[1], Value::list(elements(wanted)));
+    offer(single, std::move(edits), kNextOption);
+    return single;
   }
-  Edits edits{Edit()};
-  for (const auto& [from, to] : pairs) {
-    if (!edits.empty() && !same(from, to)) edits = combined(edits, push(from, to));
+  // A fixed suffix, such as base64's padding, may be one that the reader ignores.
+  if (edits.empty() && term.primitive == "add" && term.movable == 1 && owner.is_text() &&
+      wanted.is_text()) {
+    offer(edits, push(owner, wanted), kGuess);
   }
   return edits;
 }
@@ -359,6 +353,8 @@ Edits Inverter::at_field(const Term& term, const Value& wanted) {
   };
   const std::string name = to_utf8(term.arguments[2].text());
   const bool is_given = !edits.empty();
+  // An argument that its constructor can make needs no name of its own.
+  if (is_given && base->subject.known()) return edits;
   double cost = kSetter + (is_given ? kGuess : 0);
   for (const Value& setter : makers_.setters(*type, name))
     add(setter, std::exchange(cost, cost + kNextOption));

@@ -31,7 +31,7 @@ class Inverter {
   Edits push_each(const Value& present, const std::vector<Value>& options,
                   std::string_view kind = {});
   Edits through(const Term& term, const Value& wanted);
-  Edits by_parts(const Value& present, const Value& wanted);
+
   Edits by_rewrites(const Term& term, const std::vector<rules::Rewrite>& rewrites);
   Edits by_substitution(const Value& present, const Value& seen, const Value& wanted);
   Edits at_input(const Term& term, const Value& wanted);
@@ -45,6 +45,8 @@ class Inverter {
   Edits at_assumed(const Term& term, const Value& wanted);
 
   // In inverter_containers.cc.
+  Edits by_parts(const Value& present, const Value& wanted);
+  Edits by_growth(const Value& present, const Value& wanted);
   Edits at_changed(const Term& term, const Value& wanted);
   Edits at_mapped(const Term& term, const Value& wanted);
 

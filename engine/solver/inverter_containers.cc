@@ -1,4 +1,4 @@
-// The part of Inverter that goes back through changes in place and through comprehensions.
+// The part of Inverter that goes back through the containers that code builds and changes.
 #include <algorithm>
 
 #include "engine/solver/inverter.h"
@@ -57,7 +57,82 @@ std::optional<Value> gathered(const Value& source, const Items& items) {
   return Value::str(std::move(text));
 }
 
+// The step by which a loop took the item that the value was made from.
+const Term* loop_item(const Value& value) {
+  constexpr int kSteps = 8;
+  const Term* term = value.origin;
+  const Term* found = nullptr;
+  for (int i = 0; i < kSteps && term != nullptr && !term->arguments.empty(); ++i) {
+    const Value& owner = term->arguments[0];
+    const bool is_listed = owner.is(Kind::kStr) || owner.is(Kind::kList);
+    if (term->primitive == "getitem" && is_listed && term->arguments[1].is(Kind::kInt) &&
+        term->arguments[1].as_int() >= 0 && term->result.known() &&
+        term->arguments[1].as_int() < static_cast<std::int64_t>(elements(owner).size())) {
+      found = term;
+    }
+    term = owner.origin;
+  }
+  return found;
+}
+
 }  // namespace
+
+// A container that the code built itself: only its elements can be moved.
+Edits Inverter::by_parts(const Value& present, const Value& wanted) {
+  std::vector<std::pair<Value, Value>> pairs;
+  if (present.is_sequence() && wanted.is_sequence() &&
+      present.items().size() == wanted.items().size()) {
+    for (std::size_t i = 0; i < present.items().size(); ++i)
+      pairs.emplace_back(present.items()[i], wanted.items()[i]);
+  } else if (present.is_table() && wanted.is_table() &&
+             present.table().size() == wanted.table().size()) {
+    for (std::size_t i = 0; i < present.table().size(); ++i) {
+      pairs.emplace_back(present.table().entries()[i].first, wanted.table().entries()[i].first);
+      pairs.emplace_back(present.table().entries()[i].second, wanted.table().entries()[i].second);
+    }
+  } else {
+    return {};
+  }
+  Edits edits{Edit()};
+  for (const auto& [from, to] : pairs) {
+    if (!edits.empty() && !same(from, to)) edits = combined(edits, push(from, to));
+  }
+  return edits;
+}
+
+// A container that a loop has filled, and that is to have more in it. The last item that came from
+// an input can stand in for a new one, or its round of the loop can be made again.
+Edits Inverter::by_growth(const Value& present, const Value& wanted) {
+  if (present.kind() != wanted.kind() || (!present.is_sequence() && !present.is_table())) return {};
+  const Items had = elements(present);
+  const Items wants = elements(wanted);
+  const auto last = std::find_if(had.rbegin(), had.rend(), evaluator::movable);
+  if (last == had.rend() || wants.size() <= had.size()) return {};
+  const auto is_new = [&](const Value& item) {
+    return std::ranges::none_of(had, [&](const Value& old) { return same(old, item); });
+  };
+  Edits edits;
+  if (const auto added = std::ranges::find_if(wants, is_new); added != wants.end()) {
+    offer(edits, push(*last, *added), present.is_table() ? 0 : kGuess);
+    if (present.is(Kind::kDict) && !edits.empty()) {
+      // Where the value cannot follow in the same edit, it will in the next.
+      const Edits values = push(*present.table().find(*last), *wanted.table().find(*added));
+      if (!values.empty() && values[0].leaves.size() == 1 && edits[0].leaves.size() == 1 &&
+          values[0].leaves[0].first != edits[0].leaves[0].first) {
+        edits = combined(edits, values);
+      }
+    }
+  }
+  if (const Term* round = loop_item(*last)) {
+    const Value& source = round->arguments[0];
+    Items items = elements(source);
+    const auto at = items.begin() + *round->arguments[1].as_int().small();
+    items.insert(at, wants.size() - had.size(), Value(*at));
+    if (const std::optional<Value> longer = gathered(source, items))
+      offer(edits, push(source, *longer));
+  }
+  return edits;
+}
 
 Edits Inverter::at_changed(const Term& term, const Value& wanted) {
   const Value& after = term.result;
@@ -86,6 +161,7 @@ Edits Inverter::at_mapped(const Term& term, const Value& wanted) {
   const Items& present = term.result.items();
   const Items read = elements(source);
   Edits edits = by_parts(term.result, wanted);
+  if (edits.empty()) offer(edits, by_growth(term.result, wanted), kGuess);
   // Where items pass unchanged, or there are none to tell by, the wanted ones may well pass too.
   const bool is_identity = same(Value::list(read), Value::list(present));
   if (const std::optional<Value> direct = gathered(source, wanted.items());

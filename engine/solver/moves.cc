@@ -36,7 +36,8 @@ class Planner {
     if (result_.hit) {
       polish(*result_.hit);
     } else {
-      unblock();
+      if (!nearest_ || on_track_) unblock(nearest_ ? *nearest_ + 1 : 0, 0);
+      if (last_hope_) unblock(*last_hope_ + 1, kPerRank);
       redirect();
       // State may have decided it in ways that leave no trace, such as the links between objects.
       if (nearest_)
@@ -85,6 +86,8 @@ class Planner {
       if (event.type == Type::kHandler && !event.outcome && taken != 0 && other != kFar)
         taken = kFar;
       if (other < taken) turns_.push_back({i, other});
+      if (std::min(taken, other) != kFar)
+        last_hope_ = taken != kFar ? std::optional(i) : std::nullopt;
       if (std::min(taken, other) == kFar || std::min(taken, other) > result_.level) continue;
       result_.level = std::min(taken, other);
       nearest_ = i;
@@ -116,7 +119,8 @@ class Planner {
              std::size_t direct) {
     std::map<std::tuple<const void*, ir::NodeId, std::uint32_t, bool>, int> per_site;
     std::size_t rank = 0;
-    for (std::size_t i = end; i-- > first && rank < kIndirectMoves;) {
+    for (std::size_t i = end; i > first && rank < kIndirectMoves;) {
+      --i;
       const Event& event = events_[i];
       if (event.type == Type::kEnter) continue;
       int& count = per_site[{event.place.scope, event.place.site, event.detail, event.outcome}];
@@ -133,16 +137,14 @@ class Planner {
 
   // The run was on its way and never arrived, so something raised. The cause is among the last
   // things that happened before the exception was caught, or ended the run.
-  void unblock() {
-    if (nearest_ && !on_track_) return;
-    const std::size_t first = nearest_ ? *nearest_ + 1 : 0;
+  void unblock(std::size_t first, double penalty) {
     std::size_t end = first;
     while (end < events_.size() && !(events_[end].type == Type::kHandler && events_[end].outcome &&
                                      compass_.on_entry(*events_[end].place.scope) != kFar)) {
       ++end;
     }
-    horizon_ = end;
-    sweep(first, end, 0, kPerRank, 2);
+    horizon_ = std::max(horizon_, end);
+    sweep(first, end, penalty, kPerRank, 2);
   }
 
   void redirect() {
@@ -153,7 +155,9 @@ class Planner {
     for (const Turn& turn : turns_) {
       const Event& event = events_[turn.event];
       int& earlier = per_site[{event.place.scope, event.place.site}];
-      if (earlier >= kMovesPerSite || count >= kDirectMoves) continue;
+      // A turn after which the run came nearer all the same did no harm that the graph can see.
+      const bool was_made_up = turn.distance > result_.level && turn.event < *nearest_;
+      if (was_made_up || earlier >= kMovesPerSite || count >= kDirectMoves) continue;
       const double penalty = 0.4 * (turn.distance - result_.level) + kPerRank * earlier;
       const bool opposed = oppose(turn.event, penalty, true);
       // What a helper in the condition did, or the body of a `try`, decided it too.
@@ -178,7 +182,8 @@ class Planner {
   // at.
   void polish(std::size_t hit) {
     for (auto i = static_cast<std::uint32_t>(hit + 1);
-         i-- > 0 && result_.moves.size() < kDirectMoves;) {
+         i > 0 && result_.moves.size() < kDirectMoves;) {
+      --i;
       const Event& event = events_[i];
       if ((i != hit && !event.guessed) || event.condition.origin == nullptr) continue;
       planned_[i] = true;
@@ -193,7 +198,8 @@ class Planner {
   std::vector<Turn> turns_;
   std::optional<std::uint32_t> nearest_;
   bool on_track_ = false;
-  std::size_t horizon_ = 0;  // Later events had no bearing on the goal.
+  std::optional<std::uint32_t> last_hope_;  // The last event near the goal, if it led on.
+  std::size_t horizon_ = 0;                 // Later events had no bearing on the goal.
   Assessment result_;
 };
 

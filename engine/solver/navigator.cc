@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "extractor/evaluator/objects.h"
+#include "pools/globals.h"
 
 namespace branchseed::solver {
 namespace {
@@ -47,6 +48,7 @@ void Navigator::begin(evaluator::Trace& trace, std::string_view start,
   start_ = start;
   predictions_ = std::move(predictions);
   visits_.clear();
+  globals_.clear();
   first_assumption_ = SIZE_MAX;
 }
 
@@ -80,12 +82,33 @@ bool Navigator::decide(const Place& place, std::span<const Value> /*arguments*/)
   return preference(place) != impatient;
 }
 
-std::optional<Value> Navigator::recall(const Place& place, std::size_t index, const Value& operand,
-                                       std::span<const Value> arguments) {
+std::span<const pools::Observation> Navigator::pool(const std::string& id) {
+  consulted_.insert(id);
+  return recorded_.of(id);
+}
+
+Value Navigator::recall(const ModuleSource& source, const ir::Expr& dotted, const Value& value) {
+  if (!pools::is_dotted(dotted)) return value;
+  const auto [copy, is_new] = globals_.try_emplace(pools::global_id(source, dotted));
+  if (is_new) {
+    for (const pools::Observation& seen : pool(copy->first)) {
+      if (!copy->second.known() && !seen.operands.empty())
+        copy->second = evaluator::detached(seen.operands[0]);
+    }
+  }
+  if (!copy->second.known()) return value;
+  first_assumption_ = std::min(first_assumption_, trace_->events.size());
+  copy->second.guess = true;
+  return copy->second;
+}
+
+std::optional<Value> Navigator::recorded_operand(const Place& place, std::size_t index,
+                                                 const Value& operand,
+                                                 std::span<const Value> arguments) {
   const cfg::Branch* branch = branch_at(place);
   if (branch == nullptr) return std::nullopt;
   std::optional<Value> any;
-  for (const pools::Observation& seen : recorded_.of(branch->id)) {
+  for (const pools::Observation& seen : pool(branch->id)) {
     if (index >= seen.operands.size() || !seen.operands[index].known()) continue;
     if ((!start_.empty() && seen.start == start_) || has_arguments(seen, *place.scope, arguments)) {
       return seen.operands[index];
@@ -106,7 +129,7 @@ Value Navigator::assume(const Place& place, std::size_t index, const Value& oper
       operands_.try_emplace({place.scope, place.site, index}, next).first->second;
   int budget = kFingerprintTerms;
   const std::pair key(tag, operand.origin != nullptr ? fingerprint(operand, budget) : 0);
-  std::optional<Value> value = recall(place, index, operand, arguments);
+  std::optional<Value> value = recorded_operand(place, index, operand, arguments);
   if (!value && known_.contains(key)) value = known_.at(key);
   if (const auto expected = std::ranges::find(predictions_, tag, &Prediction::operand);
       !value && expected != predictions_.end()) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -29,6 +30,10 @@ class Navigator final : public evaluator::Guide {
   Value assume(const evaluator::Place& place, std::size_t index, const Value& operand,
                std::span<const Value> arguments) override;
 
+  Value recall(const ModuleSource& source, const ir::Expr& dotted, const Value& value) override;
+
+  // The dynamic pools that it has looked into.
+  const std::set<std::string>& consulted() const { return consulted_; }
   SourceSet& sources() const { return sources_; }
 
   // The position in the trace from which the run rests on a recorded value.
@@ -36,8 +41,9 @@ class Navigator final : public evaluator::Guide {
 
  private:
   const cfg::Branch* branch_at(const evaluator::Place& place);
-  std::optional<Value> recall(const evaluator::Place& place, std::size_t index,
-                              const Value& operand, std::span<const Value> arguments);
+  std::span<const pools::Observation> pool(const std::string& id);
+  std::optional<Value> recorded_operand(const evaluator::Place& place, std::size_t index,
+                                        const Value& operand, std::span<const Value> arguments);
   bool preference(const evaluator::Place& place);
 
   SourceSet& sources_;
@@ -46,8 +52,10 @@ class Navigator final : public evaluator::Guide {
   std::map<std::tuple<const void*, ir::NodeId, std::size_t>, std::uint32_t> operands_;
   std::map<std::pair<std::uint32_t, std::size_t>, Value> known_;  // By operand and what fed it.
   std::map<const ir::Scope*, std::vector<std::uint32_t>> to_exit_;
+  std::set<std::string> consulted_;
 
   evaluator::Trace* trace_ = nullptr;
+  std::map<std::string, Value> globals_;  // This run's copies, which it may change.
   std::string start_;
   std::vector<Prediction> predictions_;
   std::map<std::pair<const void*, ir::NodeId>, int> visits_;

@@ -1,11 +1,10 @@
 #include "engine/solver/probing.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <unordered_map>
 
-#include "extractor/capacity.h"
-#include "extractor/evaluator/interpreter.h"
+#include "engine/solver/replay.h"
 
 namespace branchseed::solver {
 namespace {
@@ -15,117 +14,128 @@ constexpr std::size_t kAnswers = 2;
 constexpr std::size_t kStepsPerTerm = 3;  // As the evaluator would count them.
 constexpr std::size_t kEarlierEvents = 8;
 constexpr std::size_t kVariedLength = 64;
-constexpr std::size_t kDepth = 400;
 constexpr std::int64_t kNeighbours = 40;
+constexpr std::int64_t kGrid = 20;
 constexpr std::size_t kPositions = 4;
 
-struct Spent {};
+// One of each sort that patterns and character classes tell apart.
+constexpr TextView kSorts =
+    U"\u00e9\u4e2d\u0301\u0660\u05d0\u00a0\u200d\u00c9aZ0_-.+/:@*%#=,; \t\n\"'\\()[]<>\x7f\x01";
+
+Value whole(double number) { return Value::integer(Int::truncate(std::round(number))); }
 
 class Prober {
  public:
   Prober(const Value& condition, bool outcome, const std::vector<const Value*>& earlier)
       : condition_(condition), outcome_(outcome), earlier_(earlier) {}
 
+  void vary_number(const Term& leaf) {
+    const Value& present = leaf.result;
+    if (present.is(Kind::kInt)) vary_integer(leaf);
+    if (present.is(Kind::kFloat)) bisect(leaf);
+    if (present.is_text()) vary_digits(leaf);
+    if (!present.is_sequence() || present.items().empty() || !present.items().back().is(Kind::kInt))
+      return;
+    for (std::int64_t distance = -kNeighbours; distance <= kNeighbours; ++distance) {
+      std::vector<Value> items = present.items();
+      items.back() = Value::integer(items.back().as_int() + distance);
+      attempt({{&leaf, Value::collection(present.kind(), std::move(items))}});
+    }
+  }
+
+  // Where the condition is on a length, a character goes in as often as that is short.
   void vary_characters(const Term& leaf) {
-    // One of each sort that patterns and character classes tell apart.
-    constexpr TextView kSorts =
-        U"\u00e9\u4e2d\u0301\u0660\u05d0\u00a0\u200d\u00c9aZ0_-.+/:@*%#=,; \t\n\"'\\()[]<>\x7f\x01";
-    leaf_ = &leaf;
     const Text& text = leaf.result.text();
+    const double gap = std::abs(attempt({}).value_or(1));
+    const auto count = static_cast<std::size_t>(std::clamp<double>(gap, 1, kVariedLength));
     for (const char32_t c : kSorts) {
       if (c > 0xFF && !leaf.result.is(Kind::kStr)) continue;
-      for (const Text& trial : {Text(1, c), Text(text).replace(0, 1, 1, c), text + c,
-                                Text(text).insert(text.size() / 2, 1, c)}) {
-        attempt(Value::text(leaf.result.kind(), trial));
+      const Text part(count, c);
+      for (const Text& trial : {text + part, part + text, Text(text).insert(text.size() / 2, part),
+                                Text(text).replace(0, 1, 1, c), Text(1, c)}) {
+        attempt({{&leaf, Value::text(leaf.result.kind(), trial)}});
       }
     }
   }
 
-  void vary(const Term& leaf) {
-    leaf_ = &leaf;
-    const Value& present = leaf.result;
-    if (present.is(Kind::kInt)) vary_integer(present.as_int());
-    if (present.is(Kind::kFloat)) bisect(present.as_double(), false);
-    if (present.is_text()) vary_text(present);
-    if (present.is_sequence()) vary_items(present);
+  // Two or three integers that several conditions tie together.
+  void vary_together(const std::vector<const Term*>& leaves) {
+    for (const Value* other : earlier_) {
+      for (std::size_t i = 0; i < leaves.size(); ++i)
+        solve_pair(*other, *leaves[i], *leaves[(i + 1) % leaves.size()]);
+    }
+    for (std::int64_t most = 1; most <= kGrid; ++most) {
+      for (std::int64_t a = 1; a <= most; ++a) {
+        for (std::int64_t b = leaves.size() > 2 ? a : most; b <= most; ++b) {
+          std::array<std::int64_t, 3> values{a, b, most};
+          const auto end = values.begin() + std::ssize(leaves);
+          do {
+            Trial trial;
+            for (const Term* leaf : leaves)
+              trial.emplace_back(leaf, Value::integer(values[trial.size()]));
+            attempt(trial);
+          } while (std::next_permutation(values.begin(), end));
+        }
+      }
+    }
   }
 
   Edits found;
-  std::size_t work = 0;
+  Replay replay;
 
  private:
-  Value replay(const Value& value, std::size_t depth) {
-    if (value.origin == leaf_) return trial_;
-    if (value.origin == nullptr)
-      return evaluator::movable(value) ? replay_items(value, depth) : value;
-    if (const auto known = memo_.find(value.origin); known != memo_.end()) return known->second;
-    if (++work > capacity::kProbingSteps || depth > kDepth) throw Spent{};
-    return memo_[value.origin] = replay(*value.origin, depth + 1);
+  // Gives the condition's difference, if it has one.
+  std::optional<double> attempt(const Trial& trial) {
+    if (found.size() >= kAnswers) throw Replay::Spent{};
+    replay.begin(trial);
+    const std::optional<Replay::Answer> answer = replay.condition(condition_);
+    const auto holds = [&](const Value* earlier) {
+      const std::optional<Replay::Answer> again = replay.condition(*earlier);
+      return again && again->outcome == earlier->as_bool();
+    };
+    if (answer && answer->outcome == outcome_ && std::ranges::all_of(earlier_, holds)) {
+      Edit& edit = found.emplace_back(Edit{.kind = "full"});
+      for (const auto& [leaf, value] : trial) edit.leaves.emplace_back(leaf->tag, value);
+    }
+    return answer ? answer->difference : std::nullopt;
   }
 
-  Value replay_items(const Value& value, std::size_t depth) {
-    if (!value.is_sequence()) return value;
-    std::vector<Value> items = value.items();
-    for (Value& item : items) item = replay(item, depth + 1);
-    return Value::collection(value.kind(), std::move(items));
-  }
-
-  Value replay(const Term& term, std::size_t depth) {
-    const std::string_view name = term.primitive;
-    if (name == step::kMapped) return replay_items(term.result, depth);
-    if (name == step::kField || name == step::kDefault) return replay(term.arguments[0], depth);
-    if (name == step::kNot) return Value::boolean(!truth(replay(term.arguments[0], depth)));
-    if (name == step::kBoth || name == step::kEither) {
-      const bool decisive = name == step::kEither;
-      const auto decides = [&](const Value& part) {
-        return truth(replay(part, depth)) == decisive;
-      };
-      return Value::boolean(std::ranges::any_of(term.arguments, decides) == decisive);
+  // Takes both conditions for linear in both inputs: ours is to be met, and the other kept as it
+  // is.
+  void solve_pair(const Value& other, const Term& x, const Term& y) {
+    const auto moved = [&](double dx, double dy) {
+      return Trial{{&x, whole(x.result.as_double() + dx)}, {&y, whole(y.result.as_double() + dy)}};
+    };
+    std::array<std::array<double, 3>, 2> at{};  // By condition: here, a step along x, one along y.
+    for (std::size_t point = 0; point < 3; ++point) {
+      replay.begin(moved(point == 1 ? 1 : 0, point == 2 ? 1 : 0));
+      for (std::size_t row = 0; row < 2; ++row) {
+        const std::optional<Replay::Answer> answer =
+            replay.condition(row == 0 ? condition_ : other);
+        if (!answer || !answer->difference) return;
+        at[row][point] = *answer->difference;
+      }
     }
-    const library::Primitive* primitive = library::find(name);
-    if (primitive == nullptr || primitive->use == library::Use::kMutator) return term.result;
-    std::vector<Value> arguments = term.arguments;
-    for (Value& argument : arguments) {
-      argument = replay(argument, depth);
-      if (!argument.known()) throw Unsupported{"an unknown step"};
+    const double other_x = at[1][1] - at[1][0];
+    const double other_y = at[1][2] - at[1][0];
+    const double determinant = (at[0][1] - at[0][0]) * other_y - (at[0][2] - at[0][0]) * other_x;
+    for (const double beyond : {0, 1, -1, 2, -2}) {
+      const double scale = (beyond - at[0][0]) / determinant;
+      if (std::abs(scale * other_x) + std::abs(scale * other_y) < 1e15)
+        attempt(moved(scale * other_y, -scale * other_x));
     }
-    const bool compares = arguments.size() == 2 && term.result.is(Kind::kBool);
-    if (compares && arguments[0].is_number() && arguments[1].is_number()) {
-      difference_ = arguments[0].as_double() - arguments[1].as_double();
-    }
-    return primitive->call({arguments, term.keywords});
-  }
-
-  // The last comparison's left side less its right, unless the trial raises.
-  std::optional<double> attempt(const Value& trial) {
-    if (found.size() >= kAnswers) throw Spent{};
-    trial_ = trial;
-    memo_.clear();
-    difference_.reset();
-    try {
-      const bool is_met = truth(replay(condition_, 0)) == outcome_;
-      const evaluator::Scoped kept(difference_, difference_);
-      const auto holds = [&](const Value* earlier) {
-        return truth(replay(*earlier, 0)) == earlier->as_bool();
-      };
-      if (is_met && std::ranges::all_of(earlier_, holds))
-        found.push_back({.leaves = {{leaf_->tag, trial}}, .kind = "full"});
-    } catch (const Raised&) {
-      return std::nullopt;
-    } catch (const Unsupported&) {
-      return std::nullopt;
-    }
-    return difference_;
   }
 
   // Strides outwards until the difference changes sign, and then halves the interval.
-  void bisect(double start, bool whole) {
+  void bisect(const Term& leaf) {
     constexpr int kDoublings = 48;
     constexpr int kHalvings = 64;
+    const bool is_whole = leaf.result.is(Kind::kInt);
+    const double start = leaf.result.as_double();
     const auto at = [&](double x) {
-      return attempt(whole ? Value::integer(Int::truncate(x)) : Value::real(x));
+      return attempt({{&leaf, is_whole ? whole(x) : Value::real(x)}});
     };
-    const std::optional<double> origin = std::isfinite(start) ? at(start) : std::nullopt;
+    const std::optional<double> origin = std::abs(start) < 1e300 ? at(start) : std::nullopt;
     if (!origin) return;
     for (const double sign : {1.0, -1.0}) {
       double near = start;
@@ -137,9 +147,9 @@ class Prober {
           near = far;
           continue;
         }
-        for (int halving = 0; halving < kHalvings && (!whole || std::abs(far - near) > 1);
+        for (int halving = 0; halving < kHalvings && (!is_whole || std::abs(far - near) > 1);
              ++halving) {
-          const double middle = whole ? std::floor((near + far) / 2) : (near + far) / 2;
+          const double middle = is_whole ? std::floor((near + far) / 2) : (near + far) / 2;
           ((at(middle).value_or(0) < 0) == (*origin < 0) ? near : far) = middle;
         }
         break;
@@ -147,22 +157,25 @@ class Prober {
     }
   }
 
-  void vary_integer(const Int& present) {
-    bisect(present.to_double(), true);
+  void vary_integer(const Term& leaf) {
+    const Int present = leaf.result.as_int();
+    const auto at = [&](const Int& number) { attempt({{&leaf, Value::integer(number)}}); };
     for (std::int64_t distance = 1; distance <= kNeighbours; ++distance) {
-      attempt(Value::integer(present + distance));
-      attempt(Value::integer(present - distance));
+      at(present + distance);
+      at(present - distance);
     }
-    for (std::int64_t distance = kNeighbours + 1; distance <= kNeighbours * kNeighbours;
-         ++distance) {
-      attempt(Value::integer(present + distance));
-    }
+    // Bit tricks tend to ask for a power of two.
+    for (std::size_t bit = 0; bit < 64; ++bit) at(Int(1) << bit);
+    bisect(leaf);
+    for (std::int64_t distance = kNeighbours + 1; distance <= kNeighbours * kNeighbours; ++distance)
+      at(present + distance);
   }
 
-  void vary_text(const Value& present) {
+  void vary_digits(const Term& leaf) {
+    const Value& present = leaf.result;
     const Text& text = present.text();
     const auto with = [&](std::size_t at, TextView part) {
-      attempt(Value::text(present.kind(), Text(text).replace(at, part.size(), part)));
+      attempt({{&leaf, Value::text(present.kind(), Text(text).replace(at, part.size(), part))}});
     };
     // Check digits stand at the end, or else near the start.
     for (std::size_t n = 0; n < std::min(text.size(), kPositions); ++n) {
@@ -177,78 +190,83 @@ class Prober {
     }
   }
 
-  void vary_items(const Value& present) {
-    if (present.items().empty() || !present.items().back().is(Kind::kInt)) return;
-    for (std::int64_t distance = -kNeighbours; distance <= kNeighbours; ++distance) {
-      std::vector<Value> items = present.items();
-      items.back() = Value::integer(items.back().as_int() + distance);
-      attempt(Value::collection(present.kind(), std::move(items)));
-    }
-  }
-
   const Value& condition_;
   bool outcome_;
   const std::vector<const Value*>& earlier_;
-  const Term* leaf_ = nullptr;
-  Value trial_;
-  std::unordered_map<const Term*, Value> memo_;
-  std::optional<double> difference_;
 };
 
-// Whether arithmetic lies between the inputs and the condition. Anything else has exact rules.
-bool computes(const Value& value, int& budget) {
-  if (value.origin == nullptr || --budget < 0) return false;
-  const Term& term = *value.origin;
-  for (const std::string_view name : {"mod", "mul", "pow", "floordiv", "truediv", "xor", "and",
-                                      "sum", "rshift", "abs", "sub", "add", "math.sqrt"}) {
-    if (term.primitive == name && term.result.is_number() && (name != "add" || term.movable == 3) &&
-        (name != "sub" || term.movable == 3))
-      return true;
-  }
-  return std::ranges::any_of(term.arguments,
-                             [&](const Value& argument) { return computes(argument, budget); });
+// Whether a step near the condition is one for which the rules know only some of the answers.
+template <class Test>
+bool has_step(const Value& value, const Test& test, int& budget) {
+  if (value.origin == nullptr || budget-- <= 0) return false;
+  return test(*value.origin) ||
+         std::ranges::any_of(value.origin->arguments, [&](const Value& argument) {
+           return has_step(argument, test, budget);
+         });
 }
 
-// Whether the condition asks what sort of characters a text has.
-bool classifies(const Value& value, int depth) {
-  if (value.origin == nullptr || depth == 0) return false;
-  const std::string_view name = value.origin->primitive;
-  if (name.starts_with("re.") ? !name.starts_with("re.Match.")
-                              : name.starts_with("str.is") || name.starts_with("unicodedata."))
-    return true;
-  return std::ranges::any_of(value.origin->arguments, [&](const Value& argument) {
-    return classifies(argument, depth - 1);
-  });
+bool computes(const Value* condition) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"mod", "mul", "pow", "floordiv", "truediv", "xor", "and",
+                                       "sum", "rshift", "abs", "math.sqrt"});
+  int budget = 40;
+  const auto test = [&](const Term& term) {
+    const bool joins_inputs =
+        (term.primitive == "add" || term.primitive == "sub") && term.movable == 3;
+    return term.result.is_number() &&
+           (joins_inputs || std::ranges::count(kNames, term.primitive) != 0);
+  };
+  return has_step(*condition, test, budget);
+}
+
+bool classifies(const Value& condition) {
+  int budget = 3;
+  const auto test = [](const Term& term) {
+    const std::string_view name = term.primitive;
+    if (name.starts_with("re.")) return !name.starts_with("re.Match.");
+    return name.starts_with("str.is") || name.starts_with("unicodedata.") ||
+           (name == "len" && term.arguments[0].is_text());
+  };
+  return has_step(condition, test, budget);
 }
 
 }  // namespace
 
 Edits probe(const Run& run, std::size_t event, bool outcome, std::size_t& work) {
   const Value& condition = run.trace.events[event].condition;
-  int budget = 40;
-  const bool is_arithmetic = computes(condition, budget);
-  if (!condition.known() || (!is_arithmetic && !classifies(condition, 3))) return {};
+  if (!condition.known()) return {};
   std::vector<const Value*> earlier;
   for (std::size_t i = event - std::min(event, kEarlierEvents); i < event; ++i) {
     const Value& one = run.trace.events[i].condition;
     if (one.is(Kind::kBool) && one.origin != nullptr) earlier.push_back(&one);
   }
   Edits edits;
-  std::vector<const Term*> leaves = sources_of(condition);
-  leaves.resize(std::min(leaves.size(), kProbedInputs));
-  for (const Term* leaf : leaves) {
+  const auto run_prober = [&](const auto& vary) {
     Prober prober(condition, outcome, earlier);
     try {
-      if (is_arithmetic) {
-        prober.vary(*leaf);
-      } else if (leaf->result.is_text() && leaf->result.text().size() <= kVariedLength) {
-        prober.vary_characters(*leaf);
-      }
-    } catch (const Spent&) {  // NOLINT(bugprone-empty-catch): what it found by then counts.
+      vary(prober);
+    } catch (const Replay::Spent&) {  // NOLINT(bugprone-empty-catch): what it found by then counts.
     }
-    work += kStepsPerTerm * prober.work;
+    work += kStepsPerTerm * prober.replay.work();
     offer(edits, std::move(prober.found));
+  };
+  const bool is_arithmetic = computes(&condition);
+  const bool is_tied = is_arithmetic || std::ranges::any_of(earlier, computes);
+  std::vector<const Term*> leaves = sources_of(condition);
+  leaves.resize(std::min(leaves.size(), kProbedInputs));
+  std::vector<const Term*> integers;
+  for (const Term* leaf : leaves) {
+    const Value& input = leaf->result;
+    if (is_arithmetic || (is_tied && input.is_number())) {
+      run_prober([&](Prober& prober) { prober.vary_number(*leaf); });
+    } else if (input.is_text() && input.text().size() <= kVariedLength && !earlier.empty() &&
+               classifies(condition)) {
+      run_prober([&](Prober& prober) { prober.vary_characters(*leaf); });
+    }
+    if (input.is(Kind::kInt) && input.as_int().small()) integers.push_back(leaf);
   }
+  if (edits.empty() && is_tied && integers.size() > 1)
+    run_prober([&](Prober& prober) { prober.vary_together(integers); });
   return edits;
 }
 

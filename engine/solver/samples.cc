@@ -205,6 +205,7 @@ std::vector<Value> Makers::samples(const Option& option, bool filled) {
   }
   if (option.is_fixed_tuple) {
     std::vector<Value> items;
+    items.reserve(option.arguments.size());
     for (const Hint& part : option.arguments) items.push_back(initial_value(part));
     return {Value::tuple(std::move(items))};
   }

@@ -24,9 +24,11 @@ constexpr double kPerStaleRun = 1.0;  // For each edit in a row that showed noth
 constexpr double kSeenBefore = 1.5;   // For a detour that some run has made already.
 constexpr double kCarriedCost = 0.3;  // The share of an edit's cost that its successors bear.
 constexpr double kPerGuess = 0.5;     // For an unknown condition on the way.
+constexpr double kAlternative = 0.8;  // For another way to do what has been done.
 constexpr double kHopeless = 10;      // Beyond the nearest run.
 constexpr std::size_t kRunsBeforeWitnesses = 16;
 constexpr std::size_t kWitnesses = 4;
+constexpr std::size_t kCreditedDetours = 3;
 constexpr std::size_t kRunsPerFurtherSeed = 8;
 constexpr std::size_t kPatience = 120;  // Runs without anything new.
 constexpr std::size_t kProvokedTerms = 40;
@@ -40,6 +42,7 @@ struct Candidate {
   double cost = 0;
   bool is_dynamic = false;
   bool is_aimed = false;
+  std::vector<std::size_t> detours;  // Its last few, since it came nearer.
 };
 
 // A move to invert, or else an edit to run.
@@ -49,6 +52,7 @@ struct Work {
   std::shared_ptr<const Candidate> from;
   Move move;
   std::shared_ptr<const Edit> edit;
+  std::shared_ptr<bool> has_worked;  // Some edit for the same move has shown something new.
 
   bool operator<(const Work& other) const {
     return std::tie(priority, order) > std::tie(other.priority, other.order);
@@ -73,6 +77,10 @@ std::size_t edge_of(const Event& event, bool outcome) {
                2 * static_cast<std::size_t>(event.type) + (outcome ? 1 : 0));
 }
 
+bool is_plain(const Solution& solution) {
+  return solution.script.imports.empty() && solution.script.setup.empty();
+}
+
 class Search {
  public:
   explicit Search(Problem problem) : problem_(std::move(problem)) {}
@@ -89,9 +97,17 @@ class Search {
         continue;
       }
       if (is_stuck) break;
-      const Work work = queue_.top();
+      Work work = queue_.top();
       queue_.pop();
-      work.edit != nullptr ? try_edit(work) : expand(work);
+      if (work.edit == nullptr) {
+        expand(work);
+      } else if (work.has_worked != nullptr && *work.has_worked) {
+        work.has_worked = nullptr;
+        work.priority += kAlternative;
+        queue_.push(std::move(work));
+      } else {
+        try_edit(work);
+      }
     }
     rank();
     return std::move(findings_);
@@ -127,7 +143,17 @@ class Search {
                         work.move.type != Move::Type::kPrepare &&
                         problem_.compass.is_goal(event.place, work.move.outcome);
     child.is_aimed |= is_own;
+    if (work.move.type == Move::Type::kFlip && !work.move.is_direct) {
+      if (child.detours.size() == kCreditedDetours) child.detours.erase(child.detours.begin());
+      child.detours.push_back(edge_of(event, work.move.outcome));
+    }
+    const std::size_t news = last_news_;
+    const std::size_t solutions = findings_.solutions.size();
     evaluate(std::move(child), *work.edit, "", is_own);
+    // Each way to a solution is wanted, but one way to anywhere else will do for now.
+    if (work.has_worked != nullptr && last_news_ != news &&
+        findings_.solutions.size() == solutions && !is_own)
+      *work.has_worked = true;
   }
 
   // `is_own`: the edit came from the goal's own condition.
@@ -153,11 +179,17 @@ class Search {
             : std::min(assessment.level + kPerGuess * static_cast<double>(std::min<std::size_t>(
                                                           assessment.guesses, 3)),
                        kUnreached - 1);
-    if (is_novel(run, assessment) || level < nearest_) {
+    const bool is_nearer = comes_nearer(run, assessment) || level < nearest_;
+    if (is_novel(run) || is_nearer) {
       candidate.stale = 0;
       last_news_ = findings_.runs;
     }
-    if (level < nearest_) candidate.cost *= kCarriedCost;
+    if (is_nearer) {
+      candidate.cost *= kCarriedCost;
+      // What narrowed a gap, such as one more round of a loop, may well do so again.
+      if (level >= nearest_) productive_.insert(candidate.detours.begin(), candidate.detours.end());
+      candidate.detours.clear();
+    }
     if (level <= nearest_) note_obstacle(run, assessment, level < nearest_);
     nearest_ = std::min(nearest_, level);
     candidate.level = std::min(candidate.level, level);
@@ -168,16 +200,19 @@ class Search {
     const auto shared = std::make_shared<const Candidate>(std::move(candidate));
     const double base = shared->level + kPerStaleRun * shared->stale + shared->cost;
     for (Move& move : assessment.moves) {
-      const bool is_known = !move.is_direct && move.type != Move::Type::kMend &&
-                            move.type != Move::Type::kPrepare &&
-                            edges_.contains(edge_of(run.trace.events[move.event], move.outcome));
+      const bool is_detour =
+          !move.is_direct && move.type != Move::Type::kMend && move.type != Move::Type::kPrepare;
+      const std::size_t edge = edge_of(run.trace.events[move.event], move.outcome);
+      const bool is_productive = is_detour && productive_.contains(edge);
+      if (is_productive) move.penalty *= kCarriedCost;
+      const bool is_known = is_detour && !is_productive && edges_.contains(edge);
       queue_.push(
           {base + move.penalty + (is_known ? kSeenBefore : 0), ++order_, shared, move, nullptr});
     }
   }
 
-  // Whether the run did something that none before it has, or came nearer at a condition.
-  bool is_novel(const Run& run, const Assessment& assessment) {
+  // Whether the run did something that none before it has.
+  bool is_novel(const Run& run) {
     bool novel = false;
     std::unordered_map<std::size_t, unsigned> counts;
     for (const Event& event : run.trace.events) ++counts[edge_of(event, event.outcome)];
@@ -186,17 +221,22 @@ class Search {
       // A loop that goes round once more is news only for the first few rounds.
       novel |= count > 1 && count <= 4 && edges_.insert(mixed(edge, count)).second;
     }
+    return novel;
+  }
+
+  // Whether a condition in the way was missed by less than ever.
+  bool comes_nearer(const Run& run, const Assessment& assessment) {
+    bool nearer = false;
     for (const Move& move : assessment.moves) {
       const Event& event = run.trace.events[move.event];
-      if (!move.is_direct || event.gap <= 0) continue;
-      novel |= narrows(event);
+      if (move.is_direct && event.gap > 0) nearer |= narrows(event);
     }
     for (const Event& event : run.trace.events) {
       const bool is_miss = event.type == Event::Type::kBranch && event.gap > 0 &&
                            problem_.compass.after(event.place, !event.outcome) == assessment.level;
-      if (is_miss && assessment.level != kFar) novel |= narrows(event);
+      if (is_miss && assessment.level != kFar) nearer |= narrows(event);
     }
-    return novel;
+    return nearer;
   }
 
   bool narrows(const Event& event) {
@@ -317,10 +357,12 @@ class Search {
     }
     constexpr std::size_t kStepsPerInversion = 20;
     steps_ += kStepsPerInversion * (inverter.work() + 1);
+    const auto has_worked =
+        work.move.type == Move::Type::kFlip ? std::make_shared<bool>(false) : nullptr;
     for (Edit& edit : edits) {
       const double priority = work.priority + edit.cost;
       queue_.push({priority, ++order_, work.from, work.move,
-                   std::make_shared<const Edit>(std::move(edit))});
+                   std::make_shared<const Edit>(std::move(edit)), has_worked});
     }
   }
 
@@ -333,7 +375,8 @@ class Search {
           run.ending == Run::Ending::kRaised && run.trace.events.back().type == Event::Type::kFault;
       return std::pair(solution.standing, solution.cost + (stumbles ? 0.5 : 0) +
                                               (run.ending == Run::Ending::kHalted ? 4 : 0) +
-                                              (solution.hit < run.call_event ? 2 : 0));
+                                              (solution.hit < run.call_event ? 2 : 0) +
+                                              (is_plain(solution) ? 0 : 2));
     };
     std::ranges::stable_sort(all, {}, key);
     std::vector<Solution> kept;
@@ -343,6 +386,9 @@ class Search {
       // Inputs that only get there add nothing beside ones that are aimed.
       if (solution.standing == Standing::kReached && !kept.empty()) break;
       if (!confirm(problem_, solution)) continue;
+      // Whoever reads only a seed's inputs cannot use one that needs more. It is served once the
+      // plain ones have been tried.
+      if (!kept.empty() && is_plain(kept.front()) && !is_plain(solution)) continue;
       const std::string text = solution.script.text();
       if (!problem_.tried.contains(text) && texts.insert(text).second)
         kept.push_back(std::move(solution));
@@ -356,6 +402,7 @@ class Search {
   std::priority_queue<Work> queue_;
   std::unordered_set<std::string> seen_;
   std::unordered_set<std::size_t> edges_;
+  std::unordered_set<std::size_t> productive_;
   std::unordered_map<std::size_t, double> gaps_;
   double nearest_ = 2 * kUnreached;
   std::size_t order_ = 0;

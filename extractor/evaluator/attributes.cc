@@ -27,12 +27,19 @@ bool is_object_method(std::string_view name) {
   return std::ranges::find(kNames, name) != kNames.end();
 }
 
+bool is_iterator_method(const Value& iterator, std::string_view name) {
+  return name == "__next__" || name == "__iter__" ||
+         (type_name(iterator) == "generator" &&
+          (name == "send" || name == "throw" || name == "close"));
+}
+
 Found builtin_attribute(Interpreter& vm, const Value& object, const std::string& name) {
   if (name == "__class__") return type_of(vm, object);
   const std::string type = object.as<Iterator>() != nullptr ? "generator" : type_name(object);
-  const std::optional<bool> exists = library::has_attribute(type, name);
+  const std::optional<bool> exists =
+      type == "generator" ? is_iterator_method(object, name) : library::has_attribute(type, name);
   if (exists == false) return std::nullopt;
-  const Value method = vm.program.external(type + "." + name);
+  Value method = vm.program.external(type + "." + name);
   const auto* outside = method.as<External>();
   const library::Primitive* primitive = outside != nullptr ? outside->primitive : nullptr;
   // What has no model may be a method or a plain attribute.
@@ -205,7 +212,7 @@ Value bind_attribute(Interpreter& vm, const Value& attribute, const Value& insta
                             : attribute;
   }
   if (const auto* descriptor = attribute.as<Descriptor>()) {
-    const Value function = guessed(descriptor->function, attribute.guess);
+    Value function = guessed(descriptor->function, attribute.guess);
     if (descriptor->role == Role::kStatic) return function;
     if (descriptor->role == Role::kClass) return make<BoundMethod>(function, type);
     return instance.known() ? call(vm, function, {{instance}}) : attribute;

@@ -105,10 +105,10 @@ void prepare(Interpreter& vm, std::string_view name, std::vector<Value>& argumen
     const bool is_read =
         (consumes && &argument == &arguments.back()) ||
         ((name == "dict.fromkeys" || name == "int.from_bytes") && &argument == arguments.data());
-    if (is_read && (runs_code(argument) || argument.as<Class>() != nullptr)) {
+    // Collecting also makes each item that a list takes over say where it came from.
+    const bool is_traced = name == "list.extend" && argument.origin != nullptr;
+    if (is_read && (runs_code(argument) || argument.as<Class>() != nullptr || is_traced)) {
       argument = collect(vm, argument);
-    } else if (is_read && name == "list.extend" && argument.origin != nullptr) {
-      argument = collect(vm, argument);  // So that each item says where it came from.
     } else if (&argument == arguments.data() || !keeps_arguments(name)) {
       argument = unwrapped(argument);
     }

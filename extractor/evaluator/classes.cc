@@ -125,6 +125,7 @@ Value new_class(Interpreter& vm, Module& module, std::string name,
   Class& type = *made.as<Class>();
   type.name = std::move(name);
   type.module = &module;
+  type.is_enum = module.is_model && module.name == "enum";
   if (module.is_model) type.externals.push_back(module.name + "." + type.name);
   std::vector<std::vector<const Class*>> lists;
   std::vector<const Class*> direct;

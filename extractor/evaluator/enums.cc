@@ -29,7 +29,10 @@ Value automatic(const Class& type, const std::string& name, Interpreter& vm) {
   if (type.members.entries().empty()) return Value::integer(1);
   const bool is_flag = type.derives_from("enum.Flag") || type.derives_from("enum.IntFlag");
   const Value& last = value_of(type.members.entries().back().second);
-  return guessed(vm.apply(is_flag ? "lshift" : "add", {last, Value::integer(1)}), is_flag);
+  const bool is_single_bit =
+      last.is(Kind::kInt) && (last.as_int() & (last.as_int() - 1)) == 0 && last.as_int() != 0;
+  return guessed(vm.apply(is_flag ? "lshift" : "add", {last, Value::integer(1)}),
+                 is_flag && !is_single_bit);
 }
 
 Value new_member(Interpreter& vm, const Value& type, const std::string& name, Value value) {
@@ -134,7 +137,7 @@ Value member_attribute(Interpreter& vm, const Value& member, const std::string& 
     if (const Value* value = each.as<Instance>()->attributes.find(name))
       entries.emplace_back(each, *value);
   }
-  const Value result = *instance.attributes.find(name);
+  Value result = *instance.attributes.find(name);
   const std::optional<Value> by_member = table(entries);
   return by_member ? vm.derive("getitem", {*by_member, member}, result) : result;
 }

@@ -27,6 +27,13 @@ bool spread(Interpreter& vm, Frame& frame, const ir::Exprs& exprs, std::vector<V
     const Value items = collect(vm, evaluate(vm, frame, *starred->value));
     if (items.known()) {
       values.insert(values.end(), items.items().begin(), items.items().end());
+      if (items.origin != nullptr) {
+        // Their number is lost among the other values, so it is reported as a fork.
+        vm.choose(
+            expr->id,
+            vm.apply("gt", {vm.apply("len", {items}), Value::integer(std::ssize(items.items()))}),
+            false);
+      }
     } else {
       values.push_back(items);
       complete = false;
@@ -100,7 +107,9 @@ struct Visitor {
 
   Value operator()(const ir::Constant& node) const { return node.value; }
   Value operator()(const ir::Ellipsis& /*node*/) const { return vm.program.external("Ellipsis"); }
-  Value operator()(const ir::Name& node) const { return load_name(vm, frame, node.id); }
+  Value operator()(const ir::Name& node) const {
+    return vm.recall(frame, expr, load_name(vm, frame, node.id));
+  }
   Value operator()(const ir::Starred& node) const { return vm.opaque({of(node.value)}); }
   Value operator()(const ir::BoolOp& /*node*/) const { return select(vm, frame, expr); }
   Value operator()(const ir::Compare& /*node*/) const { return chain(vm, frame, expr, false); }
@@ -116,7 +125,7 @@ struct Visitor {
   }
 
   Value operator()(const ir::Attribute& node) const {
-    return get_attribute(vm, of(node.object), node.name);
+    return vm.recall(frame, expr, get_attribute(vm, of(node.object), node.name));
   }
 
   Value operator()(const ir::Subscript& node) const {

@@ -28,6 +28,11 @@ bool is_transparent(std::string_view name, const std::vector<Value>& arguments,
                     const Value& result) {
   if (name == "unpack") return arguments[0].origin == nullptr;
   if (!is_lookup(name) || (arguments.size() > 1 && movable(arguments[1]))) return false;
+  // What is absent from a dict could be there under a key that an input gave.
+  const auto is_traced = [](const Table::Entry& entry) { return entry.first.origin != nullptr; };
+  if (name != "getitem" && result.origin == nullptr && arguments[0].is(Kind::kDict) &&
+      std::ranges::any_of(arguments[0].table().entries(), is_traced))
+    return false;
   return arguments[0].origin == nullptr ||
          (name == "getitem" && result.origin != nullptr && result.is(Kind::kObject));
 }
@@ -53,7 +58,8 @@ bool changes_receiver(const library::Primitive& primitive) {
 }
 
 bool holds_guess(const Value& value, int depth) {
-  if (value.guess || depth == 0 || size_of(value) > kElementsPerStep) return value.guess;
+  if (value.guess || !value.known()) return true;
+  if (depth == 0 || size_of(value) > kElementsPerStep) return false;
   const auto inner = [&](const Value& item) { return holds_guess(item, depth - 1); };
   if (value.is_sequence()) return std::ranges::any_of(value.items(), inner);
   return value.is_table() && std::ranges::any_of(value.table().entries(), [&](const auto& entry) {
@@ -238,9 +244,9 @@ Value Interpreter::chosen(Value constant, const Frame& frame, Mark from, Mark to
       from.event >= to.event)
     return constant;
   std::vector<Value> arguments{constant};
-  for (std::size_t i = to.event;
-       i-- > from.event && to.event - i <= kSearchedEvents && arguments.size() <= kConditions;) {
-    const Event& event = trace_->events[i];
+  const std::size_t count = std::min<std::size_t>(to.event - from.event, kSearchedEvents);
+  for (std::size_t back = 1; back <= count && arguments.size() <= kConditions; ++back) {
+    const Event& event = trace_->events[to.event - back];
     const bool is_own = frame.module->is_model ? event.type == Event::Type::kChoice
                                                : event.type == Event::Type::kBranch &&
                                                      event.place.scope == frame.scope;
@@ -333,8 +339,16 @@ void Interpreter::handler(const Frame& frame, ir::NodeId site, bool entered, Mar
 Value Interpreter::assume(const Frame& frame, ir::NodeId site, std::size_t index, Value operand) {
   if (is_import() || frame.module->is_model) return operand;
   refresh(operand);
-  if (!is_mystery(operand) && !operand.guess) return operand;
+  if (!is_mystery(operand) && !is_doubtful(operand)) return operand;
   return guide_->assume({frame.module->source, frame.scope, site}, index, operand, frame.arguments);
+}
+
+Value Interpreter::recall(const Frame& frame, const ir::Expr& dotted, Value value) {
+  if (is_import() || value.origin != nullptr || value.is(Kind::kObject) || frame.module->is_model)
+    return value;
+  if (!is_doubtful(value) && !(is_mutable_container(value) && program.distrusts(value)))
+    return value;
+  return guide_->recall(*frame.module->source, dotted, value);
 }
 
 Value Interpreter::exception(std::string_view type, const std::string& message) {

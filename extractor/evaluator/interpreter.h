@@ -98,6 +98,8 @@ class Interpreter {
   void handler(const Frame& frame, ir::NodeId site, bool entered, Mark from, Mark to);
   Value assume(const Frame& frame, ir::NodeId site, std::size_t index, Value operand);
 
+  Value recall(const Frame& frame, const ir::Expr& dotted, Value value);
+
   Value exception(std::string_view type, const std::string& message);
   [[noreturn]] void raise(std::string_view type, const std::string& message);
   // Raises because of a step, which other inputs might get past.
@@ -136,7 +138,7 @@ class Interpreter {
 
 bool is_mutable_container(const Value& value);
 
-// Whether the value is a guess, or a small container that holds one.
+// Whether the value is unknown or a guess, or is a small container that holds such.
 bool is_doubtful(const Value& value);
 
 // The value, as a guess if `doubtful`.

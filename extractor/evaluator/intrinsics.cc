@@ -142,6 +142,7 @@ Value names_of(Interpreter& vm, Args& in) {
     for (const auto& entry : instance->attributes.entries()) names.insert(entry.first);
   }
   std::vector<Value> sorted;
+  sorted.reserve(names.size());
   for (const std::string& name : names) sorted.push_back(Value::str(std::string_view(name)));
   return guessed(Value::list(std::move(sorted)));
 }

@@ -96,6 +96,9 @@ class Guide {
   // pools::Observation. May return the operand.
   virtual Value assume(const Place& place, std::size_t index, const Value& operand,
                        std::span<const Value> arguments) = 0;
+
+  // The same for a name or a chain of attributes that no input feeds.
+  virtual Value recall(const ModuleSource& source, const ir::Expr& dotted, const Value& value) = 0;
 };
 
 // Whether the value has an origin, or is a small container of one that has.

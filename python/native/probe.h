@@ -116,6 +116,7 @@ class BranchProbe {
     std::vector<pools::Relation> relations;
     bool records = false;       // It has a dynamic pool.
     bool has_operands = false;  // The instrumented code passes them.
+    bool is_branch = true;      // Else it notes the value of a global.
   };
 
   // What a session knows of one outcome in this round.

@@ -82,6 +82,12 @@ PyObject* no(PyObject* self, PyObject* /*unused*/) {
   Py_RETURN_FALSE;
 }
 
+PyObject* note(PyObject* self, PyObject* value) {
+  PyObject* same = first(self, value);
+  conclude(self, true);
+  return same;
+}
+
 PyObject* guard_failed(PyObject* self, PyObject* /*unused*/) {
   tell(probes_of(self).branch, [](BranchProbe& probe) { probe.guard_failed(); });
   Py_RETURN_FALSE;
@@ -185,6 +191,7 @@ void make_types() {
       {"first", first, METH_O},
       {"receiver", receiver, METH_O},
       {"next", next, METH_O},
+      {"note", note, METH_O},
       {"box", box, METH_O},
       {"unbox", unbox, METH_O},
       {"yes", yes, METH_NOARGS},
@@ -225,6 +232,11 @@ nb::object branch_tap(const std::shared_ptr<Session>& session, nb::handle functi
            session, in_function ? probes_of(function.ptr()).function : nullptr, std::move(plan))});
 }
 
+nb::object global_tap(const std::shared_ptr<Session>& session, const std::string& id) {
+  BranchProbe::Plan plan{.id = id, .records = true, .has_operands = true, .is_branch = false};
+  return make_tap({.branch = std::make_shared<BranchProbe>(session, nullptr, std::move(plan))});
+}
+
 }  // namespace
 
 void bind_taps(nb::module_& module) {
@@ -235,6 +247,7 @@ void bind_taps(nb::module_& module) {
   module.def("function_tap", function_tap);
   module.def("branch_tap", branch_tap, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg(),
              nb::arg());
+  module.def("global_tap", global_tap);
   module.def("idle_tap", [] { return make_tap({}); });
 }
 

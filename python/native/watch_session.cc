@@ -54,7 +54,7 @@ class WatchSession : public Session {
     const BranchProbe::Plan& plan = probe.plan();
     BranchProbe::Memory& memory = probe.memory(outcome);
     const pools::Event event{.branch = plan.id, .outcome = outcome};
-    if (!std::exchange(memory.taken, true)) {
+    if (!std::exchange(memory.taken, true) && plan.is_branch) {
       findings_.distances[{plan.id, outcome}] = 0;
       findings_.distances.try_emplace({plan.id, !outcome}, 1);
       pools::append_outcome(findings_.records, event);

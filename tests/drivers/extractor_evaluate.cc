@@ -24,6 +24,10 @@ struct NoAdvice final : Guide {
                std::span<const Value> /*arguments*/) override {
     return operand;
   }
+  Value recall(const ModuleSource& /*source*/, const ir::Expr& /*dotted*/,
+               const Value& value) override {
+    return value;
+  }
 };
 
 std::string outcome(Program& program, const Value& function) {

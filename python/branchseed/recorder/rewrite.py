@@ -7,6 +7,7 @@
                             else: T.no()
     case P: ...             case P if T.yes(): ...
                             case _ if T.next_case(): pass
+    TABLE[key]              T.note(TABLE)[key]
     try: ...                try: ...
     except E: ...           except E: T.yes(); ...
                             else: T.unraised(None)
@@ -72,6 +73,7 @@ class _Rewriter:
         self._probes = {_key(probe): probe for probe in probes}
         self._idle = f"branchseed tap {id(self)}"
         self._taps: list[_Tap] = []
+        self._globals: dict[str, Probe] = {}
         self._functions: dict[Function, str] = {}
         self._nested: set[Function] = set()
 
@@ -94,6 +96,8 @@ class _Rewriter:
             taps[name] = _native.function_tap(
                 self._session, function.parameters(), function in self._nested
             )
+        for name, probe in self._globals.items():
+            taps[name] = _native.global_tap(self._session, probe.id)
         for tap in self._taps:
             entry = taps.get(self._functions.get(tap.function, "")) if tap.function else None
             taps[tap.name] = _native.branch_tap(
@@ -107,8 +111,7 @@ class _Rewriter:
         return taps
 
     def _tap(self, site: str, node: _Located, place: Place) -> _Tap | None:
-        ends = () if site == "except" else (node.end_lineno, node.end_col_offset)
-        probe = self._probes.pop((site, node.lineno, node.col_offset, *ends), None)
+        probe = self._probes.pop((site, *_extent(node)[: 2 if site == "except" else 4]), None)
         if probe is None:
             return None
         wants_operands = probe.records_operands or self._session.taps_every_operand()
@@ -138,6 +141,10 @@ class _Rewriter:
 
     def _expression(self, node: ast.expr, place: Place) -> ast.expr:
         if place.use is Use.VALUE:
+            if probe := self._probes.pop(("global", *_extent(node)), None):
+                name = f"{self._idle} global {len(self._globals)}"
+                self._globals[name] = probe
+                return _around(name, "note", node)
             is_choice = isinstance(node, ast.BoolOp)
             return _around(self._idle, "unbox", node) if is_choice else node
         tap = self._tap("condition", node, place)
@@ -208,6 +215,10 @@ class _Rewriter:
 
 # Code without a line, as the compiler's own is, gives a line tracer no event.
 _NOWHERE = ast.Pass(lineno=-1, col_offset=-1, end_lineno=-1, end_col_offset=-1)
+
+
+def _extent(node: _Located) -> tuple[int | None, ...]:
+    return node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
 
 
 def _key(probe: Probe) -> tuple[object, ...]:

@@ -49,7 +49,7 @@ class Place:
 
 
 def walk(tree: ast.Module, into_asserts: bool) -> list[Place]:
-    """The nodes that can hold a branch, each after its parent."""
+    """The nodes that can hold a tap, each after its parent."""
     places = [Place(tree, tree)]
     for place in places:
         if into_asserts or not isinstance(place.node, ast.Assert):
@@ -80,6 +80,9 @@ def exits_of(body: list[ast.stmt]) -> list[tuple[list[ast.stmt], ast.stmt]]:
 
 def _children(place: Place) -> Iterator[Place]:
     node = place.node
+    # A global's value is noted only where it is compared or looked into.
+    consults = isinstance(node, ast.Compare | ast.Subscript | ast.Attribute)
+    untapped = (ast.Constant,) if consults else (ast.Constant, ast.Name)
     for field, value in ast.iter_fields(node):
         if field in _SKIPPED_FIELDS or not isinstance(value, ast.AST | list):
             continue
@@ -91,7 +94,7 @@ def _children(place: Place) -> Iterator[Place]:
             function, class_name = None, node.name
         use = _use_of(field, place)
         for index, child in enumerate(value) if isinstance(value, list) else [(None, value)]:
-            is_plain = use is Use.VALUE and isinstance(child, ast.Name | ast.Constant)
+            is_plain = use is Use.VALUE and isinstance(child, untapped)
             if isinstance(child, ast.AST) and not is_plain:
                 yield Place(child, node, field, index, use, function, class_name, in_comprehension)
 

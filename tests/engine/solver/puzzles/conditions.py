@@ -297,3 +297,8 @@ def produced(text: str):
     for character in text:
         if character == "%":  # goal
             yield "found"
+
+
+def combined_flag(sides: config.Side):
+    if config.Side.TOP in sides:  # goal
+        return "found"

@@ -292,3 +292,52 @@ def quoted(text: str):
 def first_line(stream):
     if stream.readline().strip() == "[main]":  # goal
         return "found"
+
+
+def padded(code: str):
+    if code.lstrip("-") == "x" and len(code) == 5:  # goal
+        return "found"
+
+
+def two_equations(a: int, b: int):
+    if a + 2 * b == 70 and a - b == 4:  # goal
+        return "found"
+
+
+def power_of_two(size: int):
+    if size & (size - 1) == 0 and size > 70000:  # goal
+        return "found"
+
+
+def unpadded(part: str):
+    if base64.urlsafe_b64decode(part + "==") == b"abc":  # goal
+        return "found"
+
+
+def pairs(query: str):
+    if dict(pair.split(":") for pair in query.split(",")).get("sort") == "name":  # goal
+        return "found"
+
+
+def gathered(header: str):
+    options = {}
+    for part in header.split(";"):
+        name, _, value = part.partition("=")
+        options[name.strip()] = value
+    if options.get("q") == "0.5":  # goal
+        return "found"
+
+
+def spread(text: str):
+    if "{1}{0}".format(*text.split("|")) == "ba":  # goal
+        return "found"
+
+
+def shifted_letters(word: str):
+    if "".join(chr(ord(letter) + 3) for letter in word) == "nloq":  # goal
+        return "found"
+
+
+def some_row(table: list):
+    if any(row["size"] > 9 and row["name"].endswith("z") for row in table):  # goal
+        return "found"

@@ -1,4 +1,4 @@
-from enum import Enum, IntEnum, IntFlag, auto
+from enum import Enum, Flag, IntEnum, IntFlag, auto
 from typing import Final, Literal
 
 PRODUCT = "kiln"
@@ -26,6 +26,11 @@ class Heat(IntEnum):
 class Access(IntFlag):
     READ = 1
     WRITE = 2
+
+
+class Side(Flag):
+    LEFT = auto()
+    TOP = auto()
 
 
 class Defaults:

@@ -184,3 +184,29 @@ def between_patterns(word: str):
         return None
     if re.fullmatch(r"\w+", word):  # goal
         return "found"
+
+
+def indented(line: str):
+    at = 0
+    while at < len(line) and line[at] == "\t":
+        at += 1
+    if at == 6 and line[at] == ";":  # goal
+        return "found"
+
+
+def halvings(number: int):
+    count = 0
+    while number > 1:
+        number //= 2
+        count += 1
+    if count == 12:  # goal
+        return "found"
+
+
+def nesting(text: str):
+    opened = []
+    for character in text:
+        if character in "<{":
+            opened.append(character)
+        elif character == "}" and len(opened) == 4:  # goal
+            return "found"

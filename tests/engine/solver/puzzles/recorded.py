@@ -10,6 +10,7 @@ SECRET = hashlib.sha1(b"kiln").hexdigest()
 SERIAL = uuid.uuid5(uuid.NAMESPACE_DNS, "kiln").int % 100_000
 GLOB = re.compile(SECRET[:4] + r"-\d+\.txt")
 SESSIONS = {}
+ROLES = {SECRET[:3]: "guest", SECRET[3:6]: "owner"}
 
 
 def token(header: str):
@@ -64,7 +65,30 @@ def past_the_parent(key: str, amount: int):
         return "found"
 
 
+def matched_earlier(name: str):
+    found = GLOB.search(name)
+    if found is not None:  # goal
+        return "found"
+
+
+def looked_up(key: str):
+    if ROLES.get(key) == "owner":  # goal
+        return "found"
+
+
+def _is_secret(text):
+    return text == SECRET
+
+
+def in_a_predicate(text: str):
+    if _is_secret(text.strip()):  # goal
+        return "found"
+
+
 def exercise():
+    matched_earlier("guess")
+    looked_up("guess")
+    in_a_predicate("guess")
     SESSIONS[SECRET[:8]] = "ann"
     token("Token guess")
     threshold("0")
