@@ -183,6 +183,14 @@ Edits Inverter::at_primitive(const Term& term, const Value& wanted) {
   constexpr std::size_t kPatternWork = 8;
   if (term.primitive.starts_with("re.")) work_ += kPatternWork;
   Edits edits = by_rewrites(term, rules::invert(step_of(term), wanted));
+  // An edit of "None" would keep that word in the seed.
+  if (term.primitive == "str" && term.arguments[0].is(Kind::kNone) && wanted.is(Kind::kStr) &&
+      wanted.text().find(U"None") != Text::npos) {
+    Text rest = wanted.text();
+    Edits clean = push(term.arguments[0], Value::str(rest.erase(rest.find(U"None"), 4)));
+    offer(clean, std::move(edits), kAgainstHint);
+    return clean;
+  }
   // No character of a text can be this, but an item of a list can.
   const Value& owner = term.arguments.front();
   if (term.primitive == "getitem" && owner.is(Kind::kStr) && term.arguments[1].is_integral() &&
@@ -320,6 +328,9 @@ Edits Inverter::prepare() {
   Edits edits;
   if (type == nullptr || test_.subject().as<Recipe>() == nullptr ||
       test_.setup_steps() >= capacity::kSetupSteps)
+    return edits;
+  const auto reads_state = [](const Term& term) { return term.primitive == step::kField; };
+  if (type->base_kind == Kind::kUnknown && std::ranges::none_of(run_.trace.terms, reads_state))
     return edits;
   for (const Value& setter : makers_.setters(*type, "")) {
     edits.push_back({.steps = {setter}, .cost = kNextOption * static_cast<double>(edits.size())});

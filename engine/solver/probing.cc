@@ -259,8 +259,7 @@ Edits probe(const Run& run, std::size_t event, bool outcome, std::size_t& work) 
     const Value& input = leaf->result;
     if (is_arithmetic || (is_tied && input.is_number())) {
       run_prober([&](Prober& prober) { prober.vary_number(*leaf); });
-    } else if (input.is_text() && input.text().size() <= kVariedLength && !earlier.empty() &&
-               classifies(condition)) {
+    } else if (input.is_text() && input.text().size() <= kVariedLength && classifies(condition)) {
       run_prober([&](Prober& prober) { prober.vary_characters(*leaf); });
     }
     if (input.is(Kind::kInt) && input.as_int().small()) integers.push_back(leaf);

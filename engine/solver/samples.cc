@@ -56,6 +56,8 @@ constexpr auto kStandard = std::to_array<Standard>({
      "io.StringIO('a')"},
     {" io.BytesIO io.BufferedIOBase io.IOBase typing.BinaryIO typing.IO ", "io.BytesIO(b'')",
      "io.BytesIO(b'a')"},
+    {" contextlib.AbstractContextManager typing.ContextManager ", "contextlib.nullcontext()",
+     "contextlib.nullcontext()"},
     {" re.Pattern ", "re.compile('')", "re.compile('a')"},
     {" re.Match ", "re.match('', '')", "re.match('(a)', 'a')"},
     {" datetime.date ", "datetime.date(2000, 1, 1)", "datetime.date(2000, 1, 1)"},
@@ -271,6 +273,8 @@ std::vector<Value> Makers::with_attribute(const std::string& name, const Value& 
   const bool is_space = recipe != nullptr && is_external(recipe->callee, "types.SimpleNamespace");
   if (is_space) found.push_back(widened(*recipe, name));
   if (name == "__next__") return standard_samples("collections.abc.Iterator", true);
+  if (name == "__enter__" || name == "__exit__")
+    append(found, standard_samples("contextlib.AbstractContextManager", true));
   if (name == "__call__") return standard_samples("collections.abc.Callable", true);
   if (name == "__name__") return standard_samples("type", true);
   for (const std::string_view type : kPlainTypes) {

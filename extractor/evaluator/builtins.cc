@@ -118,6 +118,11 @@ void prepare(Interpreter& vm, std::string_view name, std::vector<Value>& argumen
 Value call_primitive(Interpreter& vm, const library::Primitive& primitive,
                      CallArguments arguments) {
   std::vector<Value>& given = arguments.positional;
+  if (const auto* type = given.empty() ? nullptr : given[0].as<Class>();
+      type != nullptr && type->is_enum &&
+      (primitive.name == "len" || primitive.name == "reversed")) {
+    given[0] = collect(vm, given[0]);
+  }
   const bool has_objects = std::ranges::any_of(given, runs_code);
   if (const std::string_view hook = lookup(kHooks, primitive.name); has_objects && !hook.empty()) {
     if (auto own = call_special(vm, given[0], hook, {given.begin() + 1, given.end()})) return *own;

@@ -71,7 +71,17 @@ Flow run_managed(Interpreter& vm, Frame& frame, const ir::With& node, std::size_
   const ir::WithItem& item = node.items[index];
   const Value manager = evaluate(vm, frame, *item.manager);
   const auto method = [&](const char* plain, const char* awaited, std::vector<Value> arguments) {
-    const Value callee = get_attribute(vm, manager, node.is_async ? awaited : plain);
+    const std::string name = node.is_async ? awaited : plain;
+    // Python looks for it in the class, and not in the instance.
+    const auto* instance = manager.as<Instance>();
+    if (!is_mystery(manager) &&
+        (instance != nullptr ? !instance->is_open() && instance->find_method(name) == nullptr
+                             : !manager.is(Kind::kObject))) {
+      // Python 3.10 raises AttributeError instead.
+      vm.fault({"TypeError", "not a context manager"}, step::kHasAttribute,
+               {guessed(manager), Value::str(std::string_view(name))});
+    }
+    const Value callee = get_attribute(vm, manager, name);
     const Value result = call(vm, callee, {std::move(arguments)});
     return node.is_async ? await(vm, result) : result;
   };

@@ -253,6 +253,9 @@ Value evaluate_call(Interpreter& vm, Frame& frame, const ir::Expr& expr, bool as
 }
 
 void assign(Interpreter& vm, Frame& frame, const ir::Expr& target, Value value) {
+  if (target.as<ir::Display>() == nullptr) {
+    value = vm.chosen(std::move(value), frame, {frame.decision.first}, {frame.decision.second});
+  }
   if (const auto* name = target.as<ir::Name>()) {
     store_name(vm, frame, name->id, std::move(value));
   } else if (const auto* attribute = target.as<ir::Attribute>()) {

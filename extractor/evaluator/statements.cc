@@ -55,8 +55,7 @@ struct Visitor {
 
   Flow operator()(const ir::Assign& node) const {
     if (node.value == nullptr) return Flow::kNext;
-    const Value value =
-        vm.chosen(of(node.value), frame, {frame.decision.first}, {frame.decision.second});
+    const Value value = of(node.value);
     for (const ir::Expr* target : node.targets) assign(vm, frame, *target, value);
     return Flow::kNext;
   }

@@ -150,6 +150,8 @@ class _Clock(_Ordered):
         self.microsecond = _within(microsecond, 0, 999_999)
         self.tzinfo = zone
         self.fold = 0
+        if isinstance(zone, (int, float, str, bytes, list, tuple, dict)):
+            raise TypeError("not a time zone")
         if zone is not None:
             unknown()
 

@@ -268,6 +268,10 @@ def case_context_managers():
     return log
 
 
+def case_enum_as_a_sequence():
+    return len(Colour), [each.name for each in reversed(Colour)]
+
+
 def case_generators():
     def running_total():
         total = 0

@@ -210,3 +210,11 @@ def nesting(text: str):
             opened.append(character)
         elif character == "}" and len(opened) == 4:  # goal
             return "found"
+
+
+def locked(lock, count: int):
+    with lock:
+        pass
+    with lock:
+        if count == 2:  # goal
+            return "found"
