@@ -190,7 +190,11 @@ SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query,
   if (is_constant(compass)) return {{}, "the condition is a constant, and never has that outcome"};
 
   std::vector<Beginning> beginnings;
-  for (Case& test : initial_cases(home.makers, *entry.scope)) {
+  // A function that the entry returns is reached by calling the entry's result.
+  bool is_inside = false;
+  for (const ir::Scope* outer = own.parent; outer != nullptr; outer = outer->parent)
+    is_inside |= outer == entry.scope;
+  for (Case& test : initial_cases(home.makers, is_inside ? own : *entry.scope)) {
     beginnings.push_back(
         {std::move(test), "", false, 0.5 * static_cast<double>(beginnings.size())});
   }

@@ -38,10 +38,10 @@ std::string branches(Engine& engine, const Arguments& arguments) {
 
 std::string seeds(Engine& engine, const Arguments& arguments) {
   const SeedReply reply = engine.seeds(arguments.subject, arguments.outcome, arguments.query);
-  if (arguments.json) return as_json(reply);
   const std::vector<BranchInfo> goal = engine.branches_at(arguments.subject);
   const std::string file = engine.source_folder() + '/' + goal.front().file;
   for (const FileProblem& problem : engine.problems(file)) warn(as_text(problem));
+  if (arguments.json) return as_json(reply);
   return as_text(reply, goal, arguments.outcome);
 }
 

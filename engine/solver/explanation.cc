@@ -51,22 +51,19 @@ std::string_view kind_of(const Term* term) {
     return "type";
   if (name == "contains" && term->arguments[0].is_text() && (term->movable & 1U) != 0)
     return "fragment";
-  return name == "truth" ? "truth" : "full";
+  if (name == "truth" || term->arguments.empty()) return "truth";
+  const bool differs = term->result.is(Kind::kBool) && term->result.as_bool() == (name == "ne");
+  return differs ? "other" : "full";
 }
 
-// What the operand was in the run, or else what the rule wanted it to be.
-std::vector<Value> operand_options(const Solution& solution, const Term* term) {
+// What the operand was in the run. If that is unknown or has no spelling, what the rule wanted it
+// to be, or else an input.
+std::vector<Value> operand_options(const Solution& solution, const Event& event) {
   std::vector<Value> options;
-  if (term != nullptr && term->arguments.empty()) options.push_back(term->result);
-  for (std::size_t i = 0; term != nullptr && i < term->arguments.size() && i < 32; ++i) {
-    const Value& argument = term->arguments[i];
-    const bool is_assumed =
-        argument.origin != nullptr && argument.origin->primitive == step::kAssumed;
-    if ((term->movable >> i & 1U) != 0)
-      options.insert(is_assumed || !options.empty() ? options.end() : options.begin(), argument);
-  }
-  if (term != nullptr && term->primitive == step::kField) options = {term->result};
-  options.push_back(solution.operand);
+  if (event.operand.known()) options.push_back(event.operand);
+  if (!event.operand.is(Kind::kObject)) options.push_back(solution.operand);
+  for (const Term* source : sources_of(event.condition))
+    options.push_back(solution.run->leaves[source->tag].input);
   for (const Slot& slot : solution.test.call().slots) {
     if (slot.is_edited()) options.push_back(slot.value);
   }
@@ -108,6 +105,7 @@ std::string requirement(const SourceFile& file, const cfg::Branch& branch, bool 
   const auto* comparison = branch.condition->as<ir::Compare>();
   if (comparison != nullptr && comparison->rest.size() == 1 && term != nullptr &&
       (term->movable == 1 || term->movable == 2) &&
+      (term->primitive == "eq" || term->primitive == "ne") &&
       comparison->rest[0].first == (outcome ? ir::CompareOp::kEq : ir::CompareOp::kNe)) {
     const ir::Expr& operand = term->movable == 1 ? *comparison->first : *comparison->rest[0].second;
     const std::string_view source = file.source.module->source(operand.span);
@@ -122,8 +120,9 @@ std::string_view caveat(const Solution& solution) {
     case Standing::kChecked:
       return "";
     case Standing::kPredicted:
-      return solution.is_dynamic ? ", going by recorded values"
-                                 : ", if code that has no model lets it get there";
+      return solution.is_dynamic
+                 ? ", going by recorded values"
+                 : ", unless a guessed value, a cache or code that has no model is in the way";
     case Standing::kAimed:
       return solution.run->ending == Run::Ending::kHalted
                  ? "; the call may run for very long"
@@ -151,16 +150,37 @@ Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass,
   std::set<std::string> imports = solution.script.imports;
   Seed seed;
   seed.value = "None";
-  for (const Value& option : operand_options(solution, term)) {
-    const std::optional<Value> input = to_input(option, *solution.run);
+  for (const Value& option : operand_options(solution, event)) {
+    std::optional<Value> input = to_input(option, *solution.run);
     std::set<std::string> more;
+    // The subject has a name only where the seed has a set-up.
+    if (input && input->as<Recipe>() != nullptr &&
+        input->as<Recipe>()->form == Recipe::Form::kSubject)
+      input = solution.test.subject();
     if (const auto text = input ? speller.input(*input, more) : std::nullopt) {
       seed.value = *text;
       imports.merge(more);
       break;
     }
   }
-  seed.kind = solution.kind.empty() ? kind_of(term) : solution.kind;
+  const cfg::Branch& branch = branch_of(file, event);
+  seed.kind = solution.kind.empty() || solution.kind == "trial" ? kind_of(term) : solution.kind;
+  if (event.operand.is(Kind::kBool)) seed.kind = "truth";
+  if (branch.condition == nullptr && branch.statement->as<ir::For>() != nullptr)
+    seed.kind = "length";
+  // A function that another one returns has that one's parameters as inputs too.
+  std::vector<Slot> outer;
+  for (const Recipe* maker = solution.test.call().callee.as<Recipe>(); maker != nullptr;
+       maker = maker->callee.as<Recipe>()) {
+    outer.insert(outer.begin(), maker->slots.begin(), maker->slots.end());
+  }
+  for (const Slot& slot : outer) {
+    const bool is_hidden =
+        std::ranges::count(solution.test.call().slots, slot.name, &Slot::name) != 0;
+    if (const auto text =
+            slot.is_edited() && !is_hidden ? speller.input(slot.value, imports) : std::nullopt)
+      seed.inputs.emplace_back(slot.name, *text);
+  }
   if (solution.test.subject().known() && !solution.test.call().callee.known())
     seed.inputs.emplace_back("self", *speller.input(solution.test.subject(), imports));
   const std::set<std::uint32_t> read = slots_read(solution);
@@ -180,9 +200,8 @@ Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass,
   seed.origin = solution.is_dynamic ? "dynamic" : "static";
   seed.checked = solution.standing == Standing::kChecked;
   seed.score = score(solution, rank);
-  const cfg::Branch& branch = branch_of(file, event);
-  seed.why = requirement(file, branch, event.outcome, seed.value, term) + " (" +
-             line_of(file, branch.span) + ")" + std::string(caveat(solution));
+  seed.why = requirement(file, branch, event.outcome, seed.value, event.guessed ? nullptr : term) +
+             " (" + line_of(file, branch.span) + ")" + std::string(caveat(solution));
   if (solution.hit >= solution.run->lazy_event)
     seed.why += "; the result must be iterated over, awaited or entered";
   return seed;

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t kProbedInputs = 3;
 constexpr std::size_t kAnswers = 2;
+constexpr double kByChance = 0.3;         // What a rule has found ranks before what a trial has.
 constexpr std::size_t kStepsPerTerm = 3;  // As the evaluator would count them.
 constexpr std::size_t kEarlierEvents = 8;
 constexpr std::size_t kVariedLength = 64;
@@ -20,7 +21,7 @@ constexpr std::size_t kPositions = 4;
 
 // One of each sort that patterns and character classes tell apart.
 constexpr TextView kSorts =
-    U"\u00e9\u4e2d\u0301\u0660\u05d0\u00a0\u200d\u00c9aZ0_-.+/:@*%#=,; \t\n\"'\\()[]<>\x7f\x01";
+    U"aZ0_-.+/:@*%#=,;\u00e9\u4e2d\u0301\u0660\u05d0\u00a0\u200d\u00c9 \t\n\"'\\()[]<>\x7f\x01";
 
 Value whole(double number) { return Value::integer(Int::truncate(std::round(number))); }
 
@@ -94,7 +95,7 @@ class Prober {
       return again && again->outcome == earlier->as_bool();
     };
     if (answer && answer->outcome == outcome_ && std::ranges::all_of(earlier_, holds)) {
-      Edit& edit = found.emplace_back(Edit{.kind = "full"});
+      Edit& edit = found.emplace_back(Edit{.cost = kByChance, .kind = "trial"});
       for (const auto& [leaf, value] : trial) edit.leaves.emplace_back(leaf->tag, value);
     }
     return answer ? answer->difference : std::nullopt;

@@ -19,7 +19,8 @@ constexpr auto kLiteralCalls =
 
 bool is_subject(const ir::Expr& expr) {
   const auto* name = expr.as<ir::Name>();
-  return name != nullptr && name->id == "subject";
+  return name != nullptr && name->id.starts_with("subject") &&
+         name->id.find_first_not_of('_', 7) == std::string::npos;
 }
 
 bool is_dotted(const ir::Expr& expr) {

@@ -140,7 +140,7 @@ std::vector<Slot> Makers::slots_of(const Value& value, const ir::Scope* scope, b
   const Function* function = scope != nullptr ? find_function(value, *scope) : nullptr;
   if (function == nullptr) function = underlying_function(value);
   if (function == nullptr) return anything();
-  by_position |= !reaches_directly(value, *function);
+  by_position |= value.guess || !reaches_directly(value, *function);
   const std::vector<ir::Parameter>& parameters = function->scope->parameters;
   const std::size_t skipped =
       has_receiver && !parameters.empty() && parameters[0].role != Role::kStar ? 1 : 0;

@@ -77,6 +77,12 @@ std::string Script::text() const {
   return setup.empty() ? call : joined(setup, "\n") + "\n" + call;
 }
 
+std::string Speller::subject_name() const {
+  std::string name = "subject";
+  while (home_.frame->locals.find(name) != nullptr) name += '_';
+  return name;
+}
+
 Speller::Name Speller::own_name(const std::string& text) const {
   return {text, imports_all_ ? "from " + home_.name + " import " + top_of(text) : ""};
 }
@@ -179,7 +185,7 @@ std::string Speller::spell(const Recipe& recipe, const std::string& subject,
   if (recipe.form == Recipe::Form::kSource) return recipe.name;
   if (recipe.form == Recipe::Form::kSubject) {
     names_subject_ = true;
-    return "subject";
+    return subject_name();
   }
   std::string text = recipe.callee.known() ? spell(recipe.callee, imports) : subject;
   if (text.empty()) throw Nameless{};
@@ -259,7 +265,7 @@ std::optional<Script> Speller::script(const Case& test) {
     names_subject_ = false;
     const std::string made = test.subject().known() ? spell(test.subject(), script.imports) : "";
     if (names_subject_) return std::nullopt;
-    const std::string subject = made.empty() ? "" : "subject";
+    const std::string subject = made.empty() ? "" : subject_name();
     for (std::size_t i = 1; i + 1 < test.statements.size(); ++i) {
       script.setup.push_back(spell(*test.statements[i].as<Recipe>(), subject, script.imports));
     }
@@ -273,7 +279,7 @@ std::optional<Script> Speller::script(const Case& test) {
     if (names_subject_ && made.empty()) return std::nullopt;
     if (!made.empty() && (names_subject_ || !script.setup.empty())) {
       script.call = call_on(subject);
-      script.setup.insert(script.setup.begin(), "subject = " + made);
+      script.setup.insert(script.setup.begin(), subject + " = " + made);
     }
     if (script.text().size() > 2 * capacity::kSeedLength) return std::nullopt;
     return script;

@@ -45,6 +45,7 @@ class Speller {
   std::optional<Name> name_of(const Value& object);
   std::optional<Name> name_in(evaluator::Module& module, const Value& object);
   Name import_name(const std::string& module, const std::string& name, const Value& object);
+  std::string subject_name() const;  // One that the module does not use.
   Name own_name(const std::string& text) const;
 
   evaluator::Program& program_;

@@ -87,7 +87,7 @@ void inherit(Class& type, const std::string& name) {
   type.is_enum |= name.starts_with("enum.");
   type.checks_abstract |= name == "abc.ABC";
   std::string_view value_type = name;
-  if (name == "enum.IntEnum" || name == "enum.IntFlag") value_type = "int";
+  if (name == "enum.IntEnum") value_type = "int";
   if (name == "enum.StrEnum") value_type = "str";
   if (name == "typing.NamedTuple") value_type = "tuple";
   const auto* built_in =

@@ -15,6 +15,17 @@ struct Tested {
   bool outcome = false;
 };
 
+// Whether the condition is a test of something else, and not itself the value that is tested.
+bool tests_operands(const ir::Expr& expr, const Value& value) {
+  if (expr.as<ir::Compare>() != nullptr) return true;
+  const auto* call = expr.as<ir::Call>();
+  if (call == nullptr || (call->args.empty() && call->callee->as<ir::Attribute>() == nullptr))
+    return false;
+  const std::string_view step = value.origin != nullptr ? value.origin->primitive : "";
+  if (step.starts_with("re.")) return !step.starts_with("re.Match.");
+  return !value.known() || (value.is(Kind::kBool) && step != "dict.get");
+}
+
 // Python does not ask for the truth of the last operand of an `and` or `or` that is used as a
 // value. That is `is_result`: the outcome is then reported only where asking runs no code.
 Tested probe(Interpreter& vm, Frame& frame, const ir::Expr& expr, bool is_result) {
@@ -47,6 +58,7 @@ Tested probe(Interpreter& vm, Frame& frame, const ir::Expr& expr, bool is_result
                 : expr.as<ir::Call>() != nullptr  ? evaluate_call(vm, frame, expr, true)
                                                   : evaluate(vm, frame, expr);
   if (is_result && (is_mystery(value) || has_own_truth(value))) return {std::move(value), false};
+  if (!tests_operands(expr, value)) vm.note_operand(frame, expr.id, value, true);
   const bool outcome = vm.branch(frame, expr.id, truth_of(vm, value), from);
   return {std::move(value), outcome};
 }

@@ -121,7 +121,7 @@ Value find_member(Interpreter& vm, const Value& type, CallArguments arguments) {
     vm.choose(0, is_known, true);
     return vm.apply("getitem", {*by_value, given});
   }
-  if (own.is_open || own.derives_from("enum.IntFlag")) return vm.opaque({given});
+  if (own.is_open) return vm.opaque({given});
   if (const Value* missing = own.find("_missing_")) {
     vm.choose(0, is_known, false);
     Value found = call(vm, bind_attribute(vm, Value(*missing), {}, type), {{given}});

@@ -295,6 +295,8 @@ Event& Interpreter::record(Event::Type type, const Place& where) {
 
 void Interpreter::enter(const Frame& frame) {
   if (is_import() || frame.module->is_model) return;
+  // Python would not import a file that has a syntax error.
+  if (!frame.module->source->module->problems.empty()) doubt();
   record(Event::Type::kEnter, {frame.module->source, frame.scope, 0});
 }
 
@@ -310,6 +312,9 @@ bool Interpreter::branch(const Frame& frame, ir::NodeId site, const Value& condi
   event.condition = condition;
   event.first_event = from.event;
   event.first_term = from.term;
+  for (const auto& [owner, operand] : frame.operands) {
+    if (owner == site) event.operand = operand;
+  }
   return outcome;
 }
 
@@ -336,11 +341,28 @@ void Interpreter::handler(const Frame& frame, ir::NodeId site, bool entered, Mar
   event.last_term = to.term;
 }
 
-Value Interpreter::assume(const Frame& frame, ir::NodeId site, std::size_t index, Value operand) {
+Value Interpreter::assume(Frame& frame, ir::NodeId site, std::size_t index, Value operand) {
   if (is_import() || frame.module->is_model) return operand;
   refresh(operand);
-  if (!is_mystery(operand) && !is_doubtful(operand)) return operand;
-  return guide_->assume({frame.module->source, frame.scope, site}, index, operand, frame.arguments);
+  if (is_mystery(operand) || is_doubtful(operand)) {
+    operand =
+        guide_->assume({frame.module->source, frame.scope, site}, index, operand, frame.arguments);
+  }
+  note_operand(frame, site, operand, index == 0);
+  return operand;
+}
+
+void Interpreter::note_operand(Frame& frame, ir::NodeId site, const Value& operand,
+                               bool replaces) const {
+  if (is_import() || frame.module->is_model) return;
+  const auto rank = [](const Value& value) {
+    if (!movable(value)) return 0;
+    const std::string_view step = value.origin != nullptr ? value.origin->primitive : "";
+    return step == step::kAssumed || step == step::kChosen || !value.known() ? 1 : 2;
+  };
+  auto noted = std::ranges::find(frame.operands, site, &std::pair<ir::NodeId, Value>::first);
+  if (noted == frame.operands.end()) noted = frame.operands.insert(noted, {site, operand});
+  if (replaces || rank(operand) > rank(noted->second)) noted->second = operand;
 }
 
 Value Interpreter::recall(const Frame& frame, const ir::Expr& dotted, Value value) {

@@ -96,8 +96,10 @@ class Interpreter {
   // The same where the source has no branch. `fallback` is followed at an unknown.
   bool choose(std::uint32_t detail, const Value& condition, bool fallback);
   void handler(const Frame& frame, ir::NodeId site, bool entered, Mark from, Mark to);
-  Value assume(const Frame& frame, ir::NodeId site, std::size_t index, Value operand);
+  // Takes note of a branch's operand, and lets the Guide replace one that is unknown.
+  Value assume(Frame& frame, ir::NodeId site, std::size_t index, Value operand);
 
+  void note_operand(Frame& frame, ir::NodeId site, const Value& operand, bool replaces) const;
   Value recall(const Frame& frame, const ir::Expr& dotted, Value value);
 
   Value exception(std::string_view type, const std::string& message);

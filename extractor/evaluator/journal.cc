@@ -31,6 +31,7 @@ Journal::~Journal() {
   for (const auto& frame : frames_) {
     frame->locals.clear();
     frame->arguments.clear();
+    frame->operands.clear();
     frame->result = {};
   }
 }

@@ -38,6 +38,8 @@ struct Frame : std::enable_shared_from_this<Frame> {
   std::vector<Value> arguments;  // By parameter, as they were on entry.
   Value result;                  // What `return` gave. In a class body, the class.
   Generator* generator = nullptr;
+  // The operand so far of each branch that is being evaluated, or whose loop is running.
+  std::vector<std::pair<ir::NodeId, Value>> operands;
   // The events of the innermost `if` whose arm is running.
   std::pair<std::uint32_t, std::uint32_t> decision;
 };

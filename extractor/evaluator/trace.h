@@ -70,6 +70,7 @@ struct Event {
   bool certain = true;   // Python would do the same, from the start of the run up to here.
   // A bool, or an unknown. For kFault its origin is the step that raised.
   Value condition;
+  Value operand;   // kBranch: what the source tests; of several, the one that an input feeds.
   double gap = 0;  // How far apart the numbers were that were last compared.
   Raised error;    // kFault.
   // What ran for the condition, or in a handler's `try` body, is from these positions up to this

@@ -15,6 +15,8 @@ from branchseed.results import Branch, Goal, IndexReport, Problem, Seed, Seeds
 StrPath = str | os.PathLike[str]
 Target = str | Branch | Goal
 
+_MOST_SEEDS = 1_000_000  # More than any request can find.
+
 
 class Engine:
     """A source, its index, what runs have recorded, and the seeds that follow from them.
@@ -72,14 +74,14 @@ class Engine:
         A Goal brings its own outcome. `entry` names the function whose inputs are wanted. `starts`
         are test cases to extend, each in the form of a seed's `setup` lines and then its `call`.
         """
-        if k < 1:
-            raise UsageError(f"k is {k}; ask for at least one seed.")
+        if not isinstance(k, int) or k < 1:
+            raise UsageError(f"k is {k!r}; ask for at least one seed.")
         if pool not in ("branch", "global"):
             raise UsageError(f"There is no pool {pool!r}; use 'branch' or 'global'.")
         if isinstance(starts, str):
             raise UsageError("starts is one string; pass a list of test cases.")
         seeds, reason = self._current().seeds(
-            *_aim(target, outcome), k, entry or "", pool == "global", list(starts)
+            *_aim(target, outcome), min(k, _MOST_SEEDS), entry or "", pool == "global", list(starts)
         )
         self._warn()
         return Seeds((Seed(*fields) for fields in seeds), reason)
@@ -150,6 +152,8 @@ def _name(path: StrPath | None) -> str:
 def _aim(target: Target, outcome: bool) -> tuple[str, bool]:
     if isinstance(target, Goal):
         return target.branch, target.outcome
+    if outcome not in (True, False):
+        raise UsageError(f"The outcome is {outcome!r}; use True or False.")
     if isinstance(target, Branch):
         return target.id, bool(outcome)
     if isinstance(target, str):

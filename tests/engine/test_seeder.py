@@ -45,6 +45,60 @@ def test_the_boundary_comes_first(ask, outcome, best):
     assert [seed.score for seed in seeds] == sorted((seed.score for seed in seeds), reverse=True)
 
 
+@pytest.mark.parametrize(
+    ("parameter", "header", "value", "kind"),
+    [
+        ("d: dict", "if d.get('debug'):", "True", "truth"),
+        ("xs: list[str]", "for x in xs:", "['']", "length"),
+        ("s: str", "if 3 == len(s):", "3", "full"),
+        ("s: str", "if s[1:].startswith('ab'):", "'ab'", "prefix"),
+        ("s: str", "if re.fullmatch('x+y', s):", "'xy'", "pattern"),
+        ("p: Decimal", "if p > 10:", "Decimal(11)", "boundary"),
+    ],
+)
+def test_the_value_is_the_operand_as_the_source_has_it(ask, parameter, header, value, kind):
+    imports = "import re\nfrom decimal import Decimal\n"
+    seed = ask(f"{imports}def f({parameter}):\n    {header}  # here\n        pass")[0]
+    assert (seed.value, seed.kind) == (value, kind)
+
+
+@pytest.mark.parametrize("entry", [None, "make"])
+def test_a_returned_function_has_its_makers_inputs(ask, entry):
+    source = """
+        def make(n: int):
+            def inner(x: int):
+                if n == 5:  # here
+                    pass
+            return inner
+    """
+    seed = ask(source, entry=entry)[0]
+    assert (seed.call, seed.inputs) == ("make(n=5)(x=0)", {"n": "5"})
+
+
+def test_a_set_up_hides_no_global(ask):
+    source = """
+        subject = "mail"
+        class Counter:
+            def __init__(self):
+                self._count = 0
+            def bump(self):
+                self._count += 1
+            def check(self):
+                if self._count == 1 and subject == "mail":  # here
+                    return "taken"
+    """
+    seed = ask(source)[0]
+    names = {}
+    exec("\n".join([textwrap.dedent(source), *seed.setup]), names)
+    assert eval(seed.call, names) == "taken"
+
+
+@pytest.mark.parametrize("options", [{"outcome": "false"}, {"outcome": None}, {"k": "3"}])
+def test_an_option_of_the_wrong_type_is_an_error(ask, options):
+    with pytest.raises(branchseed.UsageError):
+        ask("def f(n):\n    if n:  # here\n        pass", **options)
+
+
 def test_a_call_has_every_argument_in_its_place(ask):
     source = """
         def f(unused: int, mode=0, /, *rest, other, **more):
@@ -106,8 +160,9 @@ def test_opaque_code_on_the_way_leaves_a_seed_unchecked(ask):
     [
         "import functools\n@functools.cache\ndef f(n):\n    if n == 5:  # here\n        pass",
         "def f(n):\n    if n == 5:  # here\n        while True: pass",
+        "def f(n):\n    if n == 5:  # here\n        pass\nx = = 1",
     ],
-    ids=["a cache may answer", "the call never ends"],
+    ids=["a cache may answer", "the call never ends", "the module has a syntax error"],
 )
 def test_a_seed_that_may_not_show_its_branch_is_unchecked(ask, source):
     seed = ask(source)[0]

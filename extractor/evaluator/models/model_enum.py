@@ -34,3 +34,24 @@ class Flag:
 
     def __bool__(self) -> bool:
         return self.value != 0
+
+
+class IntFlag(int, Flag):
+    """Its `&` and `^` give plain ints, which compare and test as the members would."""
+
+    @classmethod
+    def _missing_(cls, value: Any) -> Any:
+        if not isinstance(value, int):
+            return None
+        combined = int.__new__(cls, value)
+        combined.value = value
+        return likely(combined)
+
+    def __or__(self, other: Any) -> Any:
+        return type(self)(self.value | int(other))
+
+    def __and__(self, other: Any) -> Any:
+        return self.value & other
+
+    def __xor__(self, other: Any) -> Any:
+        return self.value ^ other

@@ -302,3 +302,8 @@ def produced(text: str):
 def combined_flag(sides: config.Side):
     if config.Side.TOP in sides:  # goal
         return "found"
+
+
+def integer_flag(access: Access):
+    if Access.WRITE in access:  # goal
+        return "found"
