@@ -64,8 +64,9 @@ void Builder::comprehension(const ir::Comprehension& node) {
   if (node.generators.empty()) return;
   evaluate(node.generators.front().iterable);  // The only part that is outside the targets' scope.
   Variables targets;
-  for (const ir::Generator& generator : node.generators)
+  for (const ir::Generator& generator : node.generators) {
     declare_targets(*generator.target, targets);
+  }
   comprehensions_.push_back(std::move(targets));
 
   std::vector<Vertex> heads;
@@ -167,8 +168,9 @@ void Builder::assign(const ir::Expr& target, Source source, const ir::Expr* valu
   } else if (const auto* display = target.as<ir::Display>()) {
     place(target, draft_.open(target.span));
     draft_.may_raise();
-    for (const ir::Expr* item : display->items)
+    for (const ir::Expr* item : display->items) {
       assign(*item, value ? Source::kPart : source, value);
+    }
   } else if (const auto* starred = target.as<ir::Starred>()) {
     place(target, draft_.open(target.span));
     assign(*starred->value, source, value);

@@ -39,10 +39,12 @@ bool is_constant(const Compass& compass) {
   return std::ranges::all_of(compass.goals(), [&](const cfg::Outcome& goal) {
     const ir::Expr* condition = compass.target().file->graphs.branches[goal.branch].condition;
     if (condition == nullptr) return false;
-    if (const auto* constant = condition->as<ir::Constant>())
+    if (const auto* constant = condition->as<ir::Constant>()) {
       return truth(constant->value) != goal.value;
-    if (const auto* dict = condition->as<ir::DictDisplay>())
+    }
+    if (const auto* dict = condition->as<ir::DictDisplay>()) {
       return dict->entries.empty() && goal.value;
+    }
     const auto* display = condition->as<ir::Display>();
     if (display == nullptr) return false;
     return display->items.empty() ? goal.value
@@ -134,8 +136,9 @@ Entry Seeder::State::find_entry(const Target& target, const std::string& text) {
   if (!package.empty() && !text.starts_with(package) &&
       text.find_first_of(":.") != std::string::npos) {
     const std::size_t cut = text.find(':') != std::string::npos ? text.find(':') : text.find('.');
-    if (sources.find(package + text.substr(0, cut)) != nullptr)
+    if (sources.find(package + text.substr(0, cut)) != nullptr) {
       return find_entry(target, package + text);
+    }
   }
   throw UsageError("There is no function " + text + " in " + target.file->path +
                    "; name one as FUNCTION, CLASS.METHOD or PACKAGE.MODULE:FUNCTION.");
@@ -171,8 +174,9 @@ void Seeder::State::add_recorded(const Compass& compass, std::vector<Beginning>&
   ranked.resize(std::min(ranked.size(), kRecordedBeginnings));
   const Case base = beginnings.front().test;
   for (const auto& entry : ranked) {
-    if (std::optional<Case> test = with_arguments(base, *entry.second))
+    if (std::optional<Case> test = with_arguments(base, *entry.second)) {
       beginnings.push_back({std::move(*test), "", true, 0.3});
+    }
   }
 }
 
@@ -184,24 +188,27 @@ SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query,
   std::vector<const Mentions*> callers{mentions_of(*target.file)};
   if (entry.file != target.file) callers.push_back(mentions_of(*entry.file));
   const Compass compass(target, callers);
-  if (compass.goals().empty() || compass.on_entry(own) == kFar)
+  if (compass.goals().empty() || compass.on_entry(own) == kFar) {
     return {{}, "the code cannot be reached from the start of its function"};
+  }
 
   if (is_constant(compass)) return {{}, "the condition is a constant, and never has that outcome"};
 
   std::vector<Beginning> beginnings;
   // A function that the entry returns is reached by calling the entry's result.
   bool is_inside = false;
-  for (const ir::Scope* outer = own.parent; outer != nullptr; outer = outer->parent)
+  for (const ir::Scope* outer = own.parent; outer != nullptr; outer = outer->parent) {
     is_inside |= outer == entry.scope;
+  }
   for (Case& test : initial_cases(home.makers, is_inside ? own : *entry.scope)) {
     beginnings.push_back(
         {std::move(test), "", false, 0.5 * static_cast<double>(beginnings.size())});
   }
   if (!beginnings.empty() && entry.scope == &own) add_recorded(compass, beginnings);
   for (const std::string& start : query.starts) {
-    if (std::optional<Case> test = read_case(home.makers, start))
+    if (std::optional<Case> test = read_case(home.makers, start)) {
       beginnings.push_back({std::move(*test), start, false, 0.2});
+    }
   }
   if (beginnings.empty()) {
     return {
@@ -220,11 +227,13 @@ SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query,
       {compass, home.makers, speller, navigator, known, std::move(beginnings), query.k, used});
   consulted = navigator.consulted();
   SeedReply reply;
-  for (const Solution& solution : findings.solutions)
+  for (const Solution& solution : findings.solutions) {
     reply.seeds.push_back(to_seed(solution, reply.seeds.size(), compass, speller));
-  if (reply.seeds.empty())
+  }
+  if (reply.seeds.empty()) {
     reply.reason = used.empty() ? failure(findings, compass, sources)
                                 : "every seed that was found has been tried";
+  }
   return reply;
 }
 
@@ -255,8 +264,9 @@ SeedReply Seeder::State::draw(const Target& target, const SeedQuery& query) {
     std::optional<Script> script = home.speller.script(test);
     if (!script || used.contains(script->text())) continue;
     Seed seed{.value = *to_source(pool[i].value), .kind = "constant", .call = script->call};
-    if (test.subject().known())
+    if (test.subject().known()) {
       seed.inputs.emplace_back("self", *home.speller.input(test.subject(), script->imports));
+    }
     seed.inputs.emplace_back(slots[at].name, seed.value);
     seed.imports.assign(script->imports.begin(), script->imports.end());
     seed.origin = pool[i].is_recorded ? "dynamic" : "static";
@@ -297,8 +307,9 @@ std::vector<std::string> Seeder::entries(const Target& target) {
   for (const ir::Scope* scope : compass.scopes()) {
     const bool is_named = scope->type == ir::Scope::Type::kFunction &&
                           scope->parent->type != ir::Scope::Type::kFunction;
-    if (is_named && std::ranges::find(names, scope->qualified) == names.end())
+    if (is_named && std::ranges::find(names, scope->qualified) == names.end()) {
       names.push_back(scope->qualified);
+    }
   }
   return names;
 }

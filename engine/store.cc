@@ -145,8 +145,9 @@ std::vector<std::string> Store::read_logs(pools::DynamicPools& pools) {
       const pools::LogReport report =
           pools::read_log(File(path, O_RDONLY).read_from(progress.consumed), pools);
       progress.consumed += report.consumed;
-      if (report.damaged > 0)
+      if (report.damaged > 0) {
         problems.push_back(path + " is damaged; its sound records were read.");
+      }
       if (report.newer_version != 0) {
         logs_.erase(path);
         refusal = path + " has log format " + std::to_string(report.newer_version) +

@@ -30,8 +30,9 @@ std::unique_ptr<ir::Module> unread(std::string reason) {
 // One mistake can be noticed by several stages, and the earliest stage names it best.
 void keep_first_of_each_line(std::vector<ir::Problem>& problems) {
   std::map<std::uint32_t, std::string> by_line;
-  for (ir::Problem& problem : problems)
+  for (ir::Problem& problem : problems) {
     by_line.try_emplace(problem.line, std::move(problem.message));
+  }
   problems.clear();
   for (auto& [line, message] : by_line) {
     if (problems.size() == capacity::kProblemsPerFile) break;

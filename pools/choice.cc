@@ -77,8 +77,9 @@ class Tracer {
     const std::vector<const cfg::Definition*> definitions = graph_.reaching(root);
     Makeup makeup;
     if (definitions.empty()) makeup.input = &root;
-    for (const cfg::Definition* definition : definitions)
+    for (const cfg::Definition* definition : definitions) {
       makeup += of_definition(root, *definition);
+    }
     if (&root != &expr && makeup.is_fed()) makeup += Makeup{.state = &expr};
     return makeup;
   }
@@ -92,8 +93,9 @@ class Tracer {
     if (!is_new) return known->second;
     ++depth_;
     Makeup makeup = of(*definition.value);
-    if (definition.source == Source::kUpdate && definition.target != nullptr)
+    if (definition.source == Source::kUpdate && definition.target != nullptr) {
       makeup += of(*definition.target);
+    }
     // A counter or an accumulator depends on the way that control took.
     const auto* display = definition.value->as<ir::Display>();
     const bool accumulates =
@@ -144,8 +146,9 @@ class Tracer {
 
 // The expressions that a condition holds against each other.
 ir::Exprs operands_of(const cfg::Branch& branch) {
-  if (const auto* loop = branch.condition == nullptr ? branch.statement->as<ir::For>() : nullptr)
+  if (const auto* loop = branch.condition == nullptr ? branch.statement->as<ir::For>() : nullptr) {
     return {loop->iterable};
+  }
   if (branch.pattern != nullptr) return {branch.statement->as<ir::Match>()->subject};
   if (branch.condition->as<ir::Compare>() != nullptr) return ir::children(*branch.condition);
   return {branch.condition};
@@ -182,9 +185,10 @@ class Chooser {
               "only a run can tell " + quoted(*whole.runtime)};
     }
     if (whole.opaque != nullptr) return {Pool::kBoth, "no rule inverts " + quoted(*whole.opaque)};
-    if (whole.state != nullptr)
+    if (whole.state != nullptr) {
       return {Pool::kBoth,
               quoted(*whole.state) + " is object state, which earlier calls may have set"};
+    }
     if (fed > 1) return {Pool::kBoth, "both sides depend on inputs"};
     return {Pool::kStatic, "the source fixes the test, and every step from " +
                                quoted(*whole.input) + " can be inverted"};
@@ -212,8 +216,9 @@ class Chooser {
   }
 
   Choice choose_handler(const cfg::Branch& branch) const {
-    if (branch.scope->parameters.empty())
+    if (branch.scope->parameters.empty()) {
       return {Pool::kNone, "no input or object state reaches it"};
+    }
     return {Pool::kStatic, "the source says what the try body must raise"};
   }
 
@@ -229,8 +234,9 @@ std::vector<Choice> choose_pools(evaluator::Program& program, const ModuleSource
   std::vector<Choice> choices(graphs.branches.size());
   for (const cfg::Graph& graph : graphs.graphs) {
     Chooser chooser(*source.module, graph, Tracer(program, source, graph));
-    for (const cfg::BranchIndex index : graph.branches())
+    for (const cfg::BranchIndex index : graph.branches()) {
       choices[index] = chooser.choose(graphs.branches[index]);
+    }
   }
   return choices;
 }

@@ -24,8 +24,9 @@ class Collector {
       }
     } else if (value.is_sequence() && depth > 0) {
       const std::vector<Value>& items = value.items();
-      for (std::size_t i = 0; i < std::min(items.size(), kElementsPerTable); ++i)
+      for (std::size_t i = 0; i < std::min(items.size(), kElementsPerTable); ++i) {
         add(items[i], is_recorded, depth - 1);
+      }
     } else if (value.is_table() && depth > 0) {
       const auto& entries = value.table().entries();
       for (std::size_t i = 0; i < std::min(entries.size(), kElementsPerTable); ++i) {
@@ -56,8 +57,9 @@ std::vector<Constant> global_pool(evaluator::Program& program, const ModuleSourc
     const auto* constant = (sign != nullptr ? *sign->operand : expr).as<ir::Constant>();
     if (constant == nullptr) {
       const auto* name = expr.as<ir::Name>();
-      if (name == nullptr || name->id != "__name__")
+      if (name == nullptr || name->id != "__name__") {
         collector.add(program.resolve(module, expr), false);
+      }
     } else if (sign == nullptr && !docstrings.contains(&expr)) {
       collector.add(constant->value, false);
     } else if (sign != nullptr && sign->op == ir::UnaryOp::kNeg && constant->value.is_number()) {
@@ -76,8 +78,9 @@ void shuffle(std::vector<Constant>& pool, std::string_view key) {
   std::seed_seq seed(key.begin(), key.end());
   std::mt19937_64 random(seed);
   // std::shuffle's algorithm differs between standard libraries.
-  for (std::size_t left = pool.size(); left > 1; --left)
+  for (std::size_t left = pool.size(); left > 1; --left) {
     std::swap(pool[left - 1], pool[random() % left]);
+  }
 }
 
 }  // namespace branchseed::pools

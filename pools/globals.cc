@@ -10,8 +10,9 @@ namespace {
 bool is_outer_variable(const ir::Scope& scope, const std::string& name) {
   for (const ir::Scope* outer = scope.parent; outer != nullptr && outer->parent != nullptr;
        outer = outer->parent) {
-    if (outer->type != ir::Scope::Type::kClass && outer->locals.contains(name))
+    if (outer->type != ir::Scope::Type::kClass && outer->locals.contains(name)) {
       return !outer->globals.contains(name);
+    }
   }
   return false;
 }

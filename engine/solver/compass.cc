@@ -42,12 +42,14 @@ std::vector<Mentions::Site> Mentions::of(const ir::Scope& scope) const {
   std::vector<Site> sites;
   const auto add = [&](std::string_view name) {
     const auto found = by_name_.find(name);
-    if (found != by_name_.end())
+    if (found != by_name_.end()) {
       sites.insert(sites.end(), found->second.begin(), found->second.end());
+    }
   };
   add(called_as(scope));
-  if (scope.name.starts_with("__"))
+  if (scope.name.starts_with("__")) {
     add(called_as(scope) == scope.name ? "_" + scope.parent->name + scope.name : scope.name);
+  }
   return sites;
 }
 
@@ -61,8 +63,9 @@ Compass::Compass(const Target& target, const std::vector<const Mentions*>& calle
     const cfg::Branch& branch = graphs.branches[index];
     for (const bool value : {true, false}) {
       if (target.branch ? index != *target.branch || value != target.outcome
-                        : branch.concludes[value] != target.outcome)
+                        : branch.concludes[value] != target.outcome) {
         continue;
+      }
       goals_.push_back({index, value});
       const auto body = branch.handler != nullptr && !value
                             ? graphs.graph(own).vertex_of(branch.statement->id)
@@ -86,8 +89,9 @@ Compass::Compass(const Target& target, const std::vector<const Mentions*>& calle
       for (const Mentions* mentions : callers) {
         for (const Mentions::Site& site : mentions->of(*order_[done])) {
           if (maps_.contains(site.scope) ||
-              (!found.contains(site.scope) && order_.size() >= kCallers))
+              (!found.contains(site.scope) && order_.size() >= kCallers)) {
             continue;
+          }
           if (!found.contains(site.scope)) order_.push_back(site.scope);
           Calls& calls = found[site.scope];
           calls.file = &mentions->file();
@@ -124,8 +128,9 @@ std::uint32_t Compass::after(const evaluator::Place& place, bool outcome) const 
   if (!index) return kFar;
   const cfg::Branch& branch = graphs.branches[*index];
   const cfg::Graph& graph = graphs.graph(*place.scope);
-  if (branch.handler == nullptr || outcome)
+  if (branch.handler == nullptr || outcome) {
     return at(found->second, graph.successor({*index, outcome}));
+  }
   // The graph has no one edge for a body that raised nothing. Its start is near enough.
   const std::optional<cfg::Vertex> body = graph.vertex_of(branch.statement->id);
   return body ? at(found->second, *body) : kFar;

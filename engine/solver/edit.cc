@@ -109,8 +109,9 @@ std::vector<const Term*> sources_of(const Value& value) {
         for (const Value& item : next.items()) pending.push_back(&item);
         continue;
       }
-      for (const auto& [key, item] : next.table().entries())
+      for (const auto& [key, item] : next.table().entries()) {
         pending.insert(pending.end(), {&key, &item});
+      }
     } else if (seen.insert(next.origin).second) {
       const Term& term = *next.origin;
       if (term.primitive == step::kInput) found.push_back(&term);

@@ -138,8 +138,9 @@ std::vector<Case> initial_cases(Makers& makers, const ir::Scope& scope) {
   if (scope.parent == nullptr) return {};
   const Type around = scope.parent->type;
   if (around == Type::kFunction || around == Type::kLambda) return inner_cases(makers, scope);
-  if (scope.type == Type::kClass)
+  if (scope.type == Type::kClass) {
     return around == Type::kClass ? initial_cases(makers, *scope.parent) : std::vector<Case>();
+  }
   if (around == Type::kModule) return function_cases(makers, scope);
   std::vector<Case> cases = method_cases(makers, scope);
   return cases.empty() ? initial_cases(makers, *scope.parent) : cases;
@@ -152,8 +153,9 @@ std::optional<Case> with_arguments(const Case& test, const pools::Observation& s
     const auto slot = std::ranges::find(call.slots, name, &Slot::name);
     if (slot == call.slots.end() || value.guess || !to_source(value)) continue;
     if ((slot->role == Role::kStar && !value.is(Kind::kTuple)) ||
-        (slot->role == Role::kStarStar && !value.is(Kind::kDict)))
+        (slot->role == Role::kStarStar && !value.is(Kind::kDict))) {
       continue;
+    }
     slot->value = detached(value);
     any = true;
   }

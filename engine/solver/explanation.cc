@@ -47,10 +47,12 @@ std::string_view kind_of(const Term* term) {
   if (name.ends_with(".startswith")) return "prefix";
   if (name.ends_with(".endswith")) return "suffix";
   if (name.starts_with("re.")) return "pattern";
-  if (name == step::kIsInstance || name == step::kHasAttribute || name == step::kCallable)
+  if (name == step::kIsInstance || name == step::kHasAttribute || name == step::kCallable) {
     return "type";
-  if (name == "contains" && term->arguments[0].is_text() && (term->movable & 1U) != 0)
+  }
+  if (name == "contains" && term->arguments[0].is_text() && (term->movable & 1U) != 0) {
     return "fragment";
+  }
   if (name == "truth" || term->arguments.empty()) return "truth";
   const bool differs = term->result.is(Kind::kBool) && term->result.as_bool() == (name == "ne");
   return differs ? "other" : "full";
@@ -62,8 +64,9 @@ std::vector<Value> operand_options(const Solution& solution, const Event& event)
   std::vector<Value> options;
   if (event.operand.known()) options.push_back(event.operand);
   if (!event.operand.is(Kind::kObject)) options.push_back(solution.operand);
-  for (const Term* source : sources_of(event.condition))
+  for (const Term* source : sources_of(event.condition)) {
     options.push_back(solution.run->leaves[source->tag].input);
+  }
   for (const Slot& slot : solution.test.call().slots) {
     if (slot.is_edited()) options.push_back(slot.value);
   }
@@ -85,8 +88,9 @@ std::set<std::uint32_t> slots_read(const Solution& solution) {
   for (std::size_t i = 0; i < run.trace.events[solution.hit].last_term; ++i) {
     for (const Value& argument : run.trace.terms[i].arguments) {
       note(argument);
-      if (argument.origin == nullptr && argument.is_sequence())
+      if (argument.origin == nullptr && argument.is_sequence()) {
         std::ranges::for_each(argument.items(), note);
+      }
     }
   }
   return read;
@@ -95,12 +99,14 @@ std::set<std::uint32_t> slots_read(const Solution& solution) {
 std::string requirement(const SourceFile& file, const cfg::Branch& branch, bool outcome,
                         const std::string& value, const Term* term) {
   const std::string text = shortened(branch.text);
-  if (branch.handler != nullptr)
+  if (branch.handler != nullptr) {
     return outcome ? "the try body must raise " +
                          (branch.handler->type != nullptr ? text : "an exception")
                    : "the try body must raise nothing";
-  if (branch.pattern != nullptr)
+  }
+  if (branch.pattern != nullptr) {
     return std::string("the subject must ") + (outcome ? "" : "not ") + "match " + text;
+  }
   if (branch.condition == nullptr) return text + (outcome ? " must give an item" : " must run out");
   const auto* comparison = branch.condition->as<ir::Compare>();
   if (comparison != nullptr && comparison->rest.size() == 1 && term != nullptr &&
@@ -109,8 +115,9 @@ std::string requirement(const SourceFile& file, const cfg::Branch& branch, bool 
       comparison->rest[0].first == (outcome ? ir::CompareOp::kEq : ir::CompareOp::kNe)) {
     const ir::Expr& operand = term->movable == 1 ? *comparison->first : *comparison->rest[0].second;
     const std::string_view source = file.source.module->source(operand.span);
-    if (source.find('\n') == std::string_view::npos)
+    if (source.find('\n') == std::string_view::npos) {
       return shortened(std::string(source)) + " must equal " + shortened(value);
+    }
   }
   return text + (outcome ? " must be true" : " must be false");
 }
@@ -155,8 +162,9 @@ Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass,
     std::set<std::string> more;
     // The subject has a name only where the seed has a set-up.
     if (input && input->as<Recipe>() != nullptr &&
-        input->as<Recipe>()->form == Recipe::Form::kSubject)
+        input->as<Recipe>()->form == Recipe::Form::kSubject) {
       input = solution.test.subject();
+    }
     if (const auto text = input ? speller.input(*input, more) : std::nullopt) {
       seed.value = *text;
       imports.merge(more);
@@ -166,8 +174,9 @@ Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass,
   const cfg::Branch& branch = branch_of(file, event);
   seed.kind = solution.kind.empty() || solution.kind == "trial" ? kind_of(term) : solution.kind;
   if (event.operand.is(Kind::kBool)) seed.kind = "truth";
-  if (branch.condition == nullptr && branch.statement->as<ir::For>() != nullptr)
+  if (branch.condition == nullptr && branch.statement->as<ir::For>() != nullptr) {
     seed.kind = "length";
+  }
   // A function that another one returns has that one's parameters as inputs too.
   std::vector<Slot> outer;
   for (const Recipe* maker = solution.test.call().callee.as<Recipe>(); maker != nullptr;
@@ -178,11 +187,13 @@ Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass,
     const bool is_hidden =
         std::ranges::count(solution.test.call().slots, slot.name, &Slot::name) != 0;
     if (const auto text =
-            slot.is_edited() && !is_hidden ? speller.input(slot.value, imports) : std::nullopt)
+            slot.is_edited() && !is_hidden ? speller.input(slot.value, imports) : std::nullopt) {
       seed.inputs.emplace_back(slot.name, *text);
+    }
   }
-  if (solution.test.subject().known() && !solution.test.call().callee.known())
+  if (solution.test.subject().known() && !solution.test.call().callee.known()) {
     seed.inputs.emplace_back("self", *speller.input(solution.test.subject(), imports));
+  }
   const std::set<std::uint32_t> read = slots_read(solution);
   const std::vector<Slot>& slots = solution.test.call().slots;
   for (std::uint32_t i = 0; i < slots.size(); ++i) {
@@ -191,8 +202,9 @@ Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass,
     // Whoever fills in a parameter that is left out will not build an object for it.
     const bool matters = slot.is_edited() || (!is_variadic && read.contains(i)) ||
                          (slot.is_required && slot.value.is(Kind::kObject));
-    if (const auto text = matters ? speller.input(slot.value, imports) : std::nullopt)
+    if (const auto text = matters ? speller.input(slot.value, imports) : std::nullopt) {
       seed.inputs.emplace_back(slot.name, *text);
+    }
   }
   seed.call = solution.script.call;
   seed.setup = solution.script.setup;
@@ -202,16 +214,18 @@ Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass,
   seed.score = score(solution, rank);
   seed.why = requirement(file, branch, event.outcome, seed.value, event.guessed ? nullptr : term) +
              " (" + line_of(file, branch.span) + ")" + std::string(caveat(solution));
-  if (solution.hit >= solution.run->lazy_event)
+  if (solution.hit >= solution.run->lazy_event) {
     seed.why += "; the result must be iterated over, awaited or entered";
+  }
   return seed;
 }
 
 std::string failure(const Findings& findings, const Compass& compass, SourceSet& sources) {
   if (!findings.obstacle) return "no inputs were found that get to the branch";
   const Event& event = *findings.obstacle;
-  if (event.place.source == nullptr)
+  if (event.place.source == nullptr) {
     return "no inputs were found that get past " + event.error.type;
+  }
   const SourceFile& file = sources.file_of(*event.place.source);
   if (event.type == Event::Type::kFault) {
     return "no inputs were found that get past " + event.error.type + " in " +

@@ -83,8 +83,9 @@ bool HintReader::read(Module& module, const ir::Expr& annotation, std::vector<Op
              return next.first == ir::BinaryOp::kOr && read(module, *next.second, options);
            });
   }
-  if (const auto* generic = annotation.as<ir::Subscript>())
+  if (const auto* generic = annotation.as<ir::Subscript>()) {
     return read_generic(module, *generic, options);
+  }
   if (const auto* name = annotation.as<ir::Name>()) return read_name(module, name->id, options);
   if (const auto* dotted = annotation.as<ir::Attribute>()) {
     const Value owner = program_.resolve(module, *dotted->object);
@@ -192,8 +193,9 @@ bool fits(const Value& value, const Option& option) {
   const auto* outside = option.type.as<External>();
   if (outside == nullptr) return option.type.as<Class>()->derives_from("typing.Protocol");
   if (!outside->is_class &&
-      (value.is(Kind::kObject) || outside->name.starts_with("typing.Supports")))
+      (value.is(Kind::kObject) || outside->name.starts_with("typing.Supports"))) {
     return true;
+  }
   const std::string type = type_name(value);
   if (type == "external" || type == "type" || type == "function") {
     return outside->name == "type" || outside->name == "collections.abc.Callable";

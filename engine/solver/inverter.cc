@@ -117,8 +117,9 @@ Edits Inverter::provoke(const Term& term, const std::vector<Value>& exceptions) 
     }
     if (type.as<External>() == nullptr) continue;
     const std::string& exception = type.as<External>()->name;
-    if (!term.primitive.starts_with('<'))
+    if (!term.primitive.starts_with('<')) {
       offer(edits, by_rewrites(term, rules::provoke(step_of(term), exception)));
+    }
     // None has no method.
     const bool is_method =
         term.primitive.find('.') != std::string_view::npos && (term.movable & 1U) != 0;
@@ -245,8 +246,9 @@ Edits Inverter::by_rewrites(const Term& term, const std::vector<rules::Rewrite>&
 Edits Inverter::by_substitution(const Value& present, const Value& seen, const Value& wanted) {
   Edits edits;
   for (const Term* source : sources_of(present)) {
-    for (const Value& option : substitutions(source->result, seen, wanted))
+    for (const Value& option : substitutions(source->result, seen, wanted)) {
       offer(edits, at_input(*source, option));
+    }
     if (edits.size() >= kAnswers) break;
   }
   return edits;
@@ -255,8 +257,9 @@ Edits Inverter::by_substitution(const Value& present, const Value& seen, const V
 Edits Inverter::at_input(const Term& term, const Value& wanted) {
   const Leaf& leaf = run_.leaves[term.tag];
   std::optional<Value> input = to_input(wanted, run_);
-  if (input && leaf.role == Role::kStar && input->is(Kind::kList))
+  if (input && leaf.role == Role::kStar && input->is(Kind::kList)) {
     input = Value::tuple(input->items());
+  }
   if (!input || !can_stand_at(leaf, *input)) return {};
   const auto to = [&](const Value& value, double cost) {
     // Long inputs are slow to run and hard to read.
@@ -327,11 +330,13 @@ Edits Inverter::prepare() {
   const Class* type = class_of_subject(test_.subject());
   Edits edits;
   if (type == nullptr || test_.subject().as<Recipe>() == nullptr ||
-      test_.setup_steps() >= capacity::kSetupSteps)
+      test_.setup_steps() >= capacity::kSetupSteps) {
     return edits;
+  }
   const auto reads_state = [](const Term& term) { return term.primitive == step::kField; };
-  if (type->base_kind == Kind::kUnknown && std::ranges::none_of(run_.trace.terms, reads_state))
+  if (type->base_kind == Kind::kUnknown && std::ranges::none_of(run_.trace.terms, reads_state)) {
     return edits;
+  }
   for (const Value& setter : makers_.setters(*type, "")) {
     edits.push_back({.steps = {setter}, .cost = kNextOption * static_cast<double>(edits.size())});
   }
@@ -355,8 +360,9 @@ Edits Inverter::at_field(const Term& term, const Value& wanted) {
   Edits edits = movable(term.arguments[0]) ? push(term.arguments[0], wanted) : Edits();
   const Class* type = term.arguments[1].as<Instance>()->project_class();
   const std::optional<Edit> base = as_subject(term.arguments[1]);
-  if (type == nullptr || !base || (type->module->is_model && !type->module->is_standard))
+  if (type == nullptr || !base || (type->module->is_model && !type->module->is_standard)) {
     return edits;
+  }
   const auto add = [&](const Value& step, double cost) {
     edits.push_back(*base);
     edits.back().steps = {step};
@@ -367,8 +373,9 @@ Edits Inverter::at_field(const Term& term, const Value& wanted) {
   // An argument that its constructor can make needs no name of its own.
   if (is_given && base->subject.known()) return edits;
   double cost = kSetter + (is_given ? kGuess : 0);
-  for (const Value& setter : makers_.setters(*type, name))
+  for (const Value& setter : makers_.setters(*type, name)) {
     add(setter, std::exchange(cost, cost + kNextOption));
+  }
   const std::optional<Value> input = to_input(wanted, run_);
   if (input && !name.starts_with('_') && !type->is_frozen) {
     add(assignment(name, *input), edits.empty() ? kSetter
@@ -383,8 +390,9 @@ Edits Inverter::at_opaque(const Term& term, const Value& wanted) {
   Edits edits;
   if (wanted.is(Kind::kBool) || wanted.is(Kind::kNone)) return edits;
   for (const Value& argument : feeding(term)) {
-    if (argument.kind() == wanted.kind() || argument.is(Kind::kNone))
+    if (argument.kind() == wanted.kind() || argument.is(Kind::kNone)) {
       offer(edits, push_each(argument, {wanted}), kGuess);
+    }
   }
   return edits;
 }
@@ -394,8 +402,9 @@ Edits Inverter::at_assumed(const Term& term, const Value& wanted) {
   for (const Value& argument : feeding(term)) {
     offer(edits, push_each(argument, substitutions(argument, term.result, wanted)));
   }
-  if (edits.empty())
+  if (edits.empty()) {
     offer(edits, by_substitution(term.arguments[0], term.result, wanted), kNextOption);
+  }
   for (Edit& edit : edits) edit.predictions.push_back({term.tag, detached(wanted)});
   if (const Term* inner = term.arguments[0].origin) offer(edits, through(*inner, wanted), kGuess);
   return edits;

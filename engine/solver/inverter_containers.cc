@@ -30,8 +30,9 @@ std::optional<Items> before_change(const Items& before, const Items& after, cons
     const auto kept = after.empty() ? before.end()
                                     : std::search(before.begin(), before.end(), after.begin(),
                                                   after.end(), alike);
-    if (kept == before.end() && !after.empty())
+    if (kept == before.end() && !after.empty()) {
       return before.size() == after.size() ? std::optional(wanted) : std::nullopt;
+    }
     Items items(before.begin(), kept);
     items.insert(items.end(), wanted.begin(), wanted.end());
     items.insert(items.end(), kept + std::ssize(after), before.end());
@@ -82,8 +83,9 @@ Edits Inverter::by_parts(const Value& present, const Value& wanted) {
   std::vector<std::pair<Value, Value>> pairs;
   if (present.is_sequence() && wanted.is_sequence() &&
       present.items().size() == wanted.items().size()) {
-    for (std::size_t i = 0; i < present.items().size(); ++i)
+    for (std::size_t i = 0; i < present.items().size(); ++i) {
       pairs.emplace_back(present.items()[i], wanted.items()[i]);
+    }
   } else if (present.is_table() && wanted.is_table() &&
              present.table().size() == wanted.table().size()) {
     for (std::size_t i = 0; i < present.table().size(); ++i) {
@@ -128,8 +130,9 @@ Edits Inverter::by_growth(const Value& present, const Value& wanted) {
     Items items = elements(source);
     const auto at = items.begin() + *round->arguments[1].as_int().small();
     items.insert(at, wants.size() - had.size(), Value(*at));
-    if (const std::optional<Value> longer = gathered(source, items))
+    if (const std::optional<Value> longer = gathered(source, items)) {
       offer(edits, push(source, *longer));
+    }
   }
   return edits;
 }

@@ -23,8 +23,9 @@ std::vector<Value> conversions(const Value& present, const Value& sample) {
     return is_narrow ? std::vector{Value::text(sample.kind(), present.text())}
                      : std::vector<Value>();
   }
-  if (present.is_sequence() && sample.is_sequence())
+  if (present.is_sequence() && sample.is_sequence()) {
     return {Value::collection(sample.kind(), present.items())};
+  }
   if (present.is(Kind::kInt) && sample.is(Kind::kFloat)) return {Value::real(present.as_double())};
   return {};
 }
@@ -46,8 +47,9 @@ Edits Inverter::to_other_type(const Value& present, const Value& excluded) {
     options = makers_.samples(run_.leaves[present.origin->tag].hint, is_filled(present));
   }
   for (const char* name : {"int", "str", "NoneType", "list", "bytes", "float", "dict", "object"}) {
-    for (const Value& sample : makers_.samples(makers_.program().external(name), true))
+    for (const Value& sample : makers_.samples(makers_.program().external(name), true)) {
       options.push_back(sample);
+    }
   }
   std::erase_if(options, [&](const Value& option) {
     return is_of(option, excluded) || option.kind() == present.kind();
@@ -60,16 +62,19 @@ Edits Inverter::at_type_test(const Term& term, const Value& wanted) {
   const std::string_view name = term.primitive;
   if (name != step::kTypeOf && !wanted.is_integral()) return {};
   if (name == step::kTypeOf ? !wanted.is(Kind::kObject) : !truth(wanted)) {
-    if (name == step::kIsSubclass)
+    if (name == step::kIsSubclass) {
       return push_each(present, {makers_.program().external("object")}, "type");
+    }
     return to_other_type(present, name == step::kIsInstance ? term.arguments[1] : Value());
   }
   if (name == step::kIsSubclass) {
     const Value& base = term.arguments[1];
     return push_each(present, base.is(Kind::kTuple) ? base.items() : std::vector{base}, "type");
   }
-  if (name == step::kIsInstance && term.arguments[1].origin != nullptr && present.origin == nullptr)
+  if (name == step::kIsInstance && term.arguments[1].origin != nullptr &&
+      present.origin == nullptr) {
     return {};
+  }
   const Value type = name == step::kTypeOf ? wanted
                      : name == step::kIsInstance
                          ? term.arguments[1]
@@ -86,8 +91,9 @@ Edits Inverter::at_type_test(const Term& term, const Value& wanted) {
     }
     const auto* own = name == step::kIsInstance ? type.as<Class>() : nullptr;
     for (const Value& subclass : own != nullptr ? makers_.subclasses(*own) : std::vector<Value>()) {
-      if (found.size() <= kSubclasses)
+      if (found.size() <= kSubclasses) {
         std::ranges::copy(makers_.instances(subclass), std::back_inserter(found));
+      }
     }
     return found;
   };
@@ -115,10 +121,12 @@ Edits Inverter::retype(const Term& term) {
     const Value& present = term.arguments[i];
     if (present.origin == nullptr) continue;
     const auto* peer = term.arguments.size() == 2 ? term.arguments[1 - i].as<Instance>() : nullptr;
-    if (peer != nullptr)
+    if (peer != nullptr) {
       offer(edits, push_each(present, makers_.samples(peer->type, true), "type"));
-    if (peer != nullptr || present.as<Instance>() != nullptr)
+    }
+    if (peer != nullptr || present.as<Instance>() != nullptr) {
       offer(edits, to_other_type(present, {}), kOtherFilling);
+    }
   }
   return edits;
 }

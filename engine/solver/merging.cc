@@ -26,8 +26,10 @@ Kept kept_in(const Items& base, const Items& copy) {
   const std::ptrdiff_t most = std::min(std::ssize(base), std::ssize(copy));
   Kept kept;
   while (kept.head < most && alike(base[kept.head], copy[kept.head])) ++kept.head;
-  while (kept.head + kept.tail < most && alike(base.rbegin()[kept.tail], copy.rbegin()[kept.tail]))
+  while (kept.head + kept.tail < most &&
+         alike(base.rbegin()[kept.tail], copy.rbegin()[kept.tail])) {
     ++kept.tail;
+  }
   return kept;
 }
 
@@ -35,8 +37,9 @@ template <class Items>
 Items merged_items(const Items& base, const Items& first, const Items& second) {
   Items result = second;
   if (first.size() == base.size() && second.size() == base.size()) {
-    for (std::size_t i = 0; i < base.size(); ++i)
+    for (std::size_t i = 0; i < base.size(); ++i) {
       result[i] = merged_item(base[i], first[i], second[i]);
+    }
     return result;
   }
   for (const auto& [left, right] : {std::pair(&first, &second), std::pair(&second, &first)}) {
@@ -53,21 +56,25 @@ Items merged_items(const Items& base, const Items& first, const Items& second) {
 
 Value merged(const Value& base, const Value& first, const Value& second) {
   if (same(base, second)) return first;
-  if (first.kind() != base.kind() || second.kind() != base.kind() || same(first, second))
+  if (first.kind() != base.kind() || second.kind() != base.kind() || same(first, second)) {
     return second;
-  if (base.is_text())
+  }
+  if (base.is_text()) {
     return Value::text(base.kind(), merged_items(base.text(), first.text(), second.text()));
-  if (base.is_sequence())
+  }
+  if (base.is_sequence()) {
     return Value::collection(base.kind(),
                              merged_items(base.items(), first.items(), second.items()));
+  }
   if (!base.is(Kind::kDict)) return second;
   Value result = shallow_copy(second);
   for (const auto& [key, item] : first.table().entries()) {
     const Value* before = base.table().find(key);
     const Value* other = second.table().find(key);
     if (before == nullptr && other == nullptr) result.table().set(key, item);
-    if (before != nullptr && other != nullptr)
+    if (before != nullptr && other != nullptr) {
       result.table().set(key, merged(*before, item, *other));
+    }
   }
   return result;
 }

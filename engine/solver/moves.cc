@@ -40,8 +40,9 @@ class Planner {
       if (last_hope_) unblock(*last_hope_ + 1, kPerRank);
       redirect();
       // State may have decided it in ways that leave no trace, such as the links between objects.
-      if (nearest_)
+      if (nearest_) {
         result_.moves.push_back({Move::Type::kPrepare, *nearest_, false, false, kBlind});
+      }
     }
     const std::size_t arrival = result_.hit.value_or(nearest_.value_or(0));
     const auto way = std::span(events_).first(arrival);
@@ -49,8 +50,9 @@ class Planner {
     // Another way may avoid the code that has no model.
     const auto doubt =
         static_cast<std::size_t>(std::ranges::find(way, false, &Event::certain) - way.begin());
-    if (doubt < arrival || (result_.hit && !events_[arrival].certain))
+    if (doubt < arrival || (result_.hit && !events_[arrival].certain)) {
       sweep(doubt - std::min(doubt, kBeforeDoubt), doubt, kIndirect / 2, kPerRank, 0);
+    }
     if (!result_.hit || !events_[*result_.hit].certain || is_endless_) detour();
     return std::move(result_);
   }
@@ -80,14 +82,17 @@ class Planner {
         other = compass_.after(event.place, !event.outcome);
       }
       if (taken == 0 && fails_to_bind(i)) taken = 1;
-      if (taken == 0 && (!result_.hit || (events_[*result_.hit].guessed && !event.guessed)))
+      if (taken == 0 && (!result_.hit || (events_[*result_.hit].guessed && !event.guessed))) {
         result_.hit = i;
+      }
       // A body that raised nothing leads away from its handler, wherever else it leads.
-      if (event.type == Type::kHandler && !event.outcome && taken != 0 && other != kFar)
+      if (event.type == Type::kHandler && !event.outcome && taken != 0 && other != kFar) {
         taken = kFar;
+      }
       if (other < taken) turns_.push_back({i, other});
-      if (std::min(taken, other) != kFar)
+      if (std::min(taken, other) != kFar) {
         last_hope_ = taken != kFar ? std::optional(i) : std::nullopt;
+      }
       if (std::min(taken, other) == kFar || std::min(taken, other) > result_.level) continue;
       result_.level = std::min(taken, other);
       nearest_ = i;
@@ -98,8 +103,9 @@ class Planner {
   // A move against what the event did. Whether there was one to make.
   bool oppose(std::uint32_t index, double penalty, bool is_direct) {
     const Event& event = events_[index];
-    if (planned_[index] || (event.condition.origin == nullptr && event.type != Type::kHandler))
+    if (planned_[index] || (event.condition.origin == nullptr && event.type != Type::kHandler)) {
       return false;
+    }
     if (event.type == Type::kHandler && event.outcome) return false;
     if (event.guessed && !is_direct) return false;
     const Move::Type type = event.type == Type::kFault     ? Move::Type::kMend
@@ -173,8 +179,9 @@ class Planner {
   // Any earlier fork may have set the data on which a later one failed.
   void detour() {
     // What keeps a loop going may come after the goal.
-    if (result_.hit)
+    if (result_.hit) {
       horizon_ = is_endless_ ? std::min(events_.size(), *result_.hit + kBeforeDoubt) : *result_.hit;
+    }
     sweep(0, std::max<std::size_t>(horizon_, nearest_.value_or(0)), kIndirect, kPerRank / 2, 0);
   }
 

@@ -16,8 +16,9 @@ constexpr int kFingerprintTerms = 64;
 // Equal for two unknowns that the same code computed from the same known values.
 std::size_t fingerprint(const Value& value, int& budget) {
   if (value.known() && !value.guess) {
-    if (const std::optional<std::string> text = to_source(value))
+    if (const std::optional<std::string> text = to_source(value)) {
       return std::hash<std::string>{}(*text);
+    }
   }
   if (value.origin == nullptr || --budget < 0) return 0;
   std::size_t code = std::hash<std::string_view>{}(value.origin->primitive);
@@ -65,8 +66,9 @@ bool Navigator::preference(const Place& place) {
   if (if_true != if_false) return if_true < if_false;
   const cfg::Branch* branch = branch_at(place);
   if (branch == nullptr) return false;
-  if (recorded_.taken(branch->id, true) != recorded_.taken(branch->id, false))
+  if (recorded_.taken(branch->id, true) != recorded_.taken(branch->id, false)) {
     return recorded_.taken(branch->id, true);
+  }
   const cfg::ModuleGraphs& graphs = sources_.file_of(*place.source).graphs;
   const cfg::Graph& graph = graphs.graph(*place.scope);
   std::vector<std::uint32_t>& distances = to_exit_[place.scope];
@@ -92,8 +94,9 @@ Value Navigator::recall(const ModuleSource& source, const ir::Expr& dotted, cons
   const auto [copy, is_new] = globals_.try_emplace(pools::global_id(source, dotted));
   if (is_new) {
     for (const pools::Observation& seen : pool(copy->first)) {
-      if (!copy->second.known() && !seen.operands.empty())
+      if (!copy->second.known() && !seen.operands.empty()) {
         copy->second = evaluator::detached(seen.operands[0]);
+      }
     }
   }
   if (!copy->second.known()) return value;
@@ -122,8 +125,9 @@ std::optional<Value> Navigator::recorded_operand(const Place& place, std::size_t
 Value Navigator::assume(const Place& place, std::size_t index, const Value& operand,
                         std::span<const Value> arguments) {
   if (operand.known() && evaluator::movable(operand) && !operand.is_table() &&
-      !operand.is(Kind::kObject))
+      !operand.is(Kind::kObject)) {
     return operand;
+  }
   const auto next = static_cast<std::uint32_t>(operands_.size());
   const std::uint32_t tag =
       operands_.try_emplace({place.scope, place.site, index}, next).first->second;

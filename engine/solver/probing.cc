@@ -35,8 +35,10 @@ class Prober {
     if (present.is(Kind::kInt)) vary_integer(leaf);
     if (present.is(Kind::kFloat)) bisect(leaf);
     if (present.is_text()) vary_digits(leaf);
-    if (!present.is_sequence() || present.items().empty() || !present.items().back().is(Kind::kInt))
+    if (!present.is_sequence() || present.items().empty() ||
+        !present.items().back().is(Kind::kInt)) {
       return;
+    }
     for (std::int64_t distance = -kNeighbours; distance <= kNeighbours; ++distance) {
       std::vector<Value> items = present.items();
       items.back() = Value::integer(items.back().as_int() + distance);
@@ -62,8 +64,9 @@ class Prober {
   // Two or three integers that several conditions tie together.
   void vary_together(const std::vector<const Term*>& leaves) {
     for (const Value* other : earlier_) {
-      for (std::size_t i = 0; i < leaves.size(); ++i)
+      for (std::size_t i = 0; i < leaves.size(); ++i) {
         solve_pair(*other, *leaves[i], *leaves[(i + 1) % leaves.size()]);
+      }
     }
     for (std::int64_t most = 1; most <= kGrid; ++most) {
       for (std::int64_t a = 1; a <= most; ++a) {
@@ -72,8 +75,9 @@ class Prober {
           const auto end = values.begin() + std::ssize(leaves);
           do {
             Trial trial;
-            for (const Term* leaf : leaves)
+            for (const Term* leaf : leaves) {
               trial.emplace_back(leaf, Value::integer(values[trial.size()]));
+            }
             attempt(trial);
           } while (std::next_permutation(values.begin(), end));
         }
@@ -122,8 +126,9 @@ class Prober {
     const double determinant = (at[0][1] - at[0][0]) * other_y - (at[0][2] - at[0][0]) * other_x;
     for (const double beyond : {0, 1, -1, 2, -2}) {
       const double scale = (beyond - at[0][0]) / determinant;
-      if (std::abs(scale * other_x) + std::abs(scale * other_y) < 1e15)
+      if (std::abs(scale * other_x) + std::abs(scale * other_y) < 1e15) {
         attempt(moved(scale * other_y, -scale * other_x));
+      }
     }
   }
 
@@ -168,8 +173,10 @@ class Prober {
     // Bit tricks tend to ask for a power of two.
     for (std::size_t bit = 0; bit < 64; ++bit) at(Int(1) << bit);
     bisect(leaf);
-    for (std::int64_t distance = kNeighbours + 1; distance <= kNeighbours * kNeighbours; ++distance)
+    for (std::int64_t distance = kNeighbours + 1; distance <= kNeighbours * kNeighbours;
+         ++distance) {
       at(present + distance);
+    }
   }
 
   void vary_digits(const Term& leaf) {
@@ -183,8 +190,9 @@ class Prober {
       const std::size_t at = n % 2 == 0 ? text.size() - 1 - n / 2 : n / 2;
       const bool is_digit = text[at] >= '0' && text[at] <= '9';
       const char32_t last = is_digit ? '9' : present.is(Kind::kStr) ? '~' : 0xFF;
-      for (char32_t c = is_digit ? '0' : present.is(Kind::kStr) ? ' ' : 0; c <= last; ++c)
+      for (char32_t c = is_digit ? '0' : present.is(Kind::kStr) ? ' ' : 0; c <= last; ++c) {
         with(at, TextView(&c, 1));
+      }
     }
     for (char32_t pair = 0; pair < 100 && text.size() >= 2; ++pair) {
       with(text.size() - 2, Text{U'0' + pair / 10, U'0' + pair % 10});
@@ -265,8 +273,9 @@ Edits probe(const Run& run, std::size_t event, bool outcome, std::size_t& work) 
     }
     if (input.is(Kind::kInt) && input.as_int().small()) integers.push_back(leaf);
   }
-  if (edits.empty() && is_tied && integers.size() > 1)
+  if (edits.empty() && is_tied && integers.size() > 1) {
     run_prober([&](Prober& prober) { prober.vary_together(integers); });
+  }
   return edits;
 }
 

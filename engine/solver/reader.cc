@@ -72,8 +72,9 @@ class Reader {
 
   Value assignment(const ir::Assign& assign) {
     const auto* target = assign.targets[0]->as<ir::Attribute>();
-    if (target == nullptr || !is_subject(*target->object) || assign.value == nullptr)
+    if (target == nullptr || !is_subject(*target->object) || assign.value == nullptr) {
       throw Unreadable{};
+    }
     return solver::assignment(target->name, input(*assign.value));
   }
 
@@ -82,10 +83,12 @@ class Reader {
     Value made = input(expr);
     const auto* recipe = made.as<Recipe>();
     if (recipe == nullptr || recipe->form == Recipe::Form::kSource ||
-        recipe->form == Recipe::Form::kSubject)
+        recipe->form == Recipe::Form::kSubject) {
       throw Unreadable{};
-    if (body().size() > 1 || recipe->name.empty() || recipe->callee.as<Recipe>() == nullptr)
+    }
+    if (body().size() > 1 || recipe->name.empty() || recipe->callee.as<Recipe>() == nullptr) {
       return made;
+    }
     Recipe use = *recipe;
     subject_ = std::exchange(use.callee, Value());
     return make_recipe(std::move(use));
@@ -103,8 +106,9 @@ class Reader {
       return sees_home_ ? program.import(name) : program.external(name);
     }
     const Value owner = reference(*attribute->object);
-    if (const auto* outside = owner.as<External>())
+    if (const auto* outside = owner.as<External>()) {
       return program.external(outside->name + "." + attribute->name);
+    }
     std::optional<Value> found;
     if (auto* module = owner.as<Module>()) found = program.attribute(*module, attribute->name);
     if (!found || !found->known()) throw Unreadable{};
@@ -123,8 +127,9 @@ class Reader {
     if (const auto* sign = expr.as<ir::Unary>(); sign != nullptr && sign->op == ir::UnaryOp::kNeg) {
       return library::call("neg", {input(*sign->operand)});
     }
-    if (const auto* display = expr.as<ir::Display>())
+    if (const auto* display = expr.as<ir::Display>()) {
       return Value::collection(display->kind, inputs(display->items));
+    }
     if (const auto* display = expr.as<ir::DictDisplay>()) {
       Value dict = Value::dict();
       for (const auto& [key, item] : display->entries) {
@@ -157,8 +162,9 @@ class Reader {
     if (attribute == nullptr) return makers_.call_of(input(expr));
     const bool on_subject = is_subject(*attribute->object);
     const Value owner = on_subject ? subject_ : input(*attribute->object);
-    if (owner.as<Module>() != nullptr || owner.as<External>() != nullptr)
+    if (owner.as<Module>() != nullptr || owner.as<External>() != nullptr) {
       return makers_.call_of(reference(expr));
+    }
     const Class* type = class_made_by(owner);
     Recipe recipe =
         type != nullptr ? makers_.use_of(*type, attribute->name) : makers_.call_of(Value());

@@ -30,8 +30,9 @@ std::optional<Replay::Answer> Replay::condition(const Value& condition) {
 }
 
 Value Replay::replay(const Value& value, std::size_t depth) {
-  if (value.origin == nullptr)
+  if (value.origin == nullptr) {
     return evaluator::movable(value) ? replay_items(value, depth) : value;
+  }
   if (const auto known = known_.find(value.origin); known != known_.end()) return known->second;
   if (++work_ > capacity::kProbingSteps || depth > kDepth) throw Spent{};
   Value result = replay(*value.origin, depth + 1);

@@ -174,8 +174,9 @@ std::vector<Value> Makers::instances(const Value& type) {
         own.module->name.substr(0, own.module->name.find("._")) + "." + own.name, true);
     if (!listed.empty()) return listed;
   }
-  if (const auto known = working_.find(type.identity()); known != working_.end())
+  if (const auto known = working_.find(type.identity()); known != working_.end()) {
     return {known->second};
+  }
   if (depth_ >= kConstructorDepth) return {};
   const Scoped depth(depth_, depth_ + 1);
   if (!own.is_enum && !own.is_abstract() && !own.derives_from("typing.Protocol")) {
@@ -183,8 +184,9 @@ std::vector<Value> Makers::instances(const Value& type) {
   }
   std::vector<Value> found;
   for (const Value& subclass : subclasses(own)) {
-    if (found.size() < kSamples && !subclass.as<Class>()->is_abstract())
+    if (found.size() < kSamples && !subclass.as<Class>()->is_abstract()) {
       append(found, instances(subclass));
+    }
   }
   return found;
 }
@@ -215,8 +217,9 @@ std::vector<Value> Makers::samples(const Option& option, bool filled) {
   const Hint whole = std::make_shared<std::vector<Option>>(1, option);
   for (Value& sample : found) {
     if (!filled || !fits(sample, option) || conforms(sample, whole)) continue;
-    if (const std::vector<Value> fitted = coerced(sample, whole); !fitted.empty())
+    if (const std::vector<Value> fitted = coerced(sample, whole); !fitted.empty()) {
       sample = fitted.front();
+    }
   }
   return found;
 }
@@ -238,8 +241,9 @@ std::vector<Value> Makers::coerced(const Value& input, const Hint& hint) {
   };
   for (const Option& option : *hint) {
     const bool is_collection = input.is_sequence() || input.is_set();
-    if (input.is_integral() && is_external(option.type, "int"))
+    if (input.is_integral() && is_external(option.type, "int")) {
       return {Value::integer(input.as_int())};
+    }
     if (!fits(input, option) || option.is_fixed_tuple) continue;
     try {
       if (is_collection) {
@@ -273,8 +277,9 @@ std::vector<Value> Makers::with_attribute(const std::string& name, const Value& 
   const bool is_space = recipe != nullptr && is_external(recipe->callee, "types.SimpleNamespace");
   if (is_space) found.push_back(widened(*recipe, name));
   if (name == "__next__") return standard_samples("collections.abc.Iterator", true);
-  if (name == "__enter__" || name == "__exit__")
+  if (name == "__enter__" || name == "__exit__") {
     append(found, standard_samples("contextlib.AbstractContextManager", true));
+  }
   if (name == "__call__") return standard_samples("collections.abc.Callable", true);
   if (name == "__name__") return standard_samples("type", true);
   for (const std::string_view type : kPlainTypes) {
@@ -286,8 +291,9 @@ std::vector<Value> Makers::with_attribute(const std::string& name, const Value& 
   }
   const std::size_t plain = found.size();
   for (const Value& type : visible_classes()) {
-    if (found.size() < plain + kSamples && offers(*this, *type.as<Class>(), name))
+    if (found.size() < plain + kSamples && offers(*this, *type.as<Class>(), name)) {
       append(found, instances(type));
+    }
   }
   for (const std::string_view type : kModelledTypes) {
     const Value model = program_.model(type).value_or(Value());

@@ -1,16 +1,12 @@
 #include "engine/solver/search.h"
 
 #include <algorithm>
-#include <bit>
-#include <map>
 #include <queue>
-#include <unordered_map>
 #include <unordered_set>
 
-#include "engine/solver/inverter.h"
-#include "engine/solver/moves.h"
-#include "engine/solver/probing.h"
-#include "engine/solver/shrinking.h"
+#include "engine/solver/expansion.h"
+#include "engine/solver/novelty.h"
+#include "engine/solver/ranking.h"
 #include "extractor/capacity.h"
 
 namespace branchseed::solver {
@@ -31,7 +27,6 @@ constexpr std::size_t kWitnesses = 4;
 constexpr std::size_t kCreditedDetours = 3;
 constexpr std::size_t kRunsPerFurtherSeed = 8;
 constexpr std::size_t kPatience = 120;  // Runs without anything new.
-constexpr std::size_t kProvokedTerms = 40;
 
 // A case that has been run.
 struct Candidate {
@@ -59,26 +54,10 @@ struct Work {
   }
 };
 
-std::size_t mixed(std::size_t code, std::size_t more) {
-  return (code ^ more) * 0x9E3779B97F4A7C15 + (code >> 29);
-}
-
-std::size_t edge_of(const Event& event, bool outcome) {
-  std::size_t code =
-      mixed(mixed(std::hash<const void*>{}(event.place.scope), event.place.site), event.detail);
-  if (event.type == Event::Type::kFault) {
-    code = mixed(code,
-                 std::hash<std::string>{}(event.error.type == "AttributeError" ? event.error.message
-                                                                               : event.error.type));
-    if (event.condition.origin != nullptr)
-      code = mixed(code, std::hash<std::string_view>{}(event.condition.origin->primitive));
-  }
-  return mixed(mixed(code, event.guessed ? 1 : 0),
-               2 * static_cast<std::size_t>(event.type) + (outcome ? 1 : 0));
-}
-
-bool is_plain(const Solution& solution) {
-  return solution.script.imports.empty() && solution.script.setup.empty();
+double level_of(const Assessment& assessment) {
+  if (assessment.level == kFar) return kUnreached;
+  const auto guesses = static_cast<double>(std::min<std::size_t>(assessment.guesses, 3));
+  return std::min(assessment.level + kPerGuess * guesses, kUnreached - 1);
 }
 
 class Search {
@@ -92,8 +71,9 @@ class Search {
       const bool is_stuck = queue_.empty() || queue_.top().priority > nearest_ + kHopeless;
       if (!consulted && checked_ == 0 && (is_stuck || findings_.runs >= kRunsBeforeWitnesses)) {
         consulted = true;
-        for (Case& test : problem_.witnesses.nearest(problem_.compass, kWitnesses))
+        for (Case& test : problem_.witnesses.nearest(problem_.compass, kWitnesses)) {
           begin({std::move(test)});
+        }
         continue;
       }
       if (is_stuck) break;
@@ -109,7 +89,7 @@ class Search {
         try_edit(work);
       }
     }
-    rank();
+    findings_.solutions = best_of(problem_, std::move(findings_.solutions));
     return std::move(findings_);
   }
 
@@ -152,8 +132,9 @@ class Search {
     evaluate(std::move(child), *work.edit, "", is_own);
     // Each way to a solution is wanted, but one way to anywhere else will do for now.
     if (work.has_worked != nullptr && last_news_ != news &&
-        findings_.solutions.size() == solutions && !is_own)
+        findings_.solutions.size() == solutions && !is_own) {
       *work.has_worked = true;
+    }
   }
 
   // `is_own`: the edit came from the goal's own condition.
@@ -173,14 +154,10 @@ class Search {
     problem_.witnesses.note(candidate.test, run, text.size());
 
     Assessment assessment = assess(problem_.compass, run);
-    const double level =
-        assessment.level == kFar
-            ? kUnreached
-            : std::min(assessment.level + kPerGuess * static_cast<double>(std::min<std::size_t>(
-                                                          assessment.guesses, 3)),
-                       kUnreached - 1);
-    const bool is_nearer = comes_nearer(run, assessment) || level < nearest_;
-    if (is_novel(run) || is_nearer) {
+    const double level = level_of(assessment);
+    const bool is_nearer =
+        novelty_.comes_nearer(problem_.compass, run, assessment) || level < nearest_;
+    if (novelty_.is_novel(run) || is_nearer) {
       candidate.stale = 0;
       last_news_ = findings_.runs;
     }
@@ -205,45 +182,10 @@ class Search {
       const std::size_t edge = edge_of(run.trace.events[move.event], move.outcome);
       const bool is_productive = is_detour && productive_.contains(edge);
       if (is_productive) move.penalty *= kCarriedCost;
-      const bool is_known = is_detour && !is_productive && edges_.contains(edge);
+      const bool is_known = is_detour && !is_productive && novelty_.has_seen(edge);
       queue_.push(
           {base + move.penalty + (is_known ? kSeenBefore : 0), ++order_, shared, move, nullptr});
     }
-  }
-
-  // Whether the run did something that none before it has.
-  bool is_novel(const Run& run) {
-    bool novel = false;
-    std::unordered_map<std::size_t, unsigned> counts;
-    for (const Event& event : run.trace.events) ++counts[edge_of(event, event.outcome)];
-    for (const auto& [edge, count] : counts) {
-      novel |= edges_.insert(edge).second;
-      // A loop that goes round once more is news only for the first few rounds.
-      novel |= count > 1 && count <= 4 && edges_.insert(mixed(edge, count)).second;
-    }
-    return novel;
-  }
-
-  // Whether a condition in the way was missed by less than ever.
-  bool comes_nearer(const Run& run, const Assessment& assessment) {
-    bool nearer = false;
-    for (const Move& move : assessment.moves) {
-      const Event& event = run.trace.events[move.event];
-      if (move.is_direct && event.gap > 0) nearer |= narrows(event);
-    }
-    for (const Event& event : run.trace.events) {
-      const bool is_miss = event.type == Event::Type::kBranch && event.gap > 0 &&
-                           problem_.compass.after(event.place, !event.outcome) == assessment.level;
-      if (is_miss && assessment.level != kFar) nearer |= narrows(event);
-    }
-    return nearer;
-  }
-
-  bool narrows(const Event& event) {
-    const auto [entry, is_new] = gaps_.try_emplace(edge_of(event, event.outcome), event.gap);
-    if (is_new || event.gap >= entry->second) return false;
-    entry->second = event.gap;
-    return true;
   }
 
   void note_obstacle(const Run& run, const Assessment& assessment, bool is_nearer) {
@@ -257,7 +199,7 @@ class Search {
                      problem_.compass.after(event.place, !event.outcome) == assessment.level);
       if (!turns) continue;
       findings_.obstacle = event;
-      findings_.obstacle->condition = {};
+      findings_.obstacle->condition = findings_.obstacle->operand = {};
       if (event.type != Event::Type::kFault) return;
     }
   }
@@ -290,8 +232,10 @@ class Search {
   // The goal's rule has chosen a case that was found by chance before.
   void adopt(const std::string& text, const Edit& edit, bool is_own) {
     for (Solution& solution : findings_.solutions) {
-      if (!is_own || edit.kind.empty() || !solution.kind.empty() || solution.script.text() != text)
+      if (!is_own || edit.kind.empty() || !solution.kind.empty() ||
+          solution.script.text() != text) {
         continue;
+      }
       solution.kind = edit.kind;
       solution.operand = edit.operand;
       solution.cost = edit.cost;
@@ -299,64 +243,8 @@ class Search {
     }
   }
 
-  std::vector<Value> caught_by(const Event& event) {
-    const cfg::ModuleGraphs& graphs =
-        problem_.navigator.sources().file_of(*event.place.source).graphs;
-    const ir::Handler& handler = *graphs.branches[*graphs.branch_at(event.place.site)].handler;
-    evaluator::Program& program = problem_.makers.program();
-    if (handler.type == nullptr) return {program.external("Exception")};
-    evaluator::Module& module = program.load(*event.place.source);
-    const auto* several = handler.type->as<ir::Display>();
-    std::vector<Value> types;
-    for (const ir::Expr* expr : several != nullptr ? several->items : ir::Exprs{handler.type}) {
-      const Value type = program.resolve(module, *expr);
-      for (const Value& each : type.is(Kind::kTuple) ? type.items() : std::vector{type})
-        types.push_back(each);
-    }
-    return types;
-  }
-
-  Edits provocations(Inverter& inverter, const Run& run, const Event& event) {
-    Edits edits;
-    const std::vector<Value> types = caught_by(event);
-    const std::size_t end =
-        std::min<std::size_t>(event.last_term, event.first_term + kProvokedTerms);
-    for (std::size_t i = event.first_term; i < end; ++i)
-      offer(edits, inverter.provoke(run.trace.terms[i], types));
-    for (Edit& edit : edits) edit.kind = "raising";
-    return edits;
-  }
-
   void expand(const Work& work) {
-    const Run& run = *work.from->run;
-    const Event& event = run.trace.events[work.move.event];
-    Inverter inverter(problem_.makers, work.from->test, run);
-    Edits edits;
-    try {
-      switch (work.move.type) {
-        case Move::Type::kFlip:
-          edits = inverter.flip(event.condition, work.move.outcome);
-          break;
-        case Move::Type::kProbe:
-          edits = probe(run, work.move.event, work.move.outcome, steps_);
-          break;
-        case Move::Type::kMend:
-          edits = inverter.mend(event);
-          break;
-        case Move::Type::kPrepare:
-          edits = inverter.prepare();
-          break;
-        case Move::Type::kProvoke:
-          edits = provocations(inverter, run, event);
-          break;
-      }
-    } catch (const Raised&) {
-      return;  // A value on the way cannot be hashed or compared.
-    } catch (const Unsupported&) {
-      return;
-    }
-    constexpr std::size_t kStepsPerInversion = 20;
-    steps_ += kStepsPerInversion * (inverter.work() + 1);
+    Edits edits = edits_for(problem_, work.from->test, *work.from->run, work.move, steps_);
     const auto has_worked =
         work.move.type == Move::Type::kFlip ? std::make_shared<bool>(false) : nullptr;
     for (Edit& edit : edits) {
@@ -366,44 +254,12 @@ class Search {
     }
   }
 
-  void rank() {
-    std::vector<Solution>& all = findings_.solutions;
-    const auto key = [](const Solution& solution) {
-      const Run& run = *solution.run;
-      // A case that fails right after the branch is of less use than one that goes on.
-      const bool stumbles =
-          run.ending == Run::Ending::kRaised && run.trace.events.back().type == Event::Type::kFault;
-      return std::pair(solution.standing, solution.cost + (stumbles ? 0.5 : 0) +
-                                              (run.ending == Run::Ending::kHalted ? 4 : 0) +
-                                              (solution.hit < run.call_event ? 2 : 0) +
-                                              (is_plain(solution) ? 0 : 2));
-    };
-    std::ranges::stable_sort(all, {}, key);
-    std::vector<Solution> kept;
-    std::set<std::string> texts;
-    for (Solution& solution : all) {
-      if (kept.size() == problem_.wanted) break;
-      // Inputs that only get there add nothing beside ones that are aimed.
-      if (solution.standing == Standing::kReached && !kept.empty()) break;
-      if (!confirm(problem_, solution)) continue;
-      // Whoever reads only a seed's inputs cannot use one that needs more. It is served once the
-      // plain ones have been tried.
-      if (!kept.empty() && is_plain(kept.front()) && !is_plain(solution)) continue;
-      const std::string text = solution.script.text();
-      if (!problem_.tried.contains(text) && texts.insert(text).second)
-        kept.push_back(std::move(solution));
-    }
-    std::ranges::stable_sort(kept, {}, &Solution::standing);
-    all = std::move(kept);
-  }
-
   Problem problem_;
   Findings findings_;
   std::priority_queue<Work> queue_;
   std::unordered_set<std::string> seen_;
-  std::unordered_set<std::size_t> edges_;
+  Novelty novelty_;
   std::unordered_set<std::size_t> productive_;
-  std::unordered_map<std::size_t, double> gaps_;
   double nearest_ = 2 * kUnreached;
   std::size_t order_ = 0;
   std::size_t last_news_ = 0;

@@ -40,8 +40,9 @@ const Function* search(const Value& value, const ir::Scope& scope, int depth) {
 
 // Whether a call passes its keywords on to that function.
 bool reaches_directly(const Value& value, const Function& function) {
-  if (const auto* descriptor = value.as<Descriptor>())
+  if (const auto* descriptor = value.as<Descriptor>()) {
     return reaches_directly(descriptor->function, function);
+  }
   const auto* outer = value.as<Function>();
   if (outer == nullptr || outer == &function) return outer != nullptr;
   const Value* wrapped = outer->attributes.find("__wrapped__");
@@ -73,8 +74,9 @@ bool changes(Makers& makers, const Class& type, const ir::Scope& method, const s
              int depth) {
   const ReceiverUse& use = makers.use_of_receiver(method);
   if (field.empty() ? !use.changed.empty() || sounds_like_a_change(method.name)
-                    : use.changed.contains(field))
+                    : use.changed.contains(field)) {
     return true;
+  }
   const auto through = [&](const std::string& name) {
     const Value* member = type.find(name);
     const auto* property = member != nullptr ? member->as<Descriptor>() : nullptr;
@@ -152,8 +154,9 @@ Recipe Makers::call_of(const Value& callee, const ir::Scope* scope) {
   Recipe recipe;
   recipe.callee = callee;
   Value type = callee;
-  if (const auto* outside = callee.as<External>())
+  if (const auto* outside = callee.as<External>()) {
     type = program_.model(outside->name).value_or(callee);
+  }
   const auto* own = type.as<Class>();
   if (own == nullptr) {
     recipe.slots = slots_of(type, scope, false, recipe.by_position);
@@ -161,8 +164,9 @@ Recipe Makers::call_of(const Value& callee, const ir::Scope* scope) {
   }
   const Value* initialiser = own->find("__init__");
   const Value* allocator = own->find("__new__");
-  if (initialiser != nullptr)
+  if (initialiser != nullptr) {
     recipe.slots = slots_of(*initialiser, scope, true, recipe.by_position);
+  }
   // One that only passes its arguments on has its base's signature.
   for (const Class* owner : own->order) {
     const Value* inherited = owner->attributes.find("__init__");

@@ -150,22 +150,25 @@ std::optional<Speller::Name> Speller::name_of(const Value& object) {
     }
     for (const auto& [bound, value] : home_.frame->locals.entries()) {
       const auto* pending = value.as<PendingImport>();
-      if (pending != nullptr && pending->module + "." + pending->name == name)
+      if (pending != nullptr && pending->module + "." + pending->name == name) {
         return own_name(bound);
+      }
     }
     // The module ends before the first class.
     std::size_t cut = name.rfind('.');
     if (const auto* owner = program_.external(name.substr(0, cut)).as<External>();
-        owner != nullptr && owner->is_class)
+        owner != nullptr && owner->is_class) {
       cut = name.rfind('.', cut - 1);
+    }
     return import_name(name.substr(0, cut), name.substr(cut + 1), object);
   }
   if (auto name = name_in(home_, object)) return name;
   const auto* instance = object.as<Instance>();
   const Class* type = instance != nullptr ? instance->project_class() : object.as<Class>();
   if (type != nullptr && type->module->is_model) {
-    if (instance != nullptr)
+    if (instance != nullptr) {
       return type->module->is_standard ? name_in(*type->module, object) : std::nullopt;
+    }
     if (type->module->is_standard) return name_in(*type->module, object);
     return name_of(program_.external(type->module->name + "." + type->name));
   }
@@ -191,15 +194,17 @@ std::string Speller::spell(const Recipe& recipe, const std::string& subject,
   if (text.empty()) throw Nameless{};
   if (!recipe.name.empty()) text += "." + recipe.name;
   if (recipe.form == Recipe::Form::kGet) return text;
-  if (recipe.form == Recipe::Form::kSet)
+  if (recipe.form == Recipe::Form::kSet) {
     return text + " = " + spell(recipe.slots[0].value, imports);
+  }
   std::vector<std::string> arguments;
   const std::vector<Passing> passing = passing_of(recipe, false);
   for (std::size_t i = 0; i < passing.size(); ++i) {
     const Slot& slot = recipe.slots[i];
     if (passing[i] == Passing::kByPosition) arguments.push_back(spell(slot.value, imports));
-    if (passing[i] == Passing::kByName)
+    if (passing[i] == Passing::kByName) {
       arguments.push_back(slot.name + "=" + spell(slot.value, imports));
+    }
     if (passing[i] == Passing::kStar) {
       for (const Value& item : slot.value.items()) arguments.push_back(spell(item, imports));
     }
@@ -209,8 +214,9 @@ std::string Speller::spell(const Recipe& recipe, const std::string& subject,
       arguments.push_back("**" + spell(slot.value, imports));
       continue;
     }
-    for (const auto& [key, item] : entries)
+    for (const auto& [key, item] : entries) {
       arguments.push_back(to_utf8(key.text()) + "=" + spell(item, imports));
+    }
   }
   return text + "(" + joined(arguments) + ")";
 }

@@ -17,8 +17,9 @@ Text folded(Text text) {
 
 Text raw_bytes(const Int& number, std::size_t size, bool big_endian) {
   Text bytes;
-  for (std::size_t i = 0; i < size; ++i)
+  for (std::size_t i = 0; i < size; ++i) {
     bytes += static_cast<char32_t>(*((number >> (8 * i)) & 0xFF).small());
+  }
   if (big_endian) std::ranges::reverse(bytes);
   return bytes;
 }
@@ -40,8 +41,9 @@ std::vector<std::pair<Text, Text>> spellings(const Value& seen, const Value& wan
                      from_utf8(wanted.as_int().to_string(16)));
   for (const std::size_t size : {8, 4, 2, 1}) {
     if (kind == Kind::kStr ||
-        std::max(seen.as_int().bit_length(), wanted.as_int().bit_length()) > 8 * size)
+        std::max(seen.as_int().bit_length(), wanted.as_int().bit_length()) > 8 * size) {
       continue;
+    }
     for (const bool big_endian : {true, false}) {
       pairs.emplace_back(raw_bytes(seen.as_int(), size, big_endian),
                          raw_bytes(wanted.as_int(), size, big_endian));
@@ -60,8 +62,9 @@ void in_text(const Value& input, const Value& seen, const Value& wanted,
     const std::size_t first = haystack.find(needle);
     const std::size_t last = haystack.rfind(needle);
     for (const std::size_t at : {first, last != first ? last : Text::npos}) {
-      if (at != Text::npos)
+      if (at != Text::npos) {
         found.push_back(Value::text(input.kind(), Text(text).replace(at, from.size(), to)));
+      }
     }
   }
 }
@@ -74,8 +77,9 @@ void search(const Value& input, const Value& seen, const Value& wanted, int dept
     in_text(input, seen, wanted, found);
   } else if (input.is_number() && seen.is_text() && wanted.is_text() &&
              repr(input) == seen.text()) {
-    if (const auto number = Int::parse(to_utf8(wanted.text())))
+    if (const auto number = Int::parse(to_utf8(wanted.text()))) {
       found.push_back(Value::integer(*number));
+    }
   } else if (input.is_sequence() && depth > 0) {
     for (std::size_t i = 0; i < input.items().size() && found.size() < kAnswers; ++i) {
       std::vector<Value> inner;

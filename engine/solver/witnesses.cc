@@ -39,8 +39,9 @@ std::vector<Case> Witnesses::nearest(const Compass& compass, std::size_t count) 
   }
   std::ranges::sort(ranked);
   std::vector<Case> found;
-  for (std::size_t i = 0; i < std::min(count, ranked.size()); ++i)
+  for (std::size_t i = 0; i < std::min(count, ranked.size()); ++i) {
     found.push_back(std::get<2>(ranked[i])->test);
+  }
   return found;
 }
 

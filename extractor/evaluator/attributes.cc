@@ -43,8 +43,9 @@ Found builtin_attribute(Interpreter& vm, const Value& object, const std::string&
   const auto* outside = method.as<External>();
   const library::Primitive* primitive = outside != nullptr ? outside->primitive : nullptr;
   // What has no model may be a method or a plain attribute.
-  if (primitive == nullptr && type != "generator" && !(exists && is_dunder(name)))
+  if (primitive == nullptr && type != "generator" && !(exists && is_dunder(name))) {
     return vm.opaque({object});
+  }
   if (primitive != nullptr && primitive->use == library::Use::kProperty) {
     return vm.apply(primitive->name, {object});
   }
@@ -76,8 +77,9 @@ Found inherited_attribute(Interpreter& vm, const Class& type, const Value& insta
 Value ancestors(const Value& type) {
   std::vector<Value> found{type};
   for (std::size_t i = 0; i < found.size(); ++i) {
-    if (const auto* own = found[i].as<Class>())
+    if (const auto* own = found[i].as<Class>()) {
       found.insert(found.end(), own->bases.begin(), own->bases.end());
+    }
   }
   return guessed(Value::tuple(std::move(found)));
 }
@@ -131,14 +133,16 @@ Found function_attribute(Interpreter& vm, const Function& function, const std::s
 }
 
 Found versioned_attribute(Interpreter& vm, const Value& version, const std::string& name) {
-  if (name != "major" && name != "minor")
+  if (name != "major" && name != "minor") {
     return guessed(find_attribute(vm, version.as<ByVersion>()->values[1], name).value_or(Value()));
+  }
   return vm.apply("getitem", {version, Value::integer(name == "major" ? 0 : 1)});
 }
 
 bool is_data_descriptor(const Value& attribute) {
-  if (const auto* descriptor = attribute.as<Descriptor>())
+  if (const auto* descriptor = attribute.as<Descriptor>()) {
     return descriptor->role == Role::kProperty;
+  }
   const auto* instance = attribute.as<Instance>();
   return instance != nullptr && instance->find_method("__set__") != nullptr;
 }
@@ -147,9 +151,10 @@ Found instance_attribute(Interpreter& vm, const Value& object, const Instance& i
                          const std::string& name) {
   if (instance.find_method("__getattr__") == nullptr) return find_plain_attribute(vm, object, name);
   if (Found found = find_plain_attribute(vm, object, name)) return found;
-  if (instance.is_input)
+  if (instance.is_input) {
     vm.choose(0, vm.derive(step::kHasAttribute, {object, text(name)}, Value::boolean(false)),
               false);
+  }
   return call_special(vm, object, "__getattr__", {text(name)});
 }
 

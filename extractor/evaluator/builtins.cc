@@ -137,11 +137,13 @@ Value call_primitive(Interpreter& vm, const library::Primitive& primitive,
   const bool takes_key = std::ranges::any_of(arguments.keywords, [](const library::Keyword& one) {
     return (one.name == "key" || one.name == "repl") && runs_code(one.value);
   });
-  if (!fallback.empty() && (takes_key || (has_objects && primitive.name != "sorted")))
+  if (!fallback.empty() && (takes_key || (has_objects && primitive.name != "sorted"))) {
     return use_model();
+  }
   prepare(vm, primitive.name, given);
-  if (std::optional<Value> result = vm.attempt(primitive, given, arguments.keywords))
+  if (std::optional<Value> result = vm.attempt(primitive, given, arguments.keywords)) {
     return *result;
+  }
   if (!fallback.empty() && !primitive.name.starts_with("re.")) {
     return use_model();
   }
@@ -179,8 +181,9 @@ std::optional<Value> call_inherited(Interpreter& vm, std::string_view name,
   given.front() = unwrapped(receiver);
   if (given.front().is(Kind::kObject)) {
     if (method == "hash") return guessed(Value::integer(0));
-    if (method == "repr" || method == "str")
+    if (method == "repr" || method == "str") {
       return guessed(Value::str(std::string_view("<object>")));
+    }
     return std::nullopt;
   }
   if (method == "getitem" && receiver.as<Instance>() != nullptr &&
@@ -207,8 +210,9 @@ Value call_external(Interpreter& vm, const Value& callee, CallArguments argument
   if (const Intrinsic* intrinsic = find_intrinsic(name, arguments.positional.size())) {
     return intrinsic->call(vm, arguments);
   }
-  if (outside.primitive != nullptr)
+  if (outside.primitive != nullptr) {
     return call_primitive(vm, *outside.primitive, std::move(arguments));
+  }
   if (const std::optional<Value> model = vm.program.model(name)) {
     return call(vm, *model, std::move(arguments));
   }

@@ -140,8 +140,9 @@ Value call(Interpreter& vm, const Value& callee, CallArguments arguments) {
   if (callee.as<Class>() != nullptr) {
     return guessed(instantiate(vm, callee, std::move(arguments)), doubtful);
   }
-  if (const auto* made = callee.as<Constructor>())
+  if (const auto* made = callee.as<Constructor>()) {
     return construct(vm, *made, std::move(arguments));
+  }
   if (const auto* wrapper = callee.as<Descriptor>();
       wrapper != nullptr && wrapper->role == Descriptor::Role::kStatic) {
     return call(vm, wrapper->function, std::move(arguments));
@@ -150,8 +151,9 @@ Value call(Interpreter& vm, const Value& callee, CallArguments arguments) {
   if (const Value* method = instance != nullptr ? instance->find_method("__call__") : nullptr) {
     return call(vm, bind_attribute(vm, *method, callee, instance->type), std::move(arguments));
   }
-  if (is_callable(callee) == false)
+  if (is_callable(callee) == false) {
     vm.fault({"TypeError", "not callable"}, step::kCallable, {callee});
+  }
   arguments.positional.push_back(callee);
   return vm.opaque(all_values(std::move(arguments)));
 }

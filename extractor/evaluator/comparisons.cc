@@ -165,8 +165,9 @@ std::string_view ancestry(std::string_view type) {
   if (type == "function") return " collections.abc.Callable types.FunctionType types.LambdaType ";
   if (type == "method") return " collections.abc.Callable types.MethodType ";
   if (type == "module") return " types.ModuleType ";
-  if (type == "coroutine")
+  if (type == "coroutine") {
     return " collections.abc.Awaitable collections.abc.Coroutine types.CoroutineType ";
+  }
   if (type == "list_iterator") return " collections.abc.Iterable collections.abc.Iterator ";
   if (type != "generator") return {};
   return " collections.abc.Generator collections.abc.Iterable collections.abc.Iterator "
@@ -210,9 +211,10 @@ Answer derives(const Value& type, const Value& base) {
     if (project_base->is_open && project_base->checks_abstract) return std::nullopt;
     if (project_base->derives_from("typing.Protocol")) return std::nullopt;
     if (own != nullptr) return false;
-    if (outside != nullptr &&
-        (outside->is_class || outside->name.starts_with("re.") || !ancestry(outside->name).empty()))
+    if (outside != nullptr && (outside->is_class || outside->name.starts_with("re.") ||
+                               !ancestry(outside->name).empty())) {
       return false;
+    }
   } else if (const auto* outside_base = base.as<External>()) {
     if (own != nullptr) return derives(*own, *outside_base);
     if (outside != nullptr) return derives(*outside, *outside_base);

@@ -19,8 +19,9 @@ struct Tested {
 bool tests_operands(const ir::Expr& expr, const Value& value) {
   if (expr.as<ir::Compare>() != nullptr) return true;
   const auto* call = expr.as<ir::Call>();
-  if (call == nullptr || (call->args.empty() && call->callee->as<ir::Attribute>() == nullptr))
+  if (call == nullptr || (call->args.empty() && call->callee->as<ir::Attribute>() == nullptr)) {
     return false;
+  }
   const std::string_view step = value.origin != nullptr ? value.origin->primitive : "";
   if (step.starts_with("re.")) return !step.starts_with("re.Match.");
   return !value.known() || (value.is(Kind::kBool) && step != "dict.get");

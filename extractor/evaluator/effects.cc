@@ -57,8 +57,9 @@ ir::Names changing_names(const ir::Module& module) {
   for (const ir::Scope& scope : module.scopes) {
     // These two run when a class is defined, which the import has done.
     if (scope.type != ir::Scope::Type::kFunction || scope.name == "__init_subclass__" ||
-        scope.name == "__set_name__")
+        scope.name == "__set_name__") {
       continue;
+    }
     each_change(scope, [&](const ir::Expr& changed) {
       if (const auto* name = changed.as<ir::Name>()) {
         if (is_global(scope, name->id)) names.insert(name->id);

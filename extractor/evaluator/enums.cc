@@ -134,8 +134,9 @@ Value member_attribute(Interpreter& vm, const Value& member, const std::string& 
   const Instance& instance = *member.as<Instance>();
   std::vector<std::pair<Value, Value>> entries;
   for (const Value& each : members_of(*instance.project_class())) {
-    if (const Value* value = each.as<Instance>()->attributes.find(name))
+    if (const Value* value = each.as<Instance>()->attributes.find(name)) {
       entries.emplace_back(each, *value);
+    }
   }
   Value result = *instance.attributes.find(name);
   const std::optional<Value> by_member = table(entries);

@@ -31,8 +31,9 @@ bool is_transparent(std::string_view name, const std::vector<Value>& arguments,
   // What is absent from a dict could be there under a key that an input gave.
   const auto is_traced = [](const Table::Entry& entry) { return entry.first.origin != nullptr; };
   if (name != "getitem" && result.origin == nullptr && arguments[0].is(Kind::kDict) &&
-      std::ranges::any_of(arguments[0].table().entries(), is_traced))
+      std::ranges::any_of(arguments[0].table().entries(), is_traced)) {
     return false;
+  }
   return arguments[0].origin == nullptr ||
          (name == "getitem" && result.origin != nullptr && result.is(Kind::kObject));
 }
@@ -241,8 +242,9 @@ Value Interpreter::chosen(Value constant, const Frame& frame, Mark from, Mark to
   const bool is_plain = constant.known() && !constant.is(Kind::kObject) &&
                         (constant.is_text() || size_of(constant) == 0);
   if (constant.origin != nullptr || !is_plain || is_mutable_container(constant) ||
-      from.event >= to.event)
+      from.event >= to.event) {
     return constant;
+  }
   std::vector<Value> arguments{constant};
   const std::size_t count = std::min<std::size_t>(to.event - from.event, kSearchedEvents);
   for (std::size_t back = 1; back <= count && arguments.size() <= kConditions; ++back) {
@@ -250,8 +252,9 @@ Value Interpreter::chosen(Value constant, const Frame& frame, Mark from, Mark to
     const bool is_own = frame.module->is_model ? event.type == Event::Type::kChoice
                                                : event.type == Event::Type::kBranch &&
                                                      event.place.scope == frame.scope;
-    if (is_own && event.condition.origin != nullptr && !event.guessed)
+    if (is_own && event.condition.origin != nullptr && !event.guessed) {
       arguments.push_back(event.condition);
+    }
   }
   return arguments.size() == 1 ? constant : track(step::kChosen, std::move(arguments), constant);
 }
@@ -366,10 +369,12 @@ void Interpreter::note_operand(Frame& frame, ir::NodeId site, const Value& opera
 }
 
 Value Interpreter::recall(const Frame& frame, const ir::Expr& dotted, Value value) {
-  if (is_import() || value.origin != nullptr || value.is(Kind::kObject) || frame.module->is_model)
+  if (is_import() || value.origin != nullptr || value.is(Kind::kObject) || frame.module->is_model) {
     return value;
-  if (!is_doubtful(value) && !(is_mutable_container(value) && program.distrusts(value)))
+  }
+  if (!is_doubtful(value) && !(is_mutable_container(value) && program.distrusts(value))) {
     return value;
+  }
   return guide_->recall(*frame.module->source, dotted, value);
 }
 

@@ -88,8 +88,9 @@ Value get_attr(Interpreter& vm, Args& in) {
     vm.choose(0, presence(vm, in, found), true);
     return found.value_or(in.positional[2]);
   }
-  if (!found)
+  if (!found) {
     vm.fault({"AttributeError", "no attribute " + *name}, step::kHasAttribute, in.positional);
+  }
   return *found;
 }
 

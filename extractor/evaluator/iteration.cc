@@ -196,10 +196,12 @@ Pull pull(Interpreter& vm, const Value& iterator) { return iterator.as<Iterator>
 Value iterate(Interpreter& vm, const Value& iterable) {
   if (iterable.is_sequence() || iterable.is_text()) return make<Indexed>(vm, iterable, Value());
   if (iterable.as<Iterator>() != nullptr) return iterable;
-  if (const auto* instance = iterable.as<Instance>())
+  if (const auto* instance = iterable.as<Instance>()) {
     return iterate_instance(vm, iterable, *instance);
-  if (const auto* range = iterable.as<library::Range>())
+  }
+  if (const auto* range = iterable.as<library::Range>()) {
     return make<Counting>(vm, iterable, *range);
+  }
   if (const auto* type = iterable.as<Class>(); type != nullptr && type->is_enum) {
     return iterate(vm, Value::list(members_of(*type)));
   }

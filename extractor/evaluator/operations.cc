@@ -94,8 +94,9 @@ Value binary(Interpreter& vm, BinaryOp op, const Value& left, const Value& right
   if (op == BinaryOp::kMod && left.is(Kind::kStr)) return interpolate(vm, name, {left, right}, {});
   if (!left.is(Kind::kObject) && !right.is(Kind::kObject)) return vm.apply(name, {left, right});
   if (auto result = implemented(call_special(vm, left, special("", name), {right}))) return *result;
-  if (auto result = implemented(call_special(vm, right, special("r", name), {left})))
+  if (auto result = implemented(call_special(vm, right, special("r", name), {left}))) {
     return *result;
+  }
   if (op == BinaryOp::kOr) {
     if (auto result = type_union(vm, left, right)) return *result;
   }
@@ -105,8 +106,9 @@ Value binary(Interpreter& vm, BinaryOp op, const Value& left, const Value& right
 
 Value binary_in_place(Interpreter& vm, BinaryOp op, const Value& left, const Value& right) {
   const std::string_view name = ir::primitive(op);
-  if (auto result = implemented(call_special(vm, left, special("i", name), {right})))
+  if (auto result = implemented(call_special(vm, left, special("i", name), {right}))) {
     return *result;
+  }
   const Value target = unwrapped(left);
   const std::string in_place = "i" + std::string(name);
   if (!is_mutable_container(target) || library::find(in_place) == nullptr) {

@@ -12,8 +12,9 @@ using Role = ir::Parameter::Role;
 
 // The last name of an annotation such as `typing.ClassVar[int]`, quoted or not.
 std::string annotation_head(const ir::Expr& annotation) {
-  if (const auto* generic = annotation.as<ir::Subscript>())
+  if (const auto* generic = annotation.as<ir::Subscript>()) {
     return annotation_head(*generic->object);
+  }
   if (const auto* name = annotation.as<ir::Name>()) return name->id;
   if (const auto* dotted = annotation.as<ir::Attribute>()) return dotted->name;
   const auto* quoted = annotation.as<ir::Constant>();
@@ -26,8 +27,9 @@ std::string annotation_head(const ir::Expr& annotation) {
 Value field_names(const std::vector<Field>& fields) {
   std::vector<Value> names;
   for (const Field& field : fields) {
-    if (field.in_init && !field.keyword_only)
+    if (field.in_init && !field.keyword_only) {
       names.push_back(Value::str(std::string_view(field.name)));
+    }
   }
   return Value::tuple(std::move(names));
 }

@@ -50,8 +50,9 @@ Value str_of(Interpreter& vm, const Value& value) {
     return guessed(str_of(vm, args->items().front()), !plain);
   }
   const Class* type = instance->project_class();
-  if (instance->base.is(Kind::kStr))
+  if (instance->base.is(Kind::kStr)) {
     return guessed(instance->base, type != nullptr && type->is_enum);
+  }
   return repr_of(vm, value);
 }
 
@@ -62,8 +63,9 @@ Value repr_of(Interpreter& vm, const Value& value) {
 
 Value format_of(Interpreter& vm, const Value& value, const Value& spec) {
   if (auto own = call_special(vm, value, "__format__", {spec})) return text_or_fault(vm, *own);
-  if (spec.is(Kind::kStr) && spec.text().empty() && spec.origin == nullptr)
+  if (spec.is(Kind::kStr) && spec.text().empty() && spec.origin == nullptr) {
     return str_of(vm, value);
+  }
   return vm.apply("format", {unwrapped(value), spec});
 }
 

@@ -49,8 +49,9 @@ void import_all(Interpreter& vm, Frame& frame, const std::string& from) {
     }
   }
   frame.module->is_open |= source->is_open;
-  for (const std::string& name : names)
+  for (const std::string& name : names) {
     store_name(vm, frame, name, make<PendingImport>(from, name));
+  }
 }
 
 }  // namespace

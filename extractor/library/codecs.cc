@@ -141,8 +141,9 @@ Text recover(TextView bytes, const Codec& codec, std::string_view errors) {
     fail("UnicodeDecodeError", "the bytes are not in that encoding");
   }
   Text out;
-  for (const char32_t c : bytes)
+  for (const char32_t c : bytes) {
     out += errors == "surrogateescape" ? Text(1, 0xDC00 + c) : escape(c);
+  }
   return out;
 }
 

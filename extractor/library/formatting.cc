@@ -72,8 +72,9 @@ Text grouped(std::string_view digits, char32_t separator, std::size_t group, std
 Text lay_out_number(bool negative, TextView base, std::string_view digits, std::string_view tail,
                     const FormatSpec& spec) {
   Text prefix(base);
-  if (negative || spec.sign == '+' || spec.sign == ' ')
+  if (negative || spec.sign == '+' || spec.sign == ' ') {
     prefix.insert(0, 1, negative ? '-' : spec.sign);
+  }
   Text body = widen(digits);
   if (spec.grouping != 0 && !digits.empty()) {
     const std::size_t width = spec.fill == '0' && spec.align == '=' ? spec.width : 0;

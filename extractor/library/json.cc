@@ -106,8 +106,9 @@ class Reader {
   }
 
   char32_t escape() {
-    if (const char32_t letter = take_one_of(rest_, kEscapes))
+    if (const char32_t letter = take_one_of(rest_, kEscapes)) {
       return kEscaped[kEscapes.find(letter)];
+    }
     require(take_one_of(rest_, U"u") != 0);
     const auto unit = read_hex(rest_, 4);
     require(unit.has_value());

@@ -94,8 +94,9 @@ Value scale(const Value& x, const Value& exponent) {
 // Python's own method is a little more accurate than the C library's.
 Value hypotenuse(const Arguments& arguments) {
   double length = 0;
-  for (const Value& side : variadic(arguments, 0))
+  for (const Value& side : variadic(arguments, 0)) {
     length = std::hypot(length, float_argument(side));
+  }
   return guess_if(arguments.positional.size() > 1, Value::real(length));
 }
 
@@ -187,8 +188,9 @@ Value is_leap(const Arguments& arguments) {
 Value month_range(const Arguments& arguments) {
   const auto [year, month] = parameters<2>(arguments, {"year", "month"});
   if (!month.is_integral()) unsupported("a month that is not an int");
-  if (month.as_int() < 1 || month.as_int() > 12)
+  if (month.as_int() < 1 || month.as_int() > 12) {
     fail("calendar.IllegalMonthError", "no such month");
+  }
   const auto which = year_argument(year) / c_int_argument(month);
   const unsigned weekday = std::chrono::weekday(which / 1).iso_encoding() - 1;
   const auto days = static_cast<unsigned>((which / std::chrono::last).day());

@@ -57,8 +57,9 @@ class Interpolation {
   }
 
   std::int64_t count() {
-    if (take_one_of(rest_, U"*") == 0)
+    if (take_one_of(rest_, U"*") == 0) {
       return static_cast<std::int64_t>(take_count(rest_).value_or(0));
+    }
     const Int number = int_argument(next());
     check_length(static_cast<std::size_t>(number.abs().small().value_or(-1)));
     return *number.small();

@@ -118,8 +118,9 @@ Text in_case(const Value& self, std::size_t at, Case target) {
 template <Case (*Choose)(const Value&, std::size_t)>
 Value map_case(const Value& self) {
   Text out;
-  for (std::size_t at = 0; at < self.text().size(); ++at)
+  for (std::size_t at = 0; at < self.text().size(); ++at) {
     out += in_case(self, at, Choose(self, at));
+  }
   return text_value(self.kind(), out);
 }
 

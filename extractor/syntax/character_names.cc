@@ -66,8 +66,9 @@ std::optional<char32_t> ideograph(std::string_view name) {
 }  // namespace
 
 std::optional<char32_t> named_character(const std::string& name) {
-  if (const ucs4_t code = unicode_name_character(name.c_str()); code != UNINAME_INVALID)
+  if (const ucs4_t code = unicode_name_character(name.c_str()); code != UNINAME_INVALID) {
     return code;
+  }
   if (const auto code = ideograph(name)) return code;
   return control(name);
 }

@@ -14,8 +14,9 @@ const ir::Pattern* Lowering::pattern(Node node) {
   switch (node.sym()) {
     case Sym::kLeaf:
     case Sym::kDottedName: {
-      if (is_bare_name(node))
+      if (is_bare_name(node)) {
         return add(module_.patterns, span, ir::MatchAs{nullptr, capture(node)});
+      }
       const Tok kind = node.first().kind;
       const bool by_identity = kind == Tok::kNone || kind == Tok::kTrue || kind == Tok::kFalse;
       return add(module_.patterns, span, ir::MatchValue{pattern_value(node), by_identity});

@@ -148,8 +148,9 @@ using SolveBits = void (*)(Attempt& a, std::size_t side, const Int& present, con
 template <SolveBits kSolve>
 void on_integers(Attempt& a, std::size_t side, const Value& other, const Value& wanted) {
   const auto goal = whole(wanted);
-  if (goal && other.is_integral())
+  if (goal && other.is_integral()) {
     kSolve(a, side, whole(a[side]).value_or(0), other.as_int(), *goal);
+  }
 }
 
 void mask(Attempt& a, std::size_t side, const Int& present, const Int& other, const Int& wanted) {

@@ -167,8 +167,9 @@ bool Attempt::consider(Changes changes, std::string_view kind, Demand demand) {
     if (std::ranges::none_of(changes, overrides)) changes.push_back(assumption);
   }
   const auto repeats = [&](const Rewrite& kept) { return same_changes(kept.arguments, changes); };
-  if (std::ranges::any_of(answers_, repeats) || std::ranges::any_of(unchecked_, repeats))
+  if (std::ranges::any_of(answers_, repeats) || std::ranges::any_of(unchecked_, repeats)) {
     return false;
+  }
 
   ++checks_;
   const Outcome outcome = run(changes);

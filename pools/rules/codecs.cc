@@ -87,8 +87,9 @@ void decode(Attempt& a, const Value& wanted) {
   if (!wanted.is(Kind::kStr) || (a.name() == "str" && !a.option(1, "encoding").known())) return;
   const Value bytes = compute("str.encode", codec_options(a, wanted));
   const bool array = a.name() == "bytearray.decode";
-  if (bytes.is_text())
+  if (bytes.is_text()) {
     a.offer(0, Value::text(array ? Kind::kByteArray : Kind::kBytes, bytes.text()));
+  }
 }
 
 void to_bytes_type(Attempt& a, const Value& wanted) {

@@ -85,8 +85,9 @@ void enumerate(Attempt& a, const Value& wanted) {
   const std::size_t start = amount(a.option(1, "start")).value_or(0);
   for (const Value& pair : pairs) {
     const auto count = pair.is_sequence() ? amount(column(pair, 0, 2)) : std::nullopt;
-    if (count && *count >= start + items.size())
+    if (count && *count >= start + items.size()) {
       items.resize(*count - start + 1, filler_among(items));
+    }
   }
   offer_items(a, 0, std::move(items));
 }
@@ -150,8 +151,9 @@ void range(Attempt& a, const Value& wanted) {
 Value dict_of_pairs(const Value& model, const Values& pairs) {
   Value dict = Value::dict();
   for (const Value& pair : pairs) {
-    if (pair.is_sequence() && pair.items().size() == 2)
+    if (pair.is_sequence() && pair.items().size() == 2) {
       dict.table().set(pair.items()[0], pair.items()[1]);
+    }
   }
   // Filler and repeats stand for further entries.
   if (dict.table().size() == pairs.size()) return dict;
@@ -182,8 +184,9 @@ void dict_view(Attempt& a, const Value& wanted) {
 void to_dict(Attempt& a, const Value& wanted) {
   if (!wanted.is(Kind::kDict)) return;
   Values pairs;
-  for (const auto& [key, value] : wanted.table().entries())
+  for (const auto& [key, value] : wanted.table().entries()) {
     pairs.push_back(Value::tuple({key, value}));
+  }
   const bool paired = a[0].is_sequence() || a[0].is(Kind::kObject);
   a.approach(0, paired ? rebuilt(a[0], std::move(pairs)) : wanted);
 }

@@ -44,8 +44,9 @@ void mend_item(Attempt& a) {
   if (a[0].is(Kind::kDict)) return a.offer_each(1, items_of(a[0]), "member");
   const std::size_t size = length_of(a[0]);
   if (size > 0) guess_each(a, 1, {integer(size - 1), integer(0)});
-  if (size == 0 && a.empty())
+  if (size == 0 && a.empty()) {
     a.guess({{0, filled_like(is_vague(a[0]) ? Value::list({}) : a[0])}, {1, integer(0)}});
+  }
 }
 
 void provoke_item(Attempt& a) {
@@ -65,8 +66,9 @@ void membership(Attempt& a, bool present) {
   const Values operands = {a[0], a[1]};
   const auto movable = static_cast<std::uint32_t>(a.movable(0) + 2 * a.movable(1));
   const Step step{.primitive = "contains", .arguments = operands, .movable = movable};
-  for (Rewrite& rewrite : invert(step, Value::boolean(present)))
+  for (Rewrite& rewrite : invert(step, Value::boolean(present))) {
     a.guess(std::move(rewrite.arguments));
+  }
 }
 
 void mend_search(Attempt& a) {

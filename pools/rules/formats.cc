@@ -92,8 +92,9 @@ std::vector<Changes> fillings(const Template& pieces, const Values& values, cons
       const Value& old = values[piece.slot];
       if (texts[i] == piece.text && (plain ? old.is_text() : !is_vague(old))) continue;
       Text text = texts[i];
-      if (piece.padded)
+      if (piece.padded) {
         text.erase(0, text.find_first_not_of(' ')).erase(text.find_last_not_of(' ') + 1);
+      }
       Value value = plain ? Value::text(*plain, text) : read_like(old, text, piece.conversion);
       if (!value.known() && piece.conversion == 's') value = Value::str(text);
       changes.emplace_back(piece.slot, std::move(value));
@@ -179,8 +180,9 @@ char32_t conversion_of(TextView spec) {
 void format_value(Attempt& a, const Text& wanted) {
   const Text& spec = text_of(a[1]);
   Text fill = U" ";
-  if (spec.size() > 1 && TextView(U"<>^=").find(spec[1]) != TextView::npos)
+  if (spec.size() > 1 && TextView(U"<>^=").find(spec[1]) != TextView::npos) {
     fill = spec.substr(0, 1);
+  }
   Text core = wanted;
   core.erase(0, core.find_first_not_of(fill)).erase(core.find_last_not_of(fill) + 1);
   for (const Text& text : {core, wanted}) a.offer(0, read_like(a[0], text, conversion_of(spec)));

@@ -29,8 +29,9 @@ class Rematch {
     request.before = subject().substr(0, span.start);
     for (std::size_t i = 1; i < match_.captures().groups.size(); ++i) {
       const Value kept = match_.group(i);
-      if (kept.is_text() && !overlaps(i, wishes))
+      if (kept.is_text() && !overlaps(i, wishes)) {
         request.habits.push_back({i, Want::kText, kept.text()});
+      }
     }
     for (const bool habitual : {true, false}) {
       if (!habitual && (a_.count() > before || request.habits.empty())) break;
@@ -92,8 +93,9 @@ class Rematch {
 
 // What to ask of a group so that it gives this value. `absent` is what a missing group gives.
 Wish wish_for(std::size_t group, const Value& wanted, const Value& absent) {
-  if (wanted.is(Kind::kNone) || (!absent.is_text() && same(wanted, absent)))
+  if (wanted.is(Kind::kNone) || (!absent.is_text() && same(wanted, absent))) {
     return {group, Want::kAbsent};
+  }
   if (wanted.is_text()) return {group, Want::kText, wanted.text()};
   return {group, is_true(wanted) ? Want::kFilled : Want::kAbsent};
 }

@@ -92,8 +92,9 @@ void to_text(Attempt& a, const Text& wanted) {
     const std::size_t start = kind == Kind::kBytes ? 2 : 1;
     const Text inner = wanted.substr(start, wanted.size() - start - 1);
     const auto narrow = [](char32_t c) { return c < 0x80; };
-    if (kind == Kind::kStr || std::ranges::all_of(inner, narrow))
+    if (kind == Kind::kStr || std::ranges::all_of(inner, narrow)) {
       a.offer(0, Value::text(kind, inner));
+    }
   }
   if (!quoted || !a[0].is_text()) a.offer(0, read_like(a[0], wanted));
   if (a.empty() && a[0].is_integral()) a.approach(0, with_digits(wanted, 10));

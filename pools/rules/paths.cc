@@ -45,8 +45,9 @@ void join_path(Attempt& a, const Text& wanted) {
     Text end;
     for (std::size_t later = i + 1; later < a.size(); ++later) end += U'/' + text_of(a[later]);
     const std::size_t fixed = start.size() + end.size();
-    if (wanted.size() >= fixed)
+    if (wanted.size() >= fixed) {
       a.offer_texts(i, {wanted.substr(start.size(), wanted.size() - fixed)});
+    }
     start = below(below(start, text_of(a[i])), {});
   }
   // An absolute path discards all that comes before it.

@@ -62,11 +62,13 @@ void compile(Attempt& a, const Value& wanted) {
 // The start, stop or step of a slice or a range.
 void bound(Attempt& a, const Value& wanted) {
   Values parts;
-  if (const auto* slice = a[0].as<library::Slice>())
+  if (const auto* slice = a[0].as<library::Slice>()) {
     parts = {slice->start, slice->stop, slice->step};
+  }
   if (const auto* range = a[0].as<library::Range>()) {
-    for (const Int& n : {range->start, range->stop, range->step})
+    for (const Int& n : {range->start, range->stop, range->step}) {
       parts.push_back(Value::integer(n));
+    }
   }
   if (parts.empty()) return;
   parts[a.method() == "start" ? 0 : a.method() == "stop" ? 1 : 2] = wanted;

@@ -91,8 +91,9 @@ json answer(const json& request) {
   const std::string name = request["primitive"];
   const std::vector<Value> arguments = read_all(request["arguments"]);
   std::vector<library::Keyword> keywords;
-  for (const auto& [key, value] : request["keywords"].items())
+  for (const auto& [key, value] : request["keywords"].items()) {
     keywords.push_back({key, read(value)});
+  }
   rules::Step step{name, arguments, keywords, {}, request["movable"]};
   Raised error;
   step.result = result_of(step, error);
