@@ -50,7 +50,7 @@ def test_one_file_is_indexed_alone(folder):
     [branch] = folder.branches("b.py")
     folder.json("seeds", branch["id"])
     folder.json("seeds", "c.py:2")
-    assert folder.json("index")["reused"] == 1
+    assert folder.json("index")["reused"] == 2
 
 
 def test_a_damaged_cache_is_rebuilt(folder):

@@ -145,7 +145,9 @@ def test_a_wrong_call_gets_one_sentence(folder, call):
 
 def test_a_syntax_error_is_named_beside_the_answer_or_in_its_place(folder):
     folder.write({"a.py": CODE + "y = = 1\n"})
-    assert folder.run("seeds", "a.py:3").stderr.startswith("branchseed: warning: a.py:8: ")
+    for options in ([], ["--json"]):
+        warning = folder.run("seeds", "a.py:3", *options).stderr
+        assert warning.startswith("branchseed: warning: a.py:8: ")
     refusal = folder.refusal("seeds", "a.py:8")
     assert refusal.startswith("a.py:8 has no decision that could be read, so mend line 8: ")
 

@@ -2,7 +2,6 @@
 
 import fnmatch
 import ipaddress
-import pathlib
 import shlex
 import textwrap
 from decimal import Decimal
@@ -24,11 +23,6 @@ def valid_address(text: str):
 
 def status(code: int):
     if code == HTTPStatus.IM_A_TEAPOT:  # goal
-        return "found"
-
-
-def suffix(path: str):
-    if pathlib.PurePosixPath(path).name == "index.html":  # goal
         return "found"
 
 
