@@ -350,6 +350,7 @@ std::optional<std::vector<Probe>> Engine::probes(const std::string& path) {
   state_->look_again();
   std::vector<Probe> result;
   const FileSummary& summary = state_->index.of(*file).summary;
+  result.reserve(summary.branches.size() + summary.globals.size());
   for (const BranchSummary& branch : summary.branches) {
     result.push_back({.id = branch.id,
                       .kind = branch.kind,
