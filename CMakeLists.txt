@@ -31,8 +31,8 @@ target_link_libraries(branchseed_options INTERFACE branchseed_dependencies)
 
 # A layer is every source in its folder, and may use only the layers that it names.
 function(branchseed_layer name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
-  list(FILTER sources EXCLUDE REGEX "/engine/cli/[^/]*$")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${name}/*.cc)
+  list(FILTER sources EXCLUDE REGEX "^engine/cli/")
   add_library(branchseed_${name} STATIC ${sources})
   target_link_libraries(branchseed_${name} PUBLIC branchseed_options ${ARGN})
   if(BRANCHSEED_PCH)
@@ -49,7 +49,7 @@ branchseed_layer(pools branchseed_cfg)
 branchseed_layer(engine branchseed_pools)
 include(cmake/Fingerprint.cmake)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS engine/cli/*.cc)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS engine/cli/*.cc)
 add_executable(branchseed ${cli_sources})
 target_link_libraries(branchseed PRIVATE branchseed_engine)
 

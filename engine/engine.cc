@@ -1,47 +1,13 @@
 #include "engine/engine.h"
 
-#include <chrono>
-#include <map>
-#include <mutex>
 #include <utility>
 
-#include "engine/index/index.h"
 #include "engine/printable.h"
-#include "engine/seeder.h"
-#include "engine/target.h"
-#include "engine/threads.h"
+#include "engine/state.h"
 #include "pools/log.h"
 
 namespace branchseed {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-// How long a generator's loop goes on without a look at the disk.
-constexpr auto kLookInterval = std::chrono::seconds(1);
-
-// What serves the files that share a search path.
-struct Workspace {
-  Workspace(SourceTree& tree, Contents& contents, const SearchPath& path,
-            const pools::DynamicPools& recorded)
-      : project(tree, contents, path), seeder(project, recorded) {}
-
-  Project project;
-  Seeder seeder;
-  std::uint64_t look = 0;  // When it was last found to be current.
-};
-
-struct Aim {
-  std::string file;
-  Workspace* workspace = nullptr;
-  Target target;
-
-  Target towards(bool outcome) const {
-    Target result = target;
-    result.outcome = outcome;
-    return result;
-  }
-};
 
 void count(const FileSummary& summary, IndexReport& report) {
   report.functions += summary.functions;
@@ -66,136 +32,6 @@ void count(const FileSummary& summary, IndexReport& report) {
 }
 
 }  // namespace
-
-// A look reads nothing by itself. It only makes each thing be checked when it is next needed.
-struct Engine::State {
-  State(const std::string& source, const std::string& store_folder)
-      : tree(source), store(store_folder), index(tree, contents, store) {}
-
-  void look_again() {
-    ++look;
-    looked = Clock::now();
-    contents.look_again();
-    index.look_again();
-    aims.clear();
-    workspace_by_file.clear();
-    scan.reset();
-  }
-
-  // Runs one call of a generator's loop.
-  template <class Work>
-  void in_loop(const Work& work) {
-    const std::lock_guard lock(mutex);
-    if (Clock::now() - looked > kLookInterval) look_again();
-    with_deep_stack(std::cref(work));
-  }
-
-  void read_logs() {
-    if (logs_look == look) return;
-    for (const std::string& warning : store.read_logs(recorded)) {
-      warnings.push_back(printable(warning));
-    }
-    logs_look = look;
-  }
-
-  const SourceTree::Scan& scanned() {
-    if (!scan) scan = tree.scan();
-    return *scan;
-  }
-
-  std::vector<const Index::Entry*> entries(std::string_view file, const Progress& progress = {}) {
-    return index.of(file.empty() ? scanned().files : std::vector{tree.named(file)}, progress);
-  }
-
-  std::vector<FileProblem> problems(std::string_view file) {
-    std::vector<FileProblem> result;
-    if (file.empty()) {
-      for (const auto& [folder, error] : scanned().unreadable) {
-        result.push_back({tree.relative(folder + '/'), 0, "It cannot be read: " + error + '.'});
-        if (result.back().file.empty()) result.back().file = "./";
-      }
-    }
-    for (const Index::Entry* entry : entries(file)) {
-      for (const ir::Problem& problem : entry->summary.problems) {
-        result.push_back({tree.relative(entry->file), problem.line, printable(problem.message)});
-      }
-    }
-    return result;
-  }
-
-  Workspace& workspace_for(const std::string& file) {
-    if (const auto known = workspace_by_file.find(file); known != workspace_by_file.end()) {
-      return *known->second;
-    }
-    const ImportHints hints = import_hints(*contents.parsed(file).module);
-    const SearchPath path = search_path(file, hints, tree.folder());
-    std::unique_ptr<Workspace>& workspace = workspaces[path];
-    if (!workspace || (workspace->look != look && !workspace->project.is_current())) {
-      workspace = std::make_unique<Workspace>(tree, contents, path, recorded);
-    }
-    workspace->look = look;
-    workspace_by_file[file] = workspace.get();
-    return *workspace;
-  }
-
-  std::string file_named(const TargetName& name) {
-    if (name.id.empty()) return tree.named(name.file);
-    if (std::optional<std::string> file = index.file_with(name.id)) return std::move(*file);
-    throw UsageError("No branch has the id " + name.id +
-                     "; an edit to a condition changes its id, so list the branches again.");
-  }
-
-  const Aim& aim(std::string_view target) {
-    if (const auto known = aims.find(target); known != aims.end()) return known->second;
-    const TargetName name = parse_target(target);
-    const std::string file = file_named(name);
-    Workspace& workspace = workspace_for(file);
-    const Target found = find_target(workspace.project.open(file), name);
-    return aims.emplace(target, Aim{file, &workspace, found}).first->second;
-  }
-
-  BranchInfo describe(const Index::Entry& entry, const BranchSummary& branch) const {
-    return {.id = branch.id,
-            .file = tree.relative(entry.file),
-            .function = branch.function,
-            .line = branch.begin.line,
-            .column = branch.begin.column,
-            .kind = branch.kind,
-            .text = branch.text,
-            .pool = std::string(name(branch.choice.pool)),
-            .observed = recorded.distinct_operands(branch.id),
-            .reason = branch.choice.reason,
-            .end_line = branch.end.line,
-            .end_column = branch.end.column,
-            .taken_true = recorded.taken(branch.id, true),
-            .taken_false = recorded.taken(branch.id, false)};
-  }
-
-  bool within_reach(const FileSummary& summary, const BranchSummary& branch) const {
-    if (branch.gate.open || branch.gate.any_of.empty()) return true;
-    for (const cfg::Outcome control : branch.gate.any_of) {
-      if (recorded.taken(summary.branches[control.branch].id, control.value)) return true;
-    }
-    return false;
-  }
-
-  std::mutex mutex;
-  SourceTree tree;
-  Contents contents;
-  Store store;
-  Index index;
-  pools::DynamicPools recorded;
-  std::vector<std::string> warnings;
-  std::map<SearchPath, std::unique_ptr<Workspace>> workspaces;
-
-  std::uint64_t look = 1;
-  std::uint64_t logs_look = 0;
-  Clock::time_point looked = Clock::now();
-  // These three last for one look.
-  std::optional<SourceTree::Scan> scan;
-  std::map<std::string, Workspace*> workspace_by_file;
-  std::map<std::string, Aim, std::less<>> aims;
-};
 
 Engine::Engine(const std::string& source, const std::string& store)
     : state_(std::make_unique<State>(source, store)) {

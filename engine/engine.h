@@ -131,8 +131,11 @@ class Engine {
   // A sentence for each damaged or unreadable log that was met since the last call.
   std::vector<std::string> take_warnings();
 
- private:
+  // For the engine's own modules, which build their answers from it; see state.h.
   struct State;
+  State& state() { return *state_; }
+
+ private:
   std::unique_ptr<State> state_;
 };
 

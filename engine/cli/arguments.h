@@ -1,30 +1,20 @@
-// The command line, read and checked.
+// The command line, read against the commands' declarations.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
-#include "engine/seed.h"
+#include "engine/cli/command.h"
 
 namespace branchseed::cli {
 
-enum class Command : std::uint8_t { kPrint, kIndex, kBranches, kSeeds, kTrace, kExplore };
-
-struct Arguments {
-  Command command = Command::kPrint;
-  std::string text;  // For kPrint: the help or the version.
-  std::string source = ".";
-  std::string store = ".branchseed";
-  bool json = false;
-  std::string subject;  // The file of `branches`, the target of `seeds`.
-  bool outcome = true;
-  SeedQuery query;
-  std::string context;
-  std::vector<std::string> rest;  // What `trace` and `explore` pass on untouched.
+struct Call {
+  const Command* command = nullptr;  // Null if there is only `text` to print: help, or the version.
+  Arguments arguments;
+  std::string text;
 };
 
 // `words` are those after the program's name. Throws UsageError.
-Arguments parse_arguments(std::vector<std::string> words);
+Call parse_arguments(const std::vector<Command>& commands, std::vector<std::string> words);
 
 }  // namespace branchseed::cli

@@ -19,7 +19,14 @@ def f(a, b):
     while a > 3:
         pass
 """
-COMMANDS = "index, branches, seeds, trace or explore"
+NAMES = [
+    "index",
+    "branches",
+    "seeds",
+    "trace",
+    "explore",
+]
+COMMANDS = f"{', '.join(NAMES[:-1])} or {NAMES[-1]}"
 FORMS = "give FILE:LINE, FILE:LINE:COLUMN or a branch id."
 
 
@@ -155,7 +162,7 @@ def test_a_syntax_error_is_named_beside_the_answer_or_in_its_place(folder):
 def test_version_and_help(folder):
     assert re.fullmatch(r"branchseed \d+\.\d+\.\d+\n", folder.run("--version").stdout)
     listed = re.findall(r"^  ([a-z]+) ", folder.run("--help").stdout, re.MULTILINE)
-    assert listed == re.split(", | or ", COMMANDS)
+    assert listed == NAMES
     for command in listed:
         result = folder.run(command, "--help")
         assert (result.returncode, result.stderr) == (0, "")

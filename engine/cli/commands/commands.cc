@@ -1,0 +1,21 @@
+#include "engine/cli/commands/commands.h"
+
+namespace branchseed::cli {
+
+Command index_command();
+Command branches_command();
+Command seeds_command();
+Command trace_command();
+Command explore_command();
+
+std::vector<Command> all_commands() {
+  return {
+      index_command(),     //
+      branches_command(),  //
+      seeds_command(),     //
+      trace_command(),     //
+      explore_command(),   //
+  };
+}
+
+}  // namespace branchseed::cli

@@ -1,0 +1,41 @@
+// The commands that run Python.
+#include "engine/cli/command.h"
+#include "engine/cli/python.h"
+#include "engine/cli/trace.h"
+
+namespace branchseed::cli {
+namespace {
+
+int trace(const Arguments& arguments) {
+  if (arguments.rest.empty()) {
+    throw UsageError("Name a command to run, as in `branchseed trace -- python -m pytest`.");
+  }
+  return run_trace(
+      {arguments.source(), arguments.store(), arguments.text("--context"), arguments.rest});
+}
+
+int explore(const Arguments& arguments) {
+  run_python_module(arguments.program, "branchseed.explore", arguments.rest);
+}
+
+}  // namespace
+
+Command trace_command() {
+  return {.name = "trace",
+          .summary = "Run a Python command, and record operands at its branches",
+          .options = {source_option(),
+                      store_option(),
+                      {"--context", "NAME", "A label for what this run records"}},
+          .footer = "The command follows the options: branchseed trace -- python -m pytest",
+          .passes = Passes::kAfterOptions,
+          .run = trace};
+}
+
+Command explore_command() {
+  return {.name = "explore",
+          .summary = "Generate a pytest file for a module",
+          .passes = Passes::kAll,
+          .run = explore};
+}
+
+}  // namespace branchseed::cli

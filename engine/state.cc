@@ -1,0 +1,113 @@
+#include "engine/state.h"
+
+#include "engine/printable.h"
+
+namespace branchseed {
+namespace {
+
+std::string file_named(const TargetName& name, SourceTree& tree, Index& index) {
+  if (name.id.empty()) return tree.named(name.file);
+  if (std::optional<std::string> file = index.file_with(name.id)) return std::move(*file);
+  throw UsageError("No branch has the id " + name.id +
+                   "; an edit to a condition changes its id, so list the branches again.");
+}
+
+}  // namespace
+
+Engine::State::State(const std::string& source, const std::string& store_folder)
+    : tree(source), store(store_folder), index(tree, contents, store) {}
+
+void Engine::State::look_again() {
+  ++look;
+  looked = Clock::now();
+  contents.look_again();
+  index.look_again();
+  aims.clear();
+  workspace_by_file.clear();
+  scan.reset();
+}
+
+void Engine::State::read_logs() {
+  if (logs_look == look) return;
+  for (const std::string& warning : store.read_logs(recorded)) {
+    warnings.push_back(printable(warning));
+  }
+  logs_look = look;
+}
+
+const SourceTree::Scan& Engine::State::scanned() {
+  if (!scan) scan = tree.scan();
+  return *scan;
+}
+
+std::vector<const Index::Entry*> Engine::State::entries(std::string_view file,
+                                                        const Progress& progress) {
+  return index.of(file.empty() ? scanned().files : std::vector{tree.named(file)}, progress);
+}
+
+std::vector<FileProblem> Engine::State::problems(std::string_view file) {
+  std::vector<FileProblem> result;
+  if (file.empty()) {
+    for (const auto& [folder, error] : scanned().unreadable) {
+      result.push_back({tree.relative(folder + '/'), 0, "It cannot be read: " + error + '.'});
+      if (result.back().file.empty()) result.back().file = "./";
+    }
+  }
+  for (const Index::Entry* entry : entries(file)) {
+    for (const ir::Problem& problem : entry->summary.problems) {
+      result.push_back({tree.relative(entry->file), problem.line, printable(problem.message)});
+    }
+  }
+  return result;
+}
+
+Workspace& Engine::State::workspace_for(const std::string& file) {
+  if (const auto known = workspace_by_file.find(file); known != workspace_by_file.end()) {
+    return *known->second;
+  }
+  const ImportHints hints = import_hints(*contents.parsed(file).module);
+  const SearchPath path = search_path(file, hints, tree.folder());
+  std::unique_ptr<Workspace>& workspace = workspaces[path];
+  if (!workspace || (workspace->look != look && !workspace->project.is_current())) {
+    workspace = std::make_unique<Workspace>(tree, contents, path, recorded);
+  }
+  workspace->look = look;
+  workspace_by_file[file] = workspace.get();
+  return *workspace;
+}
+
+const Aim& Engine::State::aim(std::string_view target) {
+  if (const auto known = aims.find(target); known != aims.end()) return known->second;
+  const TargetName name = parse_target(target);
+  const std::string file = file_named(name, tree, index);
+  Workspace& workspace = workspace_for(file);
+  const Target found = find_target(workspace.project.open(file), name);
+  return aims.emplace(target, Aim{file, &workspace, found}).first->second;
+}
+
+BranchInfo Engine::State::describe(const Index::Entry& entry, const BranchSummary& branch) const {
+  return {.id = branch.id,
+          .file = tree.relative(entry.file),
+          .function = branch.function,
+          .line = branch.begin.line,
+          .column = branch.begin.column,
+          .kind = branch.kind,
+          .text = branch.text,
+          .pool = std::string(name(branch.choice.pool)),
+          .observed = recorded.distinct_operands(branch.id),
+          .reason = branch.choice.reason,
+          .end_line = branch.end.line,
+          .end_column = branch.end.column,
+          .taken_true = recorded.taken(branch.id, true),
+          .taken_false = recorded.taken(branch.id, false)};
+}
+
+bool Engine::State::within_reach(const FileSummary& summary, const BranchSummary& branch) const {
+  if (branch.gate.open || branch.gate.any_of.empty()) return true;
+  for (const cfg::Outcome control : branch.gate.any_of) {
+    if (recorded.taken(summary.branches[control.branch].id, control.value)) return true;
+  }
+  return false;
+}
+
+}  // namespace branchseed
