@@ -1,0 +1,34 @@
+"""Checks for the packages that the adapters need and branchseed itself does not."""
+
+from __future__ import annotations
+
+import re
+from importlib import metadata
+
+
+def require(package: str, *, at_least: str, below: str) -> None:
+    """Raises ImportError, naming the supported versions, unless one of them is installed.
+
+    `package` is also the name of branchseed's extra for it. It is not imported.
+    """
+    try:
+        found = metadata.version(package)
+    except metadata.PackageNotFoundError:
+        found = None
+    if found and _release(at_least) <= _release(found) < _release(below):
+        return
+    state = f"{found} is installed" if found else "it is not installed"
+    raise ImportError(
+        f"branchseed needs {package}>={at_least},<{below}, but {state}; "
+        f"run `pip install 'branchseed[{package}]'`.",
+        name=package,
+    )
+
+
+def _release(version: str) -> tuple[int, ...]:
+    """A pre-release counts as its release, and 4.1.0 as 4.1."""
+    numbers = re.match(r"\d+(\.\d+)*", version)
+    release = [int(part) for part in numbers[0].split(".")] if numbers else []
+    while release and release[-1] == 0:
+        release.pop()
+    return tuple(release)
