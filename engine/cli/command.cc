@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "engine/cli/output.h"
+#include "engine/project/settings.h"
 #include "engine/threads.h"
 
 namespace branchseed::cli {
@@ -39,6 +40,14 @@ std::size_t Arguments::count(std::string_view option, std::size_t otherwise,
   if (std::from_chars(value.data(), end, number).ptr == end && number > 0) return number;
   throw UsageError(std::string(option) + " cannot be '" + value + "'; give a number of " +
                    std::string(what) + ".");
+}
+
+std::string Arguments::source() const {
+  return has("--source") ? text("--source") : settings_for(".").source;
+}
+
+std::string Arguments::store() const {
+  return has("--store") ? text("--store") : settings_for(".").store;
 }
 
 Option source_option() { return {"--source", "PATH", "A folder or a file (default: .)"}; }

@@ -37,8 +37,9 @@ struct Arguments {
   // A number from 1 up. `what` says of what, as in "seeds, such as 3". Throws UsageError.
   std::size_t count(std::string_view option, std::size_t otherwise, std::string_view what) const;
 
-  std::string source() const { return text("--source", "."); }
-  std::string store() const { return text("--store", ".branchseed"); }
+  // By default, those of the current folder's settings. Both throw UsageError.
+  std::string source() const;
+  std::string store() const;
   bool json() const { return has("--json"); }
 
   std::map<std::string, std::vector<std::string>, std::less<>> given;

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "engine/project/disk.h"
+#include "engine/project/settings.h"
 
 namespace branchseed {
 namespace {
@@ -66,10 +67,9 @@ struct IgnoreRules::File {
 
 IgnoreRules IgnoreRules::above(const std::string& folder) {
   std::string at = folder;
-  while (!disk::exists(disk::join(at, ".git"))) {
-    if (at == "/") return {};
-    at = disk::parent(at);
-  }
+  while (at != "/" && !disk::exists(disk::join(at, ".git"))) at = disk::parent(at);
+  if (!disk::exists(disk::join(at, ".git"))) at = settings_for(folder).folder;
+  if (at.empty()) return {};
   IgnoreRules rules;
   const std::string way = disk::relative(folder, at);
   for (const std::string_view name : disk::split(way, '/')) {
@@ -85,6 +85,9 @@ IgnoreRules IgnoreRules::entering(const std::string& folder) const {
   std::string text = disk::read(disk::join(folder, ".gitignore")).bytes;
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   File file{.folder = folder, .outer = innermost_};
+  for (const std::string& pattern : settings_in(folder).value_or(Settings()).exclude) {
+    text += '\n' + pattern;
+  }
   for (const std::string_view line : disk::split(text, '\n')) {
     if (std::optional<Rule> rule = parse_rule(line)) file.rules.push_back(std::move(*rule));
   }

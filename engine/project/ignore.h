@@ -1,4 +1,4 @@
-// The patterns of .gitignore files.
+// The patterns of .gitignore files, and of `exclude` in the settings.
 #pragma once
 
 #include <memory>
@@ -14,7 +14,7 @@ class IgnoreRules {
   // then whoever names it means to look past them, and it inherits nothing.
   static IgnoreRules above(const std::string& folder);
 
-  // These rules, and those of the folder's own .gitignore.
+  // These rules, and those of the folder's own .gitignore and pyproject.toml.
   IgnoreRules entering(const std::string& folder) const;
   bool ignores(const std::string& path, bool is_folder) const;
 

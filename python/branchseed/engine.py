@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import EllipsisType
 from typing import Literal
 
 from branchseed import _native
@@ -23,10 +24,14 @@ class Engine:
 
     `source` is a folder or a file. It is read, and never imported or run. With `store=None`
     nothing is read from a store or written to one. A wrong path, line or option raises UsageError.
+    The defaults are those of `[tool.branchseed]` in pyproject.toml, else "." and ".branchseed".
     """
 
-    def __init__(self, source: StrPath = ".", store: StrPath | None = ".branchseed") -> None:
-        folder = _name(store)
+    def __init__(
+        self, source: StrPath | EllipsisType = ..., store: StrPath | EllipsisType | None = ...
+    ) -> None:
+        source = _native.default_source() if source is ... else source
+        folder = _native.default_store() if store is ... else _name(store)
         self._store = os.path.abspath(folder) if folder else ""
         self._native = _native.Engine(os.fspath(source), self._store)
         self._recorder: Recorder | None = None

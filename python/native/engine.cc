@@ -3,6 +3,7 @@
 
 #include <nanobind/stl/vector.h>
 
+#include "engine/project/settings.h"
 #include "python/native/bindings.h"
 
 namespace branchseed::python {
@@ -99,6 +100,8 @@ nb::object probes(Engine& engine, const std::string& path) {
 void bind_engine(nb::module_& module) {
   using Name = const std::string&;
   using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+  module.def("default_source", [] { return settings_for(".").source; });
+  module.def("default_store", [] { return settings_for(".").store; });
   nb::class_<Engine>(module, "Engine")
       .def(nb::init<Name, Name>())
       .def("source", &Engine::source)

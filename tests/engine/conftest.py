@@ -23,8 +23,8 @@ class Folder:
         options = {"cwd": self.path, "capture_output": True, "encoding": "utf-8"} | options
         return subprocess.run([self.program, *words], **options)
 
-    def json(self, *words):
-        result = self.run(*words, "--json")
+    def json(self, *words, **options):
+        result = self.run(*words, "--json", **options)
         assert result.returncode == 0, result.stderr
         return json.loads(result.stdout)
 
