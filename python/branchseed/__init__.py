@@ -1,8 +1,13 @@
 """Branch-wise seeding for Python test generation: which inputs take this branch?"""
 
+from typing import TYPE_CHECKING
+
 from branchseed._native import UsageError, __version__
 from branchseed.engine import Engine
 from branchseed.results import Branch, Goal, IndexReport, Problem, Seed, Seeds
+
+if TYPE_CHECKING:
+    from branchseed.string_extractor import StringExtractor
 
 __all__ = [
     "Branch",
@@ -12,6 +17,17 @@ __all__ = [
     "Problem",
     "Seed",
     "Seeds",
+    "StringExtractor",
     "UsageError",
     "__version__",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        # On first use, so that a traced program does not pay for the cache's imports.
+        if name == "StringExtractor":
+            from branchseed.string_extractor import StringExtractor
+
+            return StringExtractor
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -3,6 +3,7 @@ from types import CodeType
 from typing import Any
 
 from branchseed.results import Seed
+from branchseed.string_extractor import Pair, Result
 
 __version__: str
 
@@ -55,6 +56,8 @@ class WatchSession(Session):
         self,
     ) -> tuple[dict[tuple[str, bool], float], bytes, list[str | bytes | int | float]]: ...
 
+def statement_strings(source: bytes, /) -> list[Pair]: ...
+def line_strings(file: bytes, lines: Sequence[int], /) -> list[Result]: ...
 def function_tap(session: Session, parameters: Sequence[str], nested: bool, /) -> object: ...
 def branch_tap(
     session: Session,
