@@ -60,13 +60,7 @@ bool rank(std::vector<Observation>& pool) {
   return admitted;
 }
 
-}  // namespace
-
-bool DynamicPools::add(std::string_view branch, Observation observation) {
-  Entry& entry = entries_[std::string(branch)];
-  entry.taken[observation.outcome ? 1 : 0] = true;
-
-  std::vector<Observation>& pool = entry.observations;
+bool admit(std::vector<Observation>& pool, Observation observation) {
   const auto twin = std::ranges::find_if(pool, [&](const Observation& held) {
     return same_operands(held, observation) && same_arguments(held, observation);
   });
@@ -79,24 +73,69 @@ bool DynamicPools::add(std::string_view branch, Observation observation) {
     ++observation.time;
   }
   pool.push_back(std::move(observation));
-  if (!rank(pool)) return false;
+  return rank(pool);
+}
+
+template <class Map>
+std::vector<std::string> keys_of(const Map& map) {
+  std::vector<std::string> keys;
+  keys.reserve(map.size());
+  for (const auto& [key, value] : map) keys.push_back(key);
+  return keys;
+}
+
+}  // namespace
+
+const DynamicPools::Entry* DynamicPools::find(std::string_view branch) const {
+  const auto found = entries_.find(std::string(branch));
+  return found == entries_.end() ? nullptr : &found->second;
+}
+
+DynamicPools::Share& DynamicPools::take(Entry& entry, bool outcome, std::string_view context) {
+  auto share = entry.shares.find(context);
+  if (share == entry.shares.end()) {
+    if (entry.shares.size() == 1) entry.shares.begin()->second.observations = entry.observations;
+    share = entry.shares.emplace(context, Share()).first;
+    contexts_.try_emplace(std::string(context));
+  }
+  entry.taken[outcome ? 1 : 0] = share->second.taken[outcome ? 1 : 0] = true;
+  return share->second;
+}
+
+bool DynamicPools::add(std::string_view branch, Observation observation) {
+  Entry& entry = entries_[std::string(branch)];
+  Share& share = take(entry, observation.outcome, observation.context);
+  if (entry.shares.size() > 1) admit(share.observations, observation);
+  if (!admit(entry.observations, std::move(observation))) return false;
   ++entry.version;
   return true;
 }
 
-void DynamicPools::mark_taken(std::string_view branch, bool outcome) {
-  entries_[std::string(branch)].taken[outcome ? 1 : 0] = true;
+void DynamicPools::mark_taken(std::string_view branch, bool outcome, std::string_view context) {
+  take(entries_[std::string(branch)], outcome, context);
+}
+
+void DynamicPools::mark_executed(std::string_view file, std::span<const LineKey> lines,
+                                 std::string_view context) {
+  std::vector<LineKey>& known = contexts_[std::string(context)][std::string(file)];
+  for (const LineKey line : lines) {
+    const auto place = std::ranges::lower_bound(known, line);
+    if (place == known.end() || *place != line) known.insert(place, line);
+  }
+}
+
+void DynamicPools::mark_withheld(std::string_view branch, std::string_view name) {
+  entries_[std::string(branch)].withheld.emplace(name);
 }
 
 std::span<const Observation> DynamicPools::of(std::string_view branch) const {
-  const auto found = entries_.find(std::string(branch));
-  if (found == entries_.end()) return {};
-  return found->second.observations;
+  const Entry* entry = find(branch);
+  return entry ? entry->observations : std::span<const Observation>();
 }
 
 bool DynamicPools::taken(std::string_view branch, bool outcome) const {
-  const auto found = entries_.find(std::string(branch));
-  return found != entries_.end() && found->second.taken[outcome ? 1 : 0];
+  const Entry* entry = find(branch);
+  return entry && entry->taken[outcome ? 1 : 0];
 }
 
 std::size_t DynamicPools::distinct_operands(std::string_view branch) const {
@@ -113,8 +152,77 @@ std::size_t DynamicPools::distinct_operands(std::string_view branch) const {
 }
 
 std::uint64_t DynamicPools::version(std::string_view branch) const {
-  const auto found = entries_.find(std::string(branch));
-  return found == entries_.end() ? 0 : found->second.version;
+  const Entry* entry = find(branch);
+  return entry ? entry->version : 0;
+}
+
+std::vector<std::string> DynamicPools::withheld(std::string_view branch) const {
+  const Entry* entry = find(branch);
+  if (!entry) return {};
+  return {entry->withheld.begin(), entry->withheld.end()};
+}
+
+std::vector<std::string> DynamicPools::keys() const {
+  std::vector<std::string> keys = keys_of(entries_);
+  std::ranges::sort(keys);
+  return keys;
+}
+
+std::vector<std::string> DynamicPools::contexts() const { return keys_of(contexts_); }
+
+bool DynamicPools::has_context(std::string_view context) const {
+  return contexts_.contains(context);
+}
+
+std::vector<std::string> DynamicPools::contexts_that_took(std::string_view branch,
+                                                          bool outcome) const {
+  std::vector<std::string> names;
+  if (const Entry* entry = find(branch)) {
+    for (const auto& [name, share] : entry->shares) {
+      if (share.taken[outcome ? 1 : 0]) names.push_back(name);
+    }
+  }
+  return names;
+}
+
+std::span<const Observation> DynamicPools::of(std::string_view branch,
+                                              std::string_view context) const {
+  const Entry* entry = find(branch);
+  if (!entry) return {};
+  const auto share = entry->shares.find(context);
+  if (share == entry->shares.end()) return {};
+  return entry->shares.size() == 1 ? entry->observations : share->second.observations;
+}
+
+bool DynamicPools::taken(std::string_view branch, bool outcome, std::string_view context) const {
+  const Entry* entry = find(branch);
+  if (!entry) return false;
+  const auto share = entry->shares.find(context);
+  return share != entry->shares.end() && share->second.taken[outcome ? 1 : 0];
+}
+
+const LinesByFile& DynamicPools::lines(std::string_view context) const {
+  static const LinesByFile kNone;
+  const auto found = contexts_.find(context);
+  return found == contexts_.end() ? kNone : found->second;
+}
+
+DynamicPools DynamicPools::only(std::string_view context) const {
+  DynamicPools result;
+  if (has_context(context)) result.contexts_.emplace(context, lines(context));
+  for (const auto& [branch, entry] : entries_) {
+    const auto share = entry.shares.find(context);
+    if (share == entry.shares.end()) continue;
+    Entry& copy = result.entries_[branch];
+    for (const bool outcome : {false, true}) {
+      if (share->second.taken[outcome ? 1 : 0]) result.take(copy, outcome, context);
+    }
+    const std::span<const Observation> own = of(branch, context);
+    copy.observations.assign(own.begin(), own.end());
+    copy.version = own.size();
+    copy.withheld = entry.withheld;
+  }
+  return result;
 }
 
 }  // namespace branchseed::pools

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,28 +32,67 @@ struct Observation {
   std::uint64_t time = 0;
 };
 
+// Names a line of a file in a way that survives edits elsewhere; see line_keys.h.
+using LineKey = std::uint32_t;
+// By the file's path as branch ids spell it. The keys are sorted.
+using LinesByFile = std::map<std::string, std::vector<LineKey>, std::less<>>;
+
 // Bounded and deduplicated, for each branch and outcome. A pool prefers new operands to further
 // arguments for old ones, and then the newest; of() lists it in that order. Observations that have
 // a time give the same pool in whatever order they are added.
+//
+// Each context also has a pool of its own at each branch, with the same bounds, so that a busy
+// context crowds out nothing of another's. The empty context is what was recorded without a label.
 class DynamicPools {
  public:
-  // Also marks the outcome as taken. Returns whether the pool changed.
+  // Also marks the outcome as taken. Returns whether of(branch) changed.
   bool add(std::string_view branch, Observation observation);
-  void mark_taken(std::string_view branch, bool outcome);
+  void mark_taken(std::string_view branch, bool outcome, std::string_view context = {});
+  void mark_executed(std::string_view file, std::span<const LineKey> lines,
+                     std::string_view context);
+  // A value was kept out of the branch's pool because `name` looks like a secret's.
+  void mark_withheld(std::string_view branch, std::string_view name);
 
+  // Over all contexts.
   std::span<const Observation> of(std::string_view branch) const;
   bool taken(std::string_view branch, bool outcome) const;
   std::size_t distinct_operands(std::string_view branch) const;
   // Grows whenever of(branch) changes.
   std::uint64_t version(std::string_view branch) const;
+  // Sorted.
+  std::vector<std::string> withheld(std::string_view branch) const;
+  // The branch ids and globals' keys of which anything is known, sorted.
+  std::vector<std::string> keys() const;
+
+  // Lists of contexts are sorted, and hold the empty one if it applies.
+  std::vector<std::string> contexts() const;
+  bool has_context(std::string_view context) const;
+  std::vector<std::string> contexts_that_took(std::string_view branch, bool outcome) const;
+  std::span<const Observation> of(std::string_view branch, std::string_view context) const;
+  bool taken(std::string_view branch, bool outcome, std::string_view context) const;
+  const LinesByFile& lines(std::string_view context) const;
+  // As if no other context had been recorded.
+  DynamicPools only(std::string_view context) const;
 
  private:
+  // One context's part of an entry. While it is the only one, the entry's pool is its pool.
+  struct Share {
+    std::vector<Observation> observations;
+    bool taken[2] = {false, false};
+  };
   struct Entry {
     std::vector<Observation> observations;
     bool taken[2] = {false, false};
     std::uint64_t version = 0;
+    std::map<std::string, Share, std::less<>> shares;
+    std::set<std::string> withheld;
   };
+
+  const Entry* find(std::string_view branch) const;
+  Share& take(Entry& entry, bool outcome, std::string_view context);
+
   std::unordered_map<std::string, Entry> entries_;
+  std::map<std::string, LinesByFile, std::less<>> contexts_;
 };
 
 }  // namespace branchseed::pools

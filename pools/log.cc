@@ -26,8 +26,6 @@ constexpr std::size_t kChecksumAt = 6;
 constexpr std::size_t kLengthAt = 11;
 constexpr std::size_t kPayloadAt = 16;
 
-enum RecordType : std::uint8_t { kOutcome = 0, kObservation = 1 };
-
 // Writing.
 
 struct Appender {
@@ -49,12 +47,18 @@ void append_fixed(std::string& out, char type, std::uint64_t number, int bits) {
   for (int shift = bits - 8; shift >= 0; shift -= 8) out += static_cast<char>(number >> shift);
 }
 
-std::string begin_payload(RecordType type, std::uint32_t fields, const Event& event) {
+std::string begin_payload(RecordType type, std::uint32_t fields, std::string_view subject) {
   std::string payload;
   pack(payload, [&](auto& packer) { packer.pack_array(fields); });
   ValueWriter writer(payload);
-  writer.integer(type);
-  writer.str(event.branch);
+  writer.integer(static_cast<std::int64_t>(type));
+  writer.str(subject);
+  return payload;
+}
+
+std::string begin_payload(RecordType type, std::uint32_t fields, const Event& event) {
+  std::string payload = begin_payload(type, fields, event.branch);
+  ValueWriter writer(payload);
   writer.boolean(event.outcome);
   writer.str(event.context);
   return payload;
@@ -207,33 +211,77 @@ Value decode(const Node& node) {
   }
 }
 
-void apply(const Node& record, DynamicPools& pools, std::string_view start) {
-  const std::uint64_t type = number_of(array_of(record, 1).front());
-  if (type != kOutcome && type != kObservation) return;
-  const Nodes fields = array_of(record, type == kOutcome ? 4 : 7);
-  require(fields[2].type == msgpack::type::BOOLEAN);
-  const bool outcome = fields[2].via.boolean;
-  if (type == kOutcome) return pools.mark_taken(text_of(fields[1]), outcome);
+Record describe(std::string_view bytes, const Node& payload) {
+  Record record{.bytes = bytes};
+  const Nodes fields = array_of(payload, 1);
+  const std::uint64_t type = number_of(fields.front());
+  if (type > static_cast<std::uint64_t>(RecordType::kWithheld)) {
+    if (fields.size() > 3 && fields[3].type == msgpack::type::STR) {
+      record.event.context = text_of(fields[3]);
+    }
+    return record;
+  }
+  record.type = static_cast<RecordType>(type);
+  require(fields.size() >= (record.type == RecordType::kObservation ? 7 : 4));
+  record.event = {.branch = text_of(fields[1]), .context = text_of(fields[3])};
+  if (record.type == RecordType::kOutcome || record.type == RecordType::kObservation) {
+    require(fields[2].type == msgpack::type::BOOLEAN);
+    record.event.outcome = fields[2].via.boolean;
+  }
+  if (record.type == RecordType::kObservation) record.event.time = number_of(fields[4]);
+  return record;
+}
 
-  Observation observation{.outcome = outcome,
+Observation observation_of(const Event& event, Nodes fields, std::string_view start) {
+  Observation observation{.outcome = event.outcome,
                           .operands = decode_all(array_of(fields[5], 0)),
-                          .context = std::string(text_of(fields[3])),
+                          .context = std::string(event.context),
                           .start = std::string(start),
-                          .time = number_of(fields[4])};
+                          .time = event.time};
   require(fields[6].type == msgpack::type::MAP);
   for (const auto& [name, value] : std::span(fields[6].via.map.ptr, fields[6].via.map.size)) {
     observation.arguments.emplace_back(text_of(name), decode(value));
   }
-  pools.add(text_of(fields[1]), std::move(observation));
+  return observation;
 }
 
-bool apply_payload(std::string_view payload, DynamicPools& pools, std::string_view start) {
+std::vector<LineKey> line_keys_of(const Node& node) {
+  std::vector<LineKey> lines;
+  for (const Node& line : array_of(node, 0)) {
+    require(number_of(line) <= UINT32_MAX);
+    lines.push_back(static_cast<LineKey>(number_of(line)));
+  }
+  return lines;
+}
+
+void apply(const Record& record, Nodes fields, DynamicPools& pools, std::string_view start) {
+  const Event& event = record.event;
+  switch (record.type) {
+    case RecordType::kOutcome:
+      return pools.mark_taken(event.branch, event.outcome, event.context);
+    case RecordType::kObservation:
+      pools.add(event.branch, observation_of(event, fields, start));
+      return;
+    case RecordType::kLines:
+      return pools.mark_executed(event.branch, line_keys_of(fields[2]), event.context);
+    case RecordType::kWithheld:
+      return pools.mark_withheld(event.branch, text_of(fields[2]));
+    case RecordType::kOther:
+      return;
+  }
+}
+
+using Visit = std::function<void(const Record&, Nodes)>;
+
+bool visit_record(std::string_view bytes, const Visit& visit) {
+  const std::string_view payload = bytes.substr(kPayloadAt);
   // No part can be longer than the payload, whatever it claims.
   const std::size_t most = payload.size();
   const msgpack::unpack_limit limit(most, most, most, most, most, capacity::kValueDepth);
   try {
-    apply(msgpack::unpack(payload.data(), payload.size(), nullptr, nullptr, limit).get(), pools,
-          start);
+    const msgpack::object_handle parsed =
+        msgpack::unpack(payload.data(), payload.size(), nullptr, nullptr, limit);
+    visit(describe(bytes, parsed.get()), array_of(parsed.get(), 1));
     return true;
   } catch (const msgpack::unpack_error&) {
     return false;
@@ -266,6 +314,27 @@ std::optional<Frame> frame_at(std::string_view rest) {
     return std::nullopt;
   }
   return frame;
+}
+
+LogReport visit_log(std::string_view log, const Visit& visit) {
+  LogReport report;
+  for (std::size_t at = log.find(kMark); at != std::string_view::npos; at = log.find(kMark, at)) {
+    const std::optional<Frame> frame = frame_at(log.substr(at));
+    if (!frame) {
+      ++at;
+      continue;
+    }
+    if (frame->version > kLogVersion) {
+      report.newer_version = frame->version;
+      break;
+    }
+    if (at != report.consumed) ++report.damaged;
+    const std::string_view bytes = log.substr(at, kPayloadAt + frame->payload.size());
+    ++(visit_record(bytes, visit) ? report.records : report.damaged);
+    at += bytes.size();
+    report.consumed = at;
+  }
+  return report;
 }
 
 }  // namespace
@@ -311,12 +380,12 @@ std::vector<Value> unpack(const Packed& values) {
 }
 
 void append_outcome(std::string& log, const Event& event) {
-  append_record(log, begin_payload(kOutcome, 4, event));
+  append_record(log, begin_payload(RecordType::kOutcome, 4, event));
 }
 
 void append_observation(std::string& log, const Event& event, const Packed& operands,
                         const Packed& arguments) {
-  std::string payload = begin_payload(kObservation, 7, event);
+  std::string payload = begin_payload(RecordType::kObservation, 7, event);
   pack(payload, [&](auto& packer) { packer.pack_uint64(event.time).pack_array(operands.count); });
   payload += operands.bytes;
   pack(payload, [&](auto& packer) { packer.pack_map(arguments.count); });
@@ -324,24 +393,32 @@ void append_observation(std::string& log, const Event& event, const Packed& oper
   append_record(log, payload);
 }
 
+void append_lines(std::string& log, std::string_view file, std::span<const LineKey> lines,
+                  std::string_view context) {
+  std::string payload = begin_payload(RecordType::kLines, 4, file);
+  pack(payload, [&](auto& packer) {
+    packer.pack_array(size32(lines.size()));
+    for (const LineKey line : lines) packer.pack_uint32(line);
+  });
+  ValueWriter(payload).str(context);
+  append_record(log, payload);
+}
+
+void append_withheld(std::string& log, std::string_view branch, std::string_view name,
+                     std::string_view context) {
+  std::string payload = begin_payload(RecordType::kWithheld, 4, branch);
+  ValueWriter(payload).str(name);
+  ValueWriter(payload).str(context);
+  append_record(log, payload);
+}
+
 LogReport read_log(std::string_view log, DynamicPools& pools, std::string_view start) {
-  LogReport report;
-  for (std::size_t at = log.find(kMark); at != std::string_view::npos; at = log.find(kMark, at)) {
-    const std::optional<Frame> frame = frame_at(log.substr(at));
-    if (!frame) {
-      ++at;
-      continue;
-    }
-    if (frame->version > kLogVersion) {
-      report.newer_version = frame->version;
-      break;
-    }
-    if (at != report.consumed) ++report.damaged;
-    ++(apply_payload(frame->payload, pools, start) ? report.records : report.damaged);
-    at += kPayloadAt + frame->payload.size();
-    report.consumed = at;
-  }
-  return report;
+  return visit_log(
+      log, [&](const Record& record, Nodes fields) { apply(record, fields, pools, start); });
+}
+
+LogReport scan_log(std::string_view log, const std::function<void(const Record&)>& visit) {
+  return visit_log(log, [&](const Record& record, Nodes) { visit(record); });
 }
 
 }  // namespace branchseed::pools

@@ -14,6 +14,10 @@
 //
 //   [0, branch, outcome, context]                                      An outcome was taken.
 //   [1, branch, outcome, context, time, [operand...], {name: value}]   An Observation.
+//   [2, file, [line key...], context]                                  Lines were executed.
+//   [3, branch, name, context]                                         A secret was withheld.
+//
+// Every type, now and later, has what it is about in its second field and a context in its fourth.
 //
 // A reader skips types that it does not know and fields past those that it knows, so adding either
 // needs no new version. The time lets logs merge in any order; see DynamicPools.
@@ -25,6 +29,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +40,15 @@
 namespace branchseed::pools {
 
 inline constexpr std::uint8_t kLogVersion = 1;
+
+// Part of the format: never renumber.
+enum class RecordType : std::uint8_t {
+  kOutcome = 0,
+  kObservation = 1,
+  kLines = 2,
+  kWithheld = 3,
+  kOther = 255,  // Never written. It stands for the types of later releases.
+};
 
 // Part of the format: never renumber. A reader takes a tag that it does not know for kUnknown.
 enum class Tag : std::uint8_t {
@@ -87,6 +102,10 @@ void append_outcome(std::string& log, const Event& event);
 // Each of the arguments is a name and then a value, and counts once.
 void append_observation(std::string& log, const Event& event, const Packed& operands,
                         const Packed& arguments);
+void append_lines(std::string& log, std::string_view file, std::span<const LineKey> lines,
+                  std::string_view context);
+void append_withheld(std::string& log, std::string_view branch, std::string_view name,
+                     std::string_view context);
 
 struct LogReport {
   std::size_t records = 0;
@@ -97,5 +116,15 @@ struct LogReport {
 
 // `start` becomes that of every Observation.
 LogReport read_log(std::string_view log, DynamicPools& pools, std::string_view start = {});
+
+// A sound record, for tools that copy or drop records without decoding their values.
+struct Record {
+  std::string_view bytes;  // With its frame, so a log in itself. It points into the scanned log.
+  RecordType type = RecordType::kOther;
+  // `branch` is the file for kLines. Only observations have a time. The views last for one visit.
+  Event event;
+};
+
+LogReport scan_log(std::string_view log, const std::function<void(const Record&)>& visit);
 
 }  // namespace branchseed::pools
