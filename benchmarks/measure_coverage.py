@@ -1,4 +1,4 @@
-"""Runs `branchseed explore` over the corpus, and scores the written tests with coverage.py.
+"""Runs `explore` or Pynguin over the corpus, and scores the written tests with coverage.py.
 
 Each finished run is a row of the output at once. Runs that the output already has are skipped.
 """
@@ -18,11 +18,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import corpus
+import pynguin_runs
 
 COLUMNS = ("generator", "pool", "module", "seed", "budget", "covered", "total", "seconds", "status")
+GENERATORS = ("explore", "pynguin")
 POOLS = ("none", "global", "branch")
 _RUN_SECONDS = 1_800
-_NO_TESTS = 5  # pytest's exit status.
+_SOME_FAILED, _NO_TESTS = 1, 5  # pytest's exit statuses.
 
 Row = dict[str, str]
 
@@ -43,50 +45,67 @@ def measure(run: Run, subjects: corpus.Corpus, keep: Path | None) -> Row:
     """A run that crashes stays in the results, with nothing covered."""
     covered, total = 0, subjects.branches[run.module]
     with tempfile.TemporaryDirectory(prefix="branchseed-benchmark-") as scratch:
-        tests = Path(scratch, "test_generated.py")
-        command = ["branchseed.explore", run.module, "-o", str(tests), "--json"]
-        command += ["--pool", run.pool, "--budget", run.budget, "--seed", run.seed]
+        folder = Path(scratch)
+        if run.generator == "pynguin":
+            tests = pynguin_runs.written(run.module, folder)
+            command = pynguin_runs.command(
+                run.pool, run.module, run.budget, run.seed, subjects.folder, folder
+            )
+            start, variables = folder, pynguin_runs.environment(subjects.folder, folder)
+        else:
+            tests = folder / "test_generated.py"
+            command = ["branchseed.explore", run.module, "-o", str(tests), "--json"]
+            command += ["--pool", run.pool, "--budget", run.budget, "--seed", run.seed]
+            start, variables = subjects.folder, {"PYTHONPATH": str(subjects.folder)}
         started = time.monotonic()
-        generated = _python(command, subjects.folder, subjects.folder)
+        generated = _python(command, start, variables)
         seconds = time.monotonic() - started
-        if generated is None or generated.returncode:
+        if generated is None or generated.returncode or not tests.exists():
             status = "timeout" if generated is None else "crashed"
             print(generated.stderr[-2_000:] if generated else "", file=sys.stderr)
         else:
-            covered, total, status = score(tests, run.module, subjects)
+            lenient = run.generator == "pynguin"
+            covered, total, status = score(tests, run.module, subjects, variables, lenient=lenient)
             if keep:
-                stem = "_".join(
-                    ("test", run.module.replace(".", "_"), run.pool, run.budget, run.seed)
-                )
+                name = run.module.replace(".", "_")
+                stem = "_".join(("test", name, run.generator, run.pool, run.budget, run.seed))
                 (keep / f"{stem}.py").write_bytes(tests.read_bytes())
-                (keep / f"{stem}.json").write_text(generated.stdout)
+                if run.generator == "explore":
+                    (keep / f"{stem}.json").write_text(generated.stdout)
     return dict(
         zip(COLUMNS, (*run, str(covered), str(total), f"{seconds:.1f}", status), strict=True)
     )
 
 
-def score(tests: Path, module: str, subjects: corpus.Corpus) -> tuple[int, int, str]:
-    """Covered and total branches, and a status. A file that does not pass scores nothing."""
+def score(
+    tests: Path,
+    module: str,
+    subjects: corpus.Corpus,
+    variables: dict[str, str] | None = None,
+    *,
+    lenient: bool = False,
+) -> tuple[int, int, str]:
+    """Covered and total branches, and a status. Unless lenient, a failed test voids the file."""
+    variables = variables or {"PYTHONPATH": str(subjects.folder)}
     stem = subjects.folder.joinpath(*module.split("."))
     file = stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py")
     folder = tests.parent
     pytest = ["-m", "pytest", "-q", "-p", "no:cacheprovider", "--assert=plain", tests.name]
-    ran = _python(
-        ["coverage", "run", "--branch", f"--include={file}", *pytest], folder, subjects.folder
-    )
-    if ran is None or ran.returncode not in (0, _NO_TESTS):
+    ran = _python(["coverage", "run", "--branch", f"--include={file}", *pytest], folder, variables)
+    partial = lenient and ran is not None and ran.returncode == _SOME_FAILED
+    if ran is None or not (partial or ran.returncode in (0, _NO_TESTS)):
         print(ran.stdout[-2_000:] if ran else "", file=sys.stderr)
         return 0, subjects.branches[module], "failing"
-    _python(["coverage", "json", "-q", "-o", "coverage.json", str(file)], folder, subjects.folder)
+    _python(["coverage", "json", "-q", "-o", "coverage.json", str(file)], folder, variables)
     totals = json.loads((folder / "coverage.json").read_text())["totals"]
-    return totals["covered_branches"], totals["num_branches"], "ok"
+    return totals["covered_branches"], totals["num_branches"], "partial" if partial else "ok"
 
 
 def _python(
-    command: list[str], folder: Path, packages: Path
+    command: list[str], folder: Path, variables: dict[str, str]
 ) -> subprocess.CompletedProcess[str] | None:
     """None if it took too long."""
-    environment = os.environ | {"PYTHONPATH": str(packages), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    environment = os.environ | variables | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     try:
         return subprocess.run(
             [sys.executable, "-m", *command],
@@ -142,13 +161,14 @@ def summary(rows: list[Row]) -> str:
         + " |"
         for name, *cells in table
     ]
-    failed = sum(row["status"] != "ok" for row in rows)
+    failed = sum(row["status"] not in ("ok", "partial") for row in rows)
     return "\n".join((*lines, "", f"{len(rows)} runs, of which {failed} failed and count as 0."))
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     corpus.add_options(parser)
+    parser.add_argument("--generators", nargs="+", choices=GENERATORS, default=("explore",))
     parser.add_argument("--pools", nargs="+", choices=POOLS, default=POOLS)
     parser.add_argument("--budgets", nargs="+", type=int, default=(200, 2_000), metavar="N")
     parser.add_argument("--seeds", nargs="+", type=int, default=(1, 2, 3), metavar="N")
@@ -161,11 +181,18 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_options()
+    runs_pynguin = "pynguin" in options.generators and not options.summary
+    if runs_pynguin and "PYNGUIN_DANGER_AWARE" not in os.environ:
+        sys.exit("Pynguin runs the corpus with random inputs; set PYNGUIN_DANGER_AWARE to agree.")
     subjects = corpus.prepare(options, install=not options.summary)
     rows = {key(row): row for row in read_rows(options.output)}
     # Seeds vary slowest, so that an interrupted measurement has every module.
     plan = itertools.product(options.seeds, options.budgets, subjects.branches, options.pools)
-    runs = [Run("explore", pool, name, str(seed), str(budget)) for seed, budget, name, pool in plan]
+    runs = [
+        Run(generator, pool, name, str(seed), str(budget))
+        for seed, budget, name, pool in plan
+        for generator in options.generators
+    ]
     runs = [] if options.summary else [run for run in runs if options.again or run not in rows]
     if options.keep:
         options.keep.mkdir(parents=True, exist_ok=True)
