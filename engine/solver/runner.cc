@@ -32,6 +32,7 @@ class Runner {
       is_last_ = i + 1 == test.statements.size();
       result = perform(test.statements[i]);
     }
+    if (result.is_number()) run_.result = result;
     run_.lazy_event = run_.trace.events.size();
     if (result.as<Coroutine>() != nullptr) result = await(vm_, result);
     // What contextlib.contextmanager makes runs its generator when it is entered and left.

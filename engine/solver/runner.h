@@ -25,6 +25,7 @@ struct Run {
   evaluator::Trace trace;
   std::vector<Leaf> leaves;
   Ending ending = Ending::kReturned;
+  Value result;  // Of the last statement, if it returned a number.
   std::size_t steps = 0;
   std::size_t call_event = SIZE_MAX;  // The first event of the last statement, if that began.
   std::size_t lazy_event = SIZE_MAX;  // The first one of iterating over or awaiting its result.

@@ -115,6 +115,7 @@ class Search {
     const Candidate& parent = *work.from;
     Candidate child = parent;
     child.test = edited(parent.test, *parent.run, *work.edit);
+    if (problem_.repair) child.test = problem_.repair(child.test);
     child.level = parent.level + 1;
     child.stale = parent.stale + 1;
     child.cost = parent.cost + kCarriedCost * (work.move.penalty + work.edit->cost) + 0.02;

@@ -4,6 +4,7 @@
 // results, always going on with the most promising piece of work. See docs/seeds.md.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <set>
 #include <string>
@@ -52,6 +53,8 @@ struct Problem {
   std::vector<Beginning> beginnings;
   std::size_t wanted = 1;
   const std::set<std::string>& tried;  // Scripts that are no longer solutions.
+  // Where only some inputs are allowed: the nearest such case to an edited one.
+  std::function<Case(const Case&)> repair;
 };
 
 struct Findings {
