@@ -113,6 +113,12 @@ SeedReply Engine::seeds(std::string_view target, bool outcome, const SeedQuery& 
   return reply;
 }
 
+std::uint64_t Engine::generation() {
+  const std::unique_lock lock(state_->mutex, std::try_to_lock);
+  if (!lock || State::Clock::now() - state_->looked > State::kLookInterval) return 0;
+  return state_->look + state_->feedback;
+}
+
 std::vector<std::string> Engine::entries(std::string_view target) {
   std::vector<std::string> result;
   state_->in_loop([&] {
@@ -167,12 +173,14 @@ void Engine::covered(std::string_view target, bool outcome) {
 void Engine::tried(std::string_view target, bool outcome, const Seed& seed) {
   state_->in_loop([&] {
     const Aim& aim = state_->aim(target);
+    ++state_->feedback;
     aim.workspace->seeder.tried(aim.towards(outcome), seed);
   });
 }
 
 void Engine::observe(std::string_view records, std::string_view start) {
   const std::lock_guard lock(state_->mutex);
+  ++state_->feedback;
   const pools::LogReport report = pools::read_log(records, state_->recorded, start);
   if (report.newer_version != 0) {
     throw UsageError("These records are from a newer release; upgrade branchseed.");

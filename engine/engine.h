@@ -107,6 +107,9 @@ class Engine {
   std::vector<FileProblem> problems(std::string_view file = {});
 
   SeedReply seeds(std::string_view target, bool outcome, const SeedQuery& query);
+  // While this stays the same, seeds() answers a request as it did before. It never waits: 0 means
+  // that the engine is busy, or due to look at the disk.
+  std::uint64_t generation();
   // The functions and methods of the target's file from which it may be reached, nearest first.
   std::vector<std::string> entries(std::string_view target);
   // The baseline for a file, as Python expressions.

@@ -74,6 +74,7 @@ struct Engine::State {
   std::vector<std::string> warnings;
   std::map<SearchPath, std::unique_ptr<Workspace>> workspaces;
 
+  std::uint64_t feedback = 0;  // Counts what callers have told that can change a seed.
   std::uint64_t look = 1;
   std::uint64_t logs_look = 0;
   Clock::time_point looked = Clock::now();

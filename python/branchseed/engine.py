@@ -17,6 +17,7 @@ StrPath = str | os.PathLike[str]
 Target = str | Branch | Goal
 
 _MOST_SEEDS = 1_000_000  # More than any request can find.
+_MOST_ANSWERS = 10_000  # That are remembered for requests that repeat.
 
 
 class Engine:
@@ -35,6 +36,7 @@ class Engine:
         self._store = os.path.abspath(folder) if folder else ""
         self._native = _native.Engine(os.fspath(source), self._store)
         self._recorder: Recorder | None = None
+        self._answers: tuple[int, dict[object, Seeds]] = (0, {})  # With their generation.
 
     def __repr__(self) -> str:
         return f"Engine({self._native.source()!r}, store={self._store or None!r})"
@@ -85,11 +87,21 @@ class Engine:
             raise UsageError(f"There is no pool {pool!r}; use 'branch' or 'global'.")
         if isinstance(starts, str):
             raise UsageError("starts is one string; pass a list of test cases.")
-        seeds, reason = self._current().seeds(
-            *_aim(target, outcome), min(k, _MOST_SEEDS), entry or "", pool == "global", list(starts)
-        )
-        self._warn()
-        return Seeds((Seed(*fields) for fields in seeds), reason)
+        request = (_aim(target, outcome), k, entry, pool, tuple(starts))
+        native = self._current()
+        generation = native.generation()
+        made_in, answers = self._answers
+        if generation != made_in or not generation or len(answers) >= _MOST_ANSWERS:
+            answers = {}
+            self._answers = (generation, answers)
+        answer = answers.get(request)
+        if answer is None:
+            seeds, reason = native.seeds(
+                *request[0], min(k, _MOST_SEEDS), entry or "", pool == "global", list(request[4])
+            )
+            self._warn()
+            answer = answers[request] = Seeds((Seed(*fields) for fields in seeds), reason)
+        return _native.copy_seeds(answer)
 
     def goals(self, file: StrPath | None = None) -> list[Goal]:
         """The goals not yet taken that are within reach of those that are."""

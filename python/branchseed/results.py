@@ -65,6 +65,8 @@ class Seed:
 class Seeds(list[Seed]):
     """Seeds, best first. If there are none, `reason` says why."""
 
+    reason = ""
+
     def __init__(self, seeds: Iterable[Seed] = (), reason: str = "") -> None:
         super().__init__(seeds)
         self.reason = reason

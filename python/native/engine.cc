@@ -111,6 +111,7 @@ void bind_engine(nb::module_& module) {
       .def("take_warnings", &Engine::take_warnings, Unlocked())
       .def("branches", branches)
       .def("seeds", seeds)
+      .def("generation", &Engine::generation)
       .def("goals", goals)
       .def(
           "covered", [](Engine& engine, Name target, bool taken) { engine.covered(target, taken); },

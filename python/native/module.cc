@@ -11,6 +11,7 @@ NB_MODULE(_native, module) {
   error.attr("__doc__") = "A mistake in what was asked for. The message says what to do.";
   bind_engine(module);
   bind_hooks(module);
+  bind_results(module);
   bind_strings(module);
   bind_taps(module);
   bind_log_session(module);

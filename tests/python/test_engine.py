@@ -146,3 +146,24 @@ def test_a_missing_source_and_a_target_of_the_wrong_type(engine, tmp_path):
 def test_the_package_runs_the_native_program():
     version = subprocess.check_output([sys.executable, "-m", "branchseed", "--version"], text=True)
     assert branchseed.__version__ in version
+
+
+def test_a_repeated_answer_is_not_spoiled_by_what_was_done_to_the_last(engine):
+    first = engine.seeds("desk.py:6")
+    expected = repr(first)
+    first[0].inputs.clear()
+    first[0].setup.append("x = 1")
+    first.pop()
+    again = engine.seeds("desk.py:6")
+    assert (repr(again), type(again), again.reason) == (expected, branchseed.Seeds, "")
+
+
+def test_a_repeated_request_follows_feedback_and_edits(engine):
+    [seed] = engine.seeds("desk.py:6", k=1)
+    assert engine.seeds("desk.py:6", k=1) == [seed]
+    engine.tried("desk.py:6", seed)
+    assert seed not in engine.seeds("desk.py:6", k=1)
+    (engine.source / "desk.py").write_text(SOURCE.replace("count > 10", "False"))
+    engine.refresh()
+    reasons = {engine.seeds("desk.py:6", k=1).reason for _ in range(3)}
+    assert reasons == {"the condition is a constant, and never has that outcome"}

@@ -1,0 +1,103 @@
+"""Seed requests from Python: a first one for each goal of the corpus, and a repeated one."""
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from pathlib import Path
+from statistics import median
+
+from ratios import print_table
+
+from branchseed import Engine
+
+sys.path.append(str(Path(__file__).resolve().parent.parent))
+import corpus
+import pynguin_runs
+
+REPEATS = 2_000
+
+
+def file_of(module: str, packages: Path) -> Path:
+    path = packages.joinpath(*module.split("."))
+    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+
+
+def first_requests(file: Path, k: int, stride: int) -> list[float]:
+    """Processor seconds, from an engine that has indexed the file and served nothing yet."""
+    engine = Engine(file, store=None)
+    goals = [(branch, outcome) for branch in engine.branches() for outcome in (True, False)]
+    seconds = []
+    for branch, outcome in goals[::stride]:
+        start = time.process_time()
+        engine.seeds(branch, outcome, k)
+        seconds.append(time.process_time() - start)
+    return seconds
+
+
+def repeated_request(file: Path) -> tuple[float, float]:
+    """For the goal that has the most seeds of the file's first few, and for random.choice."""
+    engine = Engine(file, store=None)
+    branch = max(engine.branches()[:10], key=lambda branch: len(engine.seeds(branch)))
+    names = {"engine": engine, "target": branch.id, "choice": random.choice, "pool": [*range(50)]}
+
+    def best(statement: str) -> float:
+        return min(timeit.repeat(statement, number=REPEATS, globals=names)) / REPEATS
+
+    return best("engine.seeds(target)"), best("choice(pool)")
+
+
+def pynguin_executions(module: str, packages: Path, budget: int) -> list[float]:
+    """Processor seconds. Nothing for a module on which Pynguin fails."""
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        output = scratch / "seconds.json"
+        words = pynguin_runs.command("global", module, str(budget), "1", packages, scratch)[1:]
+        subprocess.run(
+            [sys.executable, Path(__file__).with_name("timed_pynguin.py"), output, *words],
+            cwd=scratch,
+            env=os.environ | pynguin_runs.environment(packages, scratch),
+            capture_output=True,
+            check=False,
+        )
+        return json.loads(output.read_text()) if output.exists() else []
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    corpus.add_options(parser)
+    parser.add_argument("--stride", type=int, default=3, metavar="N", help="ask for every Nth goal")
+    parser.add_argument("--budget", type=int, default=300, metavar="N", help="Pynguin's, a module")
+    options = parser.parse_args()
+    if "PYNGUIN_DANGER_AWARE" not in os.environ:
+        sys.exit("This runs Pynguin, which has no sandbox; set PYNGUIN_DANGER_AWARE=1 to allow it.")
+    subjects = corpus.prepare(options)
+
+    one, five, executions, repeats = [], [], [], []
+    for number, module in enumerate(subjects.branches, 1):
+        print(f"{number}/{len(subjects.branches)} {module}", file=sys.stderr)
+        file = file_of(module, subjects.folder)
+        one += first_requests(file, 1, options.stride)
+        five += first_requests(file, 5, options.stride)
+        repeats.append(repeated_request(file))
+        executions += pynguin_executions(module, subjects.folder, options.budget)
+    if not executions:
+        sys.exit("Pynguin ran no test; try it by itself on one of the modules.")
+    ours, theirs = map(median, zip(*repeats, strict=True))
+    execution = ("A Pynguin execution", median(executions), 0.5)
+    print_table(
+        [
+            ("A repeated request", ours, "`random.choice`", theirs, 10),
+            ("A first request, `k=1`", median(one), *execution),
+            ("A first request, `k=5`", median(five), *execution),
+        ]
+    )
+
+
+if __name__ == "__main__":
+    main()
