@@ -64,7 +64,7 @@ class StringExtractor:
 
         Collapsed, it is one list of pairs without repeats, by kind and then first seen first.
         """
-        asked = [(file, os.fspath(file), line) for file, line in lines]
+        asked = [(file, os.fsdecode(file), line) for file, line in lines]
         wanted: dict[str, set[int]] = {}
         for _, name, line in asked:
             wanted.setdefault(name, set()).add(line)
