@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "engine/solver/callees.h"
 #include "engine/solver/entries.h"
 #include "engine/solver/explanation.h"
 #include "engine/solver/reader.h"
@@ -97,6 +98,7 @@ struct Seeder::State {
   }
 
   Entry find_entry(const Target& target, const std::string& text);
+  std::vector<const Mentions*> callers_of(const Target& target, const Entry& entry);
   std::uint64_t version(const Target& target, const Reply& known);
   void add_recorded(const Compass& compass, std::vector<Beginning>& beginnings);
   SeedReply solve(const Target& target, const SeedQuery& query, std::set<std::string>& consulted);
@@ -108,7 +110,8 @@ struct Seeder::State {
   evaluator::Program program{sources, &standard};
   std::map<const SourceFile*, Home> homes;
   std::map<const SourceFile*, Mentions> mentions;
-  std::map<const ir::Scope*, Witnesses> witnesses;  // By entry.
+  std::map<const ir::Scope*, Witnesses> witnesses;          // By entry.
+  std::map<const ir::Scope*, std::vector<Callee>> reached;  // Likewise.
   std::map<GoalKey, std::set<std::string>> tried;
   std::map<std::tuple<GoalKey, std::size_t, bool, std::string, std::vector<std::string>>, Reply>
       replies;
@@ -142,6 +145,21 @@ Entry Seeder::State::find_entry(const Target& target, const std::string& text) {
   }
   throw UsageError("There is no function " + text + " in " + target.file->path +
                    "; name one as FUNCTION, CLASS.METHOD or PACKAGE.MODULE:FUNCTION.");
+}
+
+// The target's file, the entry's, and those on the shortest chain of calls between them.
+std::vector<const Mentions*> Seeder::State::callers_of(const Target& target, const Entry& entry) {
+  std::vector<const Mentions*> callers{mentions_of(*target.file)};
+  if (entry.file == target.file) return callers;
+  callers.push_back(mentions_of(*entry.file));
+  std::vector<Callee>& all = reached[entry.scope];
+  if (all.empty()) all = callees(program, sources, *entry.file, *entry.scope);
+  const auto found = std::ranges::find(all, &scope_of(target), &Callee::scope);
+  for (std::size_t at = found != all.end() ? found->caller : 0; at != 0; at = all[at].caller) {
+    const Mentions* between = mentions_of(*all[at].file);
+    if (std::ranges::count(callers, between) == 0) callers.push_back(between);
+  }
+  return callers;
 }
 
 // Grows with whatever could change the answer.
@@ -185,9 +203,7 @@ SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query,
   const Entry entry = find_entry(target, query.entry);
   const ir::Scope& own = scope_of(target);
   Home& home = home_of(*entry.file);
-  std::vector<const Mentions*> callers{mentions_of(*target.file)};
-  if (entry.file != target.file) callers.push_back(mentions_of(*entry.file));
-  const Compass compass(target, callers);
+  const Compass compass(target, callers_of(target, entry));
   if (compass.goals().empty() || compass.on_entry(own) == kFar) {
     return {{}, "the code cannot be reached from the start of its function"};
   }

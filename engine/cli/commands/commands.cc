@@ -7,6 +7,7 @@ Command branches_command();
 Command seeds_command();
 Command trace_command();
 Command explore_command();
+Command export_command();
 
 std::vector<Command> all_commands() {
   return {
@@ -15,6 +16,7 @@ std::vector<Command> all_commands() {
       seeds_command(),     //
       trace_command(),     //
       explore_command(),   //
+      export_command(),    //
   };
 }
 

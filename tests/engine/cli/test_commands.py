@@ -25,6 +25,7 @@ NAMES = [
     "seeds",
     "trace",
     "explore",
+    "export",
 ]
 COMMANDS = f"{', '.join(NAMES[:-1])} or {NAMES[-1]}"
 FORMS = "give FILE:LINE, FILE:LINE:COLUMN or a branch id."

@@ -1,0 +1,138 @@
+#include "engine/reach/reach.h"
+
+#include <algorithm>
+
+#include "engine/printable.h"
+
+namespace branchseed {
+namespace {
+
+constexpr std::size_t kNamedRivals = 3;
+
+struct Candidate {
+  std::string file;
+  std::string module;
+  std::uint32_t scope = 0;
+};
+
+// The last definition of that name wins, as in Python.
+const ir::Scope* function_named(const ir::Module& module, const std::string& name) {
+  for (const char* suffix : {"", ".__init__", ".__new__", ".__post_init__"}) {
+    const auto found =
+        std::find_if(module.scopes.rbegin(), module.scopes.rend(), [&](const ir::Scope& scope) {
+          return scope.type == ir::Scope::Type::kFunction && scope.qualified == name + suffix;
+        });
+    if (found != module.scopes.rend()) return &*found;
+  }
+  return nullptr;
+}
+
+// The ways to read the entry as a module and a function in it. No module means any.
+std::vector<std::pair<std::string, std::string>> readings(const std::string& entry) {
+  if (const std::size_t colon = entry.rfind(':'); colon != std::string::npos) {
+    return {{entry.substr(0, colon), entry.substr(colon + 1)}};
+  }
+  std::vector<std::pair<std::string, std::string>> found{{"", entry}};
+  for (std::size_t dot = entry.find('.'); dot != std::string::npos;
+       dot = entry.find('.', dot + 1)) {
+    found.emplace_back(entry.substr(0, dot), entry.substr(dot + 1));
+  }
+  return found;
+}
+
+std::vector<Candidate> candidates(Engine::State& state, const std::string& place,
+                                  const std::string& function) {
+  const bool is_path = place.ends_with(".py") || place.find('/') != std::string::npos;
+  const std::string word = function.substr(0, function.find('.'));
+  std::vector<Candidate> exact;
+  std::vector<Candidate> partial;
+  for (const std::string& file :
+       is_path ? std::vector{state.tree.named(place)} : state.scanned().files) {
+    const std::string module = module_name(file, import_root(disk::parent(file)));
+    // A namespace package's name may have more parts than its folders show.
+    const bool is_near = module.ends_with('.' + place) || place.ends_with('.' + module);
+    if (!is_path && !place.empty() && module != place && !is_near) continue;
+    // Reading a file is far cheaper than parsing it.
+    if (place.empty() && disk::read(file).bytes.find(word) == std::string::npos) continue;
+    const Parsed parsed = state.contents.parsed(file);
+    const ir::Scope* scope = parsed.module ? function_named(*parsed.module, function) : nullptr;
+    if (scope != nullptr) (is_near ? partial : exact).push_back({file, module, scope->index});
+  }
+  return exact.empty() ? partial : exact;
+}
+
+Candidate find_entry(Engine::State& state, const std::string& entry) {
+  for (const auto& [place, function] : readings(entry)) {
+    const std::vector<Candidate> found = candidates(state, place, function);
+    if (found.size() == 1) return found.front();
+    if (found.empty()) continue;
+    std::string names;
+    for (std::size_t i = 0; i < std::min(found.size(), kNamedRivals); ++i) {
+      names += (i == 0 ? "" : " or ") + state.tree.relative(found[i].file) + ':' + function;
+    }
+    throw UsageError(printable(std::to_string(found.size()) + " files define " + function +
+                               "; name one, as in " + names + "."));
+  }
+  throw UsageError(printable("There is no function " + entry + " in " + state.tree.source() +
+                             "; name one as FUNCTION, CLASS.METHOD or PACKAGE.MODULE:FUNCTION."));
+}
+
+}  // namespace
+
+Reach::Reach(Engine::State& state, std::string_view entry) {
+  const Candidate found = find_entry(state, std::string(entry));
+  state.read_logs();
+  workspace_ = &state.workspace_for(found.file);
+  const SourceFile& file = workspace_->project.open(found.file);
+  begin(file, file.source.module->scopes.at(found.scope));
+}
+
+Reach::Reach(Engine::State& state, const std::string& file, std::string_view name,
+             std::uint32_t line) {
+  const std::string path = state.tree.named(file);
+  state.read_logs();
+  workspace_ = &state.workspace_for(path);
+  const SourceFile& opened = workspace_->project.open(path);
+  const ir::Module& module = *opened.source.module;
+  // A code object's first line is its first decorator's.
+  for (const ir::Scope& scope : module.scopes) {
+    const ir::Span first = scope.decorators.empty() ? scope.span : scope.decorators.front()->span;
+    if (scope.name == name && module.position(first.begin).line <= line &&
+        line <= module.position(scope.span.end).line) {
+      begin(opened, scope);
+      return;
+    }
+  }
+}
+
+void Reach::begin(const SourceFile& file, const ir::Scope& scope) {
+  program_ = std::make_unique<evaluator::Program>(workspace_->project);
+  functions_ = solver::callees(*program_, workspace_->project, file, scope);
+}
+
+std::vector<Target> Reach::goals(std::size_t most) const {
+  std::vector<Target> found;
+  for (const solver::Callee& function : functions_) {
+    const cfg::ModuleGraphs& graphs = function.file->graphs;
+    for (const cfg::BranchIndex index : graphs.graph(*function.scope).branches()) {
+      for (const bool outcome : {true, false}) {
+        if (found.size() == most) return found;
+        found.push_back({function.file, graphs.branches[index].decision, index, outcome});
+      }
+    }
+  }
+  return found;
+}
+
+std::vector<Seed> Reach::seeds(const Target& goal, std::size_t k) {
+  const solver::Callee& entry = functions_.front();
+  // Only a name from another file needs its module.
+  const std::string module = goal.file == entry.file ? "" : entry.file->source.name + ':';
+  try {
+    return workspace_->seeder.serve(goal, {.k = k, .entry = module + entry.scope->qualified}).seeds;
+  } catch (const UsageError&) {
+    return {};  // No import finds the entry's file, which a package of its name hides.
+  }
+}
+
+}  // namespace branchseed
