@@ -18,6 +18,7 @@ using namespace solver;
 
 constexpr std::size_t kRecordedBeginnings = 8;
 constexpr std::size_t kRememberedReplies = 20'000;
+constexpr std::size_t kRememberedStartBytes = std::size_t{64} << 20;
 
 using GoalKey =
     std::tuple<const SourceFile*, cfg::DecisionIndex, std::optional<cfg::BranchIndex>, bool>;
@@ -29,6 +30,12 @@ GoalKey key_of(const Target& target) {
 const ir::Scope& scope_of(const Target& target) {
   const cfg::ModuleGraphs& graphs = target.file->graphs;
   return *graphs.branches[graphs.decisions[target.decision].branches.front()].scope;
+}
+
+std::set<std::string> branch_ids(const SourceFile& file) {
+  std::set<std::string> ids;
+  for (const cfg::Branch& branch : file.graphs.branches) ids.insert(branch.id);
+  return ids;
 }
 
 bool is_function(const ir::Scope& scope) {
@@ -115,6 +122,7 @@ struct Seeder::State {
   std::map<GoalKey, std::set<std::string>> tried;
   std::map<std::tuple<GoalKey, std::size_t, bool, std::string, std::vector<std::string>>, Reply>
       replies;
+  std::size_t start_bytes = 0;  // In the keys of `replies`.
 };
 
 Entry Seeder::State::find_entry(const Target& target, const std::string& text) {
@@ -301,10 +309,18 @@ Seeder::~Seeder() = default;
 
 SeedReply Seeder::serve(const Target& target, const SeedQuery& query) {
   State& state = *state_;
-  if (state.replies.size() >= kRememberedReplies) state.replies.clear();
+  if (state.replies.size() >= kRememberedReplies || state.start_bytes > kRememberedStartBytes) {
+    state.replies.clear();
+    state.start_bytes = 0;
+  }
 
   State::Reply& known =
       state.replies[{key_of(target), query.k, query.global, query.entry, query.starts}];
+  if (known.version == 0) {
+    for (const std::string& start : query.starts) state.start_bytes += sizeof start + start.size();
+    // The global pool holds what was recorded anywhere in the file.
+    if (query.global) known.consulted = branch_ids(*target.file);
+  }
   if (known.version != state.version(target, known)) {
     known.reply =
         query.global ? state.draw(target, query) : state.solve(target, query, known.consulted);

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "engine/fields.h"
+
 namespace branchseed::cli {
 namespace {
 
@@ -11,52 +13,36 @@ std::string dump(const Json& json) {
   return json.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 
-Json fields(const BranchInfo& branch) {
-  return {{"id", branch.id},        {"file", branch.file},     {"function", branch.function},
-          {"line", branch.line},    {"column", branch.column}, {"kind", branch.kind},
-          {"text", branch.text},    {"pool", branch.pool},     {"observed", branch.observed},
-          {"reason", branch.reason}};
-}
-
-Json fields(const Seed& seed) {
-  Json inputs = Json::object();
-  for (const auto& [name, value] : seed.inputs) inputs[name] = value;
-  return {{"value", seed.value},   {"kind", seed.kind},       {"inputs", inputs},
-          {"call", seed.call},     {"imports", seed.imports}, {"setup", seed.setup},
-          {"origin", seed.origin}, {"checked", seed.checked}, {"score", seed.score},
-          {"why", seed.why}};
-}
-
-Json fields(const FileProblem& problem) {
-  return {{"file", problem.file}, {"line", problem.line}, {"message", problem.message}};
+template <class T>
+Json tree(const T& value) {
+  if constexpr (std::is_same_v<T, NamedTexts>) {
+    Json object = Json::object();
+    for (const auto& [name, text] : value) object[name] = text;
+    return object;
+  } else if constexpr (std::is_constructible_v<Json, T>) {
+    return value;
+  } else if constexpr (std::ranges::range<T>) {
+    Json array = Json::array();
+    for (const auto& item : value) array.push_back(tree(item));
+    return array;
+  } else {
+    Json object;
+    each_field(value, [&](const char* name, const auto& field) { object[name] = tree(field); });
+    return object;
+  }
 }
 
 // One item to a line, so that grep and diff are of use and a large list is never held as a tree.
 template <class T>
 std::string list(const std::vector<T>& items) {
   std::string out = "[";
-  for (const T& item : items) out += (&item == items.data() ? "\n" : ",\n") + dump(fields(item));
+  for (const T& item : items) out += (&item == items.data() ? "\n" : ",\n") + dump(tree(item));
   return out + (items.empty() ? "]" : "\n]");
 }
 
 }  // namespace
 
-std::string as_json(const IndexReport& report) {
-  const Json pools{{"static", report.static_pools},
-                   {"dynamic", report.dynamic_pools},
-                   {"both", report.both_pools},
-                   {"none", report.no_pools}};
-  Json problems = Json::array();
-  for (const FileProblem& problem : report.problems) problems.push_back(fields(problem));
-  return dump({{"files", report.files},
-               {"reused", report.reused},
-               {"functions", report.functions},
-               {"decisions", report.decisions},
-               {"branches", report.branches},
-               {"pools", pools},
-               {"problems", problems}}) +
-         '\n';
-}
+std::string as_json(const IndexReport& report) { return dump(tree(report)) + '\n'; }
 
 std::string as_json(const std::vector<BranchInfo>& branches) {
   return "{\"branches\":" + list(branches) + "}\n";

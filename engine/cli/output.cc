@@ -32,6 +32,8 @@ void set_up_diagnostics() {
   spdlog::set_pattern("%n: %v");
 }
 
+void inform(std::string_view message) { spdlog::info(printable(message)); }
+
 void warn(std::string_view message) { spdlog::warn("warning: " + printable(message)); }
 
 void complain(std::string_view message) { spdlog::error(printable(message)); }

@@ -12,6 +12,7 @@ void flush_results();
 
 // One line each, with control characters escaped.
 void set_up_diagnostics();
+void inform(std::string_view message);
 void warn(std::string_view message);
 void complain(std::string_view message);
 

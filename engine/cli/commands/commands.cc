@@ -8,6 +8,7 @@ Command seeds_command();
 Command trace_command();
 Command explore_command();
 Command export_command();
+Command serve_command();
 
 std::vector<Command> all_commands() {
   return {
@@ -17,6 +18,7 @@ std::vector<Command> all_commands() {
       trace_command(),     //
       explore_command(),   //
       export_command(),    //
+      serve_command(),     //
   };
 }
 

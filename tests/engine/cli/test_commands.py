@@ -26,6 +26,7 @@ NAMES = [
     "trace",
     "explore",
     "export",
+    "serve",
 ]
 COMMANDS = f"{', '.join(NAMES[:-1])} or {NAMES[-1]}"
 FORMS = "give FILE:LINE, FILE:LINE:COLUMN or a branch id."
