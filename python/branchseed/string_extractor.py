@@ -28,6 +28,8 @@ class StringExtractor:
     it is a cache of this release, and written by `save()`.
     """
 
+    _lock = threading.Lock()  # The class's, so that an extractor can be sent to a worker process.
+
     def __init__(
         self, use_cache: bool = True, persistent_cache_file: StrPath | None = None
     ) -> None:
@@ -35,7 +37,6 @@ class StringExtractor:
         self.cache_file = persistent_cache_file
         self.cache: _Results = {}
         self._digests: dict[str, str] = {}  # Of the content that each file's results are for.
-        self._lock = threading.Lock()
         if use_cache and persistent_cache_file is not None:
             self.cache, self._digests = _load(persistent_cache_file)
 
