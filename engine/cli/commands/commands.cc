@@ -7,6 +7,7 @@ Command branches_command();
 Command seeds_command();
 Command trace_command();
 Command explore_command();
+Command pynguin_command();
 Command export_command();
 Command serve_command();
 
@@ -17,6 +18,7 @@ std::vector<Command> all_commands() {
       seeds_command(),     //
       trace_command(),     //
       explore_command(),   //
+      pynguin_command(),   //
       export_command(),    //
       serve_command(),     //
   };

@@ -18,6 +18,10 @@ int explore(const Arguments& arguments) {
   run_python_module(arguments.program, "branchseed.explore", arguments.rest);
 }
 
+int pynguin(const Arguments& arguments) {
+  run_python_module(arguments.program, "branchseed.pynguin", arguments.rest);
+}
+
 }  // namespace
 
 Command trace_command() {
@@ -36,6 +40,13 @@ Command explore_command() {
           .summary = "Generate a pytest file for a module",
           .passes = Passes::kAll,
           .run = explore};
+}
+
+Command pynguin_command() {
+  return {.name = "pynguin",
+          .summary = "Run Pynguin with its own arguments, seeded per branch",
+          .passes = Passes::kAll,
+          .run = pynguin};
 }
 
 }  // namespace branchseed::cli

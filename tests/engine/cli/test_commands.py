@@ -25,6 +25,7 @@ NAMES = [
     "seeds",
     "trace",
     "explore",
+    "pynguin",
     "export",
     "serve",
 ]
