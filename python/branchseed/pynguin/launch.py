@@ -16,6 +16,7 @@ from pynguin.master_worker import master, worker
 from branchseed import Engine, UsageError, _native
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.loading import locate
+from branchseed.pynguin.repairs import repair_instrumentation
 from branchseed.pynguin.seeder import Seeder
 
 _assemble = TestSuiteGenerationAlgorithmFactory.get_search_algorithm_with_strategy
@@ -56,6 +57,7 @@ def _attach(places: Places) -> None:
         algorithm.add_search_observer(Seeder(algorithm, places.source, places.store))
         return algorithm
 
+    repair_instrumentation()
     TestSuiteGenerationAlgorithmFactory.get_search_algorithm_with_strategy = assemble
 
 
