@@ -1,4 +1,7 @@
-"""Branch-wise seeding for Python test generation: which inputs take this branch?"""
+"""Branch-wise seeding for Python test generation: which inputs take this branch?
+
+PYTEST_DONT_REWRITE, or pytest would warn under `branchseed trace` that this is imported already.
+"""
 
 from typing import TYPE_CHECKING
 

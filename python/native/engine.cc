@@ -4,6 +4,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "engine/project/settings.h"
+#include "engine/reach/function_seeds.h"
 #include "python/native/bindings.h"
 
 namespace branchseed::python {
@@ -72,6 +73,15 @@ nb::tuple seeds(Engine& engine, const std::string& target, bool outcome, std::si
   return nb::make_tuple(fields(reply.seeds), reply.reason);
 }
 
+nb::object seeds_by_goal(Engine& engine, const std::string& file, const std::string& name,
+                         std::uint32_t line) {
+  const auto found = unlocked([&] { return function_seeds(engine, file, name, line); });
+  if (!found) return nb::none();
+  nb::list goals;
+  for (const std::vector<Seed>& seeds : *found) goals.append(fields(seeds));
+  return goals;
+}
+
 void tried(Engine& engine, const std::string& target, bool outcome, nb::handle from) {
   Seed seed;
   seed.value = nb::cast<std::string>(from.attr("value"));
@@ -112,6 +122,7 @@ void bind_engine(nb::module_& module) {
       .def("branches", branches)
       .def("seeds", seeds)
       .def("generation", &Engine::generation)
+      .def("function_seeds", seeds_by_goal)
       .def("goals", goals)
       .def(
           "covered", [](Engine& engine, Name target, bool taken) { engine.covered(target, taken); },

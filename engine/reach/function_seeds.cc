@@ -1,0 +1,35 @@
+#include "engine/reach/function_seeds.h"
+
+#include "engine/reach/reach.h"
+
+namespace branchseed {
+namespace {
+
+// A test waits for these, and runs only a hundred examples by default.
+constexpr std::size_t kGoals = 200;
+constexpr std::size_t kSeedsPerGoal = 3;
+
+// It would hang the test.
+bool may_never_end(const Seed& seed) {
+  return seed.why.find("may run for very long") != std::string::npos;
+}
+
+}  // namespace
+
+std::optional<std::vector<std::vector<Seed>>> function_seeds(Engine& engine,
+                                                             const std::string& file,
+                                                             const std::string& name,
+                                                             std::uint32_t line) {
+  std::optional<std::vector<std::vector<Seed>>> result;
+  engine.state().in_loop([&] {
+    Reach reach(engine.state(), file, name, line);
+    if (reach.functions().empty()) return;
+    result.emplace();
+    for (const Target& goal : reach.goals(kGoals)) {
+      std::erase_if(result->emplace_back(reach.seeds(goal, kSeedsPerGoal)), may_never_end);
+    }
+  });
+  return result;
+}
+
+}  // namespace branchseed
