@@ -2,6 +2,7 @@
 # make demo      the same, then runs the example
 # make test      the same, then runs the C++ and Python tests
 # make lint      clang-format, ruff, mypy and clang-tidy
+# make bench     runs every benchmark, for hours; options go in BENCH (see benchmarks/README.md)
 # make test-all  adds the slow tests, sanitizers, and the other Pythons and compiler on PATH
 
 PYTHON ?= python3
@@ -25,7 +26,7 @@ CXX_FILES = $(shell find $(CODE) tests -name '*.cc' -o -name '*.h')
 
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 
-.PHONY: all demo test lint test-all test-sanitized test-clang test-pythons clean
+.PHONY: all demo test bench lint test-all test-sanitized test-clang test-pythons clean
 .NOTPARALLEL:
 
 all: $(VENV)/installed-$(WERROR)
@@ -41,6 +42,10 @@ $(VENV)/lint-ready: $(VENV)/ready
 	$(PIP) install --quiet --group lint
 	touch $@
 
+$(VENV)/bench-ready: $(VENV)/ready
+	$(PIP) install --quiet --group bench
+	touch $@
+
 # pip builds in $(BUILD), where the tests later link against the same objects.
 $(VENV)/installed-$(WERROR): $(VENV)/ready $(SOURCES)
 	rm -f $(VENV)/installed-*
@@ -53,10 +58,13 @@ $(VENV)/installed-$(WERROR): $(VENV)/ready $(SOURCES)
 demo: all
 	$(BIN)/python examples/demo.py
 
-test: all
+test: all $(VENV)/bench-ready
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(JOBS)
 	$(PYTEST)
+
+bench: all $(VENV)/bench-ready
+	$(BIN)/python benchmarks/bench.py $(BENCH)
 
 # clang-tidy cannot read GCC's precompiled headers, so it gets compile commands without them.
 lint: $(VENV)/lint-ready

@@ -1,17 +1,8 @@
-import csv
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
-
-BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
-
-pytestmark = pytest.mark.skipif(sys.version_info < (3, 11), reason="the runners need tomllib")
 
 
 @pytest.fixture
-def runner(tmp_path):
+def runner(tmp_path, script):
     (tmp_path / "corpus.toml").write_text(
         'packages = []\nmodules = [{name = "parity", branches = 4}, {name = "bad", branches = 6}]'
     )
@@ -25,20 +16,16 @@ def runner(tmp_path):
         "    return 0\n"
     )
 
-    def run(script, *arguments):
-        places = ["--corpus", "corpus.toml", "--packages", "."]
-        command = [sys.executable, BENCHMARKS / script, *places, *arguments]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-
-    return run
+    places = ["--corpus", "corpus.toml", "--packages", "."]
+    return lambda name, *arguments: script(name, *places, *arguments)
 
 
-def test_coverage_keeps_crashes_and_resumes(runner, tmp_path):
+def test_coverage_keeps_crashes_and_resumes(runner, tmp_path, rows):
     output = tmp_path / "results.csv"
     arguments = ["--pools", "none", "--budgets", "40", "--seeds", "1", "--output", output]
     first = runner("measure_coverage.py", *arguments)
-    rows = list(csv.DictReader(output.read_text().splitlines()))
-    assert [(row["module"], row["covered"], row["total"], row["status"]) for row in rows] == [
+    found = rows(output)
+    assert [(row["module"], row["covered"], row["total"], row["status"]) for row in found] == [
         ("bad", "0", "6", "crashed"),
         ("parity", "3", "4", "ok"),
     ]

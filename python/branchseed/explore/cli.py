@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import json
+import math
 import os
 import signal
 import sys
@@ -14,20 +15,21 @@ from branchseed import UsageError
 from branchseed.explore import limits
 from branchseed.explore.errors import ExploreError, WrongCallError
 from branchseed.explore.session import Options, Progress, Report, explore
+from branchseed.explore.variant import Variant
 
 _MISSED_SHOWN = 30
 _CONDITION_LENGTH = 60
 _LONGEST_TIMEOUT = 3_600
 
 
-def main(arguments: Sequence[str]) -> int:
+def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that we clean up.
     try:
         parsed = vars(_parser().parse_args(arguments))
         as_json = parsed.pop("json")
         options = Options(**parsed)
         _check(options)
-        report = explore(options, _Meter(options.budget).show)
+        report = explore(options, _Meter(options.budget).show, variant)
         _save(Path(options.output), report.text)
     except (ExploreError, UsageError) as error:
         print(f"branchseed: {_printable(str(error))}", file=sys.stderr)
@@ -62,6 +64,13 @@ def _parser() -> argparse.ArgumentParser:
         type=_within(int, 1, sys.maxsize, "a whole number from 1"),
         default=2_000,
         help="how many test cases the search may run (default: 2000)",
+    )
+    add(
+        "--seconds",
+        metavar="SECONDS",
+        type=_within(float, 0.01, math.inf, "a number from 0.01"),
+        default=math.inf,
+        help="also stop the search after this time on the clock",
     )
     add("--seed", metavar="N", type=int, default=0, help="the same seed gives the same file")
     add(
@@ -192,6 +201,7 @@ def _json(options: Options, report: Report) -> str:
         "covered": report.goals - len(missed),
         "missed": missed,
         "left_out": report.lost,
+        "history": report.history,
     }
     return json.dumps(document, indent=2)
 

@@ -1,21 +1,21 @@
 """One run of `explore`: import, search, write."""
 
+import math
 import os
 import random
 import sys
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from branchseed.engine import Engine
 from branchseed.explore import limits
-from branchseed.explore.catalog import Catalog
 from branchseed.explore.errors import ExploreError, WrongCallError
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Setup
 from branchseed.explore.search.archive import Archive, outcomes
 from branchseed.explore.search.loop import Search
-from branchseed.explore.search.pools import GlobalPool, Pool
-from branchseed.explore.search.seeding import BranchPool
+from branchseed.explore.variant import Variant
 from branchseed.explore.writer.suite import write_suite
 from branchseed.results import Branch
 
@@ -31,6 +31,8 @@ class Options:
     store: str = ""
     output: str = ""
     """Only to see that it is not the module's own file."""
+    seconds: float = math.inf
+    """On the clock until the search stops, with the import and the indexing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,8 @@ class Report:
     """By the written tests and the module's import."""
     lost: dict[str, int]
     """Executions that could not become tests, by reason."""
+    history: tuple[tuple[int, int], ...]
+    """The search's executions and covered goals: at its start, and after each gain."""
 
 
 def import_path(source: str = "") -> tuple[str, ...]:
@@ -67,13 +71,20 @@ def import_path(source: str = "") -> tuple[str, ...]:
     return tuple(dict.fromkeys(os.path.abspath(folder) for folder in folders))
 
 
-def explore(options: Options, progress: Callable[[Progress], None] = lambda _: None) -> Report:
+def explore(
+    options: Options,
+    progress: Callable[[Progress], None] = lambda _: None,
+    variant: Variant | None = None,
+) -> Report:
+    deadline = time.monotonic() + options.seconds
+    variant = variant or Variant()
     source = options.source or ("." if options.store else "")
     setup = Setup(
         options.module,
         import_path(source),
         source and os.path.abspath(source),
         operands=options.pool == "global",
+        every_comparison=variant.every_comparison,
         seconds=options.timeout,
     )
     with Sandbox(setup) as sandbox:
@@ -82,16 +93,19 @@ def explore(options: Options, progress: Callable[[Progress], None] = lambda _: N
             raise WrongCallError(f"{options.output} is the module under test; choose another file.")
         engine = Engine(setup.source or file, options.store or None)
         branches = engine.branches(file)
-        catalog = sandbox.catalog()
+        catalog = variant.catalog(sandbox.catalog())
         if not any(action.spans for action in catalog.actions.values()):
             raise ExploreError(
                 f"{options.module} defines nothing to call; name the module that holds the code."
             )
         archive = Archive(branches, sandbox.loaded.covered)
         rng = random.Random(options.seed)
-        pool = _pool(options.pool, engine, file, archive, catalog, rng)
-        search = Search(catalog, archive, pool, sandbox.run, rng)
-        while search.executions < options.budget and search.step():
+        pool = variant.pool(options.pool, engine, file, archive, catalog, rng)
+        search = Search(catalog, archive, pool, sandbox.run, rng, variant.admits)
+        history = [(0, archive.covered)]
+        while search.executions < options.budget and time.monotonic() < deadline and search.step():
+            if archive.covered > history[-1][1]:
+                history.append((search.executions, archive.covered))
             progress(Progress(search.executions, archive.covered, archive.total))
         progress(Progress(search.executions, archive.covered, archive.total, searching=False))
         suite = write_suite(archive, catalog, sandbox, setup)
@@ -101,17 +115,8 @@ def explore(options: Options, progress: Callable[[Progress], None] = lambda _: N
         for outcome in outcomes(branch)
         if (branch.id, outcome) not in suite.covered
     )
-    return Report(
-        suite.text, suite.tests, search.executions, archive.total, missed, dict(search.lost)
-    )
-
-
-def _pool(
-    name: str, engine: Engine, file: str, archive: Archive, catalog: Catalog, rng: random.Random
-) -> Pool:
-    if name == "branch":
-        return BranchPool(engine, archive, catalog, rng)
-    return GlobalPool(engine, file, catalog, rng) if name == "global" else Pool()
+    counts = suite.tests, search.executions, archive.total
+    return Report(suite.text, *counts, missed, dict(search.lost), tuple(history))
 
 
 def _cause(archive: Archive, branch: Branch, outcome: bool) -> str:

@@ -38,6 +38,16 @@ def test_json(project, capsys):
     report = json.loads(capsys.readouterr().out)
     assert (report["covered"], report["goals"], report["executions"]) == (3, 4, 40)
     assert [(goal["line"], goal["outcome"]) for goal in report["missed"]] == [(5, True)]
+    executions, covered = zip(*report["history"], strict=True)
+    assert (executions[0], covered[0], covered[-1]) == (0, 0, 3)
+    assert list(executions) == sorted(set(executions))
+
+
+def test_the_clock_ends_a_search_that_the_budget_would_not(project, capsys):
+    project("signs", SIGNS)
+    limits = ["--budget", "1000000000", "--seconds", "0.01"]  # The import alone takes longer.
+    assert main(["signs", "-o", "out.py", "--json", *limits]) == 0
+    assert json.loads(capsys.readouterr().out)["executions"] == 0
 
 
 @pytest.mark.parametrize(
@@ -56,6 +66,7 @@ def test_json(project, capsys):
         ("signs", 2, "required: -o/--output"),
         ("signs -o old.py --budget 0", 2, "'0' is not a whole number from 1"),
         ("signs -o old.py --timeout nan", 2, "'nan' is not a number from"),
+        ("signs -o old.py --seconds 0", 2, "'0' is not a number from"),
         ("signs -o old.py --pool best", 2, "invalid choice: 'best'"),
         ("signs -o old.py --store nowhere", 2, "There is no store at nowhere"),
     ],

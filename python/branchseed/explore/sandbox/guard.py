@@ -66,7 +66,8 @@ class Guard:
     def armed(self, cpu_seconds: float, wall_seconds: float) -> Iterator[None]:
         """The timers' signals end the process, which stops a loop in native code too."""
         self.refused = ""
-        self.used_surroundings = self.changed_environment = self._imported = False
+        self.used_surroundings = self.changed_environment = False
+        self._imported = not cpu_seconds  # More time for an import must not start a limit.
         sys.stdin = io.TextIOWrapper(io.BufferedReader(_EmptyInput(self)), "utf-8")
         for number in (signal.SIGPROF, signal.SIGALRM):
             signal.signal(number, signal.SIG_DFL)

@@ -24,6 +24,8 @@ class Setup:
     """Whether to report branches. Without it the module runs as it is."""
     operands: bool = False
     """Whether to report the operands of every comparison, in place of the log's records."""
+    every_comparison: bool = False
+    """Whether the log's records too hold the operands of every comparison."""
     clock: str = "fixed"
     """Or "real", or "shifted"."""
     hash_seed: int = 0

@@ -21,7 +21,8 @@ class Tracker:
         self._file = file
         if self._setup.watch:
             engine = Engine(self._setup.source or file, store=None)
-            self._watch = Watch(engine, [file], every_comparison=self._setup.operands)
+            every_comparison = self._setup.operands or self._setup.every_comparison
+            self._watch = Watch(engine, [file], every_comparison)
 
     @contextlib.contextmanager
     def tracking(self, result: Result, *, lines: bool = True) -> Iterator[None]:

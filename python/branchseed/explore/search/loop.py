@@ -41,6 +41,7 @@ class Search:
         pool: Pool,
         run: Callable[[Script], Result],
         rng: random.Random,
+        admits: Callable[[Case], bool] = lambda _: True,
     ) -> None:
         self.executions = 0
         self.lost: collections.Counter[str] = collections.Counter()
@@ -49,6 +50,7 @@ class Search:
         self._archive = archive
         self._pool = pool
         self._run = run
+        self._admits = admits
         self._rng = rng
         self._experience = Experience()
         self._builder = Builder(catalog, self._experience, pool, rng)
@@ -74,7 +76,7 @@ class Search:
             seed = self._pool.case(self._yield)
             case = seed or self._propose()
             script = case.script() if case else None
-            if case and script and self._is_worth_running(case, script):
+            if case and script and self._is_worth_running(case, script) and self._admits(case):
                 gained = self._execute(case, script)
                 if not seed:
                     self._yield += (gained - self._yield) * 0.1

@@ -74,8 +74,11 @@ class GlobalPool(Pool):
         return self._rng.choice(self._rng.choice(filled)) if filled else None
 
     def learn(self, text: str, result: Result, new: list[Objective]) -> None:
-        # Most operands are only pieces of the test's own arguments, and would flush out the others.
         for operand in result.operands:
-            spelled = literal(operand)
-            if new or spelled.removeprefix("b").strip("'\"") not in text:
+            if new or not is_echo(operand, text):
                 self._dynamic.add(Const(operand))
+
+
+def is_echo(operand: object, text: str) -> bool:
+    """Most operands are only pieces of the test's own arguments, and would flush out the others."""
+    return literal(operand).removeprefix("b").strip("'\"") in text

@@ -1,0 +1,1 @@
+"""Mutants, and which tests kill them."""

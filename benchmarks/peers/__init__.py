@@ -1,0 +1,1 @@
+"""Hypothesis, Atheris and CrossHair, on the functions that all of them can call."""

@@ -1,0 +1,44 @@
+"""The functions that every tool can call, and the plain types that all must keep to."""
+
+import itertools
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+SCALARS = {"str": str, "bytes": bytes, "int": int, "float": float, "bool": bool, "None": type(None)}
+
+
+@dataclass(frozen=True)
+class Signature:
+    name: str
+    parameters: dict[str, list[str]]
+    """Each one's types: a key of SCALARS, or "list[KEY]". Any others keep their defaults."""
+    positional: int
+    """How many of them must be passed by position."""
+
+    def call(self, arguments: dict[str, str]) -> str:
+        """From the source of each argument."""
+        first = list(itertools.islice(self.parameters, self.positional))
+        named = (f"{name}={text}" for name, text in arguments.items() if name not in first)
+        return f"{self.name}({', '.join([*(arguments[name] for name in first), *named])})"
+
+
+def item_type(name: str) -> str:
+    """Empty unless it is a list's."""
+    return name[len("list[") : -1] if name.startswith("list[") else ""
+
+
+def fits(value: object, types: list[str]) -> bool:
+    if type(value) is list:
+        return any(
+            all(fits(each, [item]) for each in value) for item in map(item_type, types) if item
+        )
+    return any(type(value) is SCALARS.get(name) for name in types)
+
+
+def save(signatures: list[Signature], path: Path) -> None:
+    path.write_text(json.dumps([asdict(each) for each in signatures]))
+
+
+def load(path: str) -> list[Signature]:
+    return [Signature(**each) for each in json.loads(Path(path).read_text())]

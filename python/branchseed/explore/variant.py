@@ -1,0 +1,38 @@
+"""The parts of a run that an experiment may replace; benchmarks/ has those that do."""
+
+import random
+
+from branchseed.engine import Engine
+from branchseed.explore.cases import Case
+from branchseed.explore.catalog import Catalog
+from branchseed.explore.search.archive import Archive
+from branchseed.explore.search.pools import GlobalPool, Pool
+from branchseed.explore.search.seeding import BranchPool
+
+
+class Variant:
+    """This one is `explore` as users run it."""
+
+    every_comparison = False
+    """Whether operands are recorded whatever the pool choice."""
+
+    def catalog(self, catalog: Catalog) -> Catalog:
+        """What the search may call."""
+        return catalog
+
+    def admits(self, case: Case) -> bool:
+        """Whether the search may run it."""
+        return True
+
+    def pool(
+        self,
+        name: str,
+        engine: Engine,
+        file: str,
+        archive: Archive,
+        catalog: Catalog,
+        rng: random.Random,
+    ) -> Pool:
+        if name == "branch":
+            return BranchPool(engine, archive, catalog, rng)
+        return GlobalPool(engine, file, catalog, rng) if name == "global" else Pool()
