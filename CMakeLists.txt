@@ -48,6 +48,7 @@ branchseed_layer(cfg branchseed_extractor)
 branchseed_layer(pools branchseed_cfg)
 branchseed_layer(engine branchseed_pools)
 include(cmake/Fingerprint.cmake)
+include(cmake/ReportPage.cmake)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS engine/cli/*.cc)
 add_executable(branchseed ${cli_sources})

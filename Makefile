@@ -46,6 +46,14 @@ $(VENV)/bench-ready: $(VENV)/ready
 	$(PIP) install --quiet --group bench
 	touch $@
 
+# Ubuntu has no Chromium among its packages, so there Playwright fetches its own.
+$(VENV)/browser-ready: $(VENV)/ready
+	scripts/install-system-packages $(PYTHON) --tests
+	$(PIP) install --quiet --group browser
+	command -v chromium || command -v google-chrome || \
+		$(BIN)/python -m playwright install --with-deps --only-shell chromium
+	touch $@
+
 # pip builds in $(BUILD), where the tests later link against the same objects.
 $(VENV)/installed-$(WERROR): $(VENV)/ready $(SOURCES)
 	rm -f $(VENV)/installed-*
@@ -58,7 +66,7 @@ $(VENV)/installed-$(WERROR): $(VENV)/ready $(SOURCES)
 demo: all
 	$(BIN)/python examples/demo.py
 
-test: all $(VENV)/bench-ready
+test: all $(VENV)/bench-ready $(VENV)/browser-ready
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(JOBS)
 	$(PYTEST)

@@ -38,10 +38,16 @@ void warn(std::string_view message) { spdlog::warn("warning: " + printable(messa
 
 void complain(std::string_view message) { spdlog::error(printable(message)); }
 
+std::function<void(std::size_t, std::size_t)> progress_of(const char* work, const char* units) {
+  return [=](std::size_t done, std::size_t total) {
+    if (!::isatty(STDERR_FILENO)) return;
+    std::fputs("\r\033[K", stderr);
+    if (done < total) std::fprintf(stderr, "%s: %zu of %zu %s", work, done, total, units);
+  };
+}
+
 void show_progress(std::size_t done, std::size_t total) {
-  if (!::isatty(STDERR_FILENO)) return;
-  std::fputs("\r\033[K", stderr);
-  if (done < total) std::fprintf(stderr, "Indexing: %zu of %zu files", done, total);
+  progress_of("Indexing", "files")(done, total);
 }
 
 }  // namespace branchseed::cli

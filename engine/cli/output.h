@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string_view>
 
 namespace branchseed::cli {
@@ -17,6 +18,7 @@ void warn(std::string_view message);
 void complain(std::string_view message);
 
 // A counter that is redrawn in place and wiped at the end. Only a terminal gets it.
-void show_progress(std::size_t done, std::size_t total);
+std::function<void(std::size_t, std::size_t)> progress_of(const char* work, const char* units);
+void show_progress(std::size_t done, std::size_t total);  // Of indexing.
 
 }  // namespace branchseed::cli

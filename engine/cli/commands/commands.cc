@@ -5,6 +5,8 @@ namespace branchseed::cli {
 Command index_command();
 Command branches_command();
 Command seeds_command();
+Command show_command();
+Command report_command();
 Command trace_command();
 Command explore_command();
 Command pynguin_command();
@@ -16,6 +18,8 @@ std::vector<Command> all_commands() {
       index_command(),     //
       branches_command(),  //
       seeds_command(),     //
+      show_command(),      //
+      report_command(),    //
       trace_command(),     //
       explore_command(),   //
       pynguin_command(),   //

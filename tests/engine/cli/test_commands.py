@@ -23,6 +23,8 @@ NAMES = [
     "index",
     "branches",
     "seeds",
+    "show",
+    "report",
     "trace",
     "explore",
     "pynguin",

@@ -1,0 +1,126 @@
+#include "engine/inspection/suggestions.h"
+
+#include <algorithm>
+#include <set>
+
+#include "engine/inspection/diagnosis.h"
+#include "engine/inspection/jobs.h"
+#include "extractor/evaluator/program.h"
+
+namespace branchseed::inspection {
+namespace {
+
+// Without a budget: the most open goals, and the total up to which taken ones are added.
+constexpr std::size_t kSearches = 10'000;
+constexpr std::size_t kSearchesWithTaken = 2'000;
+constexpr std::size_t kSeedsForDecision = 3;
+// A job pays for its file's graphs and constants again, so only large files are split.
+constexpr std::size_t kGoalsPerJob = 200;
+constexpr std::size_t kJobsPerFile = 8;
+
+using Job = std::vector<GoalRef>;
+
+std::vector<GoalRef> affordable_goals(const Request& request, Inspection& inspection) {
+  std::vector<GoalRef> goals = open_goals(inspection);
+  const std::size_t budget =
+      request.budget.value_or(std::clamp(goals.size(), kSearchesWithTaken, kSearches));
+  inspection.unsearched = goals.size() - std::min(goals.size(), budget);
+  for (std::size_t file = 0; request.depth == Depth::kAll && file < inspection.files.size();
+       ++file) {
+    const FileView& view = inspection.files[file];
+    for (const cfg::BranchIndex branch : view.focus.branches) {
+      for (const bool value : {true, false}) {
+        if (view.branches[branch].outcomes[value].taken) goals.push_back({file, branch, value});
+      }
+    }
+  }
+  goals.resize(std::min(goals.size(), budget));
+  return goals;
+}
+
+// A search builds on the earlier ones of its job. So a job is in source order, and the split
+// depends on neither the cores nor the timing.
+std::vector<Job> split(const std::vector<GoalRef>& goals, std::size_t files) {
+  std::vector<Job> by_file(files);
+  for (const GoalRef& goal : goals) by_file[goal.file].push_back(goal);
+  std::vector<Job> jobs;
+  for (Job& all : by_file) {
+    std::ranges::sort(all, {},
+                      [](const GoalRef& goal) { return std::pair(goal.branch, !goal.outcome); });
+    const std::size_t size = std::max(kGoalsPerJob, all.size() / kJobsPerFile + 1);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (i % size == 0) jobs.emplace_back();
+      jobs.back().push_back(all[i]);
+    }
+  }
+  std::ranges::stable_sort(jobs, std::greater(), [](const Job& job) { return job.size(); });
+  return jobs;
+}
+
+// The names that the module binds by itself, or by `import *`.
+ir::Names globals_of(Project& project, const SourceFile& file) {
+  ir::Names names = file.source.module->top().locals;
+  evaluator::Program program(project);
+  for (const auto& [name, value] : program.load(file.source).frame->locals.entries()) {
+    names.insert(name);
+  }
+  return names;
+}
+
+std::string import_for(const Suggestion& suggestion, const std::string& module,
+                       const ir::Names& globals) {
+  std::set<std::string> used;
+  const std::vector<std::string> code = suggestion.statements(false);
+  for (const std::string& statement : std::span(code).subspan(suggestion.seed.imports.size())) {
+    for (std::string& name : names_read(statement)) {
+      if (globals.contains(name)) used.insert(std::move(name));
+    }
+  }
+  if (used.empty() || !is_dotted_name(module)) return "";
+  std::string import = "from " + module + " import ";
+  for (const std::string& name : used) import += (name == *used.begin() ? "" : ", ") + name;
+  return import;
+}
+
+}  // namespace
+
+void add_suggestions(Engine::State& state, const std::vector<const Index::Entry*>& entries,
+                     const pools::DynamicPools& recorded, const Request& request,
+                     Inspection& inspection) {
+  const std::vector<GoalRef> goals = affordable_goals(request, inspection);
+  const std::vector<Job> jobs = split(goals, entries.size());
+  Counter searched(request.searching, goals.size());
+  in_parallel(jobs.size(), [&](std::size_t i) {
+    const Index::Entry& entry = *entries[jobs[i].front().file];
+    FileView& view = inspection.files[jobs[i].front().file];
+    Workspace workspace(state.tree, state.contents, search_path_of(state, entry), recorded);
+    const SourceFile* file = nullptr;
+    ir::Names globals;
+    const std::string unopened = failure_of([&] {
+      file = &open_indexed(workspace.project, entry);
+      globals = globals_of(workspace.project, *file);
+    });
+    const bool in_detail = view.focus.is_decision;
+    const std::size_t wanted = request.seeds.value_or(in_detail ? kSeedsForDecision : 1);
+    for (const GoalRef& goal : jobs[i]) {
+      OutcomeView& outcome = view.branches[goal.branch].outcomes[goal.outcome];
+      const auto search = [&] {
+        const Target target{file, file->graphs.branches[goal.branch].decision, goal.branch,
+                            goal.outcome};
+        SeedReply reply =
+            workspace.seeder.serve(target, {.k = outcome.taken && !in_detail ? 1 : wanted});
+        outcome.reason = std::move(reply.reason);
+        for (Seed& seed : reply.seeds) {
+          Suggestion& added = outcome.suggestions.emplace_back(Suggestion{std::move(seed)});
+          added.import = import_for(added, file->source.name, globals);
+        }
+      };
+      const std::string failure = unopened.empty() ? failure_of(search) : unopened;
+      if (!failure.empty()) outcome.reason = failure;
+      outcome.searched = true;
+      searched.step();
+    }
+  });
+}
+
+}  // namespace branchseed::inspection
