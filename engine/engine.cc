@@ -50,6 +50,7 @@ std::string Engine::source_folder() const { return state_->tree.folder(); }
 
 IndexReport Engine::index(const Progress& progress) {
   const std::lock_guard lock(state_->mutex);
+  state_->store.refuse_if_newer();
   state_->look_again();
   IndexReport report;
   for (const Index::Entry* entry : state_->entries({}, progress)) {
@@ -166,7 +167,9 @@ void Engine::covered(std::string_view target, bool outcome) {
   state_->in_loop([&] {
     const Target found = state_->aim(target).towards(outcome);
     const cfg::Outcome taken = single_outcome(found);
-    state_->recorded.mark_taken(found.file->graphs.branches[taken.branch].id, taken.value);
+    const std::string& id = found.file->graphs.branches[taken.branch].id;
+    state_->recorded.mark_taken(id, taken.value);
+    state_->reported.mark_taken(id, taken.value);
   });
 }
 
@@ -182,6 +185,7 @@ void Engine::observe(std::string_view records, std::string_view start) {
   const std::lock_guard lock(state_->mutex);
   ++state_->feedback;
   const pools::LogReport report = pools::read_log(records, state_->recorded, start);
+  if (!state_->store.folder().empty()) pools::read_log(records, state_->reported, start);
   if (report.newer_version != 0) {
     throw UsageError("These records are from a newer release; upgrade branchseed.");
   }

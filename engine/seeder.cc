@@ -333,6 +333,12 @@ void Seeder::tried(const Target& target, const Seed& seed) {
   state_->tried[key_of(target)].insert(Script{{}, seed.setup, seed.call}.text());
 }
 
+void Seeder::forget_recorded() {
+  state_->replies.clear();
+  state_->start_bytes = 0;
+  state_->witnesses.clear();
+}
+
 std::vector<std::string> Seeder::entries(const Target& target) {
   const Compass compass(target, {state_->mentions_of(*target.file)});
   std::vector<std::string> names;

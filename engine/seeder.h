@@ -31,6 +31,9 @@ class Seeder {
   // The seed with that setup and call was run: later answers for the target make way for others.
   void tried(const Target& target, const Seed& seed);
 
+  // The recorded pools were replaced: drops all that was derived from them.
+  void forget_recorded();
+
   // The functions and methods of the target's file from which it may be reached, nearest first.
   std::vector<std::string> entries(const Target& target);
 

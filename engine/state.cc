@@ -29,7 +29,11 @@ void Engine::State::look_again() {
 
 void Engine::State::read_logs() {
   if (logs_look == look) return;
-  for (const std::string& warning : store.read_logs(recorded)) {
+  const auto start_over = [&] {
+    recorded = reported;
+    for (const auto& [path, workspace] : workspaces) workspace->seeder.forget_recorded();
+  };
+  for (const std::string& warning : store.read_logs(recorded, start_over)) {
     warnings.push_back(printable(warning));
   }
   logs_look = look;

@@ -71,6 +71,8 @@ struct Engine::State {
   Store store;
   Index index;
   pools::DynamicPools recorded;
+  // What covered() and observe() have added to `recorded`, for when the logs must be read anew.
+  pools::DynamicPools reported;
   std::vector<std::string> warnings;
   std::map<SearchPath, std::unique_ptr<Workspace>> workspaces;
 

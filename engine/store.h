@@ -2,14 +2,18 @@
 //
 //   .gitignore
 //   cache/NAME
-//   logs/TIME-PID-RANDOM.log
+//   logs/TIME-PID-RANDOM.log   What one process has recorded.
+//   logs/compact-HASH.log      What has replaced other logs; see store/upkeep.h.
+//   damaged/NAME.bin           The bytes of those that were no sound records.
 //
 // Operands can be secrets, so all that is created here is private to its owner and ignored by git.
 // Nothing is created until there is something to write.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,22 +32,36 @@ class Store {
   const std::string& folder() const { return folder_; }
 
   std::optional<std::string> read_cache(std::string_view name) const;
-  // Replaces the file at one stroke. Returns false if it cannot be written.
+  // Replaces the file at one stroke. Returns false if it cannot be written, or if the store is
+  // from a newer release.
   bool write_cache(std::string_view name, std::string_view bytes) const;
+
+  // Throws UsageError if a log is from a newer release. Such a store must be left as it is.
+  void refuse_if_newer() const;
 
   // Adds the records that were written since the last call. Returns a sentence for each log that is
   // damaged or unreadable. Throws UsageError, after reading the others, if a log is from a newer
-  // release.
-  std::vector<std::string> read_logs(pools::DynamicPools& pools);
+  // release. If a log that was read before is gone, so may its records be: then `start_over` is
+  // called, which should empty the pools, and all logs are read.
+  std::vector<std::string> read_logs(pools::DynamicPools& pools,
+                                     const std::function<void()>& start_over = {});
 
  private:
   struct Progress {
-    std::uintmax_t size = 0;
-    std::uintmax_t consumed = 0;
+    std::uintmax_t inode = 0;
+    std::size_t size = 0;
+    std::size_t consumed = 0;
+    bool due = true;
   };
+
+  bool mark_grown_logs();
+  std::string refusal() const;
 
   std::string folder_;
   std::map<std::string, Progress> logs_;
+  // Caches are written from several threads.
+  mutable std::mutex refusal_mutex_;
+  mutable std::optional<std::string> refusal_;  // Empty if no log is newer; nothing if unknown.
 };
 
 // Appends to a log that only this process writes; after a fork, the child starts its own.
@@ -52,10 +70,13 @@ class LogWriter {
   explicit LogWriter(const std::string& store);
 
   // Nothing is buffered, so a process that is killed loses nothing, and no descriptor stays open
-  // for the program to close or inherit. Throws std::system_error.
+  // for the program to close or inherit. It never waits: if its log is being replaced, it starts
+  // another. Throws std::system_error.
   void append(std::string_view records);
 
  private:
+  bool try_append(std::string_view records) const;
+
   std::string store_;
   std::string path_;
   int process_ = 0;

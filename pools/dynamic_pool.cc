@@ -60,6 +60,22 @@ bool rank(std::vector<Observation>& pool) {
   return admitted;
 }
 
+// Whether rank() would drop the newcomer. Most of a large store is dropped, and this is quicker.
+bool is_outranked(const std::vector<Observation>& pool, const Observation& newcomer) {
+  const auto competes = [&](const Observation& held) { return held.outcome == newcomer.outcome; };
+  if (std::cmp_less(std::ranges::count_if(pool, competes), capacity::kObservationsPerOutcome)) {
+    return false;
+  }
+  const auto round = [&](const Observation& one) {
+    return std::ranges::count_if(pool, [&](const Observation& held) {
+      return &held != &one && same_operands(held, one) && newer(held, one);
+    });
+  };
+  const Observation& last = *std::find_if(pool.rbegin(), pool.rend(), competes);
+  const auto lag = round(newcomer) - round(last);
+  return lag != 0 ? lag > 0 : newer(last, newcomer);
+}
+
 bool admit(std::vector<Observation>& pool, Observation observation) {
   const auto twin = std::ranges::find_if(pool, [&](const Observation& held) {
     return same_operands(held, observation) && same_arguments(held, observation);
@@ -72,6 +88,7 @@ bool admit(std::vector<Observation>& pool, Observation observation) {
     for (const Observation& held : pool) observation.time = std::max(observation.time, held.time);
     ++observation.time;
   }
+  if (is_outranked(pool, observation)) return false;
   pool.push_back(std::move(observation));
   return rank(pool);
 }

@@ -11,20 +11,12 @@
 
 #include "extractor/capacity.h"
 #include "extractor/library/library.h"
+#include "pools/log_frame.h"
 
 namespace branchseed::pools {
 namespace {
 
-constexpr std::string_view kMark =
-    "\x94\xa3"
-    "bsl";
-constexpr char kUint32 = '\xce';
-constexpr char kBin32 = '\xc6';
 constexpr char kFloat64 = '\xcb';
-constexpr std::size_t kVersionAt = 5;
-constexpr std::size_t kChecksumAt = 6;
-constexpr std::size_t kLengthAt = 11;
-constexpr std::size_t kPayloadAt = 16;
 
 // Writing.
 

@@ -28,3 +28,8 @@ foreach(source ${drivers})
   target_link_libraries(${name} PRIVATE branchseed_${layer})
   target_compile_options(${name} PRIVATE -O0)
 endforeach()
+
+# The store's tests preload this to kill, stop or starve a process at each step in turn.
+add_library(store_faults MODULE engine/store/faults.cc)
+target_link_libraries(store_faults PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(store_faults PROPERTIES PREFIX "")

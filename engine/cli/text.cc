@@ -7,10 +7,6 @@
 namespace branchseed::cli {
 namespace {
 
-std::string counted(std::size_t count, std::string_view noun, std::string_view plural = "s") {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural);
-}
-
 std::string row(const BranchInfo& branch) {
   const std::string place = fmt::format("{}:{}", branch.line, branch.column);
   const std::string observed =
@@ -34,6 +30,10 @@ std::string paragraph(std::size_t rank, const Seed& seed) {
 }
 
 }  // namespace
+
+std::string counted(std::size_t count, std::string_view noun, std::string_view plural) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural);
+}
 
 std::string as_text(const FileProblem& problem) {
   const std::string line = problem.line > 0 ? fmt::format(":{}", problem.line) : "";

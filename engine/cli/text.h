@@ -8,6 +8,9 @@
 
 namespace branchseed::cli {
 
+// "1 file", "2 files".
+std::string counted(std::size_t count, std::string_view noun, std::string_view plural = "s");
+
 std::string as_text(const FileProblem& problem);  // Without a line break.
 std::string as_text(const IndexReport& report);
 std::string as_text(const std::vector<BranchInfo>& branches);

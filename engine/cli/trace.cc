@@ -14,6 +14,7 @@
 
 #include "engine/cli/output.h"
 #include "engine/engine.h"
+#include "engine/store/upkeep.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): not every libc declares it.
 
@@ -174,6 +175,7 @@ int run_trace(const TraceOptions& options) {
   if (options.store.empty() || (fs::exists(store) && !fs::is_directory(store))) {
     throw UsageError("The store '" + options.store + "' is not a folder; name one with --store.");
   }
+  refuse_newer_store(options.store);
   const std::string source = Engine(options.source, "").source();
 
   const StartupFolder folder;

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from branchseed._native import UsageError, __version__
 from branchseed.engine import Engine
-from branchseed.results import Branch, Goal, IndexReport, Problem, Seed, Seeds
+from branchseed.results import Branch, Goal, IndexReport, Problem, Seed, Seeds, StoreReport
 
 if TYPE_CHECKING:
     from branchseed.string_extractor import StringExtractor
@@ -20,6 +20,7 @@ __all__ = [
     "Problem",
     "Seed",
     "Seeds",
+    "StoreReport",
     "StringExtractor",
     "UsageError",
     "__version__",

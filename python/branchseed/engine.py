@@ -11,7 +11,7 @@ from typing import Literal
 from branchseed import _native
 from branchseed._native import UsageError
 from branchseed.recorder.recorder import Recorder
-from branchseed.results import Branch, Goal, IndexReport, Problem, Seed, Seeds
+from branchseed.results import Branch, Goal, IndexReport, Problem, Seed, Seeds, StoreReport
 
 StrPath = str | os.PathLike[str]
 Target = str | Branch | Goal
@@ -137,12 +137,44 @@ class Engine:
         context, which is the whole process's and not one thread's.
         """
         if self._recorder is None:
+            _native.refuse_newer_store(self._store)
             self._recorder = Recorder(self._native, self._store)
         try:
             with self._recorder.recording(context):
                 yield
         finally:
             self._take_in_records()
+
+    def dump(
+        self,
+        file: StrPath | None = None,
+        context: str | None = None,
+        format: Literal["json", "csv"] = "json",  # noqa: A002 - as the command's option
+    ) -> str:
+        """The static and dynamic pools of one file or of all, as `branchseed dump` writes them."""
+        if format not in ("json", "csv"):
+            raise UsageError(f"There is no format {format!r}; use 'json' or 'csv'.")
+        text = _native.dump_pools(self._current(), _name(file), context, format == "csv")
+        self._warn()
+        return text
+
+    def merge(self, *stores: StrPath) -> StoreReport:
+        """Add what other stores have recorded to this one. They are only read."""
+        return self._rewritten(*_native.merge_stores(self._store, [_name(s) for s in stores]))
+
+    def compact(self) -> StoreReport:
+        """Replace the store's logs with one that gives the same answers."""
+        return self._rewritten(*_native.compact_store(self._store))
+
+    def forget(self, *contexts: str) -> StoreReport:
+        """Remove from the store what was recorded under these contexts; "" is for no label."""
+        return self._rewritten(*_native.forget_contexts(self._store, contexts))
+
+    def _rewritten(self, counts: tuple[int, ...], messages: list[str]) -> StoreReport:
+        self._native.refresh()
+        for message in messages:
+            warnings.warn(message, RuntimeWarning, stacklevel=3)
+        return StoreReport(*counts)
 
     def _current(self) -> _native.Engine:
         """The native engine, with what an open recording has seen so far."""

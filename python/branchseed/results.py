@@ -96,3 +96,15 @@ class IndexReport:
     both_pools: int
     no_pools: int
     problems: tuple[Problem, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class StoreReport:
+    """What merging, compacting or forgetting has read, and what the store now holds."""
+
+    logs_read: int
+    records_read: int
+    bytes_read: int
+    records_kept: int
+    bytes_kept: int
+    records_forgotten: int

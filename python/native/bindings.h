@@ -35,6 +35,7 @@ namespace nb = nanobind;
 void bind_engine(nb::module_& module);
 void bind_hooks(nb::module_& module);
 void bind_results(nb::module_& module);
+void bind_store(nb::module_& module);
 void bind_strings(nb::module_& module);
 void bind_taps(nb::module_& module);
 void bind_log_session(nb::module_& module);

@@ -12,6 +12,7 @@ NB_MODULE(_native, module) {
   bind_engine(module);
   bind_hooks(module);
   bind_results(module);
+  bind_store(module);
   bind_strings(module);
   bind_taps(module);
   bind_log_session(module);

@@ -8,6 +8,10 @@ Command seeds_command();
 Command show_command();
 Command report_command();
 Command trace_command();
+Command dump_command();
+Command merge_command();
+Command compact_command();
+Command forget_command();
 Command explore_command();
 Command pynguin_command();
 Command export_command();
@@ -21,6 +25,10 @@ std::vector<Command> all_commands() {
       show_command(),      //
       report_command(),    //
       trace_command(),     //
+      dump_command(),      //
+      merge_command(),     //
+      compact_command(),   //
+      forget_command(),    //
       explore_command(),   //
       pynguin_command(),   //
       export_command(),    //

@@ -1,0 +1,56 @@
+// The store's upkeep and dump, for branchseed/engine.py.
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/vector.h>
+
+#include <system_error>
+
+#include "engine/store/dump.h"
+#include "engine/store/upkeep.h"
+#include "python/native/bindings.h"
+
+namespace branchseed::python {
+namespace {
+
+using Name = const std::string&;
+using Names = const std::vector<std::string>&;
+
+template <class Work>
+nb::tuple upkeep(const Work& work) {
+  StoreReport r;
+  try {
+    const nb::gil_scoped_release release;
+    r = work();
+  } catch (const std::system_error& error) {
+    const nb::tuple arguments = nb::make_tuple(error.code().value(), std::string(error.what()));
+    PyErr_SetObject(PyExc_OSError, arguments.ptr());
+    throw nb::python_error();
+  }
+  return nb::make_tuple(nb::make_tuple(r.logs_read, r.records_read, r.bytes_read, r.records_kept,
+                                       r.bytes_kept, r.records_forgotten),
+                        r.warnings);
+}
+
+std::string dump_pools(Engine& engine, Name file, const std::optional<std::string>& context,
+                       bool csv) {
+  const dump::Dump found = dump::collect(engine, file, context);
+  return csv ? dump::as_csv(found) : dump::as_json(found);
+}
+
+}  // namespace
+
+void bind_store(nb::module_& module) {
+  using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+  module.def("compact_store",
+             [](Name store) { return upkeep([&] { return compact_store(store); }); });
+  module.def("merge_stores", [](Name store, Names others) {
+    return upkeep([&] { return merge_stores(store, others); });
+  });
+  module.def("forget_contexts", [](Name store, Names contexts) {
+    return upkeep([&] { return forget_contexts(store, contexts); });
+  });
+  module.def("refuse_newer_store", refuse_newer_store, Unlocked());
+  module.def("dump_pools", dump_pools, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+             Unlocked());
+}
+
+}  // namespace branchseed::python
