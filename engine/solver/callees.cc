@@ -160,7 +160,9 @@ class Walk {
       const Module& home = *function->closure->module;
       if (!home.is_model) add(sources_.file_of(*home.source), *function->scope);
       // A decorator's wrapper keeps the function in its closure.
-      if (function->closure != home.frame) visit_all(function->closure->locals);
+      if (function->closure->scope->type == ir::Scope::Type::kFunction) {
+        visit_all(function->closure->locals);
+      }
       visit_all(function->attributes);
     } else if (const auto* method = value.as<BoundMethod>()) {
       visit(method->function, depth - 1);
