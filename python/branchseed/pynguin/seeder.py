@@ -2,7 +2,6 @@
 
 import ast
 import logging
-import os
 import sys
 from typing import Any
 
@@ -41,8 +40,8 @@ class Seeder(SearchObserver):
 
     def before_search_start(self, start_time_ns: int) -> None:
         subject = Subject(self._algorithm.test_cluster)
-        file = os.path.abspath(subject.namespace["__file__"])
         try:
+            file = subject.file()
             self._search = _SeededSearch(self._algorithm, subject, self._engine(file), file)
         except UsageError as error:
             _tell(f"Pynguin runs without seeds. {error}")
@@ -139,8 +138,8 @@ class _SeededSearch(ExecutionObserver):
         self._tracer.__class__ = InstrumentationExecutionTracer
         covered = self._goals - len(self._progress.uncovered)
         _tell(
-            f"{self._aimed} of {self._executions} executions were aimed. They were the first to "
-            f"take {self._won} of the {covered} branch goals covered, of {self._goals}."
+            f"{self._aimed} of {self._executions} executions were aimed, and were the first to "
+            f"take {self._won} goals; {covered} of {self._goals} are covered."
         )
 
     def _run(self, test: TestCase) -> list[TestCaseChromosome]:

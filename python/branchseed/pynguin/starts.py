@@ -13,10 +13,14 @@ def starts_of(code: str, alias: str) -> list[str]:
 
     A statement that cannot be written so gives "".
     """
+    try:
+        statements = ast.parse(code).body
+    except (SyntaxError, ValueError, RecursionError):
+        return []  # Pynguin compiles a statement only when its turn comes.
     values: dict[str, str] = {}
     histories: dict[str, list[str]] = {}
     starts = []
-    for statement in ast.parse(code).body:
+    for statement in statements:
         name, action = _parts(statement)
         receiver = _receiver(action)
         try:

@@ -1,5 +1,6 @@
 """The module under test as Pynguin sees it: what a test may call, and what that gives."""
 
+import os
 import sys
 from types import FunctionType
 from typing import cast
@@ -20,6 +21,7 @@ from pynguin.utils.generic.genericaccessibleobject import (
 )
 from pynguin.utils.naming import get_module_alias
 
+from branchseed import UsageError
 from branchseed.pynguin.relay import UNKNOWN, member
 
 
@@ -36,6 +38,12 @@ class Subject:
                 self._accessibles[id(each.owner.raw_type)] = each
             elif isinstance(each, GenericFunction | GenericMethod):
                 self._accessibles[id(each.callable)] = each
+
+    def file(self) -> str:
+        path = self.namespace.get("__file__")
+        if not isinstance(path, str) or not path.endswith(".py"):
+            raise UsageError(f"{self.name} has no Python source.")
+        return os.path.abspath(path)
 
     def accessible(self, callee: object) -> GenericAccessibleObject | None:
         """Pynguin's own entry for it, with which it can give the call other arguments."""
