@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/printable.h"
+#include "engine/secrets/notice.h"
 #include "engine/state.h"
 #include "pools/log.h"
 
@@ -110,6 +111,7 @@ SeedReply Engine::seeds(std::string_view target, bool outcome, const SeedQuery& 
     const Aim& aim = state_->aim(target);
     state_->read_logs();
     reply = aim.workspace->seeder.serve(aim.towards(outcome), query);
+    secrets::mention_withheld(aim.target, state_->recorded, reply);
   });
   return reply;
 }

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "engine/contexts/contexts.h"
 #include "engine/fields.h"
 
 namespace branchseed::cli {
@@ -52,5 +53,11 @@ std::string as_json(const SeedReply& reply) {
   const std::string reason = reply.seeds.empty() ? ",\"reason\":" + dump(reply.reason) : "";
   return "{\"seeds\":" + list(reply.seeds) + reason + "}\n";
 }
+
+std::string as_json(const std::vector<ContextInfo>& contexts) {
+  return "{\"contexts\":" + list(contexts) + "}\n";
+}
+
+std::string as_json(const ContextReport& report) { return dump(tree(report)) + '\n'; }
 
 }  // namespace branchseed::cli

@@ -13,6 +13,7 @@
 #include <system_error>
 
 #include "engine/cli/output.h"
+#include "engine/contexts/plan.h"
 #include "engine/engine.h"
 #include "engine/store/upkeep.h"
 
@@ -111,6 +112,15 @@ void export_settings(const TraceOptions& options, const std::string& source,
   ::setenv("BRANCHSEED_TRACE_CONTEXT", options.context.c_str(), 1);
 }
 
+// The list is settled here, so that a wrong one stops the command before it starts.
+void export_secrets(const TraceOptions& options, const Engine& engine) {
+  const secrets::Names names = !options.secrets
+                                   ? configured_secrets(engine)
+                                   : secrets::Names(secrets::split_entries(
+                                         *options.secrets == "none" ? "" : *options.secrets));
+  ::setenv("BRANCHSEED_TRACE_SECRETS", names.spelled().c_str(), 1);
+}
+
 // Runs the command to its end. A signal that is sent to this process alone is passed on; one from
 // the terminal has reached the command already.
 int run(std::vector<std::string> command) {
@@ -176,7 +186,9 @@ int run_trace(const TraceOptions& options) {
     throw UsageError("The store '" + options.store + "' is not a folder; name one with --store.");
   }
   refuse_newer_store(options.store);
-  const std::string source = Engine(options.source, "").source();
+  const Engine engine(options.source, "");
+  const std::string source = engine.source();
+  export_secrets(options, engine);
 
   const StartupFolder folder;
   export_settings(options, source, folder.path());

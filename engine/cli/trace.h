@@ -1,6 +1,7 @@
 // `branchseed trace`: runs a command with the recorder loaded into each Python that it starts.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@ struct TraceOptions {
   std::string store;
   std::string context;
   std::vector<std::string> command;
+  std::optional<std::string> secrets;  // A list with commas. By default, the configured one.
 };
 
 // Returns the command's exit status. Throws UsageError for a wrong source, store or command.

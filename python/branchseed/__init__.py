@@ -6,14 +6,16 @@ PYTEST_DONT_REWRITE, or pytest would warn under `branchseed trace` that this is 
 from typing import TYPE_CHECKING
 
 from branchseed._native import UsageError, __version__
+from branchseed.contexts import context, current_context, set_context
 from branchseed.engine import Engine
-from branchseed.results import Branch, Goal, IndexReport, Problem, Seed, Seeds, StoreReport
+from branchseed.results import Branch, Context, Goal, IndexReport, Problem, Seed, Seeds, StoreReport
 
 if TYPE_CHECKING:
     from branchseed.string_extractor import StringExtractor
 
 __all__ = [
     "Branch",
+    "Context",
     "Engine",
     "Goal",
     "IndexReport",
@@ -24,6 +26,9 @@ __all__ = [
     "StringExtractor",
     "UsageError",
     "__version__",
+    "context",
+    "current_context",
+    "set_context",
 ]
 
 if not TYPE_CHECKING:

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from _thread import RLock
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,14 +11,17 @@ from typing import Literal
 
 from branchseed import _native
 from branchseed._native import UsageError
+from branchseed.contexts import encodable
 from branchseed.recorder.recorder import Recorder
-from branchseed.results import Branch, Goal, IndexReport, Problem, Seed, Seeds, StoreReport
+from branchseed.results import Branch, Context, Goal, IndexReport, Problem, Seed, Seeds, StoreReport
 
 StrPath = str | os.PathLike[str]
 Target = str | Branch | Goal
 
 _MOST_SEEDS = 1_000_000  # More than any request can find.
 _MOST_ANSWERS = 10_000  # That are remembered for requests that repeat.
+
+_opening = RLock()  # Threads that begin to record at once must share one recorder.
 
 
 class Engine:
@@ -129,18 +133,60 @@ class Engine:
         """Add log records to the dynamic pools, in memory. `start` is the test that made them."""
         self._native.observe(records, start)
 
+    def contexts(self) -> list[Context]:
+        """The contexts under which anything was recorded, by name."""
+        found = _native.contexts(self._flushed())
+        self._warn()
+        return [Context(*fields) for fields in found]
+
+    def executed_lines(self, context: str) -> list[tuple[str, int]]:
+        """The absolute file and first line of each statement that the context executed.
+
+        They can be given to `StringExtractor.get_batch` as they are.
+        """
+        found = _native.executed_lines(self._flushed(), encodable(context))
+        self._warn()
+        return found
+
+    def context_strings(self, context: str) -> list[tuple[str, str]]:
+        """The (kind, text) pairs that the context tested values against, recorded ones included."""
+        found = _native.context_strings(self._flushed(), encodable(context))
+        self._warn()
+        return found
+
+    def context_seeds(self, context: str, k: int = 1, most_goals: int = 50) -> dict[Goal, Seeds]:
+        """Seeds for the outcomes that the context missed at the branches that it evaluated."""
+        for name, count in (("k", k), ("most_goals", most_goals)):
+            if not isinstance(count, int) or count < 1:
+                raise UsageError(f"{name} is {count!r}; ask for at least one.")
+        counts = min(k, _MOST_SEEDS), min(most_goals, _MOST_SEEDS)
+        found = _native.context_seeds(self._flushed(), encodable(context), *counts)
+        self._warn()
+        return {
+            Goal(*goal): Seeds((Seed(*fields) for fields in seeds), reason)
+            for goal, seeds, reason in found
+        }
+
     @contextmanager
-    def recording(self, context: str = "") -> Iterator[None]:
+    def recording(self, context: str = "", secrets: Iterable[str] | None = None) -> Iterator[None]:
         """Record what the source's code does in this process, as `branchseed trace` would.
 
         Code that is already imported is recorded too. A block inside another only changes the
-        context, which is the whole process's and not one thread's.
+        context: this thread's or task's, and the default for those that have set none. `secrets`
+        are the names whose values are not recorded, in place of the configured list.
         """
-        if self._recorder is None:
-            _native.refuse_newer_store(self._store)
-            self._recorder = Recorder(self._native, self._store)
+        if isinstance(secrets, str):
+            raise UsageError("secrets is one string; pass a list of names.")
+        listed = None if secrets is None else list(secrets)
+        with _opening:
+            recorder = self._recorder
+            if recorder is None or (recorder.secrets != listed and not recorder.active):
+                _native.refuse_newer_store(self._store)
+                recorder = self._recorder = Recorder(self._native, self._store, secrets=listed)
+            elif listed is not None and recorder.secrets != listed:
+                raise UsageError("A recording with other secrets is open; end that one first.")
         try:
-            with self._recorder.recording(context):
+            with recorder.recording(context):
                 yield
         finally:
             self._take_in_records()
@@ -175,6 +221,11 @@ class Engine:
         for message in messages:
             warnings.warn(message, RuntimeWarning, stacklevel=3)
         return StoreReport(*counts)
+
+    def _flushed(self) -> _native.Engine:
+        """The native engine, with all that this process has recorded, also under `trace`."""
+        _native.flush_recorders()
+        return self._current()
 
     def _current(self) -> _native.Engine:
         """The native engine, with what an open recording has seen so far."""

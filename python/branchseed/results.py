@@ -73,6 +73,17 @@ class Seeds(list[Seed]):
 
 
 @dataclass(frozen=True, slots=True)
+class Context:
+    """A label on what was recorded. The counts are of the source as it is now."""
+
+    name: str
+    lines: int
+    branches: int
+    """How many it evaluated."""
+    observations: int
+
+
+@dataclass(frozen=True, slots=True)
 class Problem:
     """Why a file was skipped or read in part. The line is 0 if it concerns the whole file."""
 

@@ -1,6 +1,7 @@
 #include "python/native/copy.h"
 
 #include <algorithm>
+#include <bit>
 #include <initializer_list>
 #include <string_view>
 
@@ -31,6 +32,72 @@ PyObject* behind_view(PyObject* object) {
   };
   PyDictKeys_Type.tp_traverse(object, take, static_cast<void*>(&object));
   return object;
+}
+
+// Python's own encoder would leave a cached copy in the string, and refuses lone surrogates.
+std::string utf8_of(PyObject* text) {
+  const void* data = PyUnicode_DATA(text);
+  Text points;
+  for (Py_ssize_t i = 0; i < PyUnicode_GET_LENGTH(text); ++i) {
+    points += static_cast<char32_t>(PyUnicode_READ(PyUnicode_KIND(text), data, i));
+  }
+  return to_utf8(points);
+}
+
+bool is_short(Py_ssize_t length) {
+  return static_cast<std::size_t>(length) <= capacity::kRecordedLength;
+}
+
+std::size_t mixed(std::size_t print, std::size_t more) {
+  return std::rotl(print * 0x9E3779B97F4A7C15U, 29) + more;
+}
+
+std::size_t address(const void* object) { return reinterpret_cast<std::size_t>(object); }
+
+// The built-in types' own hashes are used, never a subclass's.
+std::size_t fingerprint(PyObject* object, std::size_t& left) {
+  const auto hashed = [&](PyTypeObject& type) {
+    return mixed(address(&type), static_cast<std::size_t>(type.tp_hash(object)));
+  };
+  if (PyUnicode_Check(object)) {
+    return is_short(PyUnicode_GetLength(object)) ? hashed(PyUnicode_Type) : kOpaque;
+  }
+  if (Py_IsNone(object) || PyBool_Check(object)) return address(object);
+  if (PyLong_Check(object)) return hashed(PyLong_Type);
+  if (PyBytes_Check(object)) {
+    return is_short(PyBytes_GET_SIZE(object)) ? hashed(PyBytes_Type) : kOpaque;
+  }
+  const std::size_t size = container_size(object);
+  if (size > left) return mixed(address(behind_view(object)), size);
+  left -= size;
+  std::size_t print = address(Py_TYPE(object));
+  if (PyTuple_Check(object) || PyList_Check(object)) {
+    for (PyObject* item : std::span(PySequence_Fast_ITEMS(object), size)) {
+      print = mixed(print, fingerprint(item, left));
+    }
+  } else if (PyObject* table = behind_view(object); PyDict_Check(table)) {
+    PyObject* key = nullptr;
+    PyObject* value = nullptr;
+    for (Py_ssize_t position = 0; PyDict_Next(table, &position, &key, &value) != 0;) {
+      print = mixed(mixed(print, fingerprint(key, left)), fingerprint(value, left));
+    }
+  } else if (PyFloat_Check(object)) {
+    print = mixed(print, std::bit_cast<std::uint64_t>(PyFloat_AS_DOUBLE(object)));
+  } else if (PyAnySet_Check(object)) {
+    const PySetObject* set = reinterpret_cast<PySetObject*>(object);
+    std::size_t unseen = size;
+    for (const setentry* entry = set->table; unseen > 0; ++entry) {
+      if (entry->key == nullptr || entry->hash == -1) continue;
+      print = mixed(print, static_cast<std::size_t>(entry->hash));
+      --unseen;
+    }
+  } else if (PyByteArray_Check(object) && is_short(PyByteArray_GET_SIZE(object))) {
+    print = std::hash<std::string_view>()(
+        view(PyByteArray_AS_STRING(object), PyByteArray_GET_SIZE(object)));
+  } else {
+    print = PyRange_Check(object) || is_pattern(object) ? address(object) : kOpaque;
+  }
+  return print;
 }
 
 class Copier {
@@ -66,17 +133,11 @@ class Copier {
  private:
   void unknown() { writer_.open(Tag::kUnknown, 0); }
 
-  // Python's own encoder would leave a cached copy in the string, and refuses lone surrogates.
   void text(PyObject* object) {
     const Py_ssize_t length = PyUnicode_GetLength(object);
     if (static_cast<std::size_t>(length) > capacity::kRecordedLength) return unknown();
-    const void* data = PyUnicode_DATA(object);
-    if (PyUnicode_IS_ASCII(object)) return writer_.str(view(data, length));
-    Text points;
-    for (Py_ssize_t i = 0; i < length; ++i) {
-      points += static_cast<char32_t>(PyUnicode_READ(PyUnicode_KIND(object), data, i));
-    }
-    writer_.str(to_utf8(points));
+    if (PyUnicode_IS_ASCII(object)) return writer_.str(view(PyUnicode_DATA(object), length));
+    writer_.str(utf8_of(object));
   }
 
   void bytes(std::string_view data, bool is_array) {
@@ -174,6 +235,53 @@ bool copy_value(PyObject* object, Effort effort, std::string& out) {
   Copier copier(effort, out);
   copier.copy(object, 0);
   return copier.complete();
+}
+
+void Copies::clear() {
+  packed.bytes.clear();
+  packed.count = 0;
+  ends.clear();
+  complete = true;
+}
+
+void Copies::add(PyObject* object, Effort effort) {
+  complete = copy_value(object, effort, packed.bytes) && complete;
+  ++packed.count;
+  ends.push_back(packed.bytes.size());
+}
+
+std::string_view Copies::operator[](std::size_t i) const {
+  const std::size_t begin = i == 0 ? 0 : ends[i - 1];
+  return std::string_view(packed.bytes).substr(begin, ends[i] - begin);
+}
+
+std::size_t fingerprint(PyObject* object) {
+  std::size_t left = capacity::kGlancedValues;
+  return fingerprint(object, left);
+}
+
+bool is_small_scalar(PyObject* object) {
+  if (PyUnicode_CheckExact(object)) return is_short(PyUnicode_GET_LENGTH(object));
+  if (PyLong_CheckExact(object)) return true;
+  if (PyBytes_CheckExact(object)) return is_short(PyBytes_GET_SIZE(object));
+  return Py_IsNone(object) || PyBool_Check(object) || PyFloat_CheckExact(object);
+}
+
+std::optional<std::string> text_of(PyObject* object) {
+  if (PyUnicode_Check(object) && is_short(PyUnicode_GetLength(object))) return utf8_of(object);
+  if (!PyBytes_Check(object) || !is_short(PyBytes_GET_SIZE(object))) return std::nullopt;
+  return std::string(view(PyBytes_AS_STRING(object), PyBytes_GET_SIZE(object)));
+}
+
+bool is_mutable(PyObject* object) {
+  if (!PyTuple_Check(object)) {
+    return PyList_Check(object) || PyDict_Check(behind_view(object)) || PySet_Check(object) ||
+           PyByteArray_Check(object);
+  }
+  const std::size_t size = std::min(container_size(object), capacity::kRecordedItems);
+  return std::ranges::any_of(std::span(PySequence_Fast_ITEMS(object), size), [](PyObject* item) {
+    return PyTuple_Check(item) || is_mutable(item);
+  });
 }
 
 std::size_t container_size(PyObject* object) {

@@ -1,5 +1,5 @@
 // Reading the traced program's objects. Nothing here runs Python code, starts the garbage
-// collector, changes an object or keeps a reference to one.
+// collector, changes a value or keeps a reference to one.
 #pragma once
 
 #include <Python.h>
@@ -7,6 +7,10 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
+
+#include "pools/log.h"
 
 namespace branchseed::python {
 
@@ -18,6 +22,32 @@ enum class Effort : bool {
 // Appends the object in the log's format: a subclass as its base value, an instance as unknown.
 // Returns false if a glance left out something that a full copy would hold.
 bool copy_value(PyObject* object, Effort effort, std::string& out);
+
+// Values that were copied for one frame.
+struct Copies {
+  void clear();
+  void add(PyObject* object, Effort effort);
+  std::string_view operator[](std::size_t i) const;
+
+  pools::Packed packed;
+  std::vector<std::size_t> ends;
+  bool complete = true;  // No glance left anything out.
+};
+
+inline constexpr std::size_t kOpaque = 1;
+
+// Most likely differs if a glance would, or a large container's size or identity does. It is
+// kOpaque for what is recorded as unknown.
+std::size_t fingerprint(PyObject* object);
+
+// None, a bool, a float, an int, or a short str or bytes, and of no subclass.
+bool is_small_scalar(PyObject* object);
+
+// The bytes of a str or bytes that is short enough to be recorded.
+std::optional<std::string> text_of(PyObject* object);
+
+// Whether a call may have changed it since it was passed.
+bool is_mutable(PyObject* object);
 
 // How many items a built-in container holds; 0 for anything else.
 std::size_t container_size(PyObject* object);

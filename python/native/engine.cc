@@ -5,7 +5,7 @@
 
 #include "engine/project/settings.h"
 #include "engine/reach/function_seeds.h"
-#include "python/native/bindings.h"
+#include "python/native/fields.h"
 
 namespace branchseed::python {
 namespace {
@@ -18,17 +18,7 @@ nb::tuple fields(const BranchInfo& b) {
                         b.taken_false);
 }
 
-nb::tuple fields(const Goal& goal) {
-  const BranchInfo& b = goal.branch;
-  return nb::make_tuple(b.id, goal.outcome, b.file, b.function, b.line, b.column);
-}
-
-nb::tuple fields(const Seed& s) {
-  const nb::dict inputs;
-  for (const auto& [name, value] : s.inputs) inputs[nb::cast(name)] = value;
-  return nb::make_tuple(s.value, s.kind, inputs, s.call, s.imports, s.setup, s.origin, s.checked,
-                        s.score, s.why);
-}
+using python::fields;
 
 nb::tuple fields(const FileProblem& p) { return nb::make_tuple(p.file, p.line, p.message); }
 
@@ -42,13 +32,6 @@ nb::list fields(const std::vector<T>& results) {
   nb::list list;
   for (const T& result : results) list.append(fields(result));
   return list;
-}
-
-// Lets other Python threads run meanwhile.
-template <class Work>
-auto unlocked(Work work) {
-  const nb::gil_scoped_release release;
-  return work();
 }
 
 nb::tuple index(Engine& engine) {

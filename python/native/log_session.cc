@@ -1,68 +1,207 @@
 // The session of `trace` and Engine.recording(): it writes what is news to the log.
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/vector.h>
+
 #include <algorithm>
 #include <bit>
 #include <chrono>
 #include <cstdio>
+#include <list>
 #include <system_error>
 #include <utility>
 
+#include "engine/contexts/plan.h"
+#include "engine/secrets/redactor.h"
 #include "engine/store.h"
 #include "python/native/bindings.h"
+#include "python/native/labels.h"
+#include "python/native/pacing.h"
 #include "python/native/probe.h"
 
 namespace branchseed::python {
 namespace {
 
+// The notes of the contexts that were last in use.
+class Notebook {
+ public:
+  Notes& of(const Label& label) {
+    if (label.serial() != serial_) turn_to(label);
+    return pages_.front().notes;
+  }
+
+ private:
+  struct Page {
+    std::string context;
+    Notes notes;
+    std::size_t weight = 0;  // When it was last left.
+  };
+
+  void turn_to(const Label& label) {
+    if (!pages_.empty()) {
+      Page& left = pages_.front();
+      weight_ -= std::exchange(left.weight, left.notes.weight() + left.context.size());
+      weight_ += left.weight;
+    }
+    if (const auto known = by_context_.find(label.name()); known != by_context_.end()) {
+      pages_.splice(pages_.begin(), pages_, known->second);
+    } else {
+      pages_.push_front({.context = label.name()});
+      by_context_.emplace(pages_.front().context, pages_.begin());
+    }
+    serial_ = label.serial();
+    // However large, a few contexts that take turns must not push each other out.
+    constexpr std::size_t kAlwaysKept = 16;
+    while (weight_ > pacing::kNotesBytes && pages_.size() > kAlwaysKept) {
+      weight_ -= pages_.back().weight;
+      by_context_.erase(pages_.back().context);
+      pages_.pop_back();
+    }
+  }
+
+  std::list<Page> pages_;  // The latest first.
+  std::unordered_map<std::string_view, std::list<Page>::iterator> by_context_;
+  std::uint64_t serial_ = 0;
+  std::size_t weight_ = 0;
+};
+
+// Each operand has its own allowance of distinct values. So a counter soon stops being news, while
+// a change in what it is compared with still is, however late it comes.
+bool is_news(OperandMemory& memory, std::string_view operand) {
+  const std::size_t hash = std::hash<std::string_view>()(operand);
+  if (!memory.values.full()) return memory.values.add(hash);
+  memory.repeats = std::exchange(memory.latest, hash) == hash ? memory.repeats + 1 : 1;
+  return memory.repeats == pacing::kLastingRepeats && memory.lasting.add(hash);
+}
+
+bool is_news(const BranchProbe& probe, OutcomeMemory& memory, const Copies& operands) {
+  memory.operands.resize(std::max(memory.operands.size(), operands.ends.size()));
+  bool news = false;
+  for (std::size_t i = 0; i < operands.ends.size(); ++i) {
+    news = is_news(memory.operands[i], operands[i]) || news;
+  }
+  if (memory.calls.full()) return news;
+  const Copies& arguments = probe.arguments();
+  return (arguments.complete && memory.calls.add(arguments.packed.bytes)) || news;
+}
+
+// So that a pool is not all from the start of a run.
+bool is_due(OutcomeMemory& memory) {
+  const auto is_full = [](const OperandMemory& operand) { return operand.values.full(); };
+  return std::has_single_bit(++memory.evaluations) &&
+         memory.evaluations <= pacing::kFirstEvaluations &&
+         (memory.calls.full() || std::ranges::any_of(memory.operands, is_full));
+}
+
 class LogSession : public Session {
  public:
   // Without a store, records wait for take_records().
-  explicit LogSession(const std::string& store) : in_memory_(store.empty()), writer_(store) {}
+  LogSession(const std::string& store, secrets::Names secrets)
+      : in_memory_(store.empty()), writer_(store), redactor_(std::move(secrets)) {}
 
-  void start(const std::string& context) {
-    context_ = context;
-    if (!failed_) next_round();
+  void open() {
+    if (!failed_) start();
+  }
+
+  // Returns what the rewriter needs: the file's name in the log, its line keys by line, the ids of
+  // the branches whose pool is dynamic alone, and where secrets are read.
+  nb::tuple learn(Engine& engine, const std::string& path) {
+    RecordingPlan plan = plan_recording(engine, path, redactor_.names());
+    for (auto& [id, exposure] : plan.exposures) {
+      if (exposure.operands || !exposure.parameters.empty()) {
+        exposures_[id] = std::move(exposure);
+      } else {
+        exposures_.erase(id);
+      }
+    }
+    const nb::dict keys;
+    for (const pools::KeyedLine& each : plan.file.lines) keys[nb::int_(each.line)] = each.key;
+    nb::list reads;
+    for (const Probe& p : plan.secret_reads) {
+      reads.append(nb::make_tuple(p.id, p.site, p.line, p.column, p.end_line, p.end_column, false));
+    }
+    return nb::make_tuple(plan.file.id_path, keys, plan.dynamic, reads);
   }
 
   nb::bytes take_records() {
+    flush();
     const std::string records = std::exchange(records_, {});
     return nb::bytes(records.data(), records.size());
   }
 
   bool taps_every_operand() const override { return false; }
 
-  void report(BranchProbe& probe, bool outcome, const Copies* operands) override {
-    BranchProbe::Memory& memory = probe.memory(outcome);
-    const bool first = !std::exchange(memory.taken, true);
-    pools::Event event{.branch = probe.plan().id, .outcome = outcome, .context = context_};
-    if (probe.plan().records && operands && is_news(probe, memory, *operands)) {
-      event.time = now();
-      pools::append_observation(records_, event, operands->packed, probe.arguments().packed);
+  Notes& notes() override { return notebook_.of(current_label()); }
+
+  bool report(BranchProbe& probe, bool outcome, const Copies* operands) override {
+    const Label& label = current_label();
+    Notes& notes = notebook_.of(label);
+    const bool first = notes.mark(probe.slot(outcome));
+    const pools::Event event{
+        .branch = probe.plan().id, .outcome = outcome, .context = label.name()};
+    bool news = false;
+    bool due = false;
+    if (probe.plan().records && operands) {
+      BranchMemory& branch = notes.branch(probe.slot());
+      OutcomeMemory& memory = branch.outcomes[outcome ? 1 : 0];
+      news = is_news(probe, memory, *operands) || first;
+      due = is_due(memory);
+      if (news) branch.backoff.reset();
+    }
+    if (news || due) {
+      observe(event, *operands, probe.arguments(), notes);
     } else if (first) {
       pools::append_outcome(records_, event);
     } else {
-      return;
+      return false;
     }
-    if (!in_memory_) flush();
+    flush();
+    return news || first;
+  }
+
+  void report_lines(const std::string& file, std::span<const pools::LineKey> keys) override {
+    const Label& label = current_label();
+    if (label.name().empty()) return;
+    std::vector<pools::LineKey>& waiting = lines_[{label.name(), file}];
+    waiting.insert(waiting.end(), keys.begin(), keys.end());
+    if (++waiting_ >= pacing::kWaitingLines || !label.lines_may_wait()) flush();
+  }
+
+  void report_secret(std::string_view text, std::string_view name) override {
+    redactor_.remember(text, name);
+  }
+
+  // The warning goes around sys.stderr, which may be the program's own object.
+  void flush() override {
+    for (const auto& [where, keys] : lines_) {
+      pools::append_lines(records_, where.second, keys, where.first);
+    }
+    lines_.clear();
+    waiting_ = 0;
+    if (in_memory_ || records_.empty()) return;
+    try {
+      writer_.append(std::exchange(records_, {}));
+    } catch (const std::system_error& error) {
+      std::fprintf(stderr, "branchseed: cannot write %s; this process goes on unrecorded.\n",
+                   error.what());
+      failed_ = true;
+      stop();
+    }
   }
 
  private:
-  // Each operand has its own allowance of distinct values. So a counter soon stops being news,
-  // while a change in what it is compared with still is, however late it comes.
-  static bool is_news(BranchProbe& probe, BranchProbe::Memory& memory, const Copies& operands) {
-    memory.operands.resize(std::max(memory.operands.size(), operands.ends.size()));
-    bool news = false;
-    bool overflowed = memory.calls.full();
-    for (std::size_t i = 0; i < operands.ends.size(); ++i) {
-      overflowed = overflowed || memory.operands[i].full();
-      news = memory.operands[i].add(operands[i]) || news;
+  void observe(pools::Event event, const Copies& operands, const Copies& arguments, Notes& notes) {
+    static const secrets::Exposure kNone;
+    const std::string id(event.branch);
+    const auto exposure = exposures_.find(id);
+    const secrets::Redacted safe = redactor_.redact(
+        exposure == exposures_.end() ? kNone : exposure->second, operands.packed, arguments.packed);
+    event.time = now();
+    pools::append_observation(records_, event, safe.operands, safe.arguments);
+    // Names can come from the program's data, so only the first are told.
+    if (safe.withheld.empty() || !notes.mark(slot_of(id + " withheld"))) return;
+    for (const std::string& name : safe.withheld) {
+      pools::append_withheld(records_, id, name, event.context);
     }
-    if (!memory.calls.full()) {
-      const Copies& arguments = probe.arguments();
-      news = (arguments.complete && memory.calls.add(arguments.packed.bytes)) || news;
-    }
-    if (news) probe.wake();
-    const bool sampled = std::has_single_bit(++memory.evaluations) && overflowed;
-    return news || sampled;
   }
 
   // Strictly increasing, however coarse the clock.
@@ -71,33 +210,31 @@ class LogSession : public Session {
     return time_ = std::max(time_ + 1, static_cast<std::uint64_t>(time.count()));
   }
 
-  // The warning goes around sys.stderr, which may be the program's own object.
-  void flush() {
-    try {
-      writer_.append(records_);
-    } catch (const std::system_error& error) {
-      std::fprintf(stderr, "branchseed: cannot write %s; this process goes on unrecorded.\n",
-                   error.what());
-      failed_ = true;
-      stop();
-    }
-    records_.clear();
-  }
-
   bool in_memory_;
   bool failed_ = false;
   LogWriter writer_;
-  std::string context_;
+  secrets::Redactor redactor_;
+  std::unordered_map<std::string, secrets::Exposure> exposures_;
+  Notebook notebook_;
+  // By context and file. They go out with the next record, or when their block ends.
+  std::map<std::pair<std::string, std::string>, std::vector<pools::LineKey>> lines_;
+  std::size_t waiting_ = 0;
   std::string records_;
   std::uint64_t time_ = 0;
 };
+
+void construct(LogSession* session, const Engine& engine, const std::string& store,
+               const std::optional<std::vector<std::string>>& secrets) {
+  new (session) LogSession(store, secrets ? secrets::Names(*secrets) : configured_secrets(engine));
+}
 
 }  // namespace
 
 void bind_log_session(nb::module_& module) {
   nb::class_<LogSession, Session>(module, "LogSession")
-      .def(nb::init<const std::string&>())
-      .def("start", &LogSession::start)
+      .def("__init__", construct, nb::arg(), nb::arg(), nb::arg().none())
+      .def("start", &LogSession::open)
+      .def("learn", &LogSession::learn)
       .def("take_records", &LogSession::take_records);
 }
 

@@ -3,11 +3,10 @@
 #include <frameobject.h>
 
 #include <algorithm>
-#include <bit>
-#include <functional>
 #include <utility>
 
 #include "extractor/capacity.h"
+#include "python/native/pacing.h"
 
 namespace branchseed::python {
 namespace {
@@ -46,60 +45,51 @@ T* borrowed(T* object) {
 
 }  // namespace
 
-void Copies::clear() {
-  packed.bytes.clear();
-  packed.count = 0;
-  ends.clear();
-  complete = true;
+LineProbe::LineProbe(std::shared_ptr<Session> session, std::string file,
+                     std::vector<pools::LineKey> keys)
+    : session_(std::move(session)), file_(std::move(file)), keys_(std::move(keys)) {
+  std::string name = file_;
+  for (const pools::LineKey key : keys_) name += ' ' + std::to_string(key);
+  slot_ = session_->slot_of(name);
 }
 
-void Copies::add(PyObject* object, Effort effort) {
-  complete = copy_value(object, effort, packed.bytes) && complete;
-  ++packed.count;
-  ends.push_back(packed.bytes.size());
-}
-
-std::string_view Copies::operator[](std::size_t i) const {
-  const std::size_t begin = i == 0 ? 0 : ends[i - 1];
-  return std::string_view(packed.bytes).substr(begin, ends[i] - begin);
-}
-
-void Session::next_round() {
-  if (!std::exchange(active_, true)) ++run_;
-  ++round_;
-}
-
-Effort Backoff::next() {
-  ++idle_;
-  const bool due = idle_ <= capacity::kProbePatience || std::has_single_bit(idle_) ||
-                   idle_ % capacity::kProbeLongestGap == 0;
-  return due ? Effort::kFull : Effort::kGlance;
-}
-
-bool Seen::add(std::string_view bytes) {
-  if (full()) return false;
-  const std::size_t hash = std::hash<std::string_view>()(bytes);
-  if (std::exchange(latest_, hash) == hash || std::ranges::find(hashes_, hash) != hashes_.end()) {
-    return false;
+void LineProbe::reach() {
+  if (!session_->active()) return;
+  if (session_->notes().mark(slot_)) {
+    idle_ = 0;
+    session_->report_lines(file_, keys_);
+  } else if (++idle_ % pacing::kIdleEvaluations == 0 && session_->lets_probes_sleep()) {
+    claim_.hold(false);
+    session_->note_asleep(*this, false);
   }
-  hashes_.push_back(hash);
-  return true;
 }
 
-bool Seen::full() const { return hashes_.size() >= capacity::kDistinctOperands; }
+void SecretProbe::see(PyObject* value) const {
+  if (const std::optional<std::string> text = text_of(value)) session->report_secret(*text, name);
+}
 
-FunctionProbe::FunctionProbe(std::shared_ptr<Session> session, std::vector<std::string> parameters,
-                             bool nested)
-    : session_(std::move(session)), parameters_(std::move(parameters)), nested_(nested) {}
+FunctionProbe::FunctionProbe(std::shared_ptr<Session> session, Plan plan)
+    : session_(std::move(session)),
+      plan_(std::move(plan)),
+      slot_(session_->slot_of(plan_.id)),
+      patience_(pacing::kFirstEvaluations) {}
 
-void FunctionProbe::enter(std::span<PyObject* const> arguments) {
-  if (!session_->active() || arguments.size() != parameters_.size()) return;
+void FunctionProbe::enter(Objects arguments) {
+  if (!session_->active() || arguments.size() != plan_.parameters.size()) return;
   const bool stale = std::exchange(run_, session_->run()) != session_->run();
   if (stale || calls_.size() > capacity::kOpenFrames) calls_.clear();
-  if (std::exchange(round_, session_->round()) != session_->round()) wake();
+  if (session_->notes().mark(slot_)) rearm();
+  if (patience_ > 0) {
+    --patience_;
+  } else if (session_->lets_probes_sleep()) {
+    // Calls will pass unseen, and one of them could take the address of an entry's frame.
+    calls_.clear();
+    claim_.hold(false);
+    return session_->note_asleep(*this, true);
+  }
 
   Call* call = nullptr;
-  if (nested_) {
+  if (plan_.nested) {
     const CollectorPause pause;
     PyFrameObject* frame = PyEval_GetFrame();
     if (!frame) return;
@@ -111,14 +101,14 @@ void FunctionProbe::enter(std::span<PyObject* const> arguments) {
   const Effort effort = session_->taps_every_operand() ? Effort::kFull : backoff_.next();
   call->arguments.clear();
   for (std::size_t i = 0; i < arguments.size(); ++i) {
-    pools::ValueWriter(call->arguments.packed.bytes).str(parameters_[i]);
+    pools::ValueWriter(call->arguments.packed.bytes).str(plan_.parameters[i]);
     call->arguments.add(arguments[i], effort);
   }
 }
 
-const Copies* FunctionProbe::arguments() const {
-  if (run_ != session_->run()) return nullptr;
-  if (!nested_) {
+const Copies* FunctionProbe::kept() const {
+  if (run_ != session_->run() || calls_.empty()) return nullptr;
+  if (!plan_.nested) {
     const auto call = calls_.find(running_frame());
     return call == calls_.end() ? nullptr : &call->second.arguments;
   }
@@ -134,41 +124,80 @@ const Copies* FunctionProbe::arguments() const {
   return nullptr;
 }
 
+const Copies& FunctionProbe::arguments(Objects passed) {
+  if (const Copies* copies = kept()) return *copies;
+  recalled_.clear();
+  if (passed.empty()) return recalled_;
+  auto next = passed.begin();
+  for (std::size_t i = 0; i < plan_.parameters.size(); ++i) {
+    PyObject* value = plan_.passed[i] && next != passed.end() ? *next++ : Py_Ellipsis;
+    pools::ValueWriter(recalled_.packed.bytes).str(plan_.parameters[i]);
+    recalled_.add(is_mutable(value) ? Py_Ellipsis : value, Effort::kFull);
+  }
+  return recalled_;
+}
+
+void FunctionProbe::stay_awake(std::size_t calls) {
+  patience_ = std::max(patience_, calls);
+  backoff_.reset();
+  claim_.hold(true);
+}
+
+void FunctionProbe::wake() { stay_awake(pacing::kIdleEvaluations); }
+
+void FunctionProbe::rearm() { stay_awake(pacing::kFirstEvaluations); }
+
+void FunctionProbe::sample() { stay_awake(pacing::kSampleEvaluations); }
+
 BranchProbe::BranchProbe(std::shared_ptr<Session> session, std::shared_ptr<FunctionProbe> function,
                          Plan plan)
-    : session_(std::move(session)), function_(std::move(function)), plan_(std::move(plan)) {}
+    : session_(std::move(session)),
+      function_(std::move(function)),
+      plan_(std::move(plan)),
+      slot_(session_->slot_of(plan_.id)) {
+  BranchProbe::rearm();
+}
 
-void BranchProbe::begin(PyObject* first) {
-  if (!listening() || !plan_.has_operands) return;
+void BranchProbe::see(std::size_t position, PyObject* operand) {
+  if (!listening()) return;
   const void* frame = running_frame();
-  Evaluation* evaluation = evaluation_in(frame);
-  if (!evaluation) evaluation = evaluation_in(nullptr);
-  if (!evaluation) {
-    // An evaluation that raised never frees its slot.
-    if (evaluations_.size() >= capacity::kOpenFrames) evaluations_.clear();
-    evaluation = &evaluations_.emplace_back();
+  if (asleep_) {
+    if (!lookout_.see(frame, position, operand)) {
+      if (position > 0) return;
+      if (!keeps_time_ && !lookout_.watches_any()) return close_operands();
+      return session_->tick();
+    }
+    stay_awake(pacing::kSampleEvaluations);
+    session_->notes().branch(slot_).backoff.reset();
   }
-  evaluation->frame = frame;
-  evaluation->effort = session_->taps_every_operand() ? Effort::kFull : backoff_.next();
-  evaluation->operands.clear();
-  if (first) add_to(*evaluation, first);
+  Evaluation* evaluation = position == 0 ? &begin(frame) : resume(frame, position);
+  if (evaluation && operand) add_to(*evaluation, operand);
 }
 
-void BranchProbe::add(PyObject* operand) {
-  if (!listening()) return;
-  if (Evaluation* evaluation = evaluation_in(running_frame())) add_to(*evaluation, operand);
-}
-
-void BranchProbe::conclude(bool outcome) {
-  if (!listening()) return;
-  if (!plan_.has_operands) {
-    static const Copies kNone;
-    if (plan_.records || !memory(outcome).taken) session_->report(*this, outcome, &kNone);
-    return;
+void BranchProbe::conclude(bool outcome, Objects passed) {
+  if (!listening() || (asleep_ && !plan_.is_branch)) return;
+  static const Copies kNone;
+  const Copies* operands = &kNone;
+  Evaluation* evaluation = nullptr;
+  const bool is_first = !session_->notes().is_marked(slot(outcome));
+  if (asleep_ && !is_first) return;
+  if (copies_operands()) {
+    evaluation = is_first ? resume(running_frame(), SIZE_MAX) : evaluation_in(running_frame());
+    // The call that first takes an outcome is worth knowing even without its operands.
+    operands = evaluation ? &evaluation->operands : is_first && asleep_ ? &kNone : nullptr;
   }
-  Evaluation* evaluation = evaluation_in(running_frame());
-  session_->report(*this, outcome, evaluation ? &evaluation->operands : nullptr);
+  passed_ = passed;
+  const bool news = (is_first || (operands && (plan_.records || evaluation))) &&
+                    session_->report(*this, outcome, operands);
   if (evaluation) evaluation->frame = nullptr;
+
+  if (news) {
+    stay_awake(is_first && plan_.records && !asleep_ ? pacing::kFirstEvaluations
+                                                     : pacing::kIdleEvaluations);
+    if (function_ && plan_.records) function_->wake();
+  } else if (--patience_ == 0) {
+    sleep();
+  }
 }
 
 void BranchProbe::guard_failed() {
@@ -181,22 +210,55 @@ void BranchProbe::next_case() {
 
 const Copies& BranchProbe::arguments() const {
   static const Copies kNone;
-  const Copies* kept = function_ ? function_->arguments() : nullptr;
-  return kept ? *kept : kNone;
+  return function_ ? function_->arguments(passed_) : kNone;
 }
 
-void BranchProbe::wake() {
-  backoff_.reset();
-  if (function_) function_->wake();
+void BranchProbe::rearm() {
+  lookout_.reset(plan_.watched);
+  stay_awake(pacing::kIdleEvaluations);
+}
+
+void BranchProbe::sample() {
+  lookout_.start_period();
+  if (asleep_) stay_awake(pacing::kSampleEvaluations);
+}
+
+void BranchProbe::stay_awake(std::size_t evaluations) {
+  patience_ = std::max(patience_, evaluations);
+  if (!std::exchange(asleep_, false)) return;
+  operands_claim_.hold(true);
+  for (Claim& claim : outcome_claims_) claim.hold(true);
+}
+
+void BranchProbe::sleep() {
+  if (!session_->lets_probes_sleep()) return stay_awake(pacing::kIdleEvaluations);
+  asleep_ = true;
+  // Evaluations will pass unseen, and one of them could take the address of an open one's frame.
+  for (Evaluation& evaluation : evaluations_) evaluation.frame = nullptr;
+  failed_guards_.clear();
+  lookout_.drop();
+  for (const bool outcome : {false, true}) {
+    outcome_claim(outcome).hold(plan_.is_branch && !session_->notes().is_marked(slot(outcome)));
+  }
+  session_->note_asleep(*this, plan_.records);
+  if (!copies_operands()) return;
+  if (const auto before =
+          std::static_pointer_cast<BranchProbe>(session_->replace_timekeeper(*this))) {
+    before->keeps_time_ = false;
+  }
+  keeps_time_ = true;
+}
+
+void BranchProbe::close_operands() {
+  lookout_.drop();
+  operands_claim_.hold(false);
 }
 
 bool BranchProbe::listening() {
   if (!session_->active()) return false;
-  if (round_ != session_->round()) {
-    round_ = session_->round();
-    memory_ = {};
-    backoff_.reset();
-    if (std::exchange(run_, session_->run()) != session_->run()) evaluations_.clear();
+  if (run_ != session_->run()) {
+    run_ = session_->run();
+    evaluations_.clear();
   }
   return true;
 }
@@ -208,17 +270,46 @@ BranchProbe::Evaluation* BranchProbe::evaluation_in(const void* frame) {
   return nullptr;
 }
 
+BranchProbe::Evaluation& BranchProbe::begin(const void* frame) {
+  Evaluation* evaluation = evaluation_in(frame);
+  if (!evaluation) evaluation = evaluation_in(nullptr);
+  if (!evaluation) {
+    // An evaluation that raised never frees its slot.
+    if (evaluations_.size() >= capacity::kOpenFrames) evaluations_.clear();
+    evaluation = &evaluations_.emplace_back();
+  }
+  evaluation->frame = frame;
+  evaluation->effort = session_->taps_every_operand()
+                           ? Effort::kFull
+                           : session_->notes().branch(slot_).backoff.next();
+  evaluation->operands.clear();
+  lookout_.forget(frame);
+  return *evaluation;
+}
+
+// The frame's evaluation, which may have begun while the probe slept.
+BranchProbe::Evaluation* BranchProbe::resume(const void* frame, std::size_t position) {
+  if (Evaluation* evaluation = evaluation_in(frame)) return evaluation;
+  Copies earlier;
+  if (!lookout_.recall(frame, position, earlier)) return nullptr;
+  Evaluation& evaluation = begin(frame);
+  evaluation.operands = std::move(earlier);
+  return &evaluation;
+}
+
 // A container that has grown or shrunk deserves more than a glance, unless it always does.
 void BranchProbe::add_to(Evaluation& evaluation, PyObject* operand) {
   const std::size_t position = evaluation.operands.packed.count;
   Effort effort = evaluation.effort;
   if (const std::size_t size = container_size(operand); size > 0) {
     sizes_.resize(std::max(sizes_.size(), position + 1));
-    const auto restless = [&](const Memory& memory) {
-      return position < memory.operands.size() && memory.operands[position].full();
+    const auto restless = [&](const OutcomeMemory& memory) {
+      return position < memory.operands.size() && memory.operands[position].values.full();
     };
-    const bool resized = std::exchange(sizes_[position], size) != size;
-    if (resized && std::ranges::none_of(memory_, restless)) effort = Effort::kFull;
+    if (std::exchange(sizes_[position], size) != size &&
+        std::ranges::none_of(session_->notes().branch(slot_).outcomes, restless)) {
+      effort = Effort::kFull;
+    }
   }
   evaluation.operands.add(operand, effort);
 }

@@ -12,86 +12,65 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "pools/distance.h"
-#include "pools/log.h"
-#include "python/native/copy.h"
+#include "python/native/gate.h"
+#include "python/native/lookout.h"
+#include "python/native/session.h"
 
 namespace branchseed::python {
 
-class BranchProbe;
+using Objects = std::span<PyObject* const>;
 
-// Values that were copied for one frame.
-struct Copies {
-  void clear();
-  void add(PyObject* object, Effort effort);
-  std::string_view operator[](std::size_t i) const;
-
-  pools::Packed packed;
-  std::vector<std::size_t> ends;
-  bool complete = true;  // No glance left anything out.
-};
-
-// Where the probes of one recorder report.
-class Session {
+// Notes that some lines are being executed.
+class LineProbe : public Sleeper {
  public:
-  virtual ~Session() = default;
+  LineProbe(std::shared_ptr<Session> session, std::string file, std::vector<pools::LineKey> keys);
 
-  // Otherwise only branches with a dynamic pool are given their operands, and probes back off.
-  virtual bool taps_every_operand() const = 0;
-  // `operands` is null if they were not copied.
-  virtual void report(BranchProbe& probe, bool outcome, const Copies* operands) = 0;
-
-  bool active() const { return active_; }
-  void stop() { active_ = false; }
-  // Changes at each start. What was copied before a pause may be from a frame that has ended.
-  std::uint64_t run() const { return run_; }
-  // Changes with each context or test case, and makes the probes forget what they have seen.
-  std::uint64_t round() const { return round_; }
-
- protected:
-  void next_round();
+  void reach();
+  void rearm() override { claim_.hold(true); }
+  Claim& claim() { return claim_; }
 
  private:
-  bool active_ = false;
-  std::uint64_t run_ = 0;
-  std::uint64_t round_ = 0;
+  std::shared_ptr<Session> session_;
+  std::string file_;
+  std::vector<pools::LineKey> keys_;
+  std::uint32_t slot_;
+  std::size_t idle_ = 0;
+  Claim claim_;
 };
 
-// Full copies while there is news, and then at ever longer gaps.
-class Backoff {
- public:
-  Effort next();
-  void reset() { idle_ = 0; }
+// Tells the session a secret's value, so that it is withheld under other names too.
+struct SecretProbe {
+  void see(PyObject* value) const;
 
- private:
-  std::uint64_t idle_ = 0;
-};
-
-// A few hashes. Once it is full, nothing is new to it.
-class Seen {
- public:
-  bool add(std::string_view bytes);
-  bool full() const;
-
- private:
-  std::vector<std::size_t> hashes_;
-  std::size_t latest_ = 0;
+  std::shared_ptr<Session> session;
+  std::string name;
 };
 
 // Keeps the arguments of a function's running calls.
-class FunctionProbe {
+class FunctionProbe : public Sleeper {
  public:
-  // `nested`: some of its branches run in the frame of a comprehension.
-  FunctionProbe(std::shared_ptr<Session> session, std::vector<std::string> parameters, bool nested);
+  struct Plan {
+    std::string id;
+    std::vector<std::string> parameters;
+    // By parameter: the function never assigns it, so a branch's tap is given its value too.
+    std::vector<bool> passed;
+    bool nested = false;  // Some of its branches run in the frame of a comprehension.
+  };
 
-  void enter(std::span<PyObject* const> arguments);
-  // Those of the call that is running now, if they were kept.
-  const Copies* arguments() const;
-  void wake() { backoff_.reset(); }
+  FunctionProbe(std::shared_ptr<Session> session, Plan plan);
+
+  void enter(Objects arguments);
+  // Those of the call that is running now: as they were kept, else as far as `passed` tells.
+  const Copies& arguments(Objects passed);
+  // There was news: copy in full again.
+  void wake();
+  void rearm() override;
+  void sample() override;
+  Claim& claim() { return claim_; }
 
  private:
   struct Call {
@@ -99,50 +78,52 @@ class FunctionProbe {
     Copies arguments;
   };
 
+  const Copies* kept() const;
+  void stay_awake(std::size_t calls);
+
   std::shared_ptr<Session> session_;
-  std::vector<std::string> parameters_;
-  bool nested_;
+  Plan plan_;
+  std::uint32_t slot_;
   std::uint64_t run_ = 0;
-  std::uint64_t round_ = 0;
+  std::size_t patience_;  // Calls until it sleeps.
   Backoff backoff_;
+  Claim claim_;
   // Nothing says when a call ends. Its entry stays until another frame has the same address.
   std::unordered_map<const void*, Call> calls_;
+  Copies recalled_;
 };
 
-class BranchProbe {
+// Awake, it copies every evaluation. Asleep, it hears only of an outcome that is not taken yet, and
+// of the operands that its Lookout watches.
+class BranchProbe : public Sleeper {
  public:
   struct Plan {
     std::string id;
     std::vector<pools::Relation> relations;
     bool records = false;       // It has a dynamic pool.
-    bool has_operands = false;  // The instrumented code passes them.
+    std::vector<bool> watched;  // For each operand that the instrumented code passes.
     bool is_branch = true;      // Else it notes the value of a global.
-  };
-
-  // What a session knows of one outcome in this round.
-  struct Memory {
-    bool taken = false;
-    std::uint64_t evaluations = 0;
-    std::vector<Seen> operands;
-    Seen calls;
-    double distance_to_other = 0;  // 0 until one is measured.
   };
 
   BranchProbe(std::shared_ptr<Session> session, std::shared_ptr<FunctionProbe> function, Plan plan);
 
-  // Starts an evaluation. A null `first` adds no operand.
-  void begin(PyObject* first);
-  void add(PyObject* operand);
-  void conclude(bool outcome);
+  // Position 0 starts an evaluation. A null operand is left out.
+  void see(std::size_t position, PyObject* operand);
+  // `passed` are the arguments that FunctionProbe::Plan lists, or none.
+  void conclude(bool outcome, Objects passed = {});
   // A pattern matched and its guard failed, so reaching the next case is no mismatch.
   void guard_failed();
   void next_case();
 
   const Plan& plan() const { return plan_; }
-  Memory& memory(bool outcome) { return memory_[outcome ? 1 : 0]; }
+  std::uint32_t slot(bool outcome = false) const { return slot_ + (outcome ? 1 : 0); }
+  // While it reports.
   const Copies& arguments() const;
-  // There was news: copy in full again.
-  void wake();
+
+  void rearm() override;
+  void sample() override;
+  Claim& operands_claim() { return operands_claim_; }
+  Claim& outcome_claim(bool outcome) { return outcome_claims_[outcome ? 1 : 0]; }
 
  private:
   struct Evaluation {
@@ -152,16 +133,27 @@ class BranchProbe {
   };
 
   bool listening();
+  bool copies_operands() const { return !plan_.watched.empty(); }
   Evaluation* evaluation_in(const void* frame);
+  Evaluation& begin(const void* frame);
+  Evaluation* resume(const void* frame, std::size_t position);
   void add_to(Evaluation& evaluation, PyObject* operand);
+  void stay_awake(std::size_t evaluations);
+  void sleep();
+  void close_operands();
 
   std::shared_ptr<Session> session_;
   std::shared_ptr<FunctionProbe> function_;
   Plan plan_;
+  std::uint32_t slot_;
+  bool asleep_ = false;
+  bool keeps_time_ = false;
   std::uint64_t run_ = 0;
-  std::uint64_t round_ = 0;
-  Backoff backoff_;
-  std::array<Memory, 2> memory_;
+  std::size_t patience_ = 0;  // Evaluations until it sleeps.
+  Lookout lookout_;
+  Claim operands_claim_;
+  std::array<Claim, 2> outcome_claims_;
+  Objects passed_;
   std::vector<Evaluation> evaluations_;
   std::vector<std::size_t> sizes_;  // Of each operand, when it was last a container.
   std::vector<const void*> failed_guards_;

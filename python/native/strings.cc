@@ -4,7 +4,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "engine/threads.h"
-#include "python/native/bindings.h"
+#include "python/native/fields.h"
 
 namespace branchseed::python {
 namespace {
@@ -16,10 +16,7 @@ nb::object as_python(const strings::Result& result) {
   if (result.status == Status::kError) return nb::str("ERROR");
   nb::list pairs;
   for (const auto& [kind, text] : result.pairs) {
-    const nb::object decoded = nb::steal(
-        PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "surrogatepass"));
-    if (!decoded.is_valid()) throw nb::python_error();
-    pairs.append(nb::make_tuple(std::string(name(kind)), decoded));
+    pairs.append(nb::make_tuple(std::string(name(kind)), with_surrogates(text)));
   }
   return pairs;
 }

@@ -12,12 +12,19 @@
 namespace branchseed::python {
 namespace {
 
+// What `tap @ value` does. An operator costs the interpreter less than a method's call.
+enum class Role : std::uint8_t { kPass, kOperand, kReceiver, kNote, kBox, kUnbox, kSecret };
+
 struct Probes {
+  Role role = Role::kPass;
+  std::size_t position = 0;
   std::shared_ptr<BranchProbe> branch;
   std::shared_ptr<FunctionProbe> function;
+  std::shared_ptr<LineProbe> line;
+  std::shared_ptr<SecretProbe> secret;
 };
 
-// An idle tap has neither probe, and only hands values on.
+// An idle tap has no probe, and only hands values on.
 struct Tap {
   PyObject base;
   Probes probes;
@@ -46,46 +53,38 @@ void tell(const std::shared_ptr<Probe>& probe, Action action) noexcept {
   }
 }
 
-void conclude(PyObject* tap, bool outcome) {
-  tell(probes_of(tap).branch, [&](BranchProbe& probe) { probe.conclude(outcome); });
+Objects objects(PyObject* const* arguments, Py_ssize_t count) {
+  return {arguments, static_cast<std::size_t>(count)};
+}
+
+void conclude(PyObject* tap, bool outcome, Objects passed = {}) {
+  tell(probes_of(tap).branch, [&](BranchProbe& probe) { probe.conclude(outcome, passed); });
+}
+
+void see(PyObject* tap, PyObject* operand) {
+  const Probes& probes = probes_of(tap);
+  tell(probes.branch, [&](BranchProbe& probe) { probe.see(probes.position, operand); });
+}
+
+PyObject* reach(PyObject* self) {
+  tell(probes_of(self).line, [](LineProbe& probe) { probe.reach(); });
+  Py_RETURN_NONE;
 }
 
 PyObject* enter(PyObject* self, PyObject* const* arguments, Py_ssize_t count) {
   tell(probes_of(self).function,
-       [&](FunctionProbe& probe) { probe.enter({arguments, static_cast<std::size_t>(count)}); });
+       [&](FunctionProbe& probe) { probe.enter(objects(arguments, count)); });
   Py_RETURN_NONE;
 }
 
-PyObject* first(PyObject* self, PyObject* operand) {
-  tell(probes_of(self).branch, [&](BranchProbe& probe) { probe.begin(operand); });
-  return Py_NewRef(operand);
-}
-
-PyObject* receiver(PyObject* self, PyObject* operand) {
-  tell(probes_of(self).branch,
-       [&](BranchProbe& probe) { probe.begin(PyModule_Check(operand) ? nullptr : operand); });
-  return Py_NewRef(operand);
-}
-
-PyObject* next(PyObject* self, PyObject* operand) {
-  tell(probes_of(self).branch, [&](BranchProbe& probe) { probe.add(operand); });
-  return Py_NewRef(operand);
-}
-
-PyObject* yes(PyObject* self, PyObject* /*unused*/) {
-  conclude(self, true);
+PyObject* yes(PyObject* self, PyObject* const* arguments, Py_ssize_t count) {
+  conclude(self, true, objects(arguments, count));
   Py_RETURN_TRUE;
 }
 
-PyObject* no(PyObject* self, PyObject* /*unused*/) {
-  conclude(self, false);
+PyObject* no(PyObject* self, PyObject* const* arguments, Py_ssize_t count) {
+  conclude(self, false, objects(arguments, count));
   Py_RETURN_FALSE;
-}
-
-PyObject* note(PyObject* self, PyObject* value) {
-  PyObject* same = first(self, value);
-  conclude(self, true);
-  return same;
 }
 
 PyObject* guard_failed(PyObject* self, PyObject* /*unused*/) {
@@ -110,8 +109,7 @@ PyObject* broadcast(PyObject* self, PyObject* const* arguments, Py_ssize_t count
 }
 
 PyObject* subject(PyObject* self, PyObject* const* arguments, Py_ssize_t count) {
-  return broadcast(self, arguments, count,
-                   [&](PyObject* tap) { Py_DECREF(first(tap, arguments[0])); });
+  return broadcast(self, arguments, count, [&](PyObject* tap) { see(tap, arguments[0]); });
 }
 
 PyObject* unraised(PyObject* self, PyObject* const* arguments, Py_ssize_t count) {
@@ -130,8 +128,30 @@ PyObject* box(PyObject* self, PyObject* value) {
   return &boxed->base;
 }
 
-PyObject* unbox(PyObject* /*self*/, PyObject* value) {
-  return Py_NewRef(Py_IS_TYPE(value, box_type) ? reinterpret_cast<Box*>(value)->value : value);
+PyObject* pass_through(PyObject* self, PyObject* value) {
+  if (!Py_IS_TYPE(self, tap_type)) Py_RETURN_NOTIMPLEMENTED;
+  switch (probes_of(self).role) {
+    case Role::kOperand:
+      see(self, value);
+      break;
+    case Role::kReceiver:
+      see(self, PyModule_Check(value) ? nullptr : value);
+      break;
+    case Role::kNote:
+      see(self, value);
+      conclude(self, true);
+      break;
+    case Role::kBox:
+      return box(self, value);
+    case Role::kUnbox:
+      return Py_NewRef(Py_IS_TYPE(value, box_type) ? reinterpret_cast<Box*>(value)->value : value);
+    case Role::kSecret:
+      tell(probes_of(self).secret, [&](const SecretProbe& probe) { probe.see(value); });
+      break;
+    case Role::kPass:
+      break;
+  }
+  return Py_NewRef(value);
 }
 
 int box_truth(PyObject* self) {
@@ -188,22 +208,18 @@ void make_types() {
       variadic("enter", enter),
       variadic("subject", subject),
       variadic("unraised", unraised),
-      {"first", first, METH_O},
-      {"receiver", receiver, METH_O},
-      {"next", next, METH_O},
-      {"note", note, METH_O},
-      {"box", box, METH_O},
-      {"unbox", unbox, METH_O},
-      {"yes", yes, METH_NOARGS},
-      {"no", no, METH_NOARGS},
+      variadic("yes", yes),
+      variadic("no", no),
       {"guard_failed", guard_failed, METH_NOARGS},
       {"next_case", next_case, METH_NOARGS},
       {"__reduce__", reduce, METH_NOARGS},
       {},
   };
-  tap_type =
-      make_type("branchseed._native.Tap", sizeof(Tap),
-                {{Py_tp_methods, methods}, {Py_tp_dealloc, reinterpret_cast<void*>(destroy_tap)}});
+  tap_type = make_type("branchseed._native.Tap", sizeof(Tap),
+                       {{Py_tp_methods, methods},
+                        {Py_nb_matrix_multiply, reinterpret_cast<void*>(pass_through)},
+                        {Py_nb_positive, reinterpret_cast<void*>(reach)},
+                        {Py_tp_dealloc, reinterpret_cast<void*>(destroy_tap)}});
   box_type = make_type("branchseed._native.Box", sizeof(Box),
                        {{Py_nb_bool, reinterpret_cast<void*>(box_truth)},
                         {Py_tp_dealloc, reinterpret_cast<void*>(destroy_box)}});
@@ -216,25 +232,69 @@ nb::object make_tap(Probes probes) {
   return nb::steal(&tap->base);
 }
 
-nb::object function_tap(const std::shared_ptr<Session>& session,
-                        const std::vector<std::string>& parameters, bool nested) {
-  return make_tap({.function = std::make_shared<FunctionProbe>(session, parameters, nested)});
+using SessionRef = const std::shared_ptr<Session>&;
+using Strings = std::vector<std::string>;
+
+const Probes& probes_in(nb::handle tap) {
+  if (!Py_IS_TYPE(tap.ptr(), tap_type)) throw nb::type_error("a tap is needed");
+  return probes_of(tap.ptr());
 }
 
-nb::object branch_tap(const std::shared_ptr<Session>& session, nb::handle function,
-                      const std::string& id, const std::vector<std::string>& relations,
-                      bool records, bool has_operands) {
-  BranchProbe::Plan plan{.id = id, .records = records, .has_operands = has_operands};
+nb::object line_tap(SessionRef session, const std::string& file,
+                    const std::vector<pools::LineKey>& keys) {
+  return make_tap({.line = std::make_shared<LineProbe>(session, file, keys)});
+}
+
+nb::object function_tap(SessionRef session, const std::string& id, const Strings& parameters,
+                        const std::vector<bool>& passed, bool nested) {
+  if (passed.size() != parameters.size()) throw nb::value_error("each parameter needs a flag");
+  FunctionProbe::Plan plan{id, parameters, passed, nested};
+  return make_tap({.function = std::make_shared<FunctionProbe>(session, std::move(plan))});
+}
+
+nb::object branch_tap(SessionRef session, nb::handle function, const std::string& id,
+                      const Strings& relations, bool records, const std::vector<bool>& watched) {
+  BranchProbe::Plan plan{.id = id, .records = records, .watched = watched};
   for (const std::string& name : relations) plan.relations.push_back(pools::relation_named(name));
-  const bool in_function = Py_IS_TYPE(function.ptr(), tap_type);
-  return make_tap(
-      {.branch = std::make_shared<BranchProbe>(
-           session, in_function ? probes_of(function.ptr()).function : nullptr, std::move(plan))});
+  const auto owner = function.is_none() ? nullptr : probes_in(function).function;
+  return make_tap({.role = Role::kBox,
+                   .branch = std::make_shared<BranchProbe>(session, owner, std::move(plan))});
 }
 
-nb::object global_tap(const std::shared_ptr<Session>& session, const std::string& id) {
-  BranchProbe::Plan plan{.id = id, .records = true, .has_operands = true, .is_branch = false};
-  return make_tap({.branch = std::make_shared<BranchProbe>(session, nullptr, std::move(plan))});
+nb::object operand_tap(nb::handle branch, std::size_t position, bool is_receiver) {
+  return make_tap({.role = is_receiver ? Role::kReceiver : Role::kOperand,
+                   .position = position,
+                   .branch = probes_in(branch).branch});
+}
+
+nb::object global_tap(SessionRef session, const std::string& id) {
+  BranchProbe::Plan plan{.id = id, .records = true, .watched = {true}, .is_branch = false};
+  return make_tap({.role = Role::kNote,
+                   .branch = std::make_shared<BranchProbe>(session, nullptr, std::move(plan))});
+}
+
+nb::object secret_tap(SessionRef session, const std::string& name) {
+  return make_tap(
+      {.role = Role::kSecret, .secret = std::make_shared<SecretProbe>(SecretProbe{session, name})});
+}
+
+// A claim is a tap with an outcome, or with None for whatever else it wants to be told.
+void attach_gate(nb::handle code, Py_ssize_t index, const nb::list& claims) {
+  if (!PyCode_Check(code.ptr()) || index < 0 ||
+      index >= PyObject_Length(nb::object(code.attr("co_consts")).ptr())) {
+    throw nb::value_error("a code object's constant is needed");
+  }
+  const auto gate = std::make_shared<Gate>(code.ptr(), index);
+  for (const nb::handle claim : claims) {
+    const Probes& probes = probes_in(nb::object(claim[0]));
+    const nb::object outcome = claim[1];
+    if (probes.line) probes.line->claim().attach(gate);
+    if (probes.function) probes.function->claim().attach(gate);
+    if (!probes.branch) continue;
+    BranchProbe& branch = *probes.branch;
+    (outcome.is_none() ? branch.operands_claim() : branch.outcome_claim(Py_IsTrue(outcome.ptr())))
+        .attach(gate);
+  }
 }
 
 }  // namespace
@@ -244,11 +304,16 @@ void bind_taps(nb::module_& module) {
   nb::class_<Session>(module, "Session")
       .def("taps_every_operand", &Session::taps_every_operand)
       .def("stop", &Session::stop);
+  module.def("line_tap", line_tap);
   module.def("function_tap", function_tap);
   module.def("branch_tap", branch_tap, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg(),
              nb::arg());
+  module.def("operand_tap", operand_tap);
   module.def("global_tap", global_tap);
+  module.def("secret_tap", secret_tap);
+  module.def("unbox_tap", [] { return make_tap({.role = Role::kUnbox}); });
   module.def("idle_tap", [] { return make_tap({}); });
+  module.def("attach_gate", attach_gate);
 }
 
 }  // namespace branchseed::python

@@ -32,7 +32,8 @@ class WatchSession : public Session {
   void begin() {
     stop();
     findings_ = {};
-    next_round();
+    notes_ = {};
+    start();
   }
 
   nb::tuple end() {
@@ -50,33 +51,42 @@ class WatchSession : public Session {
 
   bool taps_every_operand() const override { return true; }
 
-  void report(BranchProbe& probe, bool outcome, const Copies* operands) override {
+  Notes& notes() override { return notes_; }
+
+  bool report(BranchProbe& probe, bool outcome, const Copies* operands) override {
     const BranchProbe::Plan& plan = probe.plan();
-    BranchProbe::Memory& memory = probe.memory(outcome);
-    const pools::Event event{.branch = plan.id, .outcome = outcome};
-    if (!std::exchange(memory.taken, true) && plan.is_branch) {
+    if (notes_.mark(probe.slot(outcome)) && plan.is_branch) {
       findings_.distances[{plan.id, outcome}] = 0;
       findings_.distances.try_emplace({plan.id, !outcome}, 1);
-      pools::append_outcome(findings_.records, event);
+      pools::append_outcome(findings_.records, {.branch = plan.id, .outcome = outcome});
     }
-    if (!operands) return;
+    if (operands) observe(probe, outcome, operands->packed);
+    return false;
+  }
 
-    const bool fresh = memory.calls.add(operands->packed.bytes);
-    const bool wanted = !probe.memory(!outcome).taken && !plan.relations.empty();
+ private:
+  void observe(BranchProbe& probe, bool outcome, const pools::Packed& operands) {
+    const BranchProbe::Plan& plan = probe.plan();
+    OutcomeMemory& memory = memory_of(probe, outcome);
+    const bool fresh = memory.calls.add(operands.bytes);
+    const bool wanted = !notes_.is_marked(probe.slot(!outcome)) && !plan.relations.empty();
     const bool repeated = !fresh && !memory.calls.full();
     if (repeated || (!fresh && !wanted)) return;
-    const std::vector<Value> values = pools::unpack(operands->packed);
+    const std::vector<Value> values = pools::unpack(operands);
     const bool nearer = wanted && comes_nearer(probe, outcome, values);
     if (!plan.records && !every_comparison_) return;
     // A long loop can come nearer at every turn.
     if (fresh || (nearer && ++memory.evaluations <= capacity::kDistinctOperands)) {
-      pools::append_observation(findings_.records, event, operands->packed,
-                                probe.arguments().packed);
+      pools::append_observation(findings_.records, {.branch = plan.id, .outcome = outcome},
+                                operands, probe.arguments().packed);
       for (const Value& value : values) collect(value);
     }
   }
 
- private:
+  OutcomeMemory& memory_of(const BranchProbe& probe, bool outcome) {
+    return notes_.branch(probe.slot()).outcomes[outcome ? 1 : 0];
+  }
+
   struct Findings {
     std::map<std::pair<std::string, bool>, double> distances;
     std::string records;
@@ -86,7 +96,7 @@ class WatchSession : public Session {
 
   bool comes_nearer(BranchProbe& probe, bool outcome, const std::vector<Value>& operands) {
     const double distance = pools::distance_to_flip(probe.plan().relations, operands, outcome);
-    double& least = probe.memory(outcome).distance_to_other;
+    double& least = memory_of(probe, outcome).distance_to_other;
     if (least != 0 && least <= distance) return false;
     least = distance;
     findings_.distances[{probe.plan().id, !outcome}] = distance;
@@ -107,6 +117,7 @@ class WatchSession : public Session {
   }
 
   bool every_comparison_;
+  Notes notes_;
   Findings findings_;
 };
 

@@ -8,6 +8,7 @@ Command seeds_command();
 Command show_command();
 Command report_command();
 Command trace_command();
+Command contexts_command();
 Command dump_command();
 Command merge_command();
 Command compact_command();
@@ -25,6 +26,7 @@ std::vector<Command> all_commands() {
       show_command(),      //
       report_command(),    //
       trace_command(),     //
+      contexts_command(),  //
       dump_command(),      //
       merge_command(),     //
       compact_command(),   //

@@ -10,8 +10,10 @@ int trace(const Arguments& arguments) {
   if (arguments.rest.empty()) {
     throw UsageError("Name a command to run, as in `branchseed trace -- python -m pytest`.");
   }
-  return run_trace(
-      {arguments.source(), arguments.store(), arguments.text("--context"), arguments.rest});
+  TraceOptions options{arguments.source(), arguments.store(), arguments.text("--context"),
+                       arguments.rest};
+  if (arguments.has("--secrets")) options.secrets = arguments.text("--secrets");
+  return run_trace(options);
 }
 
 int explore(const Arguments& arguments) {
@@ -29,7 +31,9 @@ Command trace_command() {
           .summary = "Run a Python command, and record operands at its branches",
           .options = {source_option(),
                       store_option(),
-                      {"--context", "NAME", "A label for what this run records"}},
+                      {"--context", "NAME", "A label for what this run records"},
+                      {"--secrets", "LIST",
+                       "Names whose values are not recorded: pin,ssn or +pin,-token or none"}},
           .footer = "The command follows the options: branchseed trace -- python -m pytest",
           .passes = Passes::kAfterOptions,
           .run = trace};

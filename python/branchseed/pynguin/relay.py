@@ -31,6 +31,8 @@ UNKNOWN: Any = object()  # The taps record any object that is not plain data as 
 class _Taps:
     link: Link
     branch: Any
+    first: Any
+    later: Any
     function: Any
     parameters: Sequence[str]
 
@@ -72,7 +74,7 @@ class Relay:
         tap: Any
         for node, tap in self._globals:
             if (value := peek(node, {}, self._namespace)) is not UNKNOWN:
-                tap.note(value)
+                tap @ value
 
     def close(self, branch: str) -> None:
         self.taps = {n: taps for n, taps in self.taps.items() if taps.link.site.probe.id != branch}
@@ -94,19 +96,26 @@ class Relay:
         if taps.function:
             variables = _owner(frame).f_locals
             taps.function.enter(*(unwrap(variables.get(n, UNKNOWN)) for n in taps.parameters))
-        if given:
-            has_receiver = isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
-            (taps.branch.receiver if has_receiver else taps.branch.first)(unwrap(given[0]))
-        for operand in given[1:]:
-            taps.branch.next(unwrap(operand))
+        for position, operand in enumerate(given):
+            (taps.later if position else taps.first) @ unwrap(operand)
         (taps.branch.yes if outcome else taps.branch.no)()
 
     def _make_taps(self, link: Link) -> _Taps:
         site = link.site
-        parameters = site.function.parameters() if site.function else []
-        function = _native.function_tap(self._session, parameters, False) if parameters else None
-        branch = _native.branch_tap(self._session, function, site.probe.id, [], True, True)
-        return _Taps(link, branch, function, parameters)
+        name, node = site.probe.id, site.node
+        parameters = site.function.parameters if site.function else []
+        function = None
+        if parameters:
+            passed = [False] * len(parameters)
+            function = _native.function_tap(
+                self._session, f"{name} entry", parameters, passed, False
+            )
+        branch = _native.branch_tap(self._session, function, name, [], True, [False])
+        has_receiver = isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
+        first = _native.operand_tap(branch, 0, has_receiver)
+        return _Taps(
+            link, branch, first, _native.operand_tap(branch, 1, False), function, parameters
+        )
 
 
 class RelayingTracer(InstrumentationExecutionTracer):

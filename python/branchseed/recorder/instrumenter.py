@@ -1,6 +1,7 @@
 """Compiles the files of one source with taps that report to one session."""
 
 import ast
+import gc
 import os
 import re
 import warnings
@@ -12,7 +13,7 @@ from types import CodeType
 from typing import Any, cast
 
 from branchseed import _native
-from branchseed.recorder.rewrite import Probe, rewrite
+from branchseed.recorder.rewrite import Plan, Probe, rewrite
 
 AssertRewriter = Callable[[ast.Module, bytes], None]
 
@@ -34,7 +35,7 @@ class Instrumenter:
         self._source = engine.source()
         self._real_source = os.path.realpath(self._source)
         self._paths: dict[str, str | None] = {}
-        self._plans: dict[str, tuple[bytes, list[Probe] | None]] = {}
+        self._plans: dict[str, tuple[bytes, Plan | None]] = {}
         self._twins: dict[str, tuple[bytes, dict[CodeType, CodeType]]] = {}
 
     def covers(self, filename: str) -> bool:
@@ -54,9 +55,9 @@ class Instrumenter:
         """
         filename = code.co_filename
         with _failure_reported(filename):
-            source, probes = self._plan(filename)
-            if probes and (asserts or code == plain_code(filename, source)):
-                return self._compile(filename, source, probes, asserts)
+            source, plan = self._plan(filename)
+            if plan and (asserts or code == plain_code(filename, source)):
+                return self._compile(filename, source, plan, asserts)
         return None
 
     def twins(self, filename: str) -> Mapping[CodeType, CodeType]:
@@ -66,26 +67,28 @@ class Instrumenter:
         was imported, or that another tool has rewritten, has no twin.
         """
         with _failure_reported(filename):
-            source, probes = self._plan(filename)
-            if not probes:
+            source, plan = self._plan(filename)
+            if not plan:
                 return {}
             if filename not in self._twins or self._twins[filename][0] != source:
-                tapped = self._compile(filename, source, probes, None)
+                tapped = self._compile(filename, source, plan, None)
                 self._twins[filename] = source, dict(pair_up(plain_code(filename, source), tapped))
             return self._twins[filename][1]
         return {}
 
     def _compile(
-        self, filename: str, source: bytes, probes: list[Probe], asserts: AssertRewriter | None
+        self, filename: str, source: bytes, plan: Plan, asserts: AssertRewriter | None
     ) -> CodeType:
-        with _compiler_silenced(filename):
-            tree = ast.parse(source, filename)
-            taps = rewrite(tree, probes, self._session, tap_asserts=asserts is None)
-            if asserts:
-                asserts(tree, source)
-            return _bind(compile(tree, filename, "exec", dont_inherit=True), taps)
+        with _collector_paused():
+            with _compiler_silenced(filename):
+                tree = ast.parse(source, filename)
+            taps = rewrite(tree, plan, self._session, tap_asserts=asserts is None)
+            with _compiler_silenced(filename):
+                if asserts:
+                    asserts(tree, source)
+                return taps.bind(compile(tree, filename, "exec", dont_inherit=True))
 
-    def _plan(self, filename: str) -> tuple[bytes, list[Probe] | None]:
+    def _plan(self, filename: str) -> tuple[bytes, Plan | None]:
         path = self._path_of(filename)
         if path is None or not os.path.isfile(path):
             return b"", None
@@ -93,10 +96,18 @@ class Instrumenter:
             source = file.read()
         if path not in self._plans or self._plans[path][0] != source:
             found = self._engine.probes(path)
-            self._plans[path] = source, None if found is None else [Probe(*row) for row in found]
+            self._plans[path] = source, None if found is None else self._completed(path, found)
             if found is not None and self._on_load:
                 self._on_load()
         return self._plans[path]
+
+    def _completed(self, path: str, found: list[tuple[Any, ...]]) -> Plan | None:
+        """None if there is nothing to tap."""
+        if not isinstance(self._session, _native.LogSession):
+            return Plan([Probe(*row) for row in found]) if found else None
+        file, line_keys, dynamic, secrets = self._session.learn(self._engine, path)
+        probes = [Probe(*row) for row in (*found, *secrets)]
+        return Plan(probes, file, line_keys, frozenset(dynamic)) if line_keys else None
 
     def _path_of(self, filename: str) -> str | None:
         """The name by which the engine knows the file. Either may lead through a link."""
@@ -127,17 +138,6 @@ def _within(path: str, root: str) -> bool:
     return path == root or path.startswith(root.rstrip(os.sep) + os.sep)
 
 
-def _bind(code: CodeType, taps: Mapping[str, object]) -> CodeType:
-    """Puts each tap in the place of the string that stood for it."""
-
-    def bound(constant: object) -> object:
-        if isinstance(constant, CodeType):
-            return _bind(constant, taps)
-        return taps.get(constant, constant) if isinstance(constant, str) else constant
-
-    return code.replace(co_consts=tuple(map(bound, code.co_consts)))
-
-
 def pair_up(plain: CodeType, tapped: CodeType) -> Iterator[tuple[CodeType, CodeType]]:
     """Each code object in `plain`, with the one in `tapped` that can take its place."""
     if plain.co_freevars == tapped.co_freevars:
@@ -153,8 +153,20 @@ def pair_up(plain: CodeType, tapped: CodeType) -> Iterator[tuple[CodeType, CodeT
 
 
 @contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A tree's nodes are many and all in use, so to search them for garbage is wasted time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@contextmanager
 def _compiler_silenced(filename: str) -> Iterator[None]:
-    """Python has given this file's warnings already.
+    """Python has given this file's warnings already, and a gate's test earns one more.
 
     `catch_warnings` would affect other threads, and make warnings that show once show again.
     """

@@ -1,31 +1,51 @@
 """Puts taps into a module's syntax tree. With T for a branch's tap and F for a function's:
 
     def f(a, b): ...        def f(a, b): F.enter(a, b); ...
-    if a < b: ...           if (T.yes() if T.first(a) < T.next(b) else T.no()): ...
-    x = a or b              x = T.unbox(T1.box(T1.first(a)) or T2.box(T2.first(b)))
-    for x in xs: ...        for x in T.first(xs): T.yes(); ...
+    if a < b: ...           if T0 @ a < T1 @ b or T.no(): T.yes(); ...
+    x = a if c else b       x = a if (T.yes() if T0 @ c else T.no()) else b
+    x = a or b              x = UNBOX @ (T @ (T0 @ a) or U @ (U0 @ b))
+    for x in xs: ...        for x in T0 @ xs: T.yes(); ...
                             else: T.no()
     case P: ...             case P if T.yes(): ...
                             case _ if T.next_case(): pass
-    TABLE[key]              T.note(TABLE)[key]
+    TABLE[key]              (T @ TABLE)[key]
     try: ...                try: ...
     except E: ...           except E: T.yes(); ...
                             else: T.unraised(None)
+    a_statement             +LINE; a_statement
 
 Every operation of the program stays where it was, for Python to perform, and a tap returns the
 operand that it is given. A tap is a constant of the code object, so no namespace gains a name.
+
+For a log, each tap stands behind a gate: `T0 @ a < T1 @ b if GATE is not None else a < b`.
 """
 
 import ast
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, cast
 
 from branchseed import _native
-from branchseed.recorder.walk import Function, Place, Use, exits_of, walk
+from branchseed.recorder.blocks import Blocks
+from branchseed.recorder.nodes import (
+    NOWHERE,
+    Located,
+    at,
+    both,
+    call,
+    either,
+    extent,
+    over,
+    through,
+)
+from branchseed.recorder.operands import tap_operands
+from branchseed.recorder.taps import Claim, Report, Taps
+from branchseed.recorder.walk import Function, Place, Use, exits_of, jump_position, walk
 
-_Node = TypeVar("_Node", bound=ast.AST)
-_Located = ast.expr | ast.stmt | ast.pattern | ast.ExceptHandler
+# A gate doubles the expression behind it. Past this many in one another, taps go without.
+_MOST_DOUBLINGS = 3
+_JUMPS = (ast.Return, ast.Raise, ast.Continue, ast.Break)
 
 
 class Probe(NamedTuple):
@@ -40,14 +60,28 @@ class Probe(NamedTuple):
     records_operands: bool
 
 
-def rewrite(
-    tree: ast.Module, probes: Iterable[Probe], session: _native.Session, tap_asserts: bool
-) -> dict[str, object]:
-    """Changes the tree. Returns the taps, by the string constants that stand for them in it."""
-    rewriter = _Rewriter(probes, session)
-    for place in reversed(walk(tree, tap_asserts)):
+class Plan(NamedTuple):
+    """A file's probes, and for a log, how to name its lines."""
+
+    probes: Sequence[Probe]
+    file: str = ""
+    line_keys: Mapping[int, int] = {}
+    dynamic: Set[str] = frozenset()
+    """The branches at which only a run can tell an operand."""
+
+
+def rewrite(tree: ast.Module, plan: Plan, session: _native.Session, tap_asserts: bool) -> Taps:
+    """Changes the tree, and returns the taps that its code must be bound to."""
+    secrets = {(probe.line, probe.column) for probe in plan.probes if probe.site == "secret"}
+    places = walk(tree, tap_asserts, secrets)
+    tests = [place for place in places if place.use is Use.TEST] if plan.line_keys else []
+    rewriter = _Rewriter(plan, session, {place.node: jump_position(place) for place in tests})
+    for place in reversed(places):
         rewriter.visit(place)
-    return rewriter.make_taps()
+    for place in places:
+        if not isinstance(place.node, ast.expr):
+            rewriter.blocks.visit(place)
+    return rewriter.taps
 
 
 def idle_tap() -> object:
@@ -56,169 +90,278 @@ def idle_tap() -> object:
 
 
 @dataclass
-class _Tap:
-    name: str
+class _Branch:
     probe: Probe
-    function: Function | None
     wants_operands: bool
-    has_operands: bool = False
+    tap: str = ""
+    passed: tuple[str, ...] = ()
     relations: list[str] = field(default_factory=list)
+    watched: list[bool] = field(default_factory=list)
+
+    def report(self, outcome: bool) -> Report:
+        return Report((self.tap, outcome), "yes" if outcome else "no", self.passed)
 
 
 class _Rewriter:
     """Visits children before their parents, so that it never meets a node of its own."""
 
-    def __init__(self, probes: Iterable[Probe], session: _native.Session) -> None:
+    def __init__(
+        self, plan: Plan, session: _native.Session, jumps: Mapping[ast.AST, Located]
+    ) -> None:
         self._session = session
-        self._probes = {_key(probe): probe for probe in probes}
-        self._idle = f"branchseed tap {id(self)}"
-        self._taps: list[_Tap] = []
-        self._globals: dict[str, Probe] = {}
-        self._functions: dict[Function, str] = {}
+        self._jumps = jumps
+        self._dynamic = plan.dynamic
+        self._probes = {_key(probe): probe for probe in plan.probes}
+        self._sites = {probe.site for probe in plan.probes}
+        self.taps = Taps(gated=not session.taps_every_operand())
+        self.blocks = Blocks(
+            self.taps, plan.line_keys, lambda keys: _native.line_tap(session, plan.file, keys)
+        )
+        self._unbox = self.taps.add(_native.unbox_tap)
+        self._entries: dict[ast.AST, tuple[str, Function]] = {}
         self._nested: set[Function] = set()
+        self._doublings: dict[ast.AST, int] = defaultdict(int)
+        self._tests: dict[ast.expr, _Branch] = {}  # Each is `yes if CONDITION else no`.
+        self._choices: set[ast.expr] = set()
 
     def visit(self, place: Place) -> None:
         node = place.node
-        if isinstance(node, ast.Lambda | ast.FunctionDef | ast.AsyncFunctionDef):
-            self._tap_entry(node, place)
+        if node in self._entries:
+            self._tap_entry(node)
         if isinstance(node, ast.expr):
             place.replace(self._expression(node, place))
+        elif isinstance(node, ast.If | ast.While):
+            self._decision(node, place)
         elif isinstance(node, ast.For | ast.AsyncFor):
             self._loop(node, place)
         elif isinstance(node, ast.Match):
             self._match(node, place)
         elif getattr(node, "handlers", None):
             self._handlers(cast("ast.Try", node), place)
+        if node in self._doublings and not isinstance(node, ast.stmt):
+            doublings = self._doublings
+            doublings[place.parent] = max(doublings[place.parent], doublings[node])
 
-    def make_taps(self) -> dict[str, object]:
-        taps = {self._idle: idle_tap()}
-        for function, name in self._functions.items():
-            taps[name] = _native.function_tap(
-                self._session, function.parameters(), function in self._nested
-            )
-        for name, probe in self._globals.items():
-            taps[name] = _native.global_tap(self._session, probe.id)
-        for tap in self._taps:
-            entry = taps.get(self._functions.get(tap.function, "")) if tap.function else None
-            taps[tap.name] = _native.branch_tap(
-                self._session,
-                entry,
-                tap.probe.id,
-                tap.relations,
-                tap.probe.records_operands,
-                tap.has_operands,
-            )
-        return taps
-
-    def _tap(self, site: str, node: _Located, place: Place) -> _Tap | None:
-        probe = self._probes.pop((site, *_extent(node)[: 2 if site == "except" else 4]), None)
+    def _branch(self, site: str, node: Located, place: Place) -> _Branch | None:
+        probe = self._probes.pop((site, *extent(node)[: 2 if site == "except" else 4]), None)
         if probe is None:
             return None
-        wants_operands = probe.records_operands or self._session.taps_every_operand()
-        tap = _Tap(f"{self._idle} {len(self._taps)}", probe, place.function, wants_operands)
-        self._taps.append(tap)
-        if wants_operands and place.function and place.function.parameters():
-            self._functions.setdefault(place.function, f"{tap.name} entry")
+        branch = _Branch(probe, probe.records_operands or not self.taps.gated)
+        entry = None
+        if branch.wants_operands and place.function and place.function.parameters:
+            entry = self._entry(place.function, probe.id)
             if place.in_comprehension:
                 self._nested.add(place.function)
-        return tap
+            elif self.taps.gated:
+                branch.passed = place.function.unchanged()
+        branch.tap = self.taps.add(
+            lambda: _native.branch_tap(
+                self._session,
+                self.taps[entry] if entry else None,
+                probe.id,
+                branch.relations,
+                probe.records_operands,
+                branch.watched,
+            )
+        )
+        return branch
 
-    def _tap_entry(
-        self, node: ast.Lambda | ast.FunctionDef | ast.AsyncFunctionDef, place: Place
-    ) -> None:
-        function = Function(node, place.class_name)
-        name = self._functions.get(function)
-        if name is None:
-            return
-        start = node.body if isinstance(node, ast.Lambda) else _first_to_run(node)
-        names = [_at(start, ast.Name(each, ast.Load())) for each in function.parameters()]
-        call = _call(name, "enter", start, *names)
-        if isinstance(node, ast.Lambda):
-            node.body = _over(start, ast.BoolOp(ast.Or(), [call, node.body]))
+    def _entry(self, function: Function, branch: str) -> str:
+        def make() -> object:
+            passed = [name in function.unchanged() for name in function.parameters]
+            nested = function in self._nested
+            return _native.function_tap(
+                self._session, f"{branch} entry", function.parameters, passed, nested
+            )
+
+        if function.node not in self._entries:
+            self._entries[function.node] = self.taps.add(make), function
+        return self._entries[function.node][0]
+
+    def _tap_entry(self, node: ast.AST) -> None:
+        tap, function = self._entries[node]
+        report = Report((tap, None), "enter", tuple(function.parameters))
+        if isinstance(function.node, ast.Lambda):
+            body = function.node.body
+            function.node.body = over(body, either(self.taps.test(report, body, False), body))
         else:
-            has_docstring = ast.get_docstring(node, clean=False) is not None
-            node.body.insert(int(has_docstring), _statement(call))
+            self.blocks.reports[function.node.body[0]].insert(0, report)
+
+    def _choice(
+        self,
+        claims: Iterable[Claim],
+        tapped: ast.expr,
+        plain: ast.expr,
+        owner: ast.AST,
+        where: Located | None = None,
+    ) -> ast.expr:
+        if not self.taps.gated or self._doublings[owner] >= _MOST_DOUBLINGS:
+            return tapped
+        self._doublings[owner] += 1
+        choice = self.taps.choice(claims, tapped, plain, where)
+        self._choices.add(choice)
+        return choice
+
+    def _operand(self, branch: _Branch, value: ast.expr, is_receiver: bool = False) -> ast.expr:
+        position = len(branch.watched)
+        branch.watched.append(False)
+        tap = self.taps.add(
+            lambda: _native.operand_tap(self.taps[branch.tap], position, is_receiver)
+        )
+        return through(tap, value)
 
     def _expression(self, node: ast.expr, place: Place) -> ast.expr:
         if place.use is Use.VALUE:
-            if probe := self._probes.pop(("global", *_extent(node)), None):
-                name = f"{self._idle} global {len(self._globals)}"
-                self._globals[name] = probe
-                return _around(name, "note", node)
-            is_choice = isinstance(node, ast.BoolOp)
-            return _around(self._idle, "unbox", node) if is_choice else node
-        tap = self._tap("condition", node, place)
-        if tap is None:
+            return self._value(node)
+        branch = self._branch("condition", node, place)
+        if branch is None:
             return node
-        tapped = _with_operands(tap, node) if tap.wants_operands else node
+        condition = plain = node if isinstance(node, ast.Call) else self._secret(node)
+        where = self._jumps.get(node, node)
+        if branch.wants_operands:
+            is_dynamic = branch.probe.id in self._dynamic
+            tapped = tap_operands(plain, lambda *each: self._operand(branch, *each), is_dynamic)
+            if tapped:
+                branch.relations, branch.watched = tapped.relations, tapped.watched
+                condition = self._choice([(branch.tap, None)], tapped.condition, plain, node, where)
         if place.use is Use.OPERAND:
-            return _around(tap.name, "box", tapped)
-        yes, no = _call(tap.name, "yes", node), _call(tap.name, "no", node)
-        return _over(node, ast.IfExp(tapped, yes, no))
+            claims = [(branch.tap, each) for each in (None, False, True)]
+            wanted = claims if branch.watched else claims[1:]
+            return self._choice(wanted, through(branch.tap, condition), plain, node)
+        yes, no = (self.taps.test(branch.report(each), where, each) for each in (True, False))
+        test = over(node, ast.IfExp(condition, yes, no))
+        self._tests[test] = branch
+        return test
+
+    def _value(self, node: ast.expr) -> ast.expr:
+        if isinstance(node, ast.BoolOp):
+            return through(self._unbox, node)
+        value = self._secret(node)
+        if "global" in self._sites and (found := self._probes.pop(("global", *extent(node)), None)):
+            tap = self.taps.add(lambda: _native.global_tap(self._session, found.id))
+            return self.taps.choice([(tap, None)], through(tap, value), value)
+        return value
+
+    def _secret(self, node: ast.expr) -> ast.expr:
+        probe = (
+            self._probes.pop(("secret", *extent(node)), None) if "secret" in self._sites else None
+        )
+        if probe is None or isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
+            return node
+        return through(self.taps.add(lambda: _native.secret_tap(self._session, probe.id)), node)
+
+    def _decision(self, node: ast.If | ast.While, place: Place) -> None:
+        """Moves the reports of outcomes to the statements that only they lead to."""
+        first = node.test
+        while isinstance(first, ast.BoolOp | ast.UnaryOp):
+            first = first.values[0] if isinstance(first, ast.BoolOp) else first.operand
+        is_if = isinstance(node, ast.If)
+        if is_if and first in self._tests and cast("ast.IfExp", first).test in self._choices:
+            self.blocks.openings[node] = cast("ast.IfExp", cast("ast.IfExp", first).test)
+        otherwise = node.orelse
+        if not otherwise and is_if and isinstance(node.body[-1], _JUMPS):
+            otherwise = getattr(place.parent, place.field)[(place.index or 0) + 1 :][:1]
+        for block, truth in ((node.body, True), (otherwise, False)):
+            test, outcome = _sole_way(node.test, truth)
+            if block and isinstance(test, ast.IfExp) and test in self._tests:
+                self.blocks.reports[block[0]].append(self._tests[test].report(outcome))
+                setattr(test, "body" if outcome else "orelse", at(test, ast.Constant(outcome)))
+        node.test = self._simplified(node.test)
+
+    def _simplified(self, test: ast.expr) -> ast.expr:
+        """Spares the jumps of an outcome whose report has moved."""
+        if isinstance(test, ast.BoolOp):
+            test.values[-1] = self._simplified(test.values[-1])
+        elif isinstance(test, ast.UnaryOp):
+            test.operand = self._simplified(test.operand)
+        elif isinstance(test, ast.IfExp) and test in self._tests:
+            moved = isinstance(test.body, ast.Constant), isinstance(test.orelse, ast.Constant)
+            if all(moved):
+                return test.test
+            if any(moved):
+                return either(test.test, test.orelse) if moved[0] else both(test.test, test.body)
+        return test
 
     def _loop(self, node: ast.For | ast.AsyncFor, place: Place) -> None:
-        tap = self._tap("for", node.iter, place)
-        if tap is None:
+        branch = self._branch("for", node.iter, place)
+        if branch is None:
             return
         # Python turns a set display into a constant here, which may iterate in another order.
-        if tap.wants_operands and not isinstance(node.iter, ast.Set):
-            tap.has_operands = True
-            node.iter = _around(tap.name, "first", node.iter)
-        node.body.insert(0, _statement(_call(tap.name, "yes", node.target)))
-        node.orelse.insert(0, _statement(_call(tap.name, "no", node)))
+        if branch.wants_operands and not isinstance(node.iter, ast.Set):
+            tapped = self._operand(branch, node.iter)
+            node.iter = self._choice([(branch.tap, None)], tapped, node.iter, node)
+        self.blocks.reports[node.body[0]].append(branch.report(True))
+        if node.orelse:
+            self.blocks.reports[node.orelse[0]].append(branch.report(False))
+        else:
+            node.orelse = self._added([(branch.tap, False)], branch.report(False).made(node))
 
     def _match(self, node: ast.Match, place: Place) -> None:
-        cases = []
+        cases: list[ast.match_case] = []
         observers = []
         for case in node.cases:
-            cases.append(case)
             pattern = case.pattern
-            tap = self._tap("pattern", pattern, place)
-            if tap is None:
+            lines = self.blocks.known(pattern.lineno)
+            if not cases:
+                self.blocks.lines[node] += lines
+            elif lines and cases[-1].guard and cases[-1] not in node.cases:
+                missed = cases[-1].guard
+                reached = self.taps.test(self.blocks.line_report(lines), missed, False)
+                cases[-1].guard = either(missed, reached)
+            cases.append(case)
+            branch = self._branch("pattern", pattern, place)
+            if branch is None:
                 continue
-            if tap.wants_operands:
-                tap.has_operands = True
-                observers.append(tap)
-            matched: ast.expr = _call(tap.name, "yes", pattern)
+            if branch.wants_operands:
+                branch.watched = [False]
+                observers.append(branch)
+            matched = self.taps.test(branch.report(True), pattern, True)
             if case.guard:
-                failed = _call(tap.name, "guard_failed", case.guard)
-                guard = _over(case.guard, ast.BoolOp(ast.Or(), [case.guard, failed]))
-                matched = _over(case.guard, ast.BoolOp(ast.And(), [matched, guard]))
+                failed = Report((branch.tap, False), "guard_failed")
+                guard = either(case.guard, self.taps.test(failed, case.guard, False))
+                matched = over(case.guard, both(matched, guard))
             case.guard = matched
-            missed = _call(tap.name, "next_case", pattern)
+            missed = self.taps.test(Report((branch.tap, False), "next_case"), pattern, False)
             cases.append(
-                ast.match_case(_at(pattern, ast.MatchAs()), missed, [_at(pattern, ast.Pass())])
+                ast.match_case(at(pattern, ast.MatchAs()), missed, [at(pattern, ast.Pass())])
             )
         node.cases = cases
         if observers:
-            node.subject = _broadcast(observers, "subject", node.subject)
+            tapped = _broadcast(observers, "subject", node.subject)
+            node.subject = self._choice(
+                [(b.tap, None) for b in observers], tapped, node.subject, node
+            )
 
     def _handlers(self, node: ast.Try, place: Place) -> None:
-        taps = []
+        branches = []
+        tried: list[int] = []
         for handler in node.handlers:
-            if tap := self._tap("except", handler.type or handler, place):
-                taps.append(tap)
-                handler.body.insert(0, _statement(_call(tap.name, "yes", handler)))
-        if not taps:
+            tried += self.blocks.known(handler.lineno)
+            self.blocks.lines[handler.body[0]] += tried
+            if branch := self._branch("except", handler.type or handler, place):
+                branches.append(branch)
+                self.blocks.reports[handler.body[0]].append(branch.report(True))
+        if not branches:
             return
+        claims = [(branch.tap, False) for branch in branches]
 
-        def unraised(where: _Located) -> ast.stmt:
-            return _statement(_broadcast(taps, "unraised", _at(where, ast.Constant(None))))
+        def unraised(where: Located) -> list[ast.stmt]:
+            none = at(where, ast.Constant(None))
+            return self._added(claims, _broadcast(branches, "unraised", none))
 
         for block, leaving in exits_of(node.body):
             if isinstance(leaving, ast.Return) and leaving.value:
-                leaving.value = _broadcast(taps, "unraised", leaving.value)
+                tapped = _broadcast(branches, "unraised", leaving.value)
+                leaving.value = self._choice(claims, tapped, leaving.value, leaving)
             else:
-                block.insert(block.index(leaving), unraised(leaving))
-        node.orelse.insert(0, unraised(_NOWHERE))
+                index = block.index(leaving)
+                block[index:index] = unraised(leaving)
+        node.orelse[:0] = unraised(NOWHERE)
 
-
-# Code without a line, as the compiler's own is, gives a line tracer no event.
-_NOWHERE = ast.Pass(lineno=-1, col_offset=-1, end_lineno=-1, end_col_offset=-1)
-
-
-def _extent(node: _Located) -> tuple[int | None, ...]:
-    return node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
+    def _added(self, claims: Iterable[Claim], report: ast.expr) -> list[ast.stmt]:
+        statements = self.taps.statements(claims, [report])
+        self.blocks.added.update(statements)
+        return statements
 
 
 def _key(probe: Probe) -> tuple[object, ...]:
@@ -227,67 +370,17 @@ def _key(probe: Probe) -> tuple[object, ...]:
     return (probe.site, probe.line, probe.column, *ends)
 
 
-def _with_operands(tap: _Tap, node: ast.expr) -> ast.expr:
-    """Taps the operands in the order that pools/dynamic_pool.h states."""
-    tap.has_operands = True
-    if isinstance(node, ast.Compare):
-        tap.relations = [type(operator).__name__ for operator in node.ops]
-        node.left = _around(tap.name, "first", node.left)
-        node.comparators = [_around(tap.name, "next", each) for each in node.comparators]
-    elif isinstance(node, ast.Call):
-        tap.has_operands = False
-        if isinstance(node.func, ast.Attribute):
-            tap.has_operands = True
-            tap.relations = [node.func.attr] if node.func.attr in ("startswith", "endswith") else []
-            node.func.value = _around(tap.name, "receiver", node.func.value)
-        for i, argument in enumerate(node.args):
-            if isinstance(argument, ast.Starred):
-                break
-            node.args[i] = _around(tap.name, "next" if tap.has_operands else "first", argument)
-            tap.has_operands = True
-    elif isinstance(node, ast.IfExp):
-        # Python tests either arm in place. Taking its value would test `a` twice in `a or b`.
-        tap.has_operands = False
-    else:
-        tap.relations = ["truth"]
-        return _around(tap.name, "first", node)
-    return node
+def _sole_way(test: ast.expr, truth: bool) -> tuple[ast.expr, bool]:
+    """The part of a test whose outcome comes last on every way to that truth."""
+    while True:
+        if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+            test, truth = test.operand, not truth
+        elif isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) == truth:
+            test = test.values[-1]
+        else:
+            return test, truth
 
 
-def _first_to_run(function: ast.FunctionDef | ast.AsyncFunctionDef) -> _Located:
-    """Where a line tracer first stops in the function."""
-    for statement in function.body[ast.get_docstring(function, clean=False) is not None :]:
-        declares = isinstance(statement, ast.AnnAssign) and statement.value is None
-        if not declares and not isinstance(statement, ast.Global | ast.Nonlocal):
-            return next(iter(getattr(statement, "decorator_list", ())), statement)
-    return function
-
-
-def _at(where: _Located, node: _Node) -> _Node:
-    """Places a new node at the start of an old one, and so on one line."""
-    line, column = where.lineno, where.col_offset
-    vars(node).update(lineno=line, col_offset=column, end_lineno=line, end_col_offset=column)
-    return node
-
-
-def _over(where: _Located, node: _Node) -> _Node:
-    """Gives a new node an old one's whole extent, which tracebacks underline."""
-    return ast.copy_location(node, where)
-
-
-def _call(tap: str, method: str, where: _Located, *arguments: ast.expr) -> ast.Call:
-    callee = _at(where, ast.Attribute(_at(where, ast.Constant(tap)), method, ast.Load()))
-    return _at(where, ast.Call(callee, list(arguments), []))
-
-
-def _around(tap: str, method: str, value: ast.expr, *more: ast.expr) -> ast.Call:
-    return _over(value, _call(tap, method, value, value, *more))
-
-
-def _broadcast(taps: list[_Tap], method: str, value: ast.expr) -> ast.Call:
-    others = [_at(value, ast.Constant(tap.name)) for tap in taps[1:]]
-    return _around(taps[0].name, method, value, *others)
-
-
-def _statement(call: ast.Call) -> ast.stmt:
-    return _at(call, ast.Expr(call))
+def _broadcast(branches: list[_Branch], method: str, value: ast.expr) -> ast.expr:
+    others = [at(value, ast.Constant(branch.tap)) for branch in branches[1:]]
+    return over(value, call(branches[0].tap, method, value, value, *others))

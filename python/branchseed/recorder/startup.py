@@ -23,7 +23,9 @@ def start(notes: str, modules_before: Set[str]) -> None:
 
     store = os.environ["BRANCHSEED_TRACE_STORE"]
     engine = _native.Engine(os.environ["BRANCHSEED_TRACE_SOURCE"], store)
-    recorder = Recorder(engine, store, lambda: leave_note("ran"))
+    listed = os.environ.get("BRANCHSEED_TRACE_SECRETS")
+    secrets = None if listed is None else listed.split()
+    recorder = Recorder(engine, store, lambda: leave_note("ran"), secrets)
     recorder.open(os.environ.get("BRANCHSEED_TRACE_CONTEXT", ""))
     script = sys.argv[0] if sys.argv[0] not in ("", "-", "-c", "-m") else None
     # After `python -i`, a script that has ended must not end the process.

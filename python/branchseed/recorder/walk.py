@@ -2,12 +2,17 @@
 
 import ast
 import enum
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import cast
+
+from branchseed.recorder.nodes import Located
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_REPEATERS = (*_FUNCTIONS, ast.For, ast.AsyncFor, ast.While)
+_BINDERS = (*_FUNCTIONS, ast.ClassDef, ast.alias, ast.ExceptHandler, ast.match_case, ast.Assert)
 # Annotations can be kept as text, and patterns hold no conditions.
 _SKIPPED_FIELDS = frozenset({"annotation", "returns", "type_params", "pattern", "ctx", "op", "ops"})
 _TEST_FIELDS = frozenset({"test", "ifs", "guard"})
@@ -19,15 +24,26 @@ class Use(enum.Enum):
     OPERAND = enum.auto()  # Of an `and` or `or` whose value is used.
 
 
-class Function(NamedTuple):
-    node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-    class_name: str
-
-    def parameters(self) -> list[str]:
-        """In order, with private names mangled."""
-        given = self.node.args
+class Function:
+    def __init__(
+        self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda, class_name: str
+    ) -> None:
+        given = node.args
         listed = [*given.posonlyargs, *given.args, given.vararg, *given.kwonlyargs, given.kwarg]
-        return [_mangled(each.arg, self.class_name) for each in listed if each]
+        self.node = node
+        self.parameters = [_mangled(each.arg, class_name) for each in listed if each]
+        """In order, with private names mangled."""
+        self._class_name = class_name
+        self._unchanged: tuple[str, ...] | None = None
+        self.bound: set[str] = set()
+        """Every name that it, or a function inside it, may assign or delete."""
+
+    def unchanged(self) -> tuple[str, ...]:
+        """The parameters that keep their arguments throughout a call, but for the receiver."""
+        if self._unchanged is None:
+            others = {"self", "cls", *(_mangled(name, self._class_name) for name in self.bound)}
+            self._unchanged = tuple(name for name in self.parameters if name not in others)
+        return self._unchanged
 
 
 @dataclass(slots=True)
@@ -40,6 +56,8 @@ class Place:
     function: Function | None = None
     class_name: str = ""
     in_comprehension: bool = False
+    repeats: bool = False  # It lies in a function or a loop.
+    up: "Place | None" = None
 
     def replace(self, node: ast.AST) -> None:
         if self.index is None:
@@ -48,13 +66,62 @@ class Place:
             getattr(self.parent, self.field)[self.index] = node
 
 
-def walk(tree: ast.Module, into_asserts: bool) -> list[Place]:
-    """The nodes that can hold a tap, each after its parent."""
+def walk(
+    tree: ast.Module, into_asserts: bool, names: Set[tuple[int, int]] = frozenset()
+) -> list[Place]:
+    """The nodes that can hold a tap, each after its parent. `names` are where others start."""
     places = [Place(tree, tree)]
+    nonlocals: set[str] = set()
     for place in places:
-        if into_asserts or not isinstance(place.node, ast.Assert):
-            places.extend(_children(place))
+        node = place.node
+        if isinstance(node, ast.Nonlocal):
+            nonlocals.update(node.names)
+        elif place.function and isinstance(node, _BINDERS):
+            place.function.bound.update(_names_bound(node))
+        if into_asserts or not isinstance(node, ast.Assert):
+            places.extend(_children(place, names))
+    if nonlocals:
+        for function in {place.function for place in places if place.function}:
+            function.bound |= nonlocals
     return places
+
+
+def _names_bound(node: ast.AST) -> Iterator[str]:
+    """Those that the walk does not meet as a Name."""
+    inner = node.pattern if isinstance(node, ast.match_case) else node
+    for each in ast.walk(inner) if isinstance(inner, ast.pattern | ast.Assert) else [inner]:
+        if isinstance(each, ast.NamedExpr):
+            yield each.target.id
+        for field in ("name", "asname", "rest"):
+            if isinstance(name := getattr(each, field, None), str):
+                yield name.partition(".")[0]
+
+
+def jump_position(place: Place) -> Located:
+    """Where Python would say that it is while it asks for a condition's truth.
+
+    Python 3.11 names the last comparison of the test so far, or else the test's owner. A gate is a
+    comparison, so unless it has that position too, it shifts carets and line events.
+    """
+    node = cast("Located", place.node)
+    if sys.version_info[:2] != (3, 11) or isinstance(node, ast.Compare | ast.BoolOp):
+        return node
+    while place.use is Use.TEST and place.up:
+        earlier = place.parent.values[: place.index] if isinstance(place.parent, ast.BoolOp) else []
+        while earlier:
+            last = earlier.pop()
+            if isinstance(last, ast.Compare):
+                return last
+            if isinstance(last, ast.BoolOp):
+                earlier += last.values
+            elif isinstance(last, ast.UnaryOp) and isinstance(last.op, ast.Not):
+                earlier.append(last.operand)
+        place = place.up
+    if isinstance(place.node, ast.match_case):
+        return place.node.pattern
+    return cast(
+        "Located", place.parent if isinstance(place.node, ast.comprehension) else place.node
+    )
 
 
 def exits_of(body: list[ast.stmt]) -> list[tuple[list[ast.stmt], ast.stmt]]:
@@ -78,13 +145,14 @@ def exits_of(body: list[ast.stmt]) -> list[tuple[list[ast.stmt], ast.stmt]]:
     return exits
 
 
-def _children(place: Place) -> Iterator[Place]:
+def _children(place: Place, names: Set[tuple[int, int]]) -> Iterator[Place]:
     node = place.node
     # A global's value is noted only where it is compared or looked into.
     consults = isinstance(node, ast.Compare | ast.Subscript | ast.Attribute)
-    untapped = (ast.Constant,) if consults else (ast.Constant, ast.Name)
-    for field, value in ast.iter_fields(node):
-        if field in _SKIPPED_FIELDS or not isinstance(value, ast.AST | list):
+    repeats = place.repeats or isinstance(node, _REPEATERS)
+    for field in node._fields:
+        value = None if field in _SKIPPED_FIELDS else getattr(node, field, None)
+        if not value or not isinstance(value, ast.AST | list):
             continue
         function, class_name = place.function, place.class_name
         in_comprehension = place.in_comprehension or isinstance(node, _COMPREHENSIONS)
@@ -94,9 +162,31 @@ def _children(place: Place) -> Iterator[Place]:
             function, class_name = None, node.name
         use = _use_of(field, place)
         for index, child in enumerate(value) if isinstance(value, list) else [(None, value)]:
-            is_plain = use is Use.VALUE and isinstance(child, untapped)
-            if isinstance(child, ast.AST) and not is_plain:
-                yield Place(child, node, field, index, use, function, class_name, in_comprehension)
+            if isinstance(child, ast.Name):
+                if function and not isinstance(child.ctx, ast.Load):
+                    function.bound.add(child.id)
+                if (
+                    use is Use.VALUE
+                    and not consults
+                    and (child.lineno, child.col_offset) not in names
+                ):
+                    continue
+            elif not isinstance(child, ast.AST) or (
+                use is Use.VALUE and isinstance(child, ast.Constant)
+            ):
+                continue
+            yield Place(
+                child,
+                node,
+                field,
+                index,
+                use,
+                function,
+                class_name,
+                in_comprehension,
+                repeats,
+                place,
+            )
 
 
 def _use_of(field: str, parent: Place) -> Use:

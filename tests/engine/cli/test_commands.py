@@ -26,6 +26,7 @@ NAMES = [
     "show",
     "report",
     "trace",
+    "contexts",
     "dump",
     "merge",
     "compact",

@@ -1,0 +1,105 @@
+"""A module's taps and gates. In its syntax tree each is a string, which `bind` then replaces.
+
+A gate is a constant that becomes None while the taps behind it have nothing to report; see
+python/native/gate.h.
+"""
+
+import ast
+from collections.abc import Callable, Iterable
+from types import CodeType
+from typing import NamedTuple
+
+from branchseed import _native
+from branchseed.recorder.nodes import Located, at, both, call, either, over, statement
+
+Claim = tuple[str, bool | None]
+"""A tap, with the outcome that it wants to hear of, or None for whatever else it wants."""
+
+_IS, _IS_NOT = ast.Is(), ast.IsNot()
+
+
+class Report(NamedTuple):
+    """A call of a tap that can be put in any place that is reached at the right time."""
+
+    claim: Claim
+    method: str
+    arguments: tuple[str, ...] = ()
+
+    def made(self, where: Located) -> ast.expr:
+        if not self.method:
+            return at(where, ast.UnaryOp(ast.UAdd(), at(where, ast.Constant(self.claim[0]))))
+        return call(self.claim[0], self.method, where, *self.arguments)
+
+
+class Taps:
+    """Without `gated`, every tap is always called."""
+
+    def __init__(self, gated: bool) -> None:
+        self.gated = gated
+        self._prefix = f"branchseed {id(self):x} "
+        self._makers: dict[str, Callable[[], object]] = {}
+        self._made: dict[str, object] = {}
+        self._gates: dict[str, list[Claim]] = {}
+
+    def add(self, make: Callable[[], object]) -> str:
+        """`make` is called once the whole tree is rewritten."""
+        name = f"{self._prefix}tap {len(self._makers)}"
+        self._makers[name] = make
+        return name
+
+    def __getitem__(self, name: str) -> object:
+        if name not in self._made:
+            self._made[name] = self._makers[name]()
+        return self._made[name]
+
+    def gate(self, claims: Iterable[Claim], where: Located, is_open: bool = True) -> ast.Compare:
+        """A test of whether any of the claims is held, or of whether none is."""
+        name = f"{self._prefix}gate {len(self._gates)}"
+        self._gates[name] = list(claims)
+        sides = at(where, ast.Constant(name)), at(where, ast.Constant(None))
+        return over(where, ast.Compare(sides[0], [_IS_NOT if is_open else _IS], [sides[1]]))
+
+    def widen(self, gate: ast.expr, claims: Iterable[Claim]) -> None:
+        assert isinstance(gate, ast.Compare)
+        assert isinstance(gate.left, ast.Constant)
+        self._gates[str(gate.left.value)] += claims
+
+    def choice(
+        self,
+        claims: Iterable[Claim],
+        tapped: ast.expr,
+        plain: ast.expr,
+        where: Located | None = None,
+    ) -> ast.expr:
+        """`where` is the gate's position, if not the expression's."""
+        if not self.gated:
+            return tapped
+        return over(plain, ast.IfExp(self.gate(claims, where or plain), tapped, plain))
+
+    def test(self, report: Report, where: Located, truth: bool) -> ast.expr:
+        """Has the given truth, as the report's call must."""
+        made = report.made(where)
+        if not self.gated:
+            return made
+        gate = self.gate([report.claim], where, is_open=not truth)
+        return either(gate, made) if truth else both(gate, made)
+
+    def statements(self, claims: Iterable[Claim], calls: list[ast.expr]) -> list[ast.stmt]:
+        body = [statement(each) for each in calls]
+        return [at(body[0], ast.If(self.gate(claims, body[0]), body, []))] if self.gated else body
+
+    def bind(self, code: CodeType) -> CodeType:
+        constants = list(code.co_consts)
+        gates = {}
+        for index, constant in enumerate(constants):
+            if isinstance(constant, CodeType):
+                constants[index] = self.bind(constant)
+            elif isinstance(constant, str) and constant in self._makers:
+                constants[index] = self[constant]
+            elif isinstance(constant, str) and constant in self._gates:
+                constants[index] = _native.open_gate
+                gates[index] = self._gates[constant]
+        bound = code.replace(co_consts=tuple(constants))
+        for index, claims in gates.items():
+            _native.attach_gate(bound, index, [(self[tap], outcome) for tap, outcome in claims])
+        return bound
