@@ -10,6 +10,7 @@
 
 #include "engine/seed.h"
 #include "engine/store/logs.h"
+#include "engine/store/repeats.h"
 
 namespace branchseed {
 namespace {
@@ -86,6 +87,7 @@ std::vector<std::string> Store::read_logs(pools::DynamicPools& pools,
   }
 
   std::string newer;
+  store::RepeatFilter filter(pools);
   const auto unreadable = [&](const FileError& error) {
     problems.push_back(error.path + " cannot be read: " + error.code().message() + ".");
   };
@@ -99,7 +101,7 @@ std::vector<std::string> Store::read_logs(pools::DynamicPools& pools,
     progress.due = false;
     const pools::LogReport report =
         store::read_in_parts(File(path, O_RDONLY), progress.consumed,
-                             [&](std::string_view part) { return pools::read_log(part, pools); });
+                             [&](std::string_view part) { return filter.read(part); });
     progress.consumed = report.consumed;
     if (report.newer_version != 0) {
       progress.due = true;

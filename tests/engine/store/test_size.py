@@ -40,6 +40,17 @@ def test_thousands_of_logs_and_a_long_one(shop):
     assert len(shop.payloads()) == 17
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_repeat_counts_if_it_is_newer_or_of_another_context(shop, order):
+    first = shop.seen("again", "a")
+    others = [shop.seen(number, "a") for number in range(20)]
+    for records in [[first, *others], [shop.seen("again", "b")], [shop.seen("again", "a")]][
+        ::order
+    ]:
+        shop.log(*records)
+    assert shop.codes() == {("a", "again"), ("b", "again"), *(("a", n) for n in range(5, 20))}
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_reading_in_parts_splits_no_record(shop, seed):
     """Some records are longer than a part, some hold a log, and some have a wrong length."""
