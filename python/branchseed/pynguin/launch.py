@@ -43,7 +43,7 @@ def run(arguments: list[str], source: str, store: str) -> int:
         master.worker_main = functools.partial(_work, places)
 
     with mock.patch.object(pynguin.cli, "set_configuration", configure):
-        return pynguin.cli.main(["branchseed pynguin", *arguments])
+        return int(pynguin.cli.main(["branchseed pynguin", *arguments]))
 
 
 def _work(places: Places, *arguments: Any) -> None:

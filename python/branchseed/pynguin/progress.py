@@ -54,7 +54,8 @@ class Progress:
         for outcome in new:
             for goal in self._goals(outcome):
                 self._awaited[goal].discard(outcome)
-                if not self._awaited[goal] and self.targets.pop(goal, None):
+                if not self._awaited[goal] and goal in self.targets:
+                    del self.targets[goal]
                     done.append(goal)
         return new, done
 
