@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/contexts/contexts.h"
 #include "engine/rpc/operands.h"
 #include "extractor/capacity.h"
 
@@ -169,6 +170,25 @@ void observe(Client& client, const Params& params, Writer& out) {
   out.nil();
 }
 
+void contexts(Client& client, const Params& /*params*/, Writer& out) {
+  out.write(list_contexts(client.engine()));
+}
+
+void lines_of_context(Client& client, const Params& params, Writer& out) {
+  out.write(context_lines(client.engine(), params["context"].text()));
+}
+
+void strings_of_context(Client& client, const Params& params, Writer& out) {
+  out.write(context_strings(client.engine(), params["context"].text()));
+}
+
+void seeds_of_context(Client& client, const Params& params, Writer& out) {
+  ContextQuery query;
+  if (params["k"]) query.k = params["k"].count();
+  if (params["most_goals"]) query.most_goals = params["most_goals"].count();
+  out.write(context_seeds(client.engine(), params["context"].text(), query));
+}
+
 void join(Client& client, const Params& params, Writer& out) {
   client.join(params["group"].text());
   out.nil();
@@ -193,6 +213,10 @@ const std::vector<Method>& all_methods() {
       {"covered", {"target", "outcome"}, covered},
       {"tried", {"target", "seed", "outcome"}, tried},
       {"observe", {"target", "outcome", "operands", "arguments", "start"}, observe},
+      {"contexts", {}, contexts},
+      {"context_lines", {"context"}, lines_of_context},
+      {"context_strings", {"context"}, strings_of_context},
+      {"context_seeds", {"context", "k", "most_goals"}, seeds_of_context},
       {"join", {"group"}, join},
       {"reset", {}, reset},
   };

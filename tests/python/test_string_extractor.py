@@ -229,6 +229,15 @@ def test_a_damaged_cache_is_ignored(write, tmp_path):
         assert extractor.get_batch([(file, 1)]) == [(file, 1, pairs("FULL x"))]
 
 
+def test_the_manuals_examples():
+    root = Path(__file__).resolve().parents[2]
+    manual = root / "docs/string-extractor.md"
+    subprocess.run([sys.executable, "-m", "doctest", manual], cwd=root, check=True)
+    code = manual.read_text(encoding="utf-8").split("```python\n")[1].split("```")[0]
+    printed = subprocess.check_output([sys.executable, "-Bc", code], cwd=root, text=True)
+    assert code.endswith(f"  # {printed}")
+
+
 def test_importing_the_package_does_not_load_the_extractor():
     check = "import sys, branchseed; assert 'branchseed.string_extractor' not in sys.modules"
     subprocess.run([sys.executable, "-c", check], check=True)

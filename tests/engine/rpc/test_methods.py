@@ -21,6 +21,11 @@ def as_dicts(results):
     return [dataclasses.asdict(result) for result in results]
 
 
+def record(folder, *options):
+    run = [sys.executable, "-c", "import shop; shop.unlock('guess')"]
+    folder.run("trace", *options, "--", *run, env=os.environ | {"WORD": "sesame"}, check=True)
+
+
 def test_results_are_those_of_the_commands(client, folder):
     assert client("index") == folder.json("index", "--store", "")
     assert client("seeds", CODE, False, 2) == {"reason": ""} | folder.json(
@@ -183,9 +188,33 @@ def test_the_very_next_request_sees_an_edit(client, folder):
 
 def test_the_very_next_request_sees_a_new_log(client, folder):
     assert "unlock(word='sesame')" not in client.calls(WORD, False)
-    run = [sys.executable, "-c", "import shop; shop.unlock('guess')"]
-    folder.run("trace", "--", *run, env=os.environ | {"WORD": "sesame"}, check=True)
+    record(folder)
     assert "unlock(word='sesame')" in client.calls(WORD, False)
+
+
+def test_forgotten_operands_go_and_feedback_stays(client, folder):
+    client("covered", CODE)
+    record(folder, "--context", "door")
+    assert "unlock(word='sesame')" in client.calls(WORD, False)
+    for log in (folder.path / ".branchseed/logs").glob("*.log"):
+        log.unlink()
+    assert "unlock(word='sesame')" not in client.calls(WORD, False)
+    assert client("branches")[0]["taken_true"]
+
+
+def test_contexts_are_those_of_the_command(client, folder):
+    assert client("contexts") == client("context_strings", "door") == []
+    record(folder, "--context", "door")
+    assert [context["name"] for context in client("contexts")] == ["door"]
+    report = folder.json("contexts", "door", "-k", "2", "--goals", "1")
+    assert report == {
+        "name": "door",
+        "files": client("context_lines", "door"),
+        "strings": client("context_strings", "door"),
+        "goals": client("context_seeds", "door", 2, 1),
+    }
+    assert {"kind": "FULL", "text": "sesame", "origin": "dynamic"} in report["strings"]
+    assert "unlock(word='sesame')" in client.calls(report["goals"][0])
 
 
 def test_the_manual_lists_every_method(client):
