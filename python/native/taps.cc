@@ -12,7 +12,7 @@
 namespace branchseed::python {
 namespace {
 
-// What `tap @ value` does. An operator costs the interpreter less than a method's call.
+// What `tap[value]` does. A subscript costs the interpreter less than a method's call.
 enum class Role : std::uint8_t { kPass, kOperand, kReceiver, kNote, kBox, kUnbox, kSecret };
 
 struct Probes {
@@ -129,7 +129,6 @@ PyObject* box(PyObject* self, PyObject* value) {
 }
 
 PyObject* pass_through(PyObject* self, PyObject* value) {
-  if (!Py_IS_TYPE(self, tap_type)) Py_RETURN_NOTIMPLEMENTED;
   switch (probes_of(self).role) {
     case Role::kOperand:
       see(self, value);
@@ -217,8 +216,8 @@ void make_types() {
   };
   tap_type = make_type("branchseed._native.Tap", sizeof(Tap),
                        {{Py_tp_methods, methods},
-                        {Py_nb_matrix_multiply, reinterpret_cast<void*>(pass_through)},
-                        {Py_nb_positive, reinterpret_cast<void*>(reach)},
+                        {Py_mp_subscript, reinterpret_cast<void*>(pass_through)},
+                        {Py_nb_invert, reinterpret_cast<void*>(reach)},
                         {Py_tp_dealloc, reinterpret_cast<void*>(destroy_tap)}});
   box_type = make_type("branchseed._native.Box", sizeof(Box),
                        {{Py_nb_bool, reinterpret_cast<void*>(box_truth)},

@@ -74,7 +74,7 @@ class Relay:
         tap: Any
         for node, tap in self._globals:
             if (value := peek(node, {}, self._namespace)) is not UNKNOWN:
-                tap @ value
+                tap[value]
 
     def close(self, branch: str) -> None:
         self.taps = {n: taps for n, taps in self.taps.items() if taps.link.site.probe.id != branch}
@@ -97,7 +97,7 @@ class Relay:
             variables = _owner(frame).f_locals
             taps.function.enter(*(unwrap(variables.get(n, UNKNOWN)) for n in taps.parameters))
         for position, operand in enumerate(given):
-            (taps.later if position else taps.first) @ unwrap(operand)
+            (taps.later if position else taps.first)[unwrap(operand)]
         (taps.branch.yes if outcome else taps.branch.no)()
 
     def _make_taps(self, link: Link) -> _Taps:

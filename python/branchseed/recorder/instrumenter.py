@@ -166,7 +166,7 @@ def _collector_paused() -> Iterator[None]:
 
 @contextmanager
 def _compiler_silenced(filename: str) -> Iterator[None]:
-    """Python has given this file's warnings already, and a gate's test earns one more.
+    """Python has given this file's warnings already, and taps and gates earn more.
 
     `catch_warnings` would affect other threads, and make warnings that show once show again.
     """

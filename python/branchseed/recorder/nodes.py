@@ -10,7 +10,9 @@ Located = ast.expr | ast.stmt | ast.pattern | ast.ExceptHandler
 NOWHERE = ast.Pass(lineno=-1, col_offset=-1, end_lineno=-1, end_col_offset=-1)
 
 LOAD = ast.Load()
-_MATMUL = ast.MatMult()
+
+Name = complex
+"""Stands for a tap or a gate in a tree. The compiler can fold neither its subscript nor its `~`."""
 
 # The part of a node that Python evaluates first.
 _FIRST_PARTS: dict[type, str] = {
@@ -62,15 +64,16 @@ def over(where: Located, node: _Node) -> _Node:
     return node
 
 
-def call(tap: str, method: str, where: Located, *arguments: ast.expr | str) -> ast.expr:
+def call(tap: Name, method: str, where: Located, *arguments: ast.expr | str) -> ast.expr:
     """An argument that is a string is a variable's name."""
     callee = at(where, ast.Attribute(at(where, ast.Constant(tap)), method, LOAD))
     values = [at(where, ast.Name(a, LOAD)) if isinstance(a, str) else a for a in arguments]
     return at(where, ast.Call(callee, values, []))
 
 
-def through(tap: str, value: ast.expr) -> ast.expr:
-    return over(value, ast.BinOp(at(value, ast.Constant(tap)), _MATMUL, value))
+def through(tap: Name, value: ast.expr) -> ast.expr:
+    """No binary operator would do, since the value can be NotImplemented."""
+    return over(value, ast.Subscript(at(value, ast.Constant(tap)), value, LOAD))
 
 
 def either(*values: ast.expr) -> ast.expr:

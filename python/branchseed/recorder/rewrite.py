@@ -1,23 +1,23 @@
 """Puts taps into a module's syntax tree. With T for a branch's tap and F for a function's:
 
     def f(a, b): ...        def f(a, b): F.enter(a, b); ...
-    if a < b: ...           if T0 @ a < T1 @ b or T.no(): T.yes(); ...
-    x = a if c else b       x = a if (T.yes() if T0 @ c else T.no()) else b
-    x = a or b              x = UNBOX @ (T @ (T0 @ a) or U @ (U0 @ b))
-    for x in xs: ...        for x in T0 @ xs: T.yes(); ...
+    if a < b: ...           if T0[a] < T1[b] or T.no(): T.yes(); ...
+    x = a if c else b       x = a if (T.yes() if T0[c] else T.no()) else b
+    x = a or b              x = UNBOX[T[T0[a]] or U[U0[b]]]
+    for x in xs: ...        for x in T0[xs]: T.yes(); ...
                             else: T.no()
     case P: ...             case P if T.yes(): ...
                             case _ if T.next_case(): pass
-    TABLE[key]              (T @ TABLE)[key]
+    TABLE[key]              T[TABLE][key]
     try: ...                try: ...
     except E: ...           except E: T.yes(); ...
                             else: T.unraised(None)
-    a_statement             +LINE; a_statement
+    a_statement             ~LINE; a_statement
 
 Every operation of the program stays where it was, for Python to perform, and a tap returns the
 operand that it is given. A tap is a constant of the code object, so no namespace gains a name.
 
-For a log, each tap stands behind a gate: `T0 @ a < T1 @ b if GATE is not None else a < b`.
+For a log, each tap stands behind a gate: `T0[a] < T1[b] if GATE is not None else a < b`.
 """
 
 import ast
@@ -31,6 +31,7 @@ from branchseed.recorder.blocks import Blocks
 from branchseed.recorder.nodes import (
     NOWHERE,
     Located,
+    Name,
     at,
     both,
     call,
@@ -93,7 +94,7 @@ def idle_tap() -> object:
 class _Branch:
     probe: Probe
     wants_operands: bool
-    tap: str = ""
+    tap: Name = 0j
     passed: tuple[str, ...] = ()
     relations: list[str] = field(default_factory=list)
     watched: list[bool] = field(default_factory=list)
@@ -118,7 +119,7 @@ class _Rewriter:
             self.taps, plan.line_keys, lambda keys: _native.line_tap(session, plan.file, keys)
         )
         self._unbox = self.taps.add(_native.unbox_tap)
-        self._entries: dict[ast.AST, tuple[str, Function]] = {}
+        self._entries: dict[ast.AST, tuple[Name, Function]] = {}
         self._nested: set[Function] = set()
         self._doublings: dict[ast.AST, int] = defaultdict(int)
         self._tests: dict[ast.expr, _Branch] = {}  # Each is `yes if CONDITION else no`.
@@ -166,7 +167,7 @@ class _Rewriter:
         )
         return branch
 
-    def _entry(self, function: Function, branch: str) -> str:
+    def _entry(self, function: Function, branch: str) -> Name:
         def make() -> object:
             passed = [name in function.unchanged() for name in function.parameters]
             nested = function in self._nested

@@ -1,4 +1,4 @@
-"""A module's taps and gates. In its syntax tree each is a string, which `bind` then replaces.
+"""A module's taps and gates. In its syntax tree each is a number, which `bind` then replaces.
 
 A gate is a constant that becomes None while the taps behind it have nothing to report; see
 python/native/gate.h.
@@ -10,9 +10,9 @@ from types import CodeType
 from typing import NamedTuple
 
 from branchseed import _native
-from branchseed.recorder.nodes import Located, at, both, call, either, over, statement
+from branchseed.recorder.nodes import Located, Name, at, both, call, either, over, statement
 
-Claim = tuple[str, bool | None]
+Claim = tuple[Name, bool | None]
 """A tap, with the outcome that it wants to hear of, or None for whatever else it wants."""
 
 _IS, _IS_NOT = ast.Is(), ast.IsNot()
@@ -27,7 +27,7 @@ class Report(NamedTuple):
 
     def made(self, where: Located) -> ast.expr:
         if not self.method:
-            return at(where, ast.UnaryOp(ast.UAdd(), at(where, ast.Constant(self.claim[0]))))
+            return at(where, ast.UnaryOp(ast.Invert(), at(where, ast.Constant(self.claim[0]))))
         return call(self.claim[0], self.method, where, *self.arguments)
 
 
@@ -36,25 +36,28 @@ class Taps:
 
     def __init__(self, gated: bool) -> None:
         self.gated = gated
-        self._prefix = f"branchseed {id(self):x} "
-        self._makers: dict[str, Callable[[], object]] = {}
-        self._made: dict[str, object] = {}
-        self._gates: dict[str, list[Claim]] = {}
+        self._makers: dict[Name, Callable[[], object]] = {}
+        self._made: dict[Name, object] = {}
+        self._gates: dict[Name, list[Claim]] = {}
 
-    def add(self, make: Callable[[], object]) -> str:
+    def _new_name(self) -> Name:
+        """No program holds such a constant."""
+        return complex(id(self), 1 + len(self._makers) + len(self._gates))
+
+    def add(self, make: Callable[[], object]) -> Name:
         """`make` is called once the whole tree is rewritten."""
-        name = f"{self._prefix}tap {len(self._makers)}"
+        name = self._new_name()
         self._makers[name] = make
         return name
 
-    def __getitem__(self, name: str) -> object:
+    def __getitem__(self, name: Name) -> object:
         if name not in self._made:
             self._made[name] = self._makers[name]()
         return self._made[name]
 
     def gate(self, claims: Iterable[Claim], where: Located, is_open: bool = True) -> ast.Compare:
         """A test of whether any of the claims is held, or of whether none is."""
-        name = f"{self._prefix}gate {len(self._gates)}"
+        name = self._new_name()
         self._gates[name] = list(claims)
         sides = at(where, ast.Constant(name)), at(where, ast.Constant(None))
         return over(where, ast.Compare(sides[0], [_IS_NOT if is_open else _IS], [sides[1]]))
@@ -62,7 +65,8 @@ class Taps:
     def widen(self, gate: ast.expr, claims: Iterable[Claim]) -> None:
         assert isinstance(gate, ast.Compare)
         assert isinstance(gate.left, ast.Constant)
-        self._gates[str(gate.left.value)] += claims
+        assert isinstance(gate.left.value, Name)
+        self._gates[gate.left.value] += claims
 
     def choice(
         self,
@@ -94,9 +98,9 @@ class Taps:
         for index, constant in enumerate(constants):
             if isinstance(constant, CodeType):
                 constants[index] = self.bind(constant)
-            elif isinstance(constant, str) and constant in self._makers:
+            elif isinstance(constant, Name) and constant in self._makers:
                 constants[index] = self[constant]
-            elif isinstance(constant, str) and constant in self._gates:
+            elif isinstance(constant, Name) and constant in self._gates:
                 constants[index] = _native.open_gate
                 gates[index] = self._gates[constant]
         bound = code.replace(co_consts=tuple(constants))

@@ -91,3 +91,12 @@ for truths in itertools.product((False, True), repeat=3):
     operands = [Loud(*pair) for pair in zip("abc", truths, strict=True)]
     for result in itertools.chain(tests(*operands), values(*operands)):
         print("->", result.name if type(result) is Loud else result)
+
+
+def declines(value, index):
+    if value is NotImplemented or index == 0:
+        return value
+    return index and value
+
+
+print(declines(NotImplemented, 1), declines(..., 0), declines(slice(1), 2))
