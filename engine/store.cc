@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <ctime>
+#include <utility>
 
 #include "engine/seed.h"
 #include "engine/store/logs.h"
@@ -146,7 +147,10 @@ bool LogWriter::try_append(std::string_view records) const {
 }
 
 void LogWriter::append(std::string_view records) {
-  if (process_ == ::getpid() && try_append(records)) return;
+  if (process_ == ::getpid()) {
+    if (try_append(records)) return;
+    lost_ = true;
+  }
   for (int attempt = 0; attempt < kAttemptsToAppend; ++attempt) {
     const std::string name = std::to_string(std::time(nullptr)) + "-" + std::to_string(::getpid());
     const std::string folder = store::make_subfolder(store_, "logs");
@@ -155,6 +159,14 @@ void LogWriter::append(std::string_view records) {
     if (try_append(records)) return;
   }
   throw FileError(EAGAIN, path_);
+}
+
+bool LogWriter::has_lost_log() {
+  if (process_ != 0 && ::access(path_.c_str(), F_OK) != 0) {
+    process_ = 0;
+    lost_ = true;
+  }
+  return std::exchange(lost_, false);
 }
 
 }  // namespace branchseed

@@ -74,12 +74,16 @@ class LogWriter {
   // another. Throws std::system_error.
   void append(std::string_view records);
 
+  // Whether a log of its own was removed since the last call, so that what it wrote may be gone.
+  bool has_lost_log();
+
  private:
   bool try_append(std::string_view records) const;
 
   std::string store_;
   std::string path_;
   int process_ = 0;
+  bool lost_ = false;
 };
 
 }  // namespace branchseed

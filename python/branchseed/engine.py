@@ -200,7 +200,8 @@ class Engine:
         """The static and dynamic pools of one file or of all, as `branchseed dump` writes them."""
         if format not in ("json", "csv"):
             raise UsageError(f"There is no format {format!r}; use 'json' or 'csv'.")
-        text = _native.dump_pools(self._current(), _name(file), context, format == "csv")
+        name = context and encodable(context)
+        text = _native.dump_pools(self._flushed(), _name(file), name, format == "csv")
         self._warn()
         return text
 
@@ -214,7 +215,9 @@ class Engine:
 
     def forget(self, *contexts: str) -> StoreReport:
         """Remove from the store what was recorded under these contexts; "" is for no label."""
-        return self._rewritten(*_native.forget_contexts(self._store, contexts))
+        _native.flush_recorders()
+        names = [encodable(context) for context in contexts]
+        return self._rewritten(*_native.forget_contexts(self._store, names))
 
     def _rewritten(self, counts: tuple[int, ...], messages: list[str]) -> StoreReport:
         self._native.refresh()

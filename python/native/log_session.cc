@@ -99,6 +99,7 @@ class LogSession : public Session {
       : in_memory_(store.empty()), writer_(store), redactor_(std::move(secrets)) {}
 
   void open() {
+    check_log();
     if (!failed_) start();
   }
 
@@ -130,11 +131,11 @@ class LogSession : public Session {
 
   bool taps_every_operand() const override { return false; }
 
-  Notes& notes() override { return notebook_.of(current_label()); }
+  Notes& notes() override { return notes_of(current_label()); }
 
   bool report(BranchProbe& probe, bool outcome, const Copies* operands) override {
     const Label& label = current_label();
-    Notes& notes = notebook_.of(label);
+    Notes& notes = notes_of(label);
     const bool first = notes.mark(probe.slot(outcome));
     const pools::Event event{
         .branch = probe.plan().id, .outcome = outcome, .context = label.name()};
@@ -189,6 +190,19 @@ class LogSession : public Session {
   }
 
  private:
+  // A context that was forgotten must be recorded anew when it runs again.
+  void check_log() {
+    if (writer_.has_lost_log()) notebook_ = {};
+  }
+
+  Notes& notes_of(const Label& label) {
+    if (label.serial() > newest_label_) {
+      newest_label_ = label.serial();
+      check_log();
+    }
+    return notebook_.of(label);
+  }
+
   void observe(pools::Event event, const Copies& operands, const Copies& arguments, Notes& notes) {
     static const secrets::Exposure kNone;
     const std::string id(event.branch);
@@ -216,6 +230,7 @@ class LogSession : public Session {
   secrets::Redactor redactor_;
   std::unordered_map<std::string, secrets::Exposure> exposures_;
   Notebook notebook_;
+  std::uint64_t newest_label_ = 0;
   // By context and file. They go out with the next record, or when their block ends.
   std::map<std::pair<std::string, std::string>, std::vector<pools::LineKey>> lines_;
   std::size_t waiting_ = 0;

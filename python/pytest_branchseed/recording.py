@@ -23,6 +23,7 @@ class Recording:
             require("pytest", at_least="7", below="10")
             self._store = os.path.abspath(store or _native.default_store())
             engine = _native.Engine(source or _native.default_source(), self._store)
+            _native.refuse_newer_store(self._store)
         except (ImportError, UsageError) as error:
             message = str(error).replace(" --s", " --branchseed-s")
             raise pytest.UsageError(f"branchseed: {message}") from None

@@ -5,6 +5,7 @@
 #include "engine/cli/command.h"
 #include "engine/cli/output.h"
 #include "engine/cli/server/server.h"
+#include "engine/store/upkeep.h"
 
 namespace branchseed::cli {
 namespace {
@@ -14,6 +15,7 @@ constexpr std::size_t kTimeoutSeconds = 60;
 int serve(const Arguments& arguments) {
   const std::chrono::seconds patience(
       arguments.count("--timeout", kTimeoutSeconds, "seconds, such as 10"));
+  refuse_newer_store(arguments.store());
   rpc::Service service(arguments.source(), arguments.store(), warn);
   if (arguments.has("--socket")) {
     serve_socket(service, arguments.text("--socket"), patience);

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from branchseed import UsageError
+from branchseed import UsageError, _native
 from branchseed._optional import require
 
 _CONSENT = "PYNGUIN_DANGER_AWARE"
@@ -64,6 +64,7 @@ def _check(source: str, store: str, rest: list[str]) -> None:
         raise UsageError(f"There is no {source!r}; give --source a folder or a file.")
     if store and not os.path.isdir(store):
         raise UsageError(f"There is no store {store!r}; record one with `branchseed trace`.")
+    _native.refuse_newer_store(store)
     if _CONSENT not in os.environ:
         raise UsageError(
             "Pynguin runs the module with arbitrary inputs and no sandbox; "

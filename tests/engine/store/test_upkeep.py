@@ -211,6 +211,26 @@ def test_a_long_lived_engine_notices_and_keeps_what_it_was_told(shop):
     assert engine.branches()[1].taken_true
 
 
+def test_a_live_program_records_a_forgotten_context_anew(shop):
+    code = """
+for line in sys.stdin:
+    with branchseed.context("cart"):
+        shop.redeem("apple")
+    print(flush=True)
+"""
+    with shop.start_recorder(code) as program:
+        for _ in range(2):
+            print(file=program.stdin, flush=True)
+            program.stdout.readline()
+            lines = shop.engine().executed_lines("cart")
+            assert (str(shop.path / "shop.py"), 5) in lines
+            shop.engine().compact()
+            assert shop.engine().executed_lines("cart") == lines
+            assert shop.codes() == {("cart", "apple")}
+            shop.engine().forget("cart")
+            assert shop.engine().contexts() == []
+
+
 REFUSALS = {
     "forget nope": "Nothing was recorded under the context 'nope'; the store has 'cart', 'login'.",
     "forget cart x": "Nothing was recorded under the context 'x'; the store has 'cart', 'login'.",

@@ -86,6 +86,8 @@ def newer(shop):
         "compact",
         "forget cart",
         "export",
+        "contexts",
+        "serve",
         "show shop.py",
         "report -o report.html",
     ],
@@ -93,6 +95,21 @@ def newer(shop):
 def test_every_command_refuses_a_newer_store_and_leaves_it_untouched(shop, newer, call):
     words = [{"ID": shop.redeem, "PYTHON": sys.executable}.get(w, w) for w in call.split()]
     assert shop.folder.refusal(*words) == newer
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "branchseed explore shop -o test_shop.py --store .branchseed",
+        "branchseed pynguin --store .branchseed --module-name shop",
+        "pytest -p no:cacheprovider --branchseed",
+    ],
+)
+def test_so_do_the_commands_that_run_python(shop, newer, call):
+    variables = {"PYTHONDONTWRITEBYTECODE": "1"}
+    command = shop.start(sys.executable, "-m", *call.split(), variables=variables)
+    assert newer in command.communicate(timeout=120)[1]
+    assert command.returncode != 0
 
 
 def test_so_does_an_engine(shop, newer):
