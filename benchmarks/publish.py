@@ -8,8 +8,6 @@ import re
 import sys
 from pathlib import Path
 
-from page.sections import TITLES, Sections
-
 ROOT = Path(__file__).resolve().parents[1]
 RESULTS = ROOT / "benchmarks" / "results"
 _PAGES = (ROOT / "docs" / "results.md", ROOT / "README.md")
@@ -18,6 +16,8 @@ _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL
 
 def outdated(results: Path) -> dict[Path, str]:
     """Each file that must change, with its new text. Results elsewhere get a page beside them."""
+    from page.sections import TITLES, Sections  # Late: SciPy and Matplotlib take seconds to load.
+
     sections = Sections(results)
     if results.resolve() == RESULTS:
         pages = {path: path.read_text(encoding="utf-8") for path in _PAGES}

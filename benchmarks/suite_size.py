@@ -15,7 +15,6 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-import effects
 import tables
 from kills import mutants
 from kills.matrix import KILLS, Column, Journal, Matrix
@@ -116,6 +115,8 @@ def _write_matrix(path: Path, matrix: Matrix, columns: dict[str, Column]) -> Non
 
 def summary(rows: list[Row]) -> str:
     """Spearman's rank correlations with the number of mutants killed."""
+    import effects  # Late: SciPy takes a second to load.
+
     lines = []
     for project in sorted({row["project"] for row in rows}):
         size, covered, killed = (

@@ -17,15 +17,18 @@ import branchseed
 
 
 class Workspace:
-    def __init__(self, folder: Path, published: Path, subjects: list[Path]) -> None:
-        """The `subjects` are files on which the results depend, besides branchseed's own."""
+    def __init__(
+        self, folder: Path, published: Path, subjects: list[Path], settings: object = None
+    ) -> None:
+        """The results depend on branchseed's own files, the `subjects` and the `settings`."""
         self.folder, self._published = folder, published
         self.results = folder / "results"
         self.suites = folder / "suites"
         self._stamp = folder / "build.txt"
         package = Path(branchseed.__file__).parent
         files = [*sorted(package.rglob("*.py")), *sorted(package.glob("_native*.so")), *subjects]
-        self._build = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+        contents = [repr(settings).encode(), *(file.read_bytes() for file in files)]
+        self._build = hashlib.sha256(b"".join(contents)).hexdigest()
         folder.mkdir(parents=True, exist_ok=True)
         self._lock = (folder / "lock").open("w")
         try:
@@ -42,7 +45,7 @@ class Workspace:
         if has_runs and not resume and self._stamp.read_text() != self._build:
             self.close()
             sys.exit(
-                f"The code has changed since the runs in {self.folder}; "
+                f"The code or an option has changed since the runs in {self.folder}; "
                 "add --again to repeat them, or --resume to keep them."
             )
         self._stamp.write_text(self._build)

@@ -58,6 +58,16 @@ class Server:
         self._on_import = Tracer(self._files)
         self._on_import.start()
 
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Any:
+        early_config.known_args_namespace.cov_source = []  # pytest-cov would displace the tracer.
+        return (yield)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> Any:
+        vars(config.option).update(cov_source=[], numprocesses=0, dist="no", tx=[])  # No xdist.
+        return (yield)
+
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             self._errors.append(report.nodeid)

@@ -41,7 +41,8 @@ class Journal:
         self._answers: dict[str, list[dict[str, Any]]] = {}
         if path is None:
             return
-        digest = hashlib.sha256(repr((project, len(tests))).encode())
+        names = [test.partition("[")[0] for test in tests]  # Parameters can hold addresses.
+        digest = hashlib.sha256(repr((project, names)).encode())
         test_files = {project.folder / test.partition("::")[0] for test in tests}
         for file in sorted({*project.files(), *filter(Path.is_file, test_files)}):
             digest.update(file.read_bytes())

@@ -18,7 +18,7 @@ _BOOT = (
     "import sys; sys.path.append(sys.argv.pop(1)); "
     "from fork_server.plugin import main; sys.path.pop(); main()"
 )
-_PYTEST = ("--assert=plain", "--continue-on-collection-errors", "--tb=short")
+_PYTEST = ("--assert=plain", "--continue-on-collection-errors", "--tb=short", "-pno:randomly")
 _TEST_FOLDERS = {"test", "tests", "testing"}
 _SHOWN_LINES = 15
 
@@ -93,6 +93,7 @@ class Server:
         theirs = (their_requests, their_replies)
         benchmarks = str(Path(__file__).resolve().parents[1])
         places = {"HOME": scratch, "TMPDIR": scratch, "PYTHONDONTWRITEBYTECODE": "1"}
+        places["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
         with self._log.open("w") as log:
             process = subprocess.Popen(
                 [*isolation.prefix(), self._project.python, "-c", _BOOT, benchmarks]

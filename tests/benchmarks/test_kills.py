@@ -187,11 +187,12 @@ def test_a_job_that_only_waits_is_ended(part, script, write):
     assert script(runner).stdout == "['stalled']\n"
 
 
-def test_the_study_resumes_and_agrees_with_its_matrix(write, script, rows, monkeypatch):
+def test_the_study_resumes_and_agrees_with_its_matrix(write, script, rows):
     write("project/shop.py", SHOP)
     write("project/late_part.py", LATE_PART)
     write("project/test_shop.py", TESTS)
     write("project/test_broken.py", "import absent")
+    write("project/pytest.ini", "[pytest]\naddopts = -p xdist -p pytest_cov -n 2 --cov shop")
     call = ["project", "--source", ".", "-o", "suites.csv", "--matrix", "matrix.csv"]
     call += ["--journals", "journals", "--", "--disable-plugin-autoload", "-k", "not crash"]
     first = script("suite_size.py", *call)

@@ -3,7 +3,7 @@
 import ast
 import contextlib
 import random
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from branchseed.engine import Engine
 from branchseed.explore import limits
@@ -20,19 +20,13 @@ from branchseed.results import Branch, Seed
 _PER_BRANCH = 32
 
 
-class BranchPool(Pool):
-    def __init__(
-        self, engine: Engine, archive: Archive, catalog: Catalog, rng: random.Random
-    ) -> None:
-        self._engine = engine
-        self._catalog = catalog
+class BranchValues(Pool):
+    """Values to build and change tests with: by branch, by function, and all together."""
+
+    def __init__(self, rng: random.Random) -> None:
         self._rng = rng
         self._aimed: Target | None = None
-        # The seeds' values also serve mutation: by branch, by function, and all together.
         self._constants: dict[str, Constants] = {"": Constants(limits.DYNAMIC_CONSTANTS)}
-        self._inquiries = Inquiries(engine, archive.targets.values(), self._build)
-        for branch in {target.branch: None for target in archive.targets.values()}:
-            self._keep_values(branch, _literals(branch.text))
 
     def aim(self, target: Target | None) -> None:
         self._aimed = target
@@ -45,6 +39,32 @@ class BranchPool(Pool):
                 return self._rng.choice(nodes)
         nodes = self._constants[""].of(kind)
         return self._rng.choice(nodes) if nodes else None
+
+    def keep_values(self, branch: Branch, values: Iterable[Node]) -> None:
+        for node in values:
+            for scope in (branch.id, branch.function, ""):
+                if scope not in self._constants:
+                    self._constants[scope] = Constants(_PER_BRANCH)
+                self._constants[scope].add(node)
+
+
+class BranchPool(BranchValues):
+    """Whole tests from the engine. Their values also serve mutation."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        archive: Archive,
+        catalog: Catalog,
+        rng: random.Random,
+        may_call: Callable[[str], bool] = lambda _: True,
+    ) -> None:
+        super().__init__(rng)
+        self._engine = engine
+        self._catalog = catalog
+        self._inquiries = Inquiries(engine, archive.targets.values(), self._build, may_call)
+        for branch in {target.branch: None for target in archive.targets.values()}:
+            self.keep_values(branch, literals(branch.text))
 
     def case(self, rival: float) -> Case | None:
         return self._inquiries.next(rival)
@@ -60,20 +80,13 @@ class BranchPool(Pool):
             case = parser.case([*seed.setup, seed.call])
         except (SyntaxError, ValueError):
             return None
-        self._keep_values(branch, (n for each in case.statements for _, n in filled_slots(each)))
+        self.keep_values(branch, (n for each in case.statements for _, n in filled_slots(each)))
         with contextlib.suppress(SyntaxError, ValueError):
-            self._keep_values(branch, [parser.expression(seed.value or "None")])
+            self.keep_values(branch, [parser.expression(seed.value or "None")])
         return case.script().text, case
 
-    def _keep_values(self, branch: Branch, values: Iterable[Node]) -> None:
-        for node in values:
-            for scope in (branch.id, branch.function, ""):
-                if scope not in self._constants:
-                    self._constants[scope] = Constants(_PER_BRANCH)
-                self._constants[scope].add(node)
 
-
-def _literals(condition: str) -> list[Node]:
+def literals(condition: str) -> list[Node]:
     """They serve mutation even where the solver finds no input."""
     try:
         nodes = ast.walk(ast.parse(f"({condition})"))

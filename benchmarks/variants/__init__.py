@@ -1,0 +1,1 @@
+"""Variants of `explore`, for the ablation and for the comparison with its peers."""
