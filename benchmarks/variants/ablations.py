@@ -17,7 +17,7 @@ from branchseed.explore.search.archive import Archive, Objective, Target
 from branchseed.explore.search.experience import filled_slots
 from branchseed.explore.search.pools import Constants, Pool, is_echo
 from branchseed.explore.search.seeding import BranchPool, BranchValues, literals
-from branchseed.explore.variant import Variant
+from branchseed.explore.variant import Parts, Variant
 from variants import recorded
 
 _WAITING = 16  # Substitutions for each goal.
@@ -186,13 +186,5 @@ class Ablation(Variant):
         self._pool = POOLS[name]
         self.every_comparison = self._pool is Dynamic
 
-    def pool(
-        self,
-        name: str,
-        engine: Engine,
-        file: str,
-        archive: Archive,
-        catalog: Catalog,
-        rng: random.Random,
-    ) -> Pool:
-        return self._pool(engine, archive, catalog, rng)
+    def pool(self, name: str, file: str, parts: Parts) -> Pool:
+        return self._pool(*parts)

@@ -1,17 +1,14 @@
 """`explore` held to what its peers can do: one call of a listed function, with the listed types."""
 
-import random
 from dataclasses import replace
 
 from peers.signatures import Signature, fits, item_type
 
-from branchseed import Engine
 from branchseed.explore.cases import Call, Case, Const, Display, Node
 from branchseed.explore.catalog import Action, Catalog, Hint
-from branchseed.explore.search.archive import Archive
 from branchseed.explore.search.pools import Pool
 from branchseed.explore.search.seeding import BranchPool
-from branchseed.explore.variant import Variant
+from branchseed.explore.variant import Parts, Variant
 
 _UNFIT = object()
 
@@ -33,16 +30,8 @@ class Restriction(Variant):
                 )
         return False
 
-    def pool(
-        self,
-        name: str,
-        engine: Engine,
-        file: str,
-        archive: Archive,
-        catalog: Catalog,
-        rng: random.Random,
-    ) -> Pool:
-        return BranchPool(engine, archive, catalog, rng, self._types.__contains__)
+    def pool(self, name: str, file: str, parts: Parts) -> Pool:
+        return BranchPool(*parts, self._types.__contains__)
 
     def _typed(self, action: Action) -> Action:
         types = self._types[action.key]

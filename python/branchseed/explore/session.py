@@ -15,7 +15,7 @@ from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Setup
 from branchseed.explore.search.archive import Archive, outcomes
 from branchseed.explore.search.loop import Search
-from branchseed.explore.variant import Variant
+from branchseed.explore.variant import Parts, Variant
 from branchseed.explore.writer.suite import write_suite
 from branchseed.results import Branch
 
@@ -100,7 +100,7 @@ def explore(
             )
         archive = Archive(branches, sandbox.loaded.covered)
         rng = random.Random(options.seed)
-        pool = variant.pool(options.pool, engine, file, archive, catalog, rng)
+        pool = variant.pool(options.pool, file, Parts(engine, archive, catalog, rng))
         search = Search(catalog, archive, pool, sandbox.run, rng, variant.admits)
         history = [(0, archive.covered)]
         while search.executions < options.budget and time.monotonic() < deadline and search.step():

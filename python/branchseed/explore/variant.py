@@ -1,6 +1,7 @@
 """The parts of a run that an experiment may replace; benchmarks/ has those that do."""
 
 import random
+from typing import NamedTuple
 
 from branchseed.engine import Engine
 from branchseed.explore.cases import Case
@@ -8,6 +9,15 @@ from branchseed.explore.catalog import Catalog
 from branchseed.explore.search.archive import Archive
 from branchseed.explore.search.pools import GlobalPool, Pool
 from branchseed.explore.search.seeding import BranchPool
+
+
+class Parts(NamedTuple):
+    """What a pool is made from."""
+
+    engine: Engine
+    archive: Archive
+    catalog: Catalog
+    rng: random.Random
 
 
 class Variant:
@@ -24,15 +34,9 @@ class Variant:
         """Whether the search may run it."""
         return True
 
-    def pool(
-        self,
-        name: str,
-        engine: Engine,
-        file: str,
-        archive: Archive,
-        catalog: Catalog,
-        rng: random.Random,
-    ) -> Pool:
+    def pool(self, name: str, file: str, parts: Parts) -> Pool:
         if name == "branch":
-            return BranchPool(engine, archive, catalog, rng)
-        return GlobalPool(engine, file, catalog, rng) if name == "global" else Pool()
+            return BranchPool(*parts)
+        return (
+            GlobalPool(parts.engine, file, parts.catalog, parts.rng) if name == "global" else Pool()
+        )
