@@ -13,7 +13,7 @@ constexpr std::size_t kLongestForAfl = 128;
 // libFuzzer's limit. AFL++ has none, but gains nothing from more.
 constexpr std::size_t kMostTokens = 16'384;
 constexpr std::size_t kPieces = 4;           // Of a token that is too long.
-constexpr std::size_t kWholeInputs = 64;     // Allowed however few the other tokens are.
+constexpr std::size_t kWholeInputs = 32;     // Allowed however few the other tokens are.
 constexpr std::size_t kCommentLength = 200;  // AFL++ would read the rest of a long one as a token.
 
 // Both fuzzers know only these three escapes, and refuse the whole file for another.
@@ -47,7 +47,7 @@ void write_dictionary(const std::vector<Token>& ranked, const Request& request, 
   // A fuzzer draws tokens uniformly, so whole inputs must not crowd out the words in them.
   const auto is_word = [](const Token& token) { return !token.evidence.is_whole_input; };
   std::size_t inputs_left =
-      std::max(kWholeInputs, static_cast<std::size_t>(std::ranges::count_if(ranked, is_word)));
+      std::max(kWholeInputs, static_cast<std::size_t>(std::ranges::count_if(ranked, is_word)) / 2);
 
   // libFuzzer refuses an empty file, so there is always this line.
   result.dictionary = "# Written by `branchseed export`, the best token first.\n";

@@ -9,12 +9,15 @@
 #include "engine/fuzz/static_tokens.h"
 #include "engine/printable.h"
 #include "engine/reach/reach.h"
+#include "engine/solver/ration.h"
 
 namespace branchseed::fuzz {
 namespace {
 
 // Reading constants is cheap and covers everything. Solving is not, so it is rationed.
-constexpr std::size_t kSolvedGoals = 1'000;
+constexpr std::size_t kSolverSteps = 12'000'000;
+constexpr std::size_t kGoalsPerShare = 4;  // At the least, so that no one search uses a file's up.
+constexpr std::size_t kStepsPerGoal = 40'000;
 constexpr std::size_t kSeedsPerGoal = 2;
 constexpr double kPerCall = 0.03;  // What a token loses for each call between it and the entry.
 constexpr double kInTests = 0.2;
@@ -58,9 +61,9 @@ Tokens from_entry(Engine::State& state, const Request& request, Export& result) 
     readers.try_emplace(file, reach.program(), *file, tokens).first->second.read(*scope, weight);
     add_recorded(*file, *scope, state.recorded, weight, tokens);
   }
-  for (const Target& goal : reach.goals(kSolvedGoals)) {
+  for (const auto& [goal, seeds] : reach.solve(kSeedsPerGoal, kSolverSteps)) {
     const cfg::Branch& branch = goal.file->graphs.branches[*goal.branch];
-    for (const Seed& seed : reach.seeds(goal, kSeedsPerGoal)) {
+    for (const Seed& seed : seeds) {
       add_solved(goal, seed, weights[branch.scope], tokens);
       corpus.add(seed);
     }
@@ -71,7 +74,7 @@ Tokens from_entry(Engine::State& state, const Request& request, Export& result) 
 }
 
 // A file has a workspace of its own, so files run in parallel and their memory does not add up.
-Tokens from_file(Engine::State& state, const std::string& path, std::size_t goals,
+Tokens from_file(Engine::State& state, const std::string& path, std::size_t steps,
                  std::vector<FileProblem>& problems) {
   const Parsed parsed = state.contents.parsed(path);
   if (!parsed.error.empty()) {
@@ -93,12 +96,13 @@ Tokens from_file(Engine::State& state, const std::string& path, std::size_t goal
     reader.read(scope, weight);
     add_recorded(file, scope, state.recorded, weight, tokens);
   }
+  solver::Ration ration(steps);
+  ration.limit_each_search(std::min(steps / kGoalsPerShare, kStepsPerGoal));
   for (const bool numbers : {true, false}) {
     for (const auto& [index, has_number] : reader.promising()) {
       const cfg::Branch& branch = file.graphs.branches[index];
       for (const bool outcome : {true, false}) {
-        if (has_number != numbers || goals == 0 || !is_hard(branch, outcome)) continue;
-        --goals;
+        if (has_number != numbers || ration.is_used_up() || !is_hard(branch, outcome)) continue;
         const Target goal{&file, branch.decision, index, outcome};
         for (const Seed& seed : workspace.seeder.serve(goal, {.k = 1}).seeds) {
           add_solved(goal, seed, weight, tokens);
@@ -118,7 +122,7 @@ std::vector<std::size_t> shares_of(const std::vector<std::string>& files) {
     const std::size_t size = std::filesystem::file_size(file, error);
     total += sizes.emplace_back(error || is_test(file) ? 0 : size);
   }
-  for (std::size_t& size : sizes) size = (size * kSolvedGoals + total - 1) / total;
+  for (std::size_t& size : sizes) size = (size * kSolverSteps + total - 1) / total;
   return sizes;
 }
 

@@ -12,6 +12,8 @@ namespace branchseed::fuzz {
 namespace {
 
 constexpr double kLeastScore = 0.25;  // Below it, a seed only gets to the branch.
+constexpr std::size_t kGrowth =
+    3;  // Of a value as it is encoded. A longer input holds other things.
 
 // How the value would show in an input that was only cut up or changed in case.
 std::string spelling(const Value& value) {
@@ -105,8 +107,9 @@ void add_solved(const Target& goal, const Seed& seed, double weight, Tokens& tok
   for (const auto& input : seed.inputs) {
     for (const Value& value : literals_in(input.second)) {
       if (is_filler(value)) continue;
-      const bool is_inverted =
-          wanted.size() > 1 && seed.kind != "pattern" && !occurs_in(wanted, value);
+      const bool is_inverted = wanted.size() > 1 && !occurs_in(wanted, value) &&
+                               seed.kind != "pattern" &&
+                               spelling(value).size() <= kGrowth * wanted.size();
       const double worth = is_inverted ? worth::kInverted : worth::kWholeInput;
       tokens.add(value, {worth * weight, place, true});
     }

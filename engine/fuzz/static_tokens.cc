@@ -173,10 +173,14 @@ void StaticTokens::read_call(const ir::Call& call) {
   if (method != nullptr && (read_method(call, *method) || is_output(method->name))) return;
   // A parser hands the words that it expects to helpers. Messages have blanks in them.
   for (const ir::Expr* argument : call.args) {
-    for (const Value& value : is_fixed(*argument) ? values(*argument) : Constants::Values()) {
-      const bool is_word = value.is_text() && value.text().size() <= kLongestPassed &&
+    // An attribute may be a table in a class's body, but its texts are mostly the object's state.
+    const bool is_constant = is_fixed(*argument);
+    if (!is_constant && argument->as<ir::Attribute>() == nullptr) continue;
+    for (const Value& value : values(*argument)) {
+      const bool is_word = is_constant && value.is_text() &&
+                           value.text().size() <= kLongestPassed &&
                            value.text().find(U' ') == Text::npos;
-      if (is_word || value.is_set() || value.is_sequence() ||
+      if (is_word || value.is_table() || value.is_sequence() ||
           value.as<regex::Pattern>() != nullptr) {
         add(value, *argument, branch_ ? worth::kPattern : worth::kPassed);
       }

@@ -1,6 +1,7 @@
 #include "engine/fuzz/tokens.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "extractor/capacity.h"
@@ -13,6 +14,7 @@ namespace {
 
 constexpr int kTableDepth = 3;
 constexpr std::size_t kSmallTable = 64;  // Past this, each member is worth less.
+constexpr std::size_t kDataTable = 256;  // Past this, numbers and characters are ranges or weights.
 constexpr std::size_t kMembers = 4'096;
 constexpr std::size_t kPatternSamples = 4;
 constexpr double kOneByte = 0.3;  // Mutation soon finds it unaided.
@@ -50,6 +52,27 @@ void literal_runs(const regex::Node& node, std::vector<Text>& runs) {
   end_run();
 }
 
+// A lexer's table holds its patterns as text, and compiles them later.
+Value as_pattern(const Value& text) {
+  constexpr auto kMarks = std::to_array<TextView>({U"(?:", U"(?<", U"(?P<", U"(?!", U"(?=", U"\\s+",
+                                                   U"\\s*", U"\\w+", U"\\w*", U"\\d+", U")\\b"});
+  const bool looks_so = std::ranges::any_of(kMarks, [&](TextView mark) {
+    return text.text().size() > mark.size() && text.text().find(mark) != Text::npos;
+  });
+  try {
+    return looks_so && !text.is(Kind::kByteArray) ? regex::Pattern::compile(text) : Value();
+  } catch (const Raised&) {
+    return {};
+  } catch (const Unsupported&) {
+    return {};
+  }
+}
+
+bool is_wordy(const Value& value) {
+  if (value.is_sequence()) return std::ranges::any_of(value.items(), is_wordy);
+  return value.is_text() ? value.text().size() > 1 : !value.is_number();
+}
+
 std::string little_endian(std::uint64_t number, std::size_t width) {
   std::string bytes;
   for (; bytes.size() < width; number >>= 8U) bytes += static_cast<char>(number & 0xFFU);
@@ -76,7 +99,10 @@ bool Tokens::add(const Value& value, const Evidence& evidence) {
 }
 
 bool Tokens::add(const Value& value, const Evidence& evidence, int depth) {
-  if (value.is_text()) return add_text(value, evidence);
+  if (value.is_text()) {
+    const Value pattern = as_pattern(value);
+    return pattern.known() ? add_object(pattern, evidence, 0) : add_text(value, evidence);
+  }
   if (value.is_number()) return add_number(value, evidence);
   if (depth == 0) return false;
   if (value.is(Kind::kObject)) return add_object(value, evidence, depth - 1);
@@ -85,6 +111,8 @@ bool Tokens::add(const Value& value, const Evidence& evidence, int depth) {
   const double share =
       static_cast<double>(kSmallTable) / static_cast<double>(std::max(items.size(), kSmallTable));
   const Evidence each = evidence.times(std::sqrt(share));
+  if (items.size() > kDataTable)
+    std::erase_if(items, [](const Value& item) { return !is_wordy(item); });
   items.resize(std::min(items.size(), kMembers));
   bool any = false;
   for (const Value& item : items) any |= add(item, each, depth - 1);
@@ -107,7 +135,8 @@ bool Tokens::add_object(const Value& object, const Evidence& evidence, int depth
   }
   if (const auto* instance = object.as<evaluator::Instance>()) {
     const Value* value = instance->attributes.find("_value_");
-    return add(value != nullptr ? *value : instance->base, evidence, depth);
+    if (value != nullptr) return add(*value, evidence, depth);
+    return instance->base.is_table() && add(instance->base, evidence, depth + 1);
   }
   const std::string type = object.object().type_name();
   return type.starts_with("dict_") && add(Value::list(elements(object)), evidence, depth + 1);

@@ -5,8 +5,7 @@
 namespace branchseed {
 namespace {
 
-// A test waits for these, and runs only a hundred examples by default.
-constexpr std::size_t kGoals = 200;
+constexpr std::size_t kSteps = 4'000'000;  // A test waits for them.
 constexpr std::size_t kSeedsPerGoal = 3;
 
 // It would hang the test.
@@ -25,8 +24,8 @@ std::optional<std::vector<std::vector<Seed>>> function_seeds(Engine& engine,
     Reach reach(engine.state(), file, name, line);
     if (reach.functions().empty()) return;
     result.emplace();
-    for (const Target& goal : reach.goals(kGoals)) {
-      std::erase_if(result->emplace_back(reach.seeds(goal, kSeedsPerGoal)), may_never_end);
+    for (Solved& solved : reach.solve(kSeedsPerGoal, kSteps)) {
+      std::erase_if(result->emplace_back(std::move(solved.seeds)), may_never_end);
     }
   });
   return result;

@@ -3,11 +3,15 @@
 #include <algorithm>
 
 #include "engine/printable.h"
+#include "engine/solver/ration.h"
 
 namespace branchseed {
 namespace {
 
 constexpr std::size_t kNamedRivals = 3;
+// Most searches that succeed need few steps, so it pays to give up early and try other goals.
+constexpr std::size_t kLeastOwnGoals = 16;
+constexpr std::size_t kStepsPerFarGoal = 60'000;
 
 struct Candidate {
   std::string file;
@@ -49,8 +53,10 @@ std::vector<Candidate> candidates(Engine::State& state, const std::string& place
   for (const std::string& file :
        is_path ? std::vector{state.tree.named(place)} : state.scanned().files) {
     const std::string module = module_name(file, import_root(disk::parent(file)));
-    // A namespace package's name may have more parts than its folders show.
-    const bool is_near = module.ends_with('.' + place) || place.ends_with('.' + module);
+    // A package exports its modules' functions, and a namespace package's name may have more parts
+    // than its folders show.
+    const bool is_near = module.starts_with(place + '.') || module.ends_with('.' + place) ||
+                         place.ends_with('.' + module);
     if (!is_path && !place.empty() && module != place && !is_near) continue;
     // Reading a file is far cheaper than parsing it.
     if (place.empty() && disk::read(file).bytes.find(word) == std::string::npos) continue;
@@ -77,22 +83,31 @@ Candidate find_entry(Engine::State& state, const std::string& entry) {
                              "; name one as FUNCTION, CLASS.METHOD or PACKAGE.MODULE:FUNCTION."));
 }
 
+std::vector<Seed> seeds_or_none(Seeder& seeder, const Target& goal, const SeedQuery& query) {
+  try {
+    return seeder.serve(goal, query).seeds;
+  } catch (const UsageError&) {
+    return {};  // No import finds the entry's file, which a package of its name hides.
+  }
+}
+
 }  // namespace
 
-Reach::Reach(Engine::State& state, std::string_view entry) {
+Reach::Reach(Engine::State& state, std::string_view entry) : recorded_(state.recorded) {
   const Candidate found = find_entry(state, std::string(entry));
   state.read_logs();
-  workspace_ = &state.workspace_for(found.file);
-  const SourceFile& file = workspace_->project.open(found.file);
+  project_ = &state.workspace_for(found.file).project;
+  const SourceFile& file = project_->open(found.file);
   begin(file, file.source.module->scopes.at(found.scope));
 }
 
 Reach::Reach(Engine::State& state, const std::string& file, std::string_view name,
-             std::uint32_t line) {
+             std::uint32_t line)
+    : recorded_(state.recorded) {
   const std::string path = state.tree.named(file);
   state.read_logs();
-  workspace_ = &state.workspace_for(path);
-  const SourceFile& opened = workspace_->project.open(path);
+  project_ = &state.workspace_for(path).project;
+  const SourceFile& opened = project_->open(path);
   const ir::Module& module = *opened.source.module;
   // A code object's first line is its first decorator's.
   for (const ir::Scope& scope : module.scopes) {
@@ -106,33 +121,35 @@ Reach::Reach(Engine::State& state, const std::string& file, std::string_view nam
 }
 
 void Reach::begin(const SourceFile& file, const ir::Scope& scope) {
-  program_ = std::make_unique<evaluator::Program>(workspace_->project);
-  functions_ = solver::callees(*program_, workspace_->project, file, scope);
+  program_ = std::make_unique<evaluator::Program>(*project_);
+  functions_ = solver::callees(*program_, *project_, file, scope);
 }
 
-std::vector<Target> Reach::goals(std::size_t most) const {
-  std::vector<Target> found;
+std::vector<Solved> Reach::solve(std::size_t k, std::size_t steps) {
+  // One of its own, so the answers do not depend on what else the engine was asked.
+  Seeder seeder(*project_, recorded_);
+  solver::Ration ration(steps);
+  const solver::Callee& entry = functions_.front();
+  std::vector<Solved> solved;
   for (const solver::Callee& function : functions_) {
+    // Only a name from another file needs its module.
+    const std::string module = function.file == entry.file ? "" : entry.file->source.name + ':';
+    const SeedQuery query{.k = k, .entry = module + entry.scope->qualified};
     const cfg::ModuleGraphs& graphs = function.file->graphs;
+    bool is_entered = &function == &entry;
+    ration.limit_each_search(is_entered ? steps / kLeastOwnGoals : kStepsPerFarGoal);
     for (const cfg::BranchIndex index : graphs.graph(*function.scope).branches()) {
       for (const bool outcome : {true, false}) {
-        if (found.size() == most) return found;
-        found.push_back({function.file, graphs.branches[index].decision, index, outcome});
+        if (ration.is_used_up()) return solved;
+        const Target goal{function.file, graphs.branches[index].decision, index, outcome};
+        solved.push_back({goal, seeds_or_none(seeder, goal, query)});
+        is_entered |= !solved.back().seeds.empty();
       }
+      // A search that fails costs the most, and the later branches lie behind this one.
+      if (!is_entered) break;
     }
   }
-  return found;
-}
-
-std::vector<Seed> Reach::seeds(const Target& goal, std::size_t k) {
-  const solver::Callee& entry = functions_.front();
-  // Only a name from another file needs its module.
-  const std::string module = goal.file == entry.file ? "" : entry.file->source.name + ':';
-  try {
-    return workspace_->seeder.serve(goal, {.k = k, .entry = module + entry.scope->qualified}).seeds;
-  } catch (const UsageError&) {
-    return {};  // No import finds the entry's file, which a package of its name hides.
-  }
+  return solved;
 }
 
 }  // namespace branchseed

@@ -10,6 +10,11 @@
 
 namespace branchseed {
 
+struct Solved {
+  Target goal;
+  std::vector<Seed> seeds;  // The best first. There may be none.
+};
+
 // Use it inside Engine::State::in_loop.
 class Reach {
  public:
@@ -24,15 +29,15 @@ class Reach {
   const std::vector<solver::Callee>& functions() const { return functions_; }
   evaluator::Program& program() { return *program_; }
 
-  // Both outcomes of each branch of those functions, the nearest first.
-  std::vector<Target> goals(std::size_t most) const;
-  // Calls of the entry that take the goal.
-  std::vector<Seed> seeds(const Target& goal, std::size_t k);
+  // Calls of the entry for both outcomes of each branch of those functions, the nearest first,
+  // until the evaluator has taken about that many steps.
+  std::vector<Solved> solve(std::size_t k, std::size_t steps);
 
  private:
   void begin(const SourceFile& file, const ir::Scope& scope);
 
-  Workspace* workspace_ = nullptr;
+  const pools::DynamicPools& recorded_;
+  Project* project_ = nullptr;
   std::unique_ptr<evaluator::Program> program_;
   std::vector<solver::Callee> functions_;
 };

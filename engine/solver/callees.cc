@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "extractor/evaluator/walk.h"
 #include "pools/globals.h"
@@ -20,6 +21,10 @@ bool is_implicit(std::string_view name) {
   return name.starts_with("__") && name.ends_with("__") && name != "__repr__";
 }
 
+bool is_constructor(std::string_view name) {
+  return name == "__init__" || name == "__new__" || name == "__post_init__";
+}
+
 class Walk {
  public:
   Walk(Program& program, SourceSet& sources) : program_(program), sources_(sources) {}
@@ -27,8 +32,19 @@ class Walk {
   std::vector<Callee> from(const SourceFile& file, const ir::Scope& entry) {
     found_ = {{&file, &entry}};
     scopes_ = {&entry};
+    read(file, entry);
     if (const Class* own = class_around(file, entry)) meet(*own);
-    for (; at_ < found_.size(); ++at_) read(*found_[at_].file, *found_[at_].scope);
+    for (std::size_t next = 1; next < found_.size() || !operators_.empty();) {
+      if (next < found_.size()) {
+        at_ = next++;
+        read(*found_[at_].file, *found_[at_].scope);
+        continue;
+      }
+      for (const auto& [member, caller] : std::exchange(operators_, {})) {
+        at_ = caller;
+        visit(member);
+      }
+    }
     return std::move(found_);
   }
 
@@ -121,6 +137,7 @@ class Walk {
     });
     prefix.resize(std::min(prefix.size(), prefix.find_first_of("%{")));
     const Class* own = class_around(*found_[at_].file, *found_[at_].scope);
+    if (own != nullptr) meet(*own);
     for (const Class* type : std::vector(classes_)) {
       if (prefix.empty() && (own == nullptr || !type->derives_from(*own))) continue;
       for (const auto& [name, member] : type->attributes.entries()) {
@@ -141,7 +158,11 @@ class Walk {
       if (each->module->is_model || std::ranges::count(classes_, each) != 0) continue;
       classes_.push_back(each);
       for (const auto& [name, member] : each->attributes.entries()) {
-        if (is_implicit(name) || names_.contains(name)) visit(member);
+        if (is_constructor(name) || names_.contains(name)) {
+          visit(member);
+        } else if (is_implicit(name)) {
+          operators_.emplace_back(member, at_);
+        }
       }
     }
   }
@@ -186,6 +207,8 @@ class Walk {
   std::map<const void*, Value> visited_;  // Each is kept, so that no other gets its address.
   std::vector<const Class*> classes_;
   std::set<std::string> names_;
+  // With who met their class. Most are never called, so they wait until nothing else is left.
+  std::vector<std::pair<Value, std::size_t>> operators_;
 };
 
 }  // namespace

@@ -19,7 +19,7 @@ struct Callee {
   std::size_t caller = 0;  // The position of the one that led here.
 };
 
-// The entry, then the nearest first.
+// The entry, then the nearest first. What only an operator would call comes last.
 std::vector<Callee> callees(evaluator::Program& program, SourceSet& sources, const SourceFile& file,
                             const ir::Scope& entry);
 

@@ -7,6 +7,7 @@
 #include "engine/solver/expansion.h"
 #include "engine/solver/novelty.h"
 #include "engine/solver/ranking.h"
+#include "engine/solver/ration.h"
 #include "extractor/capacity.h"
 
 namespace branchseed::solver {
@@ -90,12 +91,13 @@ class Search {
       }
     }
     findings_.solutions = best_of(problem_, std::move(findings_.solutions));
+    Ration::spend(steps_);
     return std::move(findings_);
   }
 
  private:
   bool is_over() const {
-    if (findings_.runs >= capacity::kSolverRuns || steps_ >= capacity::kSolverSteps) return true;
+    if (findings_.runs >= capacity::kSolverRuns || steps_ >= Ration::allowance()) return true;
     if (findings_.solutions.empty()) return findings_.runs - last_news_ >= kPatience;
     const std::size_t since = findings_.runs - first_solution_;
     if (checked_ >= problem_.wanted && (has_own_choice_ || since >= 2)) return true;

@@ -6,8 +6,10 @@ so this is the one module that uses Hypothesis's internals. If a search for choi
 only finds none.
 """
 
+import inspect
+import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -61,6 +63,19 @@ def repeat(choices: Sequence[Any]) -> None:
     for node in choices:
         draw = getattr(current_build_context().data, f"draw_{node.type}")
         draw(**node.constraints, forced=node.value)
+
+
+def pattern_test(strategy: Any) -> Callable[[Any], object] | None:
+    """For a plain `from_regex`, which is to make any text that fits, the test of that."""
+    with suppress(Exception):
+        options = inspect.signature(st.from_regex).bind(
+            *strategy._LazyStrategy__args, **strategy._LazyStrategy__kwargs
+        )
+        is_plain = not strategy._transformations and options.arguments.get("alphabet") is None
+        if strategy.function.__name__ == "from_regex" and is_plain:
+            pattern = re.compile(options.arguments["regex"])
+            return pattern.fullmatch if options.arguments.get("fullmatch") else pattern.search
+    return None
 
 
 def is_registered(hint: object) -> bool:

@@ -56,7 +56,7 @@ class Domain:
 def given_domain(given: Strategy | Widened) -> Domain:
     if isinstance(given, Widened):
         return Domain(given.strategy, given.where or _anything)
-    return Domain(given, None)
+    return Domain(given, choices.pattern_test(given))
 
 
 def inferred_domain(subject: Subject, name: str, seeds: Sequence[Any]) -> Domain:

@@ -56,6 +56,8 @@ class Reader:
         ("return s in self.WORDS or s in self.closers", [b"begin", b"esac"]),
         ("for pattern, _ in RULES: pattern.match(s)", [b"select", b"insert"]),
         ("return MATCH(s), re.sub('&(amp|quot);', '', s)", [b"uuid-", b"&amp;", b"quot"]),
+        (r"self.load([(r'END\s+(?:IF|LOOP)', 1)], VERBS)", [b"END IF", b"LOOP", b"COPY"]),
+        ("self.table = self.lowered(self.WORDS)", [b"begin"]),
         ("return getattr(self, 'do_' + s)", [b"quit"]),
         ("self.expect('while', s)", [b"while"]),
         ("match s.split():\n            case ['go', 'north' | 'up']: pass", [b"north", b"up"]),
@@ -79,7 +81,7 @@ def test_messages_and_lengths_stay_out(folder):
         def parse(s, log):
             "Documented."
             log.info("parsing")
-            if len(s) > 4096 or s == "wanted":
+            if len(s) > 4096 or s == "wanted" or s in tuple(range(900)):
                 raise ValueError("unwanted")
             return "result"
         if __name__ == "__main__":
@@ -149,7 +151,8 @@ PACKAGE = {
 
 
 @pytest.mark.parametrize(
-    "entry", ["handle", "pkg.api:handle", "pkg.api.handle", "api:handle", "pkg/api.py:handle"]
+    "entry",
+    ["handle", "pkg.api:handle", "pkg.api.handle", "api:handle", "pkg:handle", "pkg/api.py:handle"],
 )
 def test_an_entry_gives_what_it_reaches_in_any_module(folder, entry):
     folder.write(PACKAGE)

@@ -121,6 +121,7 @@ def lower_case(draw):
         st.none().map(str) | st.text(),
         st.sampled_from(["guest", "administrator"]),
         lower_case(),
+        st.from_regex("[a-z]+", fullmatch=True),
     ],
 )
 def test_a_seed_inside_the_users_strategy_is_used(name):
@@ -132,6 +133,11 @@ def test_a_strategy_that_cannot_be_looked_into_gets_a_warning_and_no_seeds():
     with pytest.warns(UnseededWarning, match=r"'name' of admit gets no seeds.*widen"):
         drawn = examples(arguments(admit, name=name))
     assert all("@" in example["name"] for example in drawn)
+
+
+def test_a_pattern_keeps_out_what_does_not_fit():
+    drawn = examples(arguments(admit, name=st.from_regex("[a-z]{1,5}", fullmatch=True)), count=30)
+    assert all(re.fullmatch("[a-z]{1,5}", example["name"]) for example in drawn)
 
 
 def test_widen_admits_all_seeds_or_those_that_pass_a_test():
