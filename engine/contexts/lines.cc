@@ -9,6 +9,7 @@ namespace branchseed {
 
 FileKeys file_keys(Engine::State& state, const std::string& file) {
   ir::Module text;  // Decoding is all that keys need, and it costs far less than parsing.
+  text.line_starts = {0};
   syntax::decode(disk::read(file).bytes, text);
   return {state.tree.id_path(file), pools::line_keys(text)};
 }

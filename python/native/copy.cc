@@ -260,13 +260,6 @@ std::size_t fingerprint(PyObject* object) {
   return fingerprint(object, left);
 }
 
-bool is_small_scalar(PyObject* object) {
-  if (PyUnicode_CheckExact(object)) return is_short(PyUnicode_GET_LENGTH(object));
-  if (PyLong_CheckExact(object)) return true;
-  if (PyBytes_CheckExact(object)) return is_short(PyBytes_GET_SIZE(object));
-  return Py_IsNone(object) || PyBool_Check(object) || PyFloat_CheckExact(object);
-}
-
 std::optional<std::string> text_of(PyObject* object) {
   if (PyUnicode_Check(object) && is_short(PyUnicode_GetLength(object))) return utf8_of(object);
   if (!PyBytes_Check(object) || !is_short(PyBytes_GET_SIZE(object))) return std::nullopt;

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "extractor/capacity.h"
 #include "pools/log.h"
 
 namespace branchseed::python {
@@ -41,7 +42,13 @@ inline constexpr std::size_t kOpaque = 1;
 std::size_t fingerprint(PyObject* object);
 
 // None, a bool, a float, an int, or a short str or bytes, and of no subclass.
-bool is_small_scalar(PyObject* object);
+inline bool is_small_scalar(PyObject* object) {
+  constexpr auto kLongest = static_cast<Py_ssize_t>(capacity::kRecordedLength);
+  if (PyUnicode_CheckExact(object)) return PyUnicode_GET_LENGTH(object) <= kLongest;
+  if (PyBytes_CheckExact(object)) return PyBytes_GET_SIZE(object) <= kLongest;
+  return PyLong_CheckExact(object) || Py_IsNone(object) || PyBool_Check(object) ||
+         PyFloat_CheckExact(object);
+}
 
 // The bytes of a str or bytes that is short enough to be recorded.
 std::optional<std::string> text_of(PyObject* object);

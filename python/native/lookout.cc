@@ -18,13 +18,6 @@ void Lookout::start_period() {
   for (Operand& slot : operands_) slot.changes = 0;
 }
 
-void Lookout::keep(Operand& slot, PyObject* operand) {
-  slot.is_absent = operand == nullptr;
-  PyObject* kept = operand != nullptr && is_small_scalar(operand) ? Py_NewRef(operand) : nullptr;
-  Py_XDECREF(std::exchange(slot.kept, kept));
-  slot.is_known = kept != nullptr;
-}
-
 // A counter or a scanner's character is no setting, and nor is what cannot be recorded.
 bool Lookout::is_new(Operand& slot, PyObject* operand) {
   const std::size_t print = operand != nullptr ? fingerprint(operand) : kOpaque;

@@ -5,6 +5,7 @@
 #include <Python.h>
 
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "python/native/session.h"
@@ -23,6 +24,14 @@ class Lookout {
   bool watches_any() const { return watched_ > 0; }
   // Changes are counted from here.
   void start_period();
+
+  // The usual case of see(), which needs no frame: a later operand is the very object that it was.
+  bool sees_again(std::size_t position, PyObject* operand) {
+    if (position == 0 || position >= operands_.size()) return false;
+    if (operands_[position].kept != operand || !operands_[position].is_known) return false;
+    count_ = position + 1;
+    return true;
+  }
 
   // Returns whether the operand has a value that it never had. A null one is not recorded.
   bool see(const void* frame, std::size_t position, PyObject* operand) {
@@ -58,7 +67,11 @@ class Lookout {
     Seen values;
   };
 
-  static void keep(Operand& slot, PyObject* operand);
+  static void keep(Operand& slot, PyObject* operand) {
+    slot.is_absent = operand == nullptr;
+    slot.is_known = operand != nullptr && is_small_scalar(operand);
+    Py_XDECREF(std::exchange(slot.kept, slot.is_known ? Py_NewRef(operand) : nullptr));
+  }
   bool is_new(Operand& slot, PyObject* operand);
 
   std::vector<Operand> operands_;

@@ -6,7 +6,7 @@
 namespace branchseed::python::pacing {
 
 // A probe with operands looks at this many evaluations in each context before it sleeps at all.
-inline constexpr std::size_t kFirstEvaluations = 4'096;
+inline constexpr std::size_t kFirstEvaluations = 1'024;
 inline constexpr std::size_t kIdleEvaluations = 256;  // Without news, before any probe sleeps.
 inline constexpr std::size_t kSampleEvaluations = 4;
 inline constexpr std::size_t kTicksBetweenSamples = 8'192;

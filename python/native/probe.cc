@@ -139,7 +139,7 @@ const Copies& FunctionProbe::arguments(Objects passed) {
 
 void FunctionProbe::stay_awake(std::size_t calls) {
   patience_ = std::max(patience_, calls);
-  backoff_.reset();
+  if (calls > pacing::kSampleEvaluations) backoff_.reset();
   claim_.hold(true);
 }
 
@@ -158,18 +158,20 @@ BranchProbe::BranchProbe(std::shared_ptr<Session> session, std::shared_ptr<Funct
   BranchProbe::rearm();
 }
 
-void BranchProbe::see(std::size_t position, PyObject* operand) {
-  if (!listening()) return;
+void BranchProbe::look_at(std::size_t position, PyObject* operand) {
   const void* frame = running_frame();
-  if (asleep_) {
-    if (!lookout_.see(frame, position, operand)) {
-      if (position > 0) return;
-      if (!keeps_time_ && !lookout_.watches_any()) return close_operands();
-      return session_->tick();
-    }
+  if (!asleep_) return copy(frame, position, operand);
+  if (lookout_.see(frame, position, operand)) {
     stay_awake(pacing::kSampleEvaluations);
     session_->notes().branch(slot_).backoff.reset();
+    copy(frame, position, operand);
+  } else if (position == 0) {
+    keeps_time_ || lookout_.watches_any() ? session_->tick() : close_operands();
   }
+}
+
+void BranchProbe::copy(const void* frame, std::size_t position, PyObject* operand) {
+  if (!listening()) return;
   Evaluation* evaluation = position == 0 ? &begin(frame) : resume(frame, position);
   if (evaluation && operand) add_to(*evaluation, operand);
 }

@@ -108,7 +108,9 @@ class BranchProbe : public Sleeper {
   BranchProbe(std::shared_ptr<Session> session, std::shared_ptr<FunctionProbe> function, Plan plan);
 
   // Position 0 starts an evaluation. A null operand is left out.
-  void see(std::size_t position, PyObject* operand);
+  void see(std::size_t position, PyObject* operand) {
+    if (!asleep_ || !lookout_.sees_again(position, operand)) look_at(position, operand);
+  }
   // `passed` are the arguments that FunctionProbe::Plan lists, or none.
   void conclude(bool outcome, Objects passed = {});
   // A pattern matched and its guard failed, so reaching the next case is no mismatch.
@@ -132,6 +134,8 @@ class BranchProbe : public Sleeper {
     Copies operands;
   };
 
+  void look_at(std::size_t position, PyObject* operand);
+  void copy(const void* frame, std::size_t position, PyObject* operand);
   bool listening();
   bool copies_operands() const { return !plan_.watched.empty(); }
   Evaluation* evaluation_in(const void* frame);

@@ -115,8 +115,14 @@ def _has_no_code(node: ast.stmt, owner: ast.AST, in_function: bool) -> bool:
 
 def _cannot_fail(node: ast.stmt) -> bool:
     if isinstance(node, ast.Assign):
-        is_plain = isinstance(node.value, ast.Constant)
+        is_plain = isinstance(node.value, ast.Constant) or _is_empty_display(node.value)
         return is_plain and all(isinstance(target, ast.Name) for target in node.targets)
     if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
         return not node.decorator_list
     return isinstance(node, ast.Pass)
+
+
+def _is_empty_display(node: ast.expr) -> bool:
+    if isinstance(node, ast.Dict):
+        return not node.keys
+    return isinstance(node, ast.List | ast.Tuple) and not node.elts

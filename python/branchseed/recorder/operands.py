@@ -5,7 +5,11 @@ from collections.abc import Callable
 from copy import copy
 from typing import NamedTuple
 
-_TYPE_TESTS = frozenset({"isinstance", "issubclass", "hasattr", "callable"})
+# Each holds its receiver against its first argument.
+_TESTS = frozenset(
+    {"startswith", "endswith", "find", "index", "count", "get", "match", "fullmatch", "search"}
+)
+_BY_VALUE = (ast.Eq, ast.NotEq, ast.In, ast.NotIn)
 
 Wrap = Callable[[ast.expr, bool], ast.expr]
 """Taps the next operand. The flag says that it is a method's receiver."""
@@ -24,8 +28,15 @@ def tap_operands(node: ast.expr, wrap: Wrap, is_dynamic: bool) -> Tapped | None:
         compare = copy(node)
         compare.left = wrap(node.left, False)
         compare.comparators = [wrap(each, False) for each in node.comparators]
-        by_value = not isinstance(node.ops[0], ast.Is | ast.IsNot)
-        watched = _watched([node.left, *node.comparators], by_value, is_dynamic)
+        operands = [node.left, *node.comparators]
+        watched = _watched(operands, is_dynamic)
+        if isinstance(node.ops[0], ast.Is | ast.IsNot):
+            watched = [False] * len(operands)
+        elif not isinstance(node.ops[0], _BY_VALUE) and not is_dynamic:
+            # A bound in a local variable is mostly a length, and one in a field a setting.
+            watched = [
+                w and isinstance(o, ast.Attribute) for w, o in zip(watched, operands, strict=True)
+            ]
         return Tapped(compare, [type(operator).__name__ for operator in node.ops], watched)
     if isinstance(node, ast.Call):
         return _of_call(node, wrap, is_dynamic)
@@ -49,13 +60,20 @@ def _of_call(node: ast.Call, wrap: Wrap, is_dynamic: bool) -> Tapped | None:
             break
         tapped.args[i] = wrap(argument, False)
         operands.append(argument)
-    by_value = not (isinstance(node.func, ast.Name) and node.func.id in _TYPE_TESTS)
-    return Tapped(tapped, relations, _watched(operands, by_value, is_dynamic)) if operands else None
+    if not operands:
+        return None
+    name = getattr(node.func, "attr", None) or getattr(node.func, "id", None)
+    watched = [False] * len(operands)
+    if name == "compare_digest" or (is_dynamic and name not in ("isinstance", "issubclass")):
+        watched = _watched(operands, is_dynamic)
+    elif name in _TESTS:
+        watched[:2] = _watched(operands[:2], is_dynamic)
+    return Tapped(tapped, relations, watched)
 
 
-def _watched(operands: list[ast.expr], by_value: bool, is_dynamic: bool) -> list[bool]:
+def _watched(operands: list[ast.expr], is_dynamic: bool) -> list[bool]:
     """A new value makes a seed only if it is what another run-time value is compared with."""
-    varying = [by_value and not _is_fixed(each, is_dynamic) for each in operands]
+    varying = [not _is_fixed(each, is_dynamic) for each in operands]
     return varying if is_dynamic or sum(varying) > 1 else [False] * len(operands)
 
 
