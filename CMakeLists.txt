@@ -44,9 +44,11 @@ endfunction()
 
 branchseed_layer(extractor branchseed_tree_sitter)
 include(cmake/Models.cmake)
+branchseed_models(extractor extractor/evaluator model_ evaluator model_texts.cc)
 branchseed_layer(cfg branchseed_extractor)
 branchseed_layer(pools branchseed_cfg)
 branchseed_layer(engine branchseed_pools)
+branchseed_models(engine engine/web "" web web_model_texts.cc)
 include(cmake/Fingerprint.cmake)
 include(cmake/ReportPage.cmake)
 

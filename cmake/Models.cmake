@@ -1,29 +1,32 @@
-# Compiles the evaluator's models into the program. The file model_urllib_parse.py stands for the
-# module urllib.parse.
+# Compiles Python models into a layer, as NAMESPACE::model_texts(). With the prefix "model_", the file
+# model_urllib_parse.py stands for the module urllib.parse; without one, a file's name is its module's.
+function(branchseed_models layer folder prefix namespace output)
+  file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/models/${prefix}*.py)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${models})
 
-file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/extractor/evaluator/models/model_*.py)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${models})
+  set(rows "")
+  foreach(model ${models})
+    get_filename_component(module ${model} NAME_WE)
+    if(prefix)
+      string(REGEX REPLACE "^${prefix}" "" module ${module})
+      string(REPLACE "_" "." module ${module})
+    endif()
+    file(READ ${model} text)
+    string(APPEND rows "    {\"${module}\", R\"model(${text})model\"},\n")
+  endforeach()
 
-set(rows "")
-foreach(model ${models})
-  get_filename_component(module ${model} NAME_WE)
-  string(REGEX REPLACE "^model_" "" module ${module})
-  string(REPLACE "_" "." module ${module})
-  file(READ ${model} text)
-  string(APPEND rows "    {\"${module}\", R\"model(${text})model\"},\n")
-endforeach()
-
-file(CONFIGURE OUTPUT model_texts.cc @ONLY CONTENT [[
+  file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
 #include "extractor/evaluator/models.h"
 
-namespace branchseed::evaluator {
+namespace branchseed::@namespace@ {
 
-std::span<const ModelText> model_texts() {
-  static constexpr ModelText kTexts[] = {
+std::span<const evaluator::ModelText> model_texts() {
+  static constexpr evaluator::ModelText kTexts[] = {
 @rows@  };
   return kTexts;
 }
 
-}  // namespace branchseed::evaluator
+}  // namespace branchseed::@namespace@
 ]])
-target_sources(branchseed_extractor PRIVATE ${PROJECT_BINARY_DIR}/model_texts.cc)
+  target_sources(branchseed_${layer} PRIVATE ${PROJECT_BINARY_DIR}/${output})
+endfunction()

@@ -47,6 +47,13 @@ bool is_invertible_function(const External& callee) {
          std::ranges::find(kTypeTests, callee.name) != kTypeTests.end();
 }
 
+// Flask hands a view its request through globals.
+bool is_request(const Value& value) {
+  const auto* outside = value.as<External>();
+  const std::string name = outside != nullptr ? outside->name + '.' : "";
+  return name.starts_with("flask.request.") || name.starts_with("flask.g.");
+}
+
 // Follows the expressions of one scope back along their reaching definitions.
 class Tracer {
  public:
@@ -71,7 +78,9 @@ class Tracer {
 
   Makeup of_dotted(const ir::Expr& expr) {
     if (is_global(graph_, expr)) {
-      return is_fixed(program_, resolve(expr)) ? Makeup() : Makeup{.runtime = &expr};
+      const Value value = resolve(expr);
+      if (is_request(value)) return {.input = &expr, .opaque = &expr};
+      return is_fixed(program_, value) ? Makeup() : Makeup{.runtime = &expr};
     }
     const ir::Expr& root = root_of(expr);
     const std::vector<const cfg::Definition*> definitions = graph_.reaching(root);
@@ -121,7 +130,9 @@ class Tracer {
     const auto* outside = callee.as<External>();
     bool is_invertible = false;
     bool is_modelled = false;
-    if (outside != nullptr) {
+    if (is_request(callee)) {
+      makeup += of(*call.callee);
+    } else if (outside != nullptr) {
       is_invertible = is_invertible_function(*outside);
       is_modelled = evaluator::is_modelled(program_, *outside);
     } else if (method != nullptr && !callee.known()) {

@@ -8,6 +8,7 @@
 #include "extractor/evaluator/enums.h"
 #include "extractor/evaluator/expressions.h"
 #include "extractor/evaluator/records.h"
+#include "extractor/evaluator/reflection.h"
 #include "extractor/evaluator/statements.h"
 
 namespace branchseed::evaluator {
@@ -183,6 +184,9 @@ Value define_class(Interpreter& vm, Frame& frame, const ir::Scope& scope) {
   }
   for (const auto& [name, value] : body->locals.entries()) {
     vm.journal().bind(made, type.attributes, name, value);
+  }
+  if (frame.parent != nullptr) {
+    vm.journal().bind(made, type.attributes, kEnclosureName, make<Enclosure>(body->parent));
   }
   if (type.is_enum) make_members(vm, made);
   const auto names = [&](std::string_view base) {

@@ -184,6 +184,10 @@ Answer derives(const External& type, const External& base) {
       library::is_subtype(type.name, base.name)) {
     return true;
   }
+  // A function is no class, and a class is no built-in value.
+  if (base.name == "type" && !known.empty()) return false;
+  if (type.name == "type" && base.is_class && base.name.find('.') == std::string::npos)
+    return false;
   if (base.name.starts_with("typing.") || !library::bases(type.name)) return std::nullopt;
   // No built-in value is an instance of a class that some library defines.
   const bool is_built_in = type.name.find('.') == std::string::npos;
@@ -211,6 +215,7 @@ Answer derives(const Value& type, const Value& base) {
     if (project_base->is_open && project_base->checks_abstract) return std::nullopt;
     if (project_base->derives_from("typing.Protocol")) return std::nullopt;
     if (own != nullptr) return false;
+    if (is_external(type, "type") && !project_base->is_open) return false;
     if (outside != nullptr && (outside->is_class || outside->name.starts_with("re.") ||
                                !ancestry(outside->name).empty())) {
       return false;

@@ -11,6 +11,7 @@
 #include "extractor/evaluator/generator.h"
 #include "extractor/evaluator/operations.h"
 #include "extractor/evaluator/records.h"
+#include "extractor/evaluator/reflection.h"
 #include "extractor/evaluator/text.h"
 
 namespace branchseed::evaluator {
@@ -376,6 +377,12 @@ const Intrinsic kIntrinsics[] = {
      }},
     {"dir", 1, 1, names_of},
     {"_evaluator.likely", 1, 1, BODY(guessed(a[0]))},
+    {"_evaluator.is_known", 1, 1, BODY(Value::boolean(!is_mystery(a[0])))},
+    {"_evaluator.trusted", 1, 1, BODY((a[0].guess = false, a[0]))},
+    {"_evaluator.traced_as", 2, 2, BODY((a[0].origin = a[1].origin, a[0]))},
+    {"_evaluator.awaited", 1, 1, BODY(a[0].as<Coroutine>() != nullptr ? await(vm, a[0]) : a[0])},
+    {"_evaluator.parameters", 1, 1, BODY(parameters_of(vm, a[0]))},
+    {"_evaluator.fields", 1, 1, BODY(fields_of(vm, a[0]))},
     {"_evaluator.unknown", 0, kMany, BODY(vm.opaque(a))},
 };
 

@@ -43,5 +43,6 @@ void bind_strings(nb::module_& module);
 void bind_taps(nb::module_& module);
 void bind_log_session(nb::module_& module);
 void bind_watch_session(nb::module_& module);
+void bind_web(nb::module_& module);
 
 }  // namespace branchseed::python

@@ -20,4 +20,5 @@ NB_MODULE(_native, module) {
   bind_taps(module);
   bind_log_session(module);
   bind_watch_session(module);
+  bind_web(module);
 }

@@ -7,6 +7,7 @@
 #include "engine/cli/output.h"
 #include "engine/cli/text.h"
 #include "engine/project/disk.h"
+#include "engine/web/dictionaries.h"
 
 namespace branchseed::cli {
 namespace {
@@ -31,7 +32,13 @@ std::string dictionary(Engine& engine, const Arguments& arguments, fuzz::Fuzzer 
 }
 
 std::string document(Engine& engine, const Arguments& arguments) {
-  const std::string format = arguments.choice("--format", {"libfuzzer", "afl"});
+  const std::string format = arguments.choice("--format", {"libfuzzer", "afl", "schemathesis"});
+  if (format == "schemathesis") {
+    if (arguments.has("-k") || arguments.has("--corpus")) {
+      throw UsageError("-k and --corpus are for fuzzers; leave them out for Schemathesis.");
+    }
+    return web::schemathesis_config(engine, arguments.text("--entry"));
+  }
   return dictionary(engine, arguments,
                     format == "afl" ? fuzz::Fuzzer::kAfl : fuzz::Fuzzer::kLibFuzzer);
 }
@@ -58,8 +65,8 @@ int export_pools(const Arguments& arguments) {
 
 Command export_command() {
   return {.name = "export",
-          .summary = "Write a dictionary for a fuzzer",
-          .options = {{"--format", "libfuzzer|afl", "Whose dictionary (default: libfuzzer)"},
+          .summary = "Write a dictionary for a fuzzer or for Schemathesis",
+          .options = {{"--format", "NAME", "libfuzzer (the default), afl or schemathesis"},
                       source_option(),
                       store_option(),
                       {"--entry", "FUNCTION", "Only for what this function reaches"},

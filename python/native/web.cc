@@ -1,0 +1,71 @@
+// A web application, for branchseed/web.py. A result crosses as a tuple of its fields.
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/vector.h>
+
+#include "engine/web/application.h"
+#include "python/native/bindings.h"
+
+namespace branchseed::python {
+namespace {
+
+using web::Application;
+
+nb::list operations(const Application& application) {
+  nb::list list;
+  for (const web::Operation& o : application.operations()) {
+    list.append(nb::make_tuple(o.method, o.path, o.file, o.function, o.line));
+  }
+  return list;
+}
+
+nb::list requests(Application& application, std::size_t operation) {
+  std::vector<web::Request> found;
+  {
+    const nb::gil_scoped_release release;
+    found = application.requests(operation);
+  }
+  nb::list list;
+  for (const web::Request& r : found) {
+    nb::list goals;
+    for (const web::Tie& t : r.goals) {
+      goals.append(nb::make_tuple(t.branch, t.outcome, t.file, t.line, t.text, t.fields));
+    }
+    list.append(nb::make_tuple(r.parts, goals, r.references, r.after, r.status, r.checked));
+  }
+  return list;
+}
+
+nb::object draw(Application& application, std::size_t operation, bool again) {
+  std::optional<web::Draw> d;
+  {
+    const nb::gil_scoped_release release;
+    d = application.draw(operation, again);
+  }
+  if (!d) return nb::none();
+  return nb::make_tuple(d->number, d->parts, d->essential, d->is_new);
+}
+
+}  // namespace
+
+void bind_web(nb::module_& module) {
+  using Json = const std::string&;
+  using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+  nb::class_<Application>(module, "Application")
+      .def(nb::init<Engine&>(), nb::keep_alive<1, 2>())
+      .def("operations", operations)
+      .def("requests", requests)
+      .def("draw", draw)
+      .def(
+          "describe",
+          [](Application& self, std::size_t operation, Json schemas, Json given) {
+            self.describe(operation, schemas, given);
+          },
+          Unlocked())
+      .def(
+          "answered",
+          [](Application& self, std::size_t operation, std::size_t draw, int status, Json sent,
+             Json returned) { self.answered(operation, draw, status, sent, returned); },
+          Unlocked());
+}
+
+}  // namespace branchseed::python
