@@ -147,7 +147,8 @@ Reason Redactor::inside(std::string_view text) const {
   for (const Secret& secret : remembered_) {
     if (text.find(secret.text) != kNowhere) return {Suspicion::kSure, secret.name};
   }
-  for (std::size_t at = 0; (at = text.find_first_of("=:", at)) != kNowhere; ++at) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '=' && text[at] != ':') continue;
     const auto [name, value] = assignment_at(text, at);
     const Reason reason = value.empty() ? Reason() : names_.reason(name);
     if (reason.suspicion == Suspicion::kSure || (reason && looks_like_credential(value))) {

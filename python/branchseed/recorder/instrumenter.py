@@ -86,7 +86,9 @@ class Instrumenter:
             with _compiler_silenced(filename):
                 if asserts:
                     asserts(tree, source)
-                return taps.bind(compile(tree, filename, "exec", dont_inherit=True))
+                code = compile(tree, filename, "exec", dont_inherit=True)
+            del tree  # So that the collector never has to look at it.
+            return taps.bind(code)
 
     def _plan(self, filename: str) -> tuple[bytes, Plan | None]:
         path = self._path_of(filename)

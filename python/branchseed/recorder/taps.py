@@ -93,11 +93,17 @@ class Taps:
         return [at(body[0], ast.If(self.gate(claims, body[0]), body, []))] if self.gated else body
 
     def bind(self, code: CodeType) -> CodeType:
+        """Call it once, for the module's code."""
+        bound = self._bound(code)
+        self._makers.clear()  # They hold the rewriter, which holds this and the whole tree.
+        return bound
+
+    def _bound(self, code: CodeType) -> CodeType:
         constants = list(code.co_consts)
         gates = {}
         for index, constant in enumerate(constants):
             if isinstance(constant, CodeType):
-                constants[index] = self.bind(constant)
+                constants[index] = self._bound(constant)
             elif isinstance(constant, Name) and constant in self._makers:
                 constants[index] = self[constant]
             elif isinstance(constant, Name) and constant in self._gates:
