@@ -61,14 +61,19 @@ Phrase coloured(const FileView& file, const SourceLine& line) {
   return phrase;
 }
 
-// For a decision: its function's first line, and the lines around it and around what blocks it.
+// For a decision: its function's `def`, and the lines around it and around what blocks it.
 std::set<std::uint32_t> lines_shown(const FileView& file, const std::set<cfg::BranchIndex>& noted) {
   const Focus& focus = file.focus;
   std::set<std::uint32_t> lines;
   const auto add = [&](std::uint32_t from, std::uint32_t to) {
     for (; from <= to && from <= file.lines.size(); ++from) lines.insert(from);
   };
-  add(focus.first_line, focus.is_decision ? focus.first_line : focus.last_line);
+  if (!focus.is_decision) {
+    add(focus.first_line, focus.last_line);
+  } else if (!file.drawings.empty()) {
+    const std::uint32_t definition = file.drawings.front().nodes.front().line;
+    add(definition, definition);
+  }
   for (const cfg::BranchIndex index : noted) {
     const BranchInfo& info = file.branches[index].info;
     add(info.line, info.end_line);  // What blocks a call lies in another function.

@@ -9,26 +9,12 @@
 #include "engine/inspection/suggestions.h"
 #include "engine/printable.h"
 #include "engine/state.h"
+#include "engine/store/upkeep.h"
 #include "pools/global_pool.h"
 #include "pools/static_pool.h"
 
 namespace branchseed::inspection {
 namespace {
-
-constexpr std::size_t kNamedContexts = 5;
-
-void check_context(const std::string& context, const std::vector<std::string>& known) {
-  if (std::ranges::binary_search(known, context)) return;
-  std::string advice = "record it with `branchseed trace --context NAME`.";
-  if (!known.empty()) {
-    advice = "the store has";
-    for (std::size_t i = 0; i < std::min(known.size(), kNamedContexts); ++i) {
-      advice += (i == 0 ? " '" : ", '") + known[i] + "'";
-    }
-    advice += known.size() > kNamedContexts ? " and more, which `branchseed contexts` lists." : ".";
-  }
-  throw UsageError(printable("There is no context '" + context + "'; " + advice));
-}
 
 // What the index and the store know, without a parse.
 FileView outline(const Engine::State& state, const Index::Entry& entry, const Inspection& whole) {
@@ -84,7 +70,9 @@ Inspection assemble(Engine::State& state, const Request& request) {
   state.look_again();
   state.read_logs();
   Inspection whole{.contexts = state.recorded.contexts(), .context = request.context};
-  if (request.context) check_context(*request.context, whole.contexts);
+  if (request.context && !state.recorded.has_context(*request.context)) {
+    throw UsageError(no_such_context(*request.context, whole.contexts));
+  }
   const Subject subject = find_subject(state, request.target, request.any_line);
   const std::vector<const Index::Entry*> entries = state.entries(subject.file);
 

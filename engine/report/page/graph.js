@@ -16,7 +16,8 @@ function makeBox([shape, line, label, index], file) {
 }
 
 // The boxes around the branch, without the arrows that would only be clutter: from a `return` or
-// `raise` to the exit, and all but the first from a `try` body to its handler.
+// `raise` to the exit, those of exceptions that leave, and all but the first from a `try` body to
+// its handler.
 function visiblePart(branch) {
   const graph = contentsOf(branch.file).graphs[branch.scope];
   const own = graph.nodes.findIndex((node) => node[3] === branch.index);
@@ -27,6 +28,7 @@ function visiblePart(branch) {
   for (const [tail, head, isException, outcome] of graph.arrows) {
     const [from, to] = [near[tail - first], near[head - first]];
     if (!from || !to || (isException && handlers.has(to))) continue;
+    if (to.shape === "exit" && isException) continue;
     if (to.shape === "exit" && from.lines.at(-1).split(/\W/)[0] === to.lines[0]) continue;
     if (isException) handlers.add(to);
     arrows.push({ source: from, target: to, isException, outcome });

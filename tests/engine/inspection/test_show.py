@@ -294,7 +294,7 @@ WRONG_CALLS = {
     "shop/cart.py:0": "'shop/cart.py:0' has a 0; count lines and columns from 1.",
     "shop/cart.py:add": "shop/cart.py has no function or class 'add'; try Basket.add.",
     "shop": "'shop' is a folder; name a file, or pass the folder as --source.",
-    "--context nil": "There is no context 'nil'; the store has 'guest', 'staff'.",
+    "--context x": "Nothing was recorded under the context 'x'; the store has 'guest', 'staff'.",
     "--budget -1": "--budget cannot be '-1'; give a number of outcomes, such as 500.",
     "--color red": "--color cannot be 'red'; use auto, always or never.",
     "--cfg dot": "Name the function to draw, as FILE:LINE or FILE:FUNCTION.",
