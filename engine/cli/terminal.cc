@@ -24,7 +24,7 @@ std::string_view variable(const char* name) {
 }
 
 std::size_t find_width() {
-  const std::string_view given = variable("COLUMNS");
+  const std::string given(variable("COLUMNS"));
   const char* end = given.data() + given.size();
   std::uint32_t columns = 0;
   if (std::from_chars(given.data(), end, columns).ptr != end || columns == 0) {

@@ -112,10 +112,11 @@ void diagnose(const cfg::ModuleGraphs& graphs, std::span<BranchView> branches) {
     }
   }
 
-  for (auto link = queue.rbegin(); link != queue.rend(); ++link) {
-    if (!link->via) continue;
-    for (const OutcomeView& outcome : branches[link->branch].outcomes) {
-      branches[link->via->branch].outcomes[link->via->value].behind +=
+  std::ranges::reverse(queue);
+  for (const Link& link : queue) {
+    if (!link.via) continue;
+    for (const OutcomeView& outcome : branches[link.branch].outcomes) {
+      branches[link.via->branch].outcomes[link.via->value].behind +=
           outcome.behind + (outcome.possible ? 1 : 0);
     }
   }
