@@ -39,7 +39,8 @@ std::optional<Field> Provenance::place_of(const Value& value) const {
   }
   if (term->primitive == step::kDefault) return place_of(term->arguments[1]);
   if (term->arguments.empty() || term->arguments[0].is_text()) return std::nullopt;
-  if (is_any(term->primitive, {step::kChanged, step::kMapped, "dict", "dict.copy", "list"})) {
+  if (is_any(term->primitive, {step::kChanged, step::kMapped, "dict.copy", "list"}) ||
+      (term->primitive == "dict" && term->arguments[0].is(Kind::kDict))) {
     return place_of(term->arguments[0]);
   }
   if (!is_any(term->primitive, {"getitem", "dict.get", "dict.pop", "dict.setdefault"}) ||

@@ -10,6 +10,7 @@ namespace {
 // Larger or deeper containers are the source's own tables, and are not searched for inputs.
 constexpr std::size_t kSearchedItems = 64;
 constexpr int kSearchedDepth = 3;
+constexpr std::size_t kFilledItems = 4;
 
 template <class Predicate>
 bool holds(const Value& value, Predicate predicate, int depth) {
@@ -71,7 +72,14 @@ Value derive(Trace& trace, std::string_view primitive, std::vector<Value> argume
   Term& term = trace.terms.emplace_back();
   term.primitive = primitive;
   for (std::size_t i = 0; i < arguments.size() && i < 32; ++i) {
-    if (!movable(arguments[i])) continue;
+    if (!movable(arguments[i])) {
+      // The run may have filled this table, and its changes are taken back when it ends.
+      const bool is_table = i == 0 && arguments[i].is_table();
+      if (is_table && (arguments[i].guess || arguments[i].table().size() <= kFilledItems)) {
+        arguments[i] = snapshot(arguments[i]);
+      }
+      continue;
+    }
     term.movable |= 1U << i;
     term.from_input |=
         holds(arguments[i], [](const Term& inner) { return inner.from_input; }, kSearchedDepth);

@@ -72,7 +72,7 @@ def computed_field(function: Any = None, **_options: Any) -> Any:
 
 class _Validator:
     def __init__(self, function: Any, names: Any, mode: str) -> None:
-        self.function = getattr(function, "__func__", function)
+        self.function = known_or(function.__func__, function)
         self.names = names
         self.mode = mode
         self.extras = [name for name, *_ in parameters(self.function)][2:]

@@ -140,6 +140,12 @@ class Binding:
 
     def is_valid(self, case: Case[Any], part: str, value: Any) -> bool:
         """Whether the schema allows a seed's body or parameters."""
+        try:
+            return self._validate(case, part, value)
+        except ValueError:  # The validator cannot read the schema: one of its patterns, say.
+            return False
+
+    def _validate(self, case: Case[Any], part: str, value: Any) -> bool:
         judge = case.operation.schema.adapter.jsonschema_validator_cls
         if part in CONTAINERS:
             names = self.names[part]

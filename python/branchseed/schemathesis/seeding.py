@@ -134,7 +134,8 @@ class Seeding:
         if binding.handler is None or known == (binding, body):
             return
         if count < _REPLANS or body is binding.body:
-            self._described[binding.handler] = ((binding, deepcopy(body)), count + 1)
+            kept = body if body is NOT_SET else deepcopy(body)
+            self._described[binding.handler] = ((binding, kept), count + 1)
             self.application.describe(binding.handler, binding.schemas(), binding.given(body))
 
     def _noting(self, part: str) -> Callable[..., Any]:

@@ -1,5 +1,6 @@
 """The requests that the engine finds, sent to the real frameworks."""
 
+import sys
 import textwrap
 from urllib.parse import quote
 
@@ -52,7 +53,7 @@ def write(folder, **modules):
     return folder
 
 
-@pytest.mark.parametrize("name", ["depot:create_app()", "clinic.main:app"])
+@pytest.mark.parametrize("name", ["depot:create_app()", "clinic.main:app", "resources:app"])
 def test_every_goal_has_a_checked_request_that_takes_it(name, apps, load):
     engine = branchseed.Engine(apps / name.split(":")[0].split(".")[0], store=None)
     application = Application(engine)
@@ -242,3 +243,23 @@ def test_routes_are_found_past_code_that_cannot_be_followed(tmp_path):
     assert [one.label for one in application.operations] == ["GET /ping", "DELETE /plugin/{name}"]
     with pytest.raises(branchseed.UsageError, match="no operation 'GET /pong'"):
         application.requests("GET /pong")
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "faults"),
+    [("library", "library:app", {"enrol", "borrow"}), ("fleet", "fleet.main:app", {"build.plan"})],
+)
+def test_draws_reach_faults_behind_ids_in_objects_and_databases(source, name, faults, apps, load):
+    application = application_of(apps / source)
+    app = load(name)
+    crashed = set()
+    for operation in sorted(application.operations, key=lambda one: one.path.count("{")):
+        while draw := application.draw(operation, again=False):
+            status, body = send(app, operation, draw.parts)
+            if source == "library" and status == 201:
+                cards = sys.modules["library.core.store"].registry._members
+                body = {"card": list(cards)[-1]}  # It comes in Location, which `send` drops.
+            application.answered(operation, status, draw.parts, {"body": body}, draw)
+            if status == 500:
+                crashed.add(operation.function)
+    assert faults <= crashed
