@@ -86,14 +86,14 @@ def wrapping(source: random.Random) -> Round:
 
 # With the part of the standard library that is traced, and rounds for some seconds' work.
 WORKLOADS = {
-    "diff": (diff, "difflib.py", 200),
-    "toml": (toml, "tomllib", 300),
-    "html": (html, "html", 500),
-    "decimals": (decimals, "_pydecimal.py", 200),
-    "shell": (shell, "shlex.py", 300),
-    "addresses": (addresses, "ipaddress.py", 1200),
-    "mail": (mail, "email", 300),
-    "wrapping": (wrapping, "textwrap.py", 500),
+    "diff": (diff, "difflib.py", 600),
+    "toml": (toml, "tomllib", 700),
+    "html": (html, "html", 700),
+    "decimals": (decimals, "_pydecimal.py", 450),
+    "shell": (shell, "shlex.py", 1000),
+    "addresses": (addresses, "ipaddress.py", 2500),
+    "mail": (mail, "email", 500),
+    "wrapping": (wrapping, "textwrap.py", 1000),
 }
 
 if __name__ == "__main__":

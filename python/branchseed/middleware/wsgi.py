@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 from branchseed import _native
-from branchseed.contexts import holding
+from branchseed.contexts import holding, leave
 from branchseed.middleware.base import Middleware
 
 _Result = TypeVar("_Result")
@@ -26,10 +26,15 @@ class WSGIMiddleware(Middleware[Application]):
             start_response(f"{reply.status.value} {reply.status.phrase}", reply.headers)
             return [reply.body]
         label = self._label(given("HTTP_" + self._header.upper().replace("-", "_")))
-        request = _Request(label or _native.label_variable.get(None))
-        body = request.run(self.app, environ, start_response)
+        request = _Request(label)
+        try:
+            body = request.run(self.app, environ, start_response)
+        except BaseException:
+            request.end()
+            raise
         # These run none of the application's code, and a server sends them faster as they are.
         if type(body) in (list, tuple, environ.get("wsgi.file_wrapper")):
+            request.end()
             return body
         return _Body(body, request)
 
@@ -38,14 +43,20 @@ class _Request:
     """A server may do each step on another thread, and other requests' steps in between."""
 
     def __init__(self, label: _native.Label | None) -> None:
-        self.label = label
+        self._own = label
+        self._label = label or _native.label_variable.get(None)
+
+    def end(self) -> None:
+        if self._own is not None:
+            leave(self._own)
+        self._own = self._label = None
 
     def run(self, step: Callable[..., _Result], *arguments: Any) -> _Result:
-        with holding(self.label):
+        with holding(self._label):
             try:
                 return step(*arguments)
             finally:
-                self.label = _native.label_variable.get()  # The application may have set another.
+                self._label = _native.label_variable.get()  # The application may have set another.
                 _native.flush_recorders()
 
 
@@ -64,4 +75,4 @@ class _Body:
             if close := getattr(self._body, "close", None):
                 self._request.run(close)
         finally:
-            self._request.label = None
+            self._request.end()

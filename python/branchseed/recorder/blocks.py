@@ -31,6 +31,7 @@ class Blocks:
         self.openings: dict[ast.stmt, ast.IfExp] = {}
         """The choice between tapped and plain operands with which an `if` begins."""
         self.added: set[ast.stmt] = set()
+        self._lineless: set[ast.AST] = set()
 
     def line_report(self, lines: list[int]) -> Report:
         """The list may still grow."""
@@ -43,6 +44,8 @@ class Blocks:
 
     def visit(self, place: Place) -> None:
         """Call it for a parent before its children."""
+        if isinstance(place.node, ast.FunctionDef) and _is_compiled(place.node):
+            self._lineless.update(ast.walk(place.node))
         for field in ("body", "orelse", "finalbody"):
             block = getattr(place.node, field, None)
             if block and isinstance(block, list):
@@ -63,7 +66,7 @@ class Blocks:
             reports += self.reports.pop(node, ())
             lines += self.lines.pop(node, ())
             is_silent = node in self.added or _has_no_code(node, owner, in_function)
-            if not is_silent and node.lineno != last:
+            if not is_silent and node.lineno != last and owner not in self._lineless:
                 last = node.lineno
                 lines += self.known(*(d.lineno for d in getattr(node, "decorator_list", ())), last)
             if is_silent or (isinstance(node, ast.ImportFrom) and node.module == "__future__"):
@@ -102,6 +105,15 @@ class Blocks:
         false = at(where, ast.UnaryOp(ast.Not(), at(where, ast.Tuple(calls, ast.Load()))))
         opening.body = either(both(self._taps.gate(claims, where), false), opening.body)
         return []
+
+
+def _is_compiled(function: ast.FunctionDef) -> bool:
+    """Numba and its like read bytecode, and could make nothing of a line's tap."""
+    for decorator in function.decorator_list:
+        callee = decorator.func if isinstance(decorator, ast.Call) else decorator
+        if getattr(callee, "attr", getattr(callee, "id", "")).endswith(("jit", "vectorize")):
+            return True
+    return False
 
 
 def _has_no_code(node: ast.stmt, owner: ast.AST, in_function: bool) -> bool:

@@ -261,7 +261,8 @@ class _Rewriter:
             self.blocks.openings[node] = cast("ast.IfExp", cast("ast.IfExp", first).test)
         otherwise = node.orelse
         if not otherwise and is_if and isinstance(node.body[-1], _JUMPS):
-            otherwise = getattr(place.parent, place.field)[(place.index or 0) + 1 :][:1]
+            after = (place.index or 0) + 1
+            otherwise = getattr(place.parent, place.field)[after : after + 1]
         for block, truth in ((node.body, True), (otherwise, False)):
             test, outcome = _sole_way(node.test, truth)
             if block and isinstance(test, ast.IfExp) and test in self._tests:

@@ -1,5 +1,6 @@
 """Starts the recorder in each Python that runs under `branchseed trace`."""
 
+import atexit
 import os
 import sys
 from collections.abc import Set
@@ -27,6 +28,7 @@ def start(notes: str, modules_before: Set[str]) -> None:
     secrets = None if listed is None else listed.split()
     recorder = Recorder(engine, store, lambda: leave_note("ran"), secrets)
     recorder.open(os.environ.get("BRANCHSEED_TRACE_CONTEXT", ""))
+    atexit.register(_native.flush_recorders)  # For a daemon thread that never leaves its block.
     script = sys.argv[0] if sys.argv[0] not in ("", "-", "-c", "-m") else None
     # After `python -i`, a script that has ended must not end the process.
     if script and not sys.flags.inspect:

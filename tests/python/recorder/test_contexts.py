@@ -229,3 +229,10 @@ def test_the_command(project, program):
     status, output, errors = project.run(*command, "b")
     assert (status, output) == (2, "")
     assert "Nothing was recorded under the context 'b'" in errors
+
+
+def test_a_function_for_a_bytecode_compiler_keeps_its_code(project, load):
+    module = load("njit = lambda f: f\n@njit\ndef double(n):\n    return 2 * n")
+    plain = module.double.__code__.co_code
+    with project.engine().recording("run"):
+        assert module.double.__code__.co_code == plain
