@@ -46,6 +46,14 @@ std::string parts_of(const Endpoint& endpoint, const Value& request) {
   return dump_json(parts);
 }
 
+// `"key" in body` asks for the field, and for no value of it.
+bool tests_presence(const Hit& hit, const Field& field) {
+  const ir::Expr* condition = hit.target.file->graphs.branches[*hit.target.branch].condition;
+  const auto* test = condition != nullptr ? condition->as<ir::Compare>() : nullptr;
+  const auto* key = test != nullptr ? test->first->as<ir::Constant>() : nullptr;
+  return key != nullptr && same(key->value, field.back());
+}
+
 // The field with any index as `[*]`. A header comes in each spelling that the source has for it.
 std::set<std::string> spellings_of(const Field& field, Site& site) {
   std::string name;
@@ -211,7 +219,7 @@ std::vector<Vocabulary> Application::vocabularies(std::size_t operation) {
           // An id that the evaluator made up is on no server.
           const bool is_made_up = !planned.is_checked && !planned.is_dynamic &&
                                   std::ranges::any_of(planned.references, is_it);
-          if (!value || field.size() < 2 || is_made_up) continue;
+          if (!value || field.size() < 2 || is_made_up || tests_presence(hit, field)) continue;
           if (!value->is(Kind::kList)) {
             add(planner.site(), hit, field, *value);
           } else if (hit.kind != "length") {

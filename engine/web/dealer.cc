@@ -66,6 +66,10 @@ std::optional<Dealer::Dealt> Dealer::deal(std::size_t operation, bool again) {
   const Planned& planned = planner_.request(id);
   Dealt dealt{id, planned.request, planned.essential, turns_[id] < fresh_turns(id)};
   if (!dealt.is_new && !again) return std::nullopt;
+  // A later request counts on what this one stores, which may be any of its fields.
+  if (planned.is_needed) {
+    for (const std::string_view part : kParts) dealt.essential.push_back({Value::str(part)});
+  }
   if (turns_[id]++ > 0 || !goes_first_as_it_is(planned)) fill_references(dealt);
   return dealt;
 }

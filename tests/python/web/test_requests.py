@@ -184,6 +184,10 @@ def test_a_goal_may_need_an_earlier_request_with_values_of_its_own(tmp_path, loa
             application.answered(operation, status, draw.parts, {"body": body}, draw)
             statuses.append(status)
     assert {200, 404, 503} <= set(statuses)
+    # No condition of its own reads the topic, and yet it must not be varied.
+    repeats = [application.draw(create) for _ in application.requests(create)]
+    (outage,) = [draw for draw in repeats if draw.parts == {"body": {"topic": "outage"}}]
+    assert ["body"] in outage.essential
 
 
 def test_a_returned_token_takes_its_place_in_a_header(tmp_path):
