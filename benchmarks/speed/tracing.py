@@ -38,7 +38,10 @@ def measure(name: str, scale: float, with_coverage: bool) -> list[float]:
         commands = [(sys.executable, *work), (*trace, sys.executable, *work)]
         if with_coverage:
             files = source / "*" if source.is_dir() else source
-            options = ("--branch", f"--include={files}", f"--data-file={folder}/coverage")
+            settings = Path(folder, "coveragerc")  # coverage.py itself imports some of these.
+            settings.write_text("[run]\ndisable_warnings = already-imported\n")
+            options = ["--branch", f"--include={files}", f"--rcfile={settings}"]
+            options.append(f"--data-file={folder}/coverage")
             commands.append((sys.executable, "-m", "coverage", "run", *options, *work))
         seconds = [processor_seconds(*command) for command in commands]
         if not any(Path(folder, "logs").glob("*.log")):

@@ -174,11 +174,12 @@ class Finder {
       }
     }
     const std::span<const cfg::Definition> definitions = graph.definitions();
-    for (auto each = definitions.rbegin(); each != definitions.rend(); ++each) {
-      if (each->value == nullptr || carried(*each->value, false)) continue;
-      Reason reason = named_variable(each->name);
-      if (compared.contains(each->name)) reason.raise(compared.at(each->name));
-      if (reason) changed |= taint_sources(*each->value, reason, compared);
+    for (std::size_t left = definitions.size(); left > 0; --left) {
+      const cfg::Definition& each = definitions[left - 1];
+      if (each.value == nullptr || carried(*each.value, false)) continue;
+      Reason reason = named_variable(each.name);
+      if (compared.contains(each.name)) reason.raise(compared.at(each.name));
+      if (reason) changed |= taint_sources(*each.value, reason, compared);
     }
     for (const cfg::Definition& each : definitions) {
       if (each.value != nullptr) changed |= taint(each.name, carried(*each.value));

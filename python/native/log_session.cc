@@ -87,7 +87,8 @@ bool is_news(const BranchProbe& probe, OutcomeMemory& memory, const Copies& oper
 // So that a pool is not all from the start of a run.
 bool is_due(OutcomeMemory& memory) {
   const auto is_full = [](const OperandMemory& operand) { return operand.values.full(); };
-  return std::has_single_bit(++memory.evaluations) &&
+  ++memory.evaluations;
+  return std::has_single_bit(memory.evaluations) &&
          memory.evaluations <= pacing::kFirstEvaluations &&
          (memory.calls.full() || std::ranges::any_of(memory.operands, is_full));
 }

@@ -58,6 +58,24 @@ TEST_CASE("further arguments for one operand do not crowd out another operand") 
   CHECK(listing(pools).at(1) == "1 0");
 }
 
+TEST_CASE("a busy context crowds out nothing of another's") {
+  DynamicPools pools;
+  const auto add = [&](std::int64_t operand, const char* context) {
+    Observation observation = seen(operand);
+    observation.context = context;
+    pools.add("b", observation);
+  };
+  add(-1, "quiet");
+  for (int i = 0; i < 100; ++i) add(i, "busy");
+  pools.mark_taken("b", true, "quiet");
+  CHECK(listing(pools).back() == "84 0");
+  CHECK(listing(pools.only("quiet")) == std::vector<std::string>{"-1 0"});
+  CHECK(pools.of("b", "busy").size() == capacity::kObservationsPerOutcome);
+  CHECK(pools.contexts_that_took("b", false) == std::vector<std::string>{"busy", "quiet"});
+  CHECK(pools.contexts_that_took("b", true) == std::vector<std::string>{"quiet"});
+  CHECK_FALSE(pools.only("busy").taken("b", true));
+}
+
 TEST_CASE("observations with times give the same pool in any order") {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (const unsigned operands : {3U, 12U, 40U}) {
