@@ -69,7 +69,7 @@ Text type_for(const Value& value, const Value& schema) {
 }  // namespace
 
 Value Fitter::resolve(const Value& reference) const {
-  if (!reference.is(Kind::kStr) || !reference.text().starts_with(U"#")) return {};
+  if (!reference.is(Kind::kStr) || !reference.text().starts_with(U'#')) return {};
   const Value steps = library::call("str.split", {reference, Value::str(U"/")});
   return value_at(root_, {steps.items().begin() + 1, steps.items().end()}).value_or(Value());
 }
