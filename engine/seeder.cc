@@ -279,8 +279,7 @@ SeedReply Seeder::State::draw(const Target& target, const SeedQuery& query) {
     const std::vector<Slot>& slots = cases.front().call().slots;
     std::vector<std::uint32_t> fitting;
     for (std::uint32_t at = 0; at < slots.size(); ++at) {
-      const bool is_variadic = slots[at].role == Role::kStar || slots[at].role == Role::kStarStar;
-      if (!is_variadic && conforms(pool[i].value, slots[at].hint)) fitting.push_back(at);
+      if (!slots[at].is_starred() && conforms(pool[i].value, slots[at].hint)) fitting.push_back(at);
     }
     if (fitting.empty()) continue;
     const std::uint32_t at = fitting[i % fitting.size()];

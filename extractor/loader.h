@@ -11,7 +11,8 @@ namespace branchseed {
 struct ModuleSource {
   std::string name;  // Dotted.
   bool is_package = false;
-  const ir::Module* module = nullptr;  // Null for a namespace package.
+  const ir::Module* module = nullptr;   // Null for a namespace package, and until it is read.
+  const ir::Names* changing = nullptr;  // If the loader has it; see evaluator::changing_names().
 };
 
 class Loader {
@@ -21,6 +22,10 @@ class Loader {
   // The module with that absolute dotted name, or null if it is not the project's. The result lives
   // as long as the loader.
   virtual const ModuleSource* find(std::string_view name) = 0;
+
+  // Most modules that are imported are never looked into, so finding one can take two steps.
+  virtual const ModuleSource* locate(std::string_view name) { return find(name); }
+  virtual void read(const ModuleSource& /*located*/) {}
 };
 
 }  // namespace branchseed

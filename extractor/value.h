@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
+#include <typeinfo>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -49,6 +51,11 @@ enum class Kind : std::uint8_t {
   kDict,
   kObject,
 };
+
+constexpr bool is_mutable(Kind kind) {
+  return kind == Kind::kList || kind == Kind::kSet || kind == Kind::kDict ||
+         kind == Kind::kByteArray;
+}
 
 class Object;
 class Table;
@@ -96,9 +103,7 @@ class Value {
 
   // The object as a T, or null if this is anything else.
   template <class T>
-  T* as() const {
-    return is(Kind::kObject) ? dynamic_cast<T*>(&object()) : nullptr;
-  }
+  T* as() const;
 
   // What `is` compares, for text, containers and objects. Null for other kinds.
   const void* identity() const { return heap_.get(); }
@@ -154,6 +159,31 @@ class Object {
   // An expression that evaluates to an equal object, if there is one.
   virtual std::optional<std::string> source() const { return std::nullopt; }
 };
+
+template <class T>
+T* Value::as() const {
+  if (!is(Kind::kObject)) return nullptr;
+  Object& any = object();
+  // A dynamic_cast that fails compares class names. In a static link, an address is enough.
+  if constexpr (std::is_final_v<T>) {
+    return &typeid(any) == &typeid(T) ? static_cast<T*>(&any) : nullptr;
+  } else {
+    return dynamic_cast<T*>(&any);
+  }
+}
+
+// Of a text or a container, and 0 for anything else.
+inline std::size_t length_of(const Value& value) {
+  if (value.is_text()) return value.text().size();
+  if (value.is_sequence()) return value.items().size();
+  return value.is_table() ? value.table().size() : 0;
+}
+
+// The value, as a guess if `doubtful`.
+inline Value guessed(Value value, bool doubtful = true) {
+  value.guess |= doubtful;
+  return value;
+}
 
 // Python's own answers. Each throws Raised where Python would, and Unsupported at an unknown.
 bool truth(const Value& value);

@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "extractor/capacity.h"
+#include "extractor/evaluator/effects.h"
 #include "extractor/parse.h"
 
 namespace branchseed {
@@ -50,7 +51,9 @@ Parsed Contents::parsed(const std::string& file) {
     }
     parsed_bytes_ += content.bytes.size();
     auto work = [hash = key.second, content = std::move(content)] {
-      return Parsed{hash, parse(content.bytes), content.error};
+      const std::shared_ptr<const ir::Module> module = parse(content.bytes);
+      return Parsed{hash, module, std::make_shared<ir::Names>(evaluator::changing_names(*module)),
+                    content.error};
     };
     // Deferred: the first thread to ask parses, outside the lock, and any others wait for it.
     parses_.try_emplace(key, std::async(std::launch::deferred, std::move(work)));

@@ -1,4 +1,4 @@
-// The modules that can be imported along one search path, each parsed when it is first asked for.
+// The modules that can be imported along one search path, each parsed when it is first read.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +20,7 @@ struct Lookup {
   enum class Found : std::uint8_t { kNothing, kModule, kPackage, kNamespace };
   std::string name;
   Found found = Found::kNothing;
-  std::uint64_t hash = 0;
+  std::uint64_t hash = 0;  // 0 if it was not read.
   bool operator==(const Lookup&) const = default;
 };
 
@@ -34,6 +34,8 @@ class Project final : public SourceSet {
   // The file must be under the first folder of the search path.
   const SourceFile& open(const std::string& file);
   const ModuleSource* find(std::string_view name) override;
+  const ModuleSource* locate(std::string_view name) override;
+  void read(const ModuleSource& located) override;
   const SourceFile& file_of(const ModuleSource& source) override;
 
   const std::vector<Lookup>& lookups() const { return lookups_; }
@@ -42,13 +44,15 @@ class Project final : public SourceSet {
 
  private:
   struct Module {
-    std::string path;  // Absolute. Empty for a namespace package.
+    std::string path;                   // Absolute. Empty for a namespace package.
+    std::optional<std::size_t> lookup;  // That found it.
     Parsed parsed;
     std::string id_path;  // Empty until the graphs are built.
     SourceFile file;
   };
 
   Module& add(std::string_view name, const std::string& path, bool is_package);
+  void read(Module& module);
   const SourceFile& with_graphs(Module& module);
 
   SourceTree& tree_;

@@ -198,9 +198,8 @@ Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass,
   const std::vector<Slot>& slots = solution.test.call().slots;
   for (std::uint32_t i = 0; i < slots.size(); ++i) {
     const Slot& slot = slots[i];
-    const bool is_variadic = slot.role == Role::kStar || slot.role == Role::kStarStar;
     // Whoever fills in a parameter that is left out will not build an object for it.
-    const bool matters = slot.is_edited() || (!is_variadic && read.contains(i)) ||
+    const bool matters = slot.is_edited() || (!slot.is_starred() && read.contains(i)) ||
                          (slot.is_required && slot.value.is(Kind::kObject));
     if (const auto text = matters ? speller.input(slot.value, imports) : std::nullopt) {
       seed.inputs.emplace_back(slot.name, *text);

@@ -30,20 +30,9 @@ Edits best(Edits edits) {
   return edits;
 }
 
-std::size_t length_of(const Value& value) {
-  if (value.is_text()) return value.text().size();
-  return value.is_sequence() ? value.items().size() : 0;
-}
-
 bool is_type_test(std::string_view name) {
   return name == step::kIsInstance || name == step::kIsSubclass || name == step::kHasAttribute ||
          name == step::kCallable || name == step::kTypeOf;
-}
-
-const Class* class_of_subject(const Value& subject) {
-  if (const auto* recipe = subject.as<Recipe>()) return recipe->callee.as<Class>();
-  const auto* instance = subject.as<Instance>();
-  return instance != nullptr ? instance->project_class() : subject.as<Class>();
 }
 
 bool can_stand_at(const Leaf& leaf, const Value& input) {
@@ -56,8 +45,8 @@ bool can_stand_at(const Leaf& leaf, const Value& input) {
   }
   if (leaf.path.size() > 1) return true;
   // The subject keeps its methods.
-  const Class* before = class_of_subject(leaf.input);
-  const Class* after = class_of_subject(input);
+  const Class* before = class_made_by(leaf.input);
+  const Class* after = class_made_by(input);
   return before != nullptr && after != nullptr && after->derives_from(*before) &&
          (input.as<Class>() == nullptr) == (leaf.input.as<Class>() == nullptr);
 }
@@ -94,9 +83,8 @@ Edits Inverter::flip(const Value& condition, bool outcome) {
 Edits Inverter::mend(const Event& fault) {
   const Term* term = fault.condition.origin;
   if (term == nullptr) return {};
-  const bool is_missing =
-      term->primitive == "contains" &&
-      (term->arguments[0].is(Kind::kDict) && !is_mutable_container(term->arguments[1]));
+  const bool is_missing = term->primitive == "contains" && (term->arguments[0].is(Kind::kDict) &&
+                                                            !is_mutable(term->arguments[1].kind()));
   if (is_type_test(term->primitive) || is_missing) return flip(fault.condition, true);
   // Code that loops over a parameter more often means a list than a text.
   Edits edits =
@@ -327,7 +315,7 @@ std::optional<Edit> Inverter::as_subject(const Value& object) const {
 }
 
 Edits Inverter::prepare() {
-  const Class* type = class_of_subject(test_.subject());
+  const Class* type = class_made_by(test_.subject());
   Edits edits;
   if (type == nullptr || test_.subject().as<Recipe>() == nullptr ||
       test_.setup_steps() >= capacity::kSetupSteps) {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "extractor/parse.h"
+#include "pools/globals.h"
 
 namespace branchseed::solver {
 namespace {
@@ -21,17 +22,6 @@ bool is_subject(const ir::Expr& expr) {
   const auto* name = expr.as<ir::Name>();
   return name != nullptr && name->id.starts_with("subject") &&
          name->id.find_first_not_of('_', 7) == std::string::npos;
-}
-
-bool is_dotted(const ir::Expr& expr) {
-  const auto* attribute = expr.as<ir::Attribute>();
-  return attribute != nullptr ? is_dotted(*attribute->object) : expr.as<ir::Name>() != nullptr;
-}
-
-const Class* class_made_by(const Value& input) {
-  if (const auto* recipe = input.as<Recipe>()) return recipe->callee.as<Class>();
-  const auto* instance = input.as<Instance>();
-  return instance != nullptr ? instance->project_class() : input.as<Class>();
 }
 
 class Reader {
@@ -140,7 +130,7 @@ class Reader {
     }
     if (const auto* made = expr.as<ir::Call>()) return call(*made);
     if (const auto* attribute = expr.as<ir::Attribute>();
-        attribute != nullptr && (is_subject(*attribute->object) || !is_dotted(expr))) {
+        attribute != nullptr && (is_subject(*attribute->object) || !pools::is_dotted(expr))) {
       Recipe recipe;
       recipe.form = Recipe::Form::kGet;
       recipe.name = attribute->name;
@@ -148,7 +138,7 @@ class Reader {
       return make_recipe(std::move(recipe));
     }
     if (is_subject(expr)) return subject_reference();
-    if (is_dotted(expr)) return reference(expr);
+    if (pools::is_dotted(expr)) return reference(expr);
     if (expr.as<ir::Lambda>() == nullptr) throw Unreadable{};
     Recipe recipe;
     recipe.form = Recipe::Form::kSource;

@@ -31,6 +31,12 @@ Value replaced(const Value& input, std::span<const std::uint32_t> path, const Va
 
 }  // namespace
 
+const evaluator::Class* class_made_by(const Value& input) {
+  if (const auto* recipe = input.as<Recipe>()) return recipe->callee.as<evaluator::Class>();
+  const auto* instance = input.as<evaluator::Instance>();
+  return instance != nullptr ? instance->project_class() : input.as<evaluator::Class>();
+}
+
 Value subject_reference() {
   Recipe reference;
   reference.form = Recipe::Form::kSubject;

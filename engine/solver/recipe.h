@@ -23,11 +23,12 @@ struct Slot {
   Value initial;  // The default, or else what stands for "does not matter".
   bool is_required = false;
 
+  bool is_starred() const { return role == Role::kStar || role == Role::kStarStar; }
   bool is_edited() const { return !same(value, initial); }
 };
 
 // A call to make, or an attribute to read or set.
-struct Recipe : evaluator::Identified {
+struct Recipe final : evaluator::Identified {
   enum class Form : std::uint8_t {
     kCall,
     kGet,
@@ -60,6 +61,9 @@ struct Case {
   Case with(const Path& path, const Value& input) const;
   Case with_step(const Value& step) const;  // Last in the set-up.
 };
+
+// The class that an input is, is an instance of, or calls. Null unless it is the project's.
+const evaluator::Class* class_made_by(const Value& input);
 
 Value subject_reference();
 Value assignment(std::string attribute, Value input);  // A set-up step.

@@ -91,8 +91,7 @@ class Runner {
       const Slot& slot = recipe.slots[i];
       path_.push_back(i);
       // A default is the function's own object, and `is` can tell.
-      const bool is_default = !slot.is_required && !slot.is_edited() && slot.role != Role::kStar &&
-                              slot.role != Role::kStarStar;
+      const bool is_default = !slot.is_required && !slot.is_edited() && !slot.is_starred();
       Value value = is_default ? leaf(slot.initial, slot.initial, slot.hint, slot.role)
                                : input(slot.value, slot.hint, slot.role);
       path_.pop_back();

@@ -54,13 +54,13 @@ std::vector<Case> reductions(const Solution& solution) {
 bool confirm(const Problem& problem, Solution& solution) {
   if (solution.standing != Standing::kChecked) return true;
   std::size_t next = 0;
-  for (std::size_t runs = 0; runs < kShrinkingRuns; ++runs) {
-    std::vector<Case> smaller = reductions(solution);
-    if (next >= smaller.size()) break;
+  std::vector<Case> smaller = reductions(solution);
+  for (std::size_t runs = 0; runs < kShrinkingRuns && next < smaller.size(); ++runs) {
     std::optional<Solution> again = rerun(problem, solution, std::move(smaller[next]), false);
     if (again && again->run->ending <= solution.run->ending &&
         !problem.tried.contains(again->script.text())) {
       solution = std::move(*again);
+      smaller = reductions(solution);
     } else {
       ++next;
     }

@@ -58,9 +58,7 @@ std::vector<Slot> anything() {
 }
 
 bool is_variadic(const std::vector<Slot>& slots) {
-  return !slots.empty() && std::ranges::all_of(slots, [](const Slot& slot) {
-    return slot.role == Role::kStar || slot.role == Role::kStarStar;
-  });
+  return !slots.empty() && std::ranges::all_of(slots, &Slot::is_starred);
 }
 
 // For state that a method changes through another name, which the source does not show plainly.

@@ -59,7 +59,7 @@ std::vector<Passing> passing_of(const Recipe& recipe, bool with_defaults) {
   for (std::size_t i = 0; i < slots.size(); ++i) {
     const Slot& slot = slots[i];
     const bool given = is_given(slot) || (with_defaults && slot.initial.known());
-    if (slot.role == Role::kStar || slot.role == Role::kStarStar) {
+    if (slot.is_starred()) {
       passing.push_back(slot.role == Role::kStar ? Passing::kStar : Passing::kStarStar);
     } else if (i < positional || (given && unbroken && slot.role == Role::kPositionalOnly) ||
                (is_given(slot) && unbroken && recipe.by_position && slot.role == Role::kEither)) {

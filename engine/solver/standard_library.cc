@@ -9,7 +9,7 @@ namespace branchseed::solver {
 namespace {
 
 // Empty if the program is no Python, and stands beside none.
-std::string locate() {
+std::string library_folder() {
   const std::optional<std::string> self = disk::real("/proc/self/exe");
   if (!self) return {};
   for (const std::string& program : {*self, disk::join(disk::parent(*self), "python3")}) {
@@ -25,7 +25,7 @@ std::string locate() {
 }  // namespace
 
 const ModuleSource* StandardLibrary::find(std::string_view name) {
-  static const std::string kFolder = locate();
+  static const std::string kFolder = library_folder();
   const auto [entry, is_new] = files_.try_emplace(std::string(name));
   File& file = entry->second;
   if (is_new && !kFolder.empty()) {

@@ -14,7 +14,7 @@ constexpr int kDepth = 16;
 bool is_empty_container(const Value& value) {
   const auto* instance = value.as<Instance>();
   const Value& plain = instance != nullptr ? instance->base : value;
-  return is_mutable_container(plain) && !truth(plain);
+  return is_mutable(plain.kind()) && !truth(plain);
 }
 
 // A model says whether its instances hold the application's values, or only its own.

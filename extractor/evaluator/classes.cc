@@ -45,11 +45,6 @@ constexpr auto kInert = std::to_array<std::string_view>({
     "collections.abc.Sized",
 });
 
-bool is_mutable(Kind kind) {
-  return kind == Kind::kList || kind == Kind::kSet || kind == Kind::kDict ||
-         kind == Kind::kByteArray;
-}
-
 // The C3 linearisation, without the class itself.
 std::vector<const Class*> merge(std::vector<std::vector<const Class*>> lists) {
   std::vector<const Class*> merged;

@@ -108,8 +108,7 @@ Value find_member(Interpreter& vm, const Value& type, CallArguments arguments) {
   std::vector<std::pair<Value, Value>> entries;
   for (const Value& member : members_of(own)) entries.emplace_back(value_of(member), member);
   const std::optional<Value> by_value = table(entries);
-  if (arguments.positional.size() != 1 || !by_value ||
-      is_mutable_container(arguments.positional[0])) {
+  if (arguments.positional.size() != 1 || !by_value || is_mutable(arguments.positional[0].kind())) {
     return vm.opaque(all_values(std::move(arguments)));
   }
   const Value& given = arguments.positional[0];

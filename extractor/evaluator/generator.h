@@ -41,7 +41,7 @@ class Generator final : public Iterator {
 };
 
 // Nothing that the evaluator models ever waits, so a coroutine runs in one go when it is awaited.
-struct Coroutine : Identified {
+struct Coroutine final : Identified {
   explicit Coroutine(std::shared_ptr<Frame> body) : frame(std::move(body)) {}
   std::string type_name() const override { return "coroutine"; }
 

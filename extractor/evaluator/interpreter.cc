@@ -12,12 +12,6 @@ namespace {
 constexpr std::size_t kElementsPerStep = 64;
 constexpr int kGuessDepth = 3;
 
-std::size_t size_of(const Value& value) {
-  if (value.is_text()) return value.text().size();
-  if (value.is_sequence()) return value.items().size();
-  return value.is_table() ? value.table().size() : 0;
-}
-
 bool is_lookup(std::string_view name) {
   return name == "getitem" || name == "dict.get" || name == "list.pop" || name == "dict.pop" ||
          name == "dict.setdefault";
@@ -60,7 +54,7 @@ bool changes_receiver(const library::Primitive& primitive) {
 
 bool holds_guess(const Value& value, int depth) {
   if (value.guess || !value.known()) return true;
-  if (depth == 0 || size_of(value) > kElementsPerStep) return false;
+  if (depth == 0 || length_of(value) > kElementsPerStep) return false;
   const auto inner = [&](const Value& item) { return holds_guess(item, depth - 1); };
   if (value.is_sequence()) return std::ranges::any_of(value.items(), inner);
   return value.is_table() && std::ranges::any_of(value.table().entries(), [&](const auto& entry) {
@@ -81,11 +75,6 @@ bool all_known(const std::vector<Value>& arguments, std::span<const library::Key
 }
 
 }  // namespace
-
-bool is_mutable_container(const Value& value) {
-  return value.is(Kind::kList) || value.is(Kind::kDict) || value.is(Kind::kSet) ||
-         value.is(Kind::kByteArray);
-}
 
 bool is_doubtful(const Value& value) { return holds_guess(value, kGuessDepth); }
 
@@ -110,7 +99,7 @@ Scoped<std::size_t> Interpreter::nest() {
 }
 
 void Interpreter::refresh(Value& value) const {
-  if (!is_mutable_container(value)) return;
+  if (!is_mutable(value.kind())) return;
   if (const auto found = changed_.find(value.identity()); found != changed_.end()) {
     value.origin = found->second;
   }
@@ -118,7 +107,7 @@ void Interpreter::refresh(Value& value) const {
 }
 
 void Interpreter::distrust(const Value& container) {
-  if (!is_mutable_container(container)) return;
+  if (!is_mutable(container.kind())) return;
   if (is_import()) return program.distrust(container);
   journal_.save(container);  // Keeps its address from being used again.
   distrusted_.insert(container.identity());
@@ -135,11 +124,11 @@ Value Interpreter::mutate(const library::Primitive& primitive, std::vector<Value
   will_change(receiver);
   const bool tracked = !is_import() && std::ranges::any_of(arguments, [&](const Value& argument) {
     return argument.origin != nullptr &&
-           (&argument == arguments.data() || is_mutable_container(argument));
+           (&argument == arguments.data() || is_mutable(argument.kind()));
   }) && (receiver.origin != nullptr || primitive.name.ends_with("update"));
   Value before;
   if (tracked) {
-    tick(size_of(receiver) / kElementsPerStep);
+    tick(length_of(receiver) / kElementsPerStep);
     before = guessed(shallow_copy(receiver), receiver.guess);
     before.origin = receiver.origin;
   }
@@ -184,7 +173,7 @@ std::optional<Value> Interpreter::attempt(const library::Primitive& primitive,
   }
   if (std::optional<Value> result = by_version(primitive, arguments)) return result;
   const bool mutates =
-      !arguments.empty() && is_mutable_container(arguments[0]) && changes_receiver(primitive);
+      !arguments.empty() && is_mutable(arguments[0].kind()) && changes_receiver(primitive);
   Value result;
   std::optional<Raised> error;
   try {
@@ -201,7 +190,7 @@ std::optional<Value> Interpreter::attempt(const library::Primitive& primitive,
     return std::nullopt;
   }
   if (error) fault(*error, primitive.name, arguments, keywords);
-  if (!is_lookup(primitive.name)) tick(size_of(result) / kElementsPerStep);
+  if (!is_lookup(primitive.name)) tick(length_of(result) / kElementsPerStep);
   result.guess |= guess || (!mutates && reads_elements(primitive.name, result) &&
                             std::ranges::any_of(arguments, is_doubtful));
   if (is_import() || (mutates && !is_lookup(primitive.name)) ||
@@ -240,8 +229,8 @@ Value Interpreter::chosen(Value constant, const Frame& frame, Mark from, Mark to
   constexpr std::size_t kConditions = 4;
   constexpr std::size_t kSearchedEvents = 32;
   const bool is_plain = constant.known() && !constant.is(Kind::kObject) &&
-                        (constant.is_text() || size_of(constant) == 0);
-  if (constant.origin != nullptr || !is_plain || is_mutable_container(constant) ||
+                        (constant.is_text() || length_of(constant) == 0);
+  if (constant.origin != nullptr || !is_plain || is_mutable(constant.kind()) ||
       from.event >= to.event) {
     return constant;
   }
@@ -372,7 +361,7 @@ Value Interpreter::recall(const Frame& frame, const ir::Expr& dotted, Value valu
   if (is_import() || value.origin != nullptr || value.is(Kind::kObject) || frame.module->is_model) {
     return value;
   }
-  if (!is_doubtful(value) && !(is_mutable_container(value) && program.distrusts(value))) {
+  if (!is_doubtful(value) && !(is_mutable(value.kind()) && program.distrusts(value))) {
     return value;
   }
   return guide_->recall(*frame.module->source, dotted, value);

@@ -138,15 +138,7 @@ class Interpreter {
   std::unordered_set<const void*> distrusted_;
 };
 
-bool is_mutable_container(const Value& value);
-
 // Whether the value is unknown or a guess, or is a small container that holds such.
 bool is_doubtful(const Value& value);
-
-// The value, as a guess if `doubtful`.
-inline Value guessed(Value value, bool doubtful = true) {
-  value.guess |= doubtful;
-  return value;
-}
 
 }  // namespace branchseed::evaluator

@@ -50,7 +50,7 @@ struct Identified : Object {
   std::size_t hash() const override;
 };
 
-struct Module : Identified {
+struct Module final : Identified {
   std::string type_name() const override { return "module"; }
 
   std::string name;
@@ -65,7 +65,7 @@ struct Module : Identified {
 };
 
 // `from module import name`, until the name is first read.
-struct PendingImport : Identified {
+struct PendingImport final : Identified {
   PendingImport(std::string from, std::string what)
       : module(std::move(from)), name(std::move(what)) {}
   std::string type_name() const override { return "import"; }
@@ -75,7 +75,7 @@ struct PendingImport : Identified {
 };
 
 // Anything from outside the project, known by its dotted name: `len`, `str.strip`, `os.environ`.
-struct External : Object {
+struct External final : Object {
   explicit External(std::string dotted);
   std::string type_name() const override { return "external"; }
   bool truth() const override;
@@ -88,7 +88,7 @@ struct External : Object {
   bool is_definite;  // Known to be a class or a function, and so no other kind of value.
 };
 
-struct Function : Identified {
+struct Function final : Identified {
   std::string type_name() const override { return "function"; }
 
   const ir::Scope* scope = nullptr;
@@ -97,7 +97,7 @@ struct Function : Identified {
   Namespace attributes;
 };
 
-struct BoundMethod : Object {
+struct BoundMethod final : Object {
   BoundMethod(Value callee, Value self) : function(std::move(callee)), receiver(std::move(self)) {}
   std::string type_name() const override { return "method"; }
 
@@ -105,7 +105,7 @@ struct BoundMethod : Object {
   Value receiver;
 };
 
-struct Descriptor : Identified {
+struct Descriptor final : Identified {
   enum class Role : std::uint8_t { kStatic, kClass, kProperty, kCachedProperty };
   Descriptor(Role what, Value callee) : role(what), function(std::move(callee)) {}
   std::string type_name() const override { return "descriptor"; }
@@ -117,7 +117,7 @@ struct Descriptor : Identified {
 };
 
 // A field of a dataclass or a named tuple; also what `dataclasses.field()` returns.
-struct Field : Identified {
+struct Field final : Identified {
   std::string type_name() const override { return "dataclasses.Field"; }
 
   std::string name;
@@ -131,7 +131,7 @@ struct Field : Identified {
 };
 
 // The `__init__` of a dataclass or the `__new__` of a named tuple.
-struct Constructor : Identified {
+struct Constructor final : Identified {
   std::string type_name() const override { return "function"; }
 
   bool makes_tuple = false;
@@ -142,14 +142,14 @@ struct Constructor : Identified {
 };
 
 // A named tuple's attribute.
-struct TupleField : Identified {
+struct TupleField final : Identified {
   explicit TupleField(std::int64_t at) : index(at) {}
   std::string type_name() const override { return "descriptor"; }
 
   std::int64_t index;
 };
 
-struct Class : Identified {
+struct Class final : Identified {
   std::string type_name() const override { return "type"; }
 
   // Along the method resolution order, starting after `after` if that is given.
@@ -179,7 +179,7 @@ struct Class : Identified {
   std::vector<Field> fields;
 };
 
-struct Instance : Object {
+struct Instance final : Object {
   explicit Instance(Value of) : type(std::move(of)) {}
   std::string type_name() const override;
   bool truth() const override;
@@ -201,7 +201,7 @@ struct Instance : Object {
   bool is_input = false;     // Reads of its attributes are traced, so that they can be set.
 };
 
-struct Super : Identified {
+struct Super final : Identified {
   Super(Value after, Value self) : owner(std::move(after)), receiver(std::move(self)) {}
   std::string type_name() const override { return "super"; }
 
@@ -210,7 +210,7 @@ struct Super : Identified {
 };
 
 // A value that differs between the Python versions that we support, such as sys.version_info.
-struct ByVersion : Object {
+struct ByVersion final : Object {
   explicit ByVersion(std::vector<Value> each) : values(std::move(each)) {}
   std::string type_name() const override { return "versioned"; }
   bool truth() const override { throw Unsupported{"it depends on Python's version"}; }

@@ -111,7 +111,7 @@ Value binary_in_place(Interpreter& vm, BinaryOp op, const Value& left, const Val
   }
   const Value target = unwrapped(left);
   const std::string in_place = "i" + std::string(name);
-  if (!is_mutable_container(target) || library::find(in_place) == nullptr) {
+  if (!is_mutable(target.kind()) || library::find(in_place) == nullptr) {
     return binary(vm, op, left, right);
   }
   const bool extends = op == BinaryOp::kAdd && target.is(Kind::kList);

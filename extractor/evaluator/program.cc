@@ -32,9 +32,12 @@ Value& Program::module_value(const ModuleSource& source) {
 }
 
 void Program::run(Module& module) {
-  if (module.started || module.source->module == nullptr || depth_ >= kImportDepth) return;
+  if (module.started || depth_ >= kImportDepth) return;
+  const ModuleSource& source = *module.source;
+  if (source.module == nullptr) loader_.read(source);
+  if (source.module == nullptr) return;
   module.started = true;
-  module.frame->scope = &module.source->module->top();
+  module.frame->scope = &source.module->top();
   module.frame->locals.set("__name__", Value::str(std::string_view(module.name)));
   ++depth_;
   {
@@ -42,7 +45,8 @@ void Program::run(Module& module) {
     run_definitions(vm, *module.frame);
   }
   --depth_;
-  if (!module.is_model) module.changing = changing_names(*module.source->module);
+  if (module.is_model) return;
+  module.changing = source.changing ? *source.changing : changing_names(*source.module);
 }
 
 Module& Program::load(const ModuleSource& source) {
@@ -63,7 +67,7 @@ std::vector<Module*> Program::loaded() const {
 
 Value Program::import(std::string_view name) {
   // The library's answer is exact and cheap, also where the project is the standard library.
-  const ModuleSource* source = is_modelled_module(name) ? nullptr : loader_.find(name);
+  const ModuleSource* source = is_modelled_module(name) ? nullptr : loader_.locate(name);
   return source != nullptr ? module_value(*source) : external(name);
 }
 
@@ -154,7 +158,7 @@ std::optional<Value> Program::attribute(Module& module, std::string_view name) {
     return value;
   }
   if (!module.source->is_package) return std::nullopt;
-  const ModuleSource* part = loader_.find(module.name + "." + std::string(name));
+  const ModuleSource* part = loader_.locate(module.name + "." + std::string(name));
   return part != nullptr ? std::optional(module_value(*part)) : std::nullopt;
 }
 
@@ -184,11 +188,7 @@ Value Program::resolve(Module& module, const ir::Expr& dotted) {
 }
 
 void Program::distrust(const Value& container) {
-  const Kind kind = container.kind();
-  if (kind != Kind::kList && kind != Kind::kSet && kind != Kind::kDict &&
-      kind != Kind::kByteArray) {
-    return;
-  }
+  if (!is_mutable(container.kind())) return;
   journal_.save(container);  // Keeps its address from being used again.
   distrusted_.insert(container.identity());
 }

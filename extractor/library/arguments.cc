@@ -162,9 +162,4 @@ bool holds_unordered(const Value& value) {
   return holds_unordered(value, walk);
 }
 
-Value guess_if(bool doubtful, Value value) {
-  value.guess = value.guess || doubtful;
-  return value;
-}
-
 }  // namespace branchseed::library

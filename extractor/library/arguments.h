@@ -128,7 +128,4 @@ bool is_unordered(const Value& iterable);
 // Whether the value's repr() lists a set in such an order.
 bool holds_unordered(const Value& value);
 
-// The value, marked as a guess if `doubtful`.
-Value guess_if(bool doubtful, Value value);
-
 }  // namespace branchseed::library

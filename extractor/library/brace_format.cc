@@ -63,7 +63,7 @@ class Expansion {
 
   Value run(const Value& pattern) {
     const Text text = expand(pattern.text(), 0);
-    return guess_if(guess_, text_value(Kind::kStr, text));
+    return guessed(text_value(Kind::kStr, text), guess_);
   }
 
  private:

@@ -191,7 +191,7 @@ Value make_str(const Arguments& arguments) {
   }
   if (!value.known()) return Value::str("");
   if (value.is(Kind::kStr)) return value;
-  return guess_if(holds_unordered(value), text_value(Kind::kStr, to_str(value)));
+  return guessed(text_value(Kind::kStr, to_str(value)), holds_unordered(value));
 }
 
 template <Kind K>

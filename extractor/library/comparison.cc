@@ -71,7 +71,7 @@ Value is(const Value& a, const Value& b) {
   if (!same(a, b)) return Value::boolean(false);
   // Whether equal values are one object is up to CPython, except for the ints that it keeps.
   const bool kept = a.is_integral() && a.as_int() >= -5 && a.as_int() <= 256;
-  return guess_if(!kept, Value::boolean(true));
+  return guessed(Value::boolean(true), !kept);
 }
 
 template <bool (*Holds)(Order)>
@@ -90,7 +90,7 @@ Value has(const Value& a, const Value& b) { return Value::boolean(contains(a, b)
 
 Value is_not(const Value& a, const Value& b) {
   const Value identical = is(a, b);
-  return guess_if(identical.guess, Value::boolean(!identical.as_bool()));
+  return guessed(Value::boolean(!identical.as_bool()), identical.guess);
 }
 
 constexpr Primitive kPrimitives[] = {

@@ -123,13 +123,13 @@ Text format_character(const Int& code, const FormatSpec& spec) {
 Value format(const Arguments& arguments) {
   const auto [value, spec] = positional<1, 2>(arguments);
   const Text text = format_value(value, spec.known() ? str_argument(spec) : U"");
-  return guess_if(holds_unordered(value), text_value(Kind::kStr, text));
+  return guessed(text_value(Kind::kStr, text), holds_unordered(value));
 }
 
 template <char32_t Conversion>
 Value spell(const Value& value) {
   const Text text = convert(value, Conversion);
-  return guess_if(holds_unordered(value), text_value(Kind::kStr, text));
+  return guessed(text_value(Kind::kStr, text), holds_unordered(value));
 }
 
 constexpr Primitive kPrimitives[] = {

@@ -25,7 +25,7 @@ template <Kind K>
 Value collect(const Arguments& arguments) {
   const auto [iterable] = positional<0, 1>(arguments);
   Value result = Value::collection(K, iterable.known() ? consume(iterable) : std::vector<Value>());
-  return guess_if(result.is_sequence() && is_unordered(iterable), result);
+  return guessed(result, result.is_sequence() && is_unordered(iterable));
 }
 
 Value make_range(const Arguments& arguments) {
@@ -62,7 +62,7 @@ Value extreme(const Arguments& arguments) {
     partial = partial || result == std::partial_ordering::unordered;
     if (Greatest ? std::is_gt(result) : std::is_lt(result)) best = &item;
   }
-  return guess_if(partial && operands.size() == 1 && is_unordered(operands[0]), *best);
+  return guessed(*best, partial && operands.size() == 1 && is_unordered(operands[0]));
 }
 
 Value sum(const Arguments& arguments) {
@@ -85,8 +85,8 @@ Value sum(const Arguments& arguments) {
     }
     total = next;
   }
-  if (total.is(Kind::kBool)) return guess_if(true, total);
-  return guess_if(!moot || (is_unordered(iterable) && !total.is_integral()), total);
+  if (total.is(Kind::kBool)) return guessed(total);
+  return guessed(total, !moot || (is_unordered(iterable) && !total.is_integral()));
 }
 
 Value sort(const Arguments& arguments) {
@@ -99,7 +99,7 @@ Value sort(const Arguments& arguments) {
 Value lazy(std::string type, std::vector<Value> items, std::span<const Value> sources) {
   Value result = make<Lazy>(std::move(type), std::move(items));
   for (const Value& source : sources) result.as<Lazy>()->depend_on(source);
-  return guess_if(std::ranges::any_of(sources, is_unordered), result);
+  return guessed(result, std::ranges::any_of(sources, is_unordered));
 }
 
 Value reversed(const Value& sequence) {

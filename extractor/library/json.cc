@@ -148,7 +148,7 @@ class Writer {
 
   Value document(const Value& value) {
     write(value, 0);
-    return guess_if(guess_, Value::str(std::move(out_)));
+    return guessed(Value::str(std::move(out_)), guess_);
   }
 
  private:

@@ -97,7 +97,7 @@ Value hypotenuse(const Arguments& arguments) {
   for (const Value& side : variadic(arguments, 0)) {
     length = std::hypot(length, float_argument(side));
   }
-  return guess_if(arguments.positional.size() > 1, Value::real(length));
+  return guessed(Value::real(length), arguments.positional.size() > 1);
 }
 
 Value is_close(const Arguments& arguments) {
@@ -171,7 +171,7 @@ Value product(const Arguments& arguments) {
   const auto [iterable, start] = parameters<1>(arguments, {"", "*start"});
   Value result = start.known() ? start : Value::integer(1);
   for (const Value& item : consume(iterable)) result = multiply(result, item);
-  return guess_if(is_unordered(iterable) && !result.is_integral(), result);
+  return guessed(result, is_unordered(iterable) && !result.is_integral());
 }
 
 // A year with the same calendar, which repeats every 400.

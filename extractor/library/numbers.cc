@@ -64,7 +64,7 @@ Value with_defaults(const Arguments& arguments) {
       arguments.keywords, [](const Keyword& keyword) { return keyword.name != "signed"; });
   if (arguments.positional.size() + static_cast<std::size_t>(named) >= Count) return F(arguments);
   try {
-    return guess_if(true, F(arguments));
+    return guessed(F(arguments));
   } catch (const Raised&) {
     unsupported("an error on which versions differ");
   }

@@ -38,11 +38,6 @@ Value range_parts(const Range& range) {
   return parts;
 }
 
-std::size_t size_of(const Value& container) {
-  if (container.is_text()) return container.text().size();
-  return container.is_table() ? container.table().size() : container.items().size();
-}
-
 bool untouched(const Value& a, const Value& b) {
   return a.identity() != nullptr && !a.is_integral() ? a.identity() == b.identity() : same(a, b);
 }
@@ -189,8 +184,8 @@ void Lazy::depend_on(const Value& iterable) {
 void Lazy::check_fresh(std::size_t from, std::size_t to) const {
   if (abandoned_) unsupported("an iterator that was already used");
   for (const auto& [live, snapshot] : dependencies_) {
-    const std::size_t size = size_of(snapshot);
-    bool fresh = size_of(live) == size;
+    const std::size_t size = length_of(snapshot);
+    bool fresh = length_of(live) == size;
     for (std::size_t i = from; fresh && i < std::min(to, size); ++i) {
       fresh = untouched_at(live, snapshot, i) && untouched_at(live, snapshot, size - 1 - i);
     }

@@ -101,7 +101,7 @@ Value add_in_place(const Value& a, const Value& b) {
     if (a.identity() == b.identity()) unsupported("adding a bytearray to itself");
   }
   extend(a, b);
-  return guess_if(is_unordered(b), a);
+  return guessed(a, is_unordered(b));
 }
 
 Value multiply_in_place(const Value& a, const Value& b) {

@@ -24,7 +24,7 @@ class Interpolation {
       out += take_one_of(rest_, U"%") != 0 ? U"%" : field();
     }
     if (used_ < pending_.size() && !has_mapping()) fail("TypeError", "values are left over");
-    return guess_if(guess_, text_value(kind_, out.append(rest_)));
+    return guessed(text_value(kind_, out.append(rest_)), guess_);
   }
 
  private:

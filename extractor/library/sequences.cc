@@ -205,7 +205,7 @@ void extend(const Value& list, const Value& iterable) {
   const std::vector<Value> items = consume(iterable);
   check_length(length(list) + items.size());
   const bool unordered = is_unordered(iterable);
-  for (const Value& item : items) list.items().push_back(guess_if(unordered, item));
+  for (const Value& item : items) list.items().push_back(guessed(item, unordered));
 }
 
 }  // namespace branchseed::library

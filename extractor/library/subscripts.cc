@@ -154,7 +154,7 @@ Value unpack(const Arguments& arguments) {
     const Value rest = Value::list({from, from + spare + 1});
     items.insert(items.erase(from, from + spare + 1), rest);
   }
-  return guess_if(is_unordered(iterable), Value::tuple(std::move(items)));
+  return guessed(Value::tuple(std::move(items)), is_unordered(iterable));
 }
 
 constexpr Primitive kPrimitives[] = {

@@ -46,7 +46,7 @@ Value pop_last(const Value& self) {
   const bool unordered = is_unordered(self);
   const auto [key, value] = self.table().entries().back();
   self.table().erase(key);
-  return self.is_set() ? guess_if(unordered, key) : Value::tuple({key, value});
+  return self.is_set() ? guessed(key, unordered) : Value::tuple({key, value});
 }
 
 Value clear(const Value& self) {
@@ -75,7 +75,7 @@ Value from_keys(const Arguments& arguments) {
   const auto [keys, value] = positional<1, 2>(arguments);
   Value dict = Value::dict();
   for (const Value& key : consume(keys)) put(dict, key, or_none(value));
-  return guess_if(is_unordered(keys), dict);
+  return guessed(dict, is_unordered(keys));
 }
 
 template <DictView::Part Part>

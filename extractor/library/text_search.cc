@@ -208,8 +208,8 @@ Value join(const Value& self, const Value& iterable) {
     out += peer(self, part);
     check_length(out.size());
   }
-  return guess_if(is_unordered(iterable) || std::ranges::any_of(parts, &Value::guess),
-                  like(self, out));
+  return guessed(like(self, out),
+                 is_unordered(iterable) || std::ranges::any_of(parts, &Value::guess));
 }
 
 std::size_t padding(const Value& self, std::int64_t width) {

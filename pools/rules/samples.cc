@@ -143,11 +143,6 @@ Values items_of(const Value& value) {
   }
 }
 
-std::size_t length_of(const Value& value) {
-  if (value.is_sequence()) return value.items().size();
-  return value.is_table() ? value.table().size() : text_of(value).size();
-}
-
 std::optional<Int> whole(const Value& value) {
   if (value.is_integral()) return value.as_int();
   if (!value.is(Kind::kFloat)) return std::nullopt;

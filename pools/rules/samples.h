@@ -20,7 +20,6 @@ bool is_display(const Value& value);
 // Each is empty, or zero, for a value of another type.
 const Text& text_of(const Value& value);
 Values items_of(const Value& value);
-std::size_t length_of(const Value& value);  // Of a text or a container.
 
 std::optional<Int> whole(const Value& value);  // Of an int, or of a float such as 3.0.
 // A whole number that is small enough to be a position in a seed, counted from either end.
