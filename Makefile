@@ -3,12 +3,15 @@
 # make test      the same, then runs the C++ and Python tests
 # make lint      clang-format, ruff, mypy and clang-tidy
 # make bench     runs every benchmark, for hours; options go in BENCH (see benchmarks/README.md)
-# make test-all  adds the slow tests, sanitizers, and the other Pythons and compiler on PATH
+# make test-all  adds the slow tests, Clang, sanitizers, current libraries and other Pythons
+# make fuzz      runs each fuzz target for ten minutes; options go in FUZZ (see docs/building.md)
+# make bench-speed  measures indexing, requests and tracing
 
 PYTHON ?= python3
 VENV ?= .venv
 BUILD ?= build/release
 WERROR ?= OFF
+PYTHONS ?= 3.10 3.14
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 BIN := $(VENV)/bin
@@ -17,7 +20,13 @@ PYTEST := BRANCHSEED_BUILD=$(abspath $(BUILD)) $(BIN)/python -m pytest
 DOWNLOADS := $(abspath build/downloads)
 CONFIGURE := cmake -S . -G Ninja --log-level=WARNING -DBRANCHSEED_TESTS=ON \
 	-DBRANCHSEED_DOWNLOADS=$(DOWNLOADS)
-SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+CLANG = $(shell ls /usr/bin/clang++-[0-9]* | sort -V | tail -n 1)
+CONFIGURE_CLANG = $(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DBRANCHSEED_PCH=ON \
+	-DCMAKE_C_COMPILER=$(subst ++,,$(CLANG)) -DCMAKE_CXX_COMPILER=$(CLANG)
+SANITIZE := -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all \
+	-D_GLIBCXX_ASSERTIONS
+LIBRARIES := catch2 cli11 fmt libboost-headers libunistring msgpack-cxx nlohmann_json pcre2 \
+	'spdlog>=1.17' tomlplusplus xxhash
 
 CODE := extractor cfg pools engine python
 # Folders are listed too, so that deleting a file counts as a change.
@@ -26,7 +35,8 @@ CXX_FILES = $(shell find $(CODE) tests -name '*.cc' -o -name '*.h')
 
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 
-.PHONY: all demo test bench lint test-all test-sanitized test-clang test-pythons clean
+.PHONY: all demo test bench bench-speed lint fuzz sanitized clean
+.PHONY: test-all test-sanitized test-threads test-pythons
 .NOTPARALLEL:
 
 all: $(VENV)/installed-$(WERROR)
@@ -60,7 +70,7 @@ $(VENV)/installed-$(WERROR): $(VENV)/ready $(SOURCES)
 	$(PIP) install --verbose --no-build-isolation --no-deps --force-reinstall . \
 		-C build-dir=$(BUILD) -C build.targets=branchseed -C build.targets=_native \
 		-C cmake.define.BRANCHSEED_TESTS=ON -C cmake.define.BRANCHSEED_WERROR=$(WERROR) \
-		-C cmake.define.BRANCHSEED_DOWNLOADS=$(DOWNLOADS)
+		-C cmake.define.BRANCHSEED_DOWNLOADS=$(DOWNLOADS) -C cmake.define.BRANCHSEED_LAYERS=$(LAYERS)
 	touch $@
 
 demo: all
@@ -74,6 +84,11 @@ test: all $(VENV)/bench-ready $(VENV)/browser-ready
 bench: all $(VENV)/bench-ready
 	$(BIN)/python benchmarks/bench.py $(BENCH)
 
+bench-speed: all
+	$(BIN)/python benchmarks/speed/serving.py
+	$(BIN)/python benchmarks/speed/indexing.py
+	$(BIN)/python benchmarks/speed/tracing.py
+
 # clang-tidy cannot read GCC's precompiled headers, so it gets compile commands without them.
 lint: $(VENV)/lint-ready
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
@@ -85,32 +100,48 @@ lint: $(VENV)/lint-ready
 	@echo clang-tidy
 	@ls -S $(filter %.cc,$(CXX_FILES)) | xargs -n 1 -P $(JOBS) $(BIN)/clang-tidy -p build/lint --quiet
 
-test-all: test test-sanitized test-clang test-pythons
+test-all: test test-sanitized test-threads test-pythons
 	$(PYTEST) -m slow
 
-test-sanitized: all
-	$(CONFIGURE) -B build/sanitized -DCMAKE_BUILD_TYPE=None -DBRANCHSEED_PCH=ON \
-		-DCMAKE_C_FLAGS="$(SANITIZE)" -DCMAKE_CXX_FLAGS="-g1 $(SANITIZE)"
+build/clang-ready: scripts/install-system-packages
+	scripts/install-system-packages $(PYTHON) --clang
+	mkdir -p build && touch $@
+
+# One build with Clang serves the sanitizers' tests and the fuzzers.
+sanitized: $(VENV)/ready build/clang-ready
+	$(CONFIGURE_CLANG) -B build/sanitized -DBRANCHSEED_FUZZ=ON \
+		-DCMAKE_C_FLAGS="$(SANITIZE)" -DCMAKE_CXX_FLAGS="-gline-tables-only $(SANITIZE)"
 	cmake --build build/sanitized
+
+test-sanitized: all sanitized
 	ctest --test-dir build/sanitized --output-on-failure --no-tests=error --parallel $(JOBS)
 	BRANCHSEED_BUILD=$(abspath build/sanitized) $(BIN)/python -m pytest tests/extractor/evaluator
 
-test-clang: $(VENV)/ready
-ifeq ($(shell command -v clang++),)
-	@echo "Skipped: clang++ is not on PATH."
-else
-	$(CONFIGURE) -B build/clang -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_COMPILER=clang++
-	cmake --build build/clang
-	ctest --test-dir build/clang --output-on-failure --no-tests=error --parallel $(JOBS)
-endif
+fuzz: sanitized
+	$(BIN)/python tests/fuzz/run.py build/sanitized $(FUZZ)
 
-test-pythons: $(VENV)/ready
-	@for python in python3.10 python3.11 python3.12 python3.13 python3.14; do \
-		if ! version=$$($$python --version 2> /dev/null); then \
-			echo "Skipped: $$python is not on PATH."; \
-		elif [ "$$version" != "$$($(BIN)/python --version)" ]; then \
-			$(MAKE) test PYTHON=$$python VENV=build/$$python/venv BUILD=build/$$python/cmake || exit; \
-		fi; \
+# This build also takes the current release of each library, where the others take the system's.
+test-threads: build/clang-ready
+	scripts/conda-environment $(abspath build/libraries) $(LIBRARIES)
+	$(CONFIGURE_CLANG) -B build/threads -DCMAKE_PREFIX_PATH=$(abspath build/libraries) \
+		-DCMAKE_C_FLAGS=-fsanitize=thread -DCMAKE_CXX_FLAGS="-gline-tables-only -fsanitize=thread"
+	cmake --build build/threads --target branchseed engine_test
+	build/threads/tests/engine_test
+	rm -rf build/threads/store
+	for state in cold warm; do \
+		build/threads/branchseed index --source python --store build/threads/store || exit; \
+	done
+	build/threads/branchseed report --source examples --store build/threads/store \
+		-o build/threads/report.html
+
+# Only the extension depends on the Python, so these builds reuse the layers of the first.
+test-pythons: all
+	for version in $(PYTHONS); do \
+		folder=$(abspath build)/python$$version; \
+		scripts/conda-environment $$folder/conda python=$$version && \
+		$(MAKE) all PYTHON=$$folder/conda/bin/python VENV=$$folder/venv BUILD=$$folder/cmake \
+			LAYERS=$(abspath $(BUILD)) && \
+		$$folder/venv/bin/python -m pytest tests/python || exit; \
 	done
 
 clean:

@@ -33,3 +33,5 @@ endforeach()
 add_library(store_faults MODULE engine/store/faults.cc)
 target_link_libraries(store_faults PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(store_faults PROPERTIES PREFIX "")
+
+add_subdirectory(fuzz)

@@ -1,0 +1,17 @@
+# `make fuzz` links these with libFuzzer. Every build replays what it has found, from findings/.
+
+foreach(name lowering literals regex log rpc)
+  add_executable(fuzz_${name} ${name}.cc)
+  target_link_libraries(fuzz_${name} PRIVATE branchseed_engine)
+  if(BRANCHSEED_FUZZ)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz_${name} PRIVATE replay.cc)
+    target_compile_options(fuzz_${name} PRIVATE -O0)
+  endif()
+  file(GLOB findings CONFIGURE_DEPENDS findings/${name}-*)
+  if(findings)
+    add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${findings})
+  endif()
+endforeach()
+target_compile_definitions(fuzz_rpc PRIVATE BRANCHSEED_FUZZ_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
