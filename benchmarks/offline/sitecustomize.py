@@ -1,5 +1,6 @@
 """Keeps the random calls of a generator without a sandbox off the network and out of the shell."""
 
+import socket
 import sys
 
 _REFUSED = {
@@ -9,8 +10,10 @@ _REFUSED = {
 }
 
 
-def _audit(event: str, _: tuple[object, ...]) -> None:
-    if event in _REFUSED:
+def _audit(event: str, arguments: tuple[object, ...]) -> None:
+    # `connect` looks a host's name up before it raises its event, so the socket itself is refused.
+    is_remote = event == "socket.__new__" and arguments[1] in (socket.AF_INET, socket.AF_INET6)
+    if is_remote or event in _REFUSED:
         raise PermissionError(f"The benchmark does not allow {event}.")
 
 

@@ -77,6 +77,7 @@ def test_the_network_is_refused(sandbox):
         address = server.getsockname()
         for line in (f"socket.socket().connect({address})", f"socket.create_connection({address})"):
             assert run(box, line).unfit == "used the network"
+        assert run(box, "socket.socket()").unfit == "used the network"
         with pytest.raises(BlockingIOError):
             server.accept()
 

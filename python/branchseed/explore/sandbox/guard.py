@@ -8,6 +8,7 @@ import contextlib
 import io
 import os
 import signal
+import socket
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
@@ -91,6 +92,8 @@ class Guard:
             self._open(arguments[0], arguments[2])
         elif event in _REFUSED:
             self.refuse(_REFUSED[event])
+        elif event == "socket.__new__" and arguments[1] in (socket.AF_INET, socket.AF_INET6):
+            self.refuse(_NETWORK)  # `connect` looks a host's name up before it raises its event.
         elif event in _CHANGES:
             for path, folder in _CHANGES[event]:
                 self._change(arguments[path], None if folder is None else arguments[folder])
