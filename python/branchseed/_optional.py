@@ -9,7 +9,7 @@ from importlib import metadata
 def require(package: str, *, at_least: str, below: str) -> None:
     """Raises ImportError, naming the supported versions, unless one of them is installed.
 
-    `package` is also the name of branchseed's extra for it. It is not imported.
+    The package is not imported.
     """
     try:
         found = metadata.version(package)
@@ -18,11 +18,9 @@ def require(package: str, *, at_least: str, below: str) -> None:
     if found and _release(at_least) <= _release(found) < _release(below):
         return
     state = f"{found} is installed" if found else "it is not installed"
-    raise ImportError(
-        f"branchseed needs {package}>={at_least},<{below}, but {state}; "
-        f"run `pip install 'branchseed[{package}]'`.",
-        name=package,
-    )
+    wanted = f"{package}>={at_least},<{below}"
+    message = f"branchseed needs {wanted}, but {state}; run `pip install '{wanted}'`."
+    raise ImportError(message, name=package)
 
 
 def _release(version: str) -> tuple[int, ...]:

@@ -1,6 +1,8 @@
 """The package serves seeds once it is installed outside the checkout."""
 
 import json
+import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -22,7 +24,10 @@ def gate(word: str, code: int):
 """
 
 
-def wheel_from_sdist(folder):
+SYSTEM = re.compile(r"(ld-linux.*|lib(c|dl|gcc_s|m|pthread|rt|stdc\+\+))\.so")
+
+
+def wheel_from_sdist(folder, _monkeypatch):
     """Building from the source archive also shows that the archive is complete."""
     build = f"from scikit_build_core.build import build_sdist; build_sdist({str(folder)!r})"
     subprocess.run([sys.executable, "-c", build], cwd=ROOT, check=True)
@@ -32,12 +37,15 @@ def wheel_from_sdist(folder):
     return wheel
 
 
-def git_url(_folder):
+def git_url(_folder, monkeypatch):
+    """The other test builds everything, so this one links the layers that `make` has built."""
+    if build := os.environ.get("BRANCHSEED_BUILD"):
+        monkeypatch.setenv("SKBUILD_CMAKE_DEFINE", f"BRANCHSEED_LAYERS={build}")
     return f"git+{ROOT.as_uri()}"
 
 
 @pytest.mark.parametrize("package", [wheel_from_sdist, git_url])
-def test_an_installed_package_serves_seeds(tmp_path, package):
+def test_an_installed_package_serves_seeds(tmp_path, monkeypatch, package):
     def run(name, *words):
         command = [tmp_path / "venv" / "bin" / name, *words]
         return subprocess.check_output(command, cwd=tmp_path / "app", text=True)
@@ -48,7 +56,14 @@ def test_an_installed_package_serves_seeds(tmp_path, package):
     (tmp_path / "app").mkdir()
     (tmp_path / "app" / "gate.py").write_text(GATE)
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
-    run("pip", "install", package(tmp_path))
+    run("pip", "install", package(tmp_path, monkeypatch))
+
+    [extension] = (tmp_path / "venv" / "lib").rglob("_native*.so")
+    for binary in (extension, tmp_path / "venv" / "bin" / "branchseed"):
+        headers = subprocess.check_output(["objdump", "-p", binary], text=True)
+        needed = re.findall(r"NEEDED +(\S+)", headers)
+        assert needed
+        assert [name for name in needed if not SYSTEM.match(name)] == []
 
     # This Python has no branchseed of its own, and borrows the one beside the program.
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
