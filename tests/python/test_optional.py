@@ -30,5 +30,5 @@ def test_another_version_is_named_with_the_supported_ones(install, version):
 
 
 def test_a_missing_package_names_the_extra():
-    with pytest.raises(ImportError, match=r"not installed; run `pip install 'branchseed\[gadget]'"):
+    with pytest.raises(ImportError, match=r"not installed; run `pip install 'gadget>="):
         require("gadget", at_least="4.9", below="5")
