@@ -29,6 +29,6 @@ def test_another_version_is_named_with_the_supported_ones(install, version):
         require("gadget", at_least="4.9", below="5")
 
 
-def test_a_missing_package_names_the_extra():
+def test_a_missing_package_says_what_to_install():
     with pytest.raises(ImportError, match=r"not installed; run `pip install 'gadget>="):
         require("gadget", at_least="4.9", below="5")
