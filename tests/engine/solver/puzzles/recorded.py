@@ -6,15 +6,15 @@ import hashlib
 import re
 import uuid
 
-SECRET = hashlib.sha1(b"kiln").hexdigest()
+DIGEST = hashlib.sha1(b"kiln").hexdigest()
 SERIAL = uuid.uuid5(uuid.NAMESPACE_DNS, "kiln").int % 100_000
-GLOB = re.compile(SECRET[:4] + r"-\d+\.txt")
+GLOB = re.compile(DIGEST[:4] + r"-\d+\.txt")
 SESSIONS = {}
-ROLES = {SECRET[:3]: "guest", SECRET[3:6]: "owner"}
+ROLES = {DIGEST[:3]: "guest", DIGEST[3:6]: "owner"}
 
 
 def token(header: str):
-    if header.removeprefix("Token ").strip() == SECRET:  # goal
+    if header.removeprefix("Token ").strip() == DIGEST:  # goal
         return "found"
 
 
@@ -24,7 +24,7 @@ def threshold(text: str):
 
 
 def suffix(name: str):
-    if name.startswith("x") and name.endswith(SECRET[:6]):  # goal
+    if name.startswith("x") and name.endswith(DIGEST[:6]):  # goal
         return "found"
 
 
@@ -59,7 +59,7 @@ def spelled_number(source: str):
 
 
 def past_the_parent(key: str, amount: int):
-    if key != SECRET[::-1]:
+    if key != DIGEST[::-1]:
         return None
     if amount > 70:  # goal
         return "found"
@@ -76,12 +76,12 @@ def looked_up(key: str):
         return "found"
 
 
-def _is_secret(text):
-    return text == SECRET
+def _is_known(text):
+    return text == DIGEST
 
 
 def in_a_predicate(text: str):
-    if _is_secret(text.strip()):  # goal
+    if _is_known(text.strip()):  # goal
         return "found"
 
 
@@ -89,7 +89,7 @@ def exercise():
     matched_earlier("guess")
     looked_up("guess")
     in_a_predicate("guess")
-    SESSIONS[SECRET[:8]] = "ann"
+    SESSIONS[DIGEST[:8]] = "ann"
     token("Token guess")
     threshold("0")
     suffix("x")
