@@ -45,13 +45,13 @@ def context(name: str, *, process: bool = False) -> Iterator[None]:
 
 def make_label(name: str, scoped: bool) -> _native.Label:
     """If it is `scoped`, `leave` must follow."""
-    if not isinstance(name, str):
-        raise TypeError(f"A context's name is a string, not {type(name).__name__}.")
     return _native.Label(encodable(name), scoped)
 
 
 def encodable(name: str) -> str:
     """A test's name can hold a lone surrogate, and a log's text is UTF-8."""
+    if not isinstance(name, str):
+        raise TypeError(f"A context's name is a string, not {type(name).__name__}.")
     return name.encode("utf-8", "backslashreplace").decode("utf-8")
 
 

@@ -6,7 +6,7 @@ import os
 import tempfile
 import threading
 from collections.abc import Collection, Iterable
-from typing import Literal, TypeVar, overload
+from typing import Literal, SupportsIndex, TypeVar, overload
 
 from branchseed import _native
 
@@ -42,6 +42,8 @@ class StringExtractor:
 
     def extract_strings(self, statement: str) -> list[Pair]:
         """The pairs of a statement, or of a header without its block. Raises SyntaxError."""
+        if not isinstance(statement, str):
+            raise TypeError(f"A statement is a string, not {type(statement).__name__}.")
         return _native.statement_strings(statement.encode("utf-8", "surrogatepass"))
 
     getInterestingStrings = extract_strings  # noqa: N815
@@ -68,6 +70,8 @@ class StringExtractor:
         asked = [(file, os.fsdecode(file), line) for file, line in lines]
         wanted: dict[str, set[int]] = {}
         for _, name, line in asked:
+            if not isinstance(line, SupportsIndex):
+                raise TypeError(f"A line of {name} is given as {line!r}; pass an integer.")
             wanted.setdefault(name, set()).add(line)
         with self._lock:
             found = {name: self._results(name, numbers) for name, numbers in wanted.items()}

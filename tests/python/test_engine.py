@@ -143,6 +143,12 @@ def test_a_missing_source_and_a_target_of_the_wrong_type(engine, tmp_path):
         engine.seeds(5)
 
 
+@pytest.mark.parametrize("call", ["executed_lines", "context_strings", "context_seeds", "forget"])
+def test_a_context_name_of_the_wrong_type(engine, call):
+    with pytest.raises(TypeError, match="name is a string, not NoneType"):
+        getattr(engine, call)(None)
+
+
 def test_the_package_runs_the_native_program():
     version = subprocess.check_output([sys.executable, "-m", "branchseed", "--version"], text=True)
     assert branchseed.__version__ in version

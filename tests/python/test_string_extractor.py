@@ -241,3 +241,12 @@ def test_the_manuals_examples():
 def test_importing_the_package_does_not_load_the_extractor():
     check = "import sys, branchseed; assert 'branchseed.string_extractor' not in sys.modules"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_an_argument_of_the_wrong_type_is_named(tmp_path):
+    file = tmp_path / "one.py"
+    file.write_text('a == "x"')
+    with pytest.raises(TypeError, match="A statement is a string, not bytes"):
+        StringExtractor().extract_strings(b'a == "x"')
+    with pytest.raises(TypeError, match="given as '1'; pass an integer"):
+        StringExtractor().get_batch([(file, "1")])
