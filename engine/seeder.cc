@@ -316,7 +316,8 @@ SeedReply Seeder::serve(const Target& target, const SeedQuery& query) {
   State::Reply& known =
       state.replies[{key_of(target), query.k, query.global, query.entry, query.starts}];
   if (known.version == 0) {
-    for (const std::string& start : query.starts) state.start_bytes += sizeof start + start.size();
+    for (const std::string& start : query.starts)
+      state.start_bytes += sizeof(std::string) + start.size();
     // The global pool holds what was recorded anywhere in the file.
     if (query.global) known.consulted = branch_ids(*target.file);
   }

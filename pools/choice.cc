@@ -130,16 +130,14 @@ class Tracer {
     const auto* outside = callee.as<External>();
     bool is_invertible = false;
     bool is_modelled = false;
-    if (is_request(callee)) {
-      makeup += of(*call.callee);
-    } else if (outside != nullptr) {
+    if (outside != nullptr && !is_request(callee)) {
       is_invertible = is_invertible_function(*outside);
       is_modelled = evaluator::is_modelled(program_, *outside);
     } else if (method != nullptr && !callee.known()) {
       const Makeup receiver = of(*method->object);
       makeup += receiver;
       is_modelled = is_invertible = is_invertible_method(method->name);
-    } else if (!callee.known()) {
+    } else if (!callee.known() || is_request(callee)) {
       makeup += of(*call.callee);
     }
     if (makeup.is_fed() && !is_invertible) makeup += Makeup{.opaque = &expr};

@@ -114,6 +114,11 @@ void export_settings(const TraceOptions& options, const std::string& source,
 
 // The list is settled here, so that a wrong one stops the command before it starts.
 void export_secrets(const TraceOptions& options, const Engine& engine) {
+  // A shell variable that is not set must not turn the filter off.
+  if (options.secrets && *options.secrets != "none" &&
+      secrets::split_entries(*options.secrets).empty()) {
+    throw UsageError("--secrets is empty; list some names, or give `none` to record everything.");
+  }
   const secrets::Names names = !options.secrets
                                    ? configured_secrets(engine)
                                    : secrets::Names(secrets::split_entries(

@@ -1,6 +1,7 @@
 #include "engine/secrets/redactor.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <msgpack/object.hpp>
 #include <msgpack/unpack.hpp>
@@ -121,13 +122,25 @@ std::pair<std::string_view, std::string_view> assignment_at(std::string_view tex
   return {{start.base(), name.end()}, value.substr(0, value.find_first_of("&,;\"'\r\n"))};
 }
 
-bool holds_url_password(std::string_view text) {
-  for (std::size_t at = text.find("://"); at != kNowhere; at = text.find("://", at)) {
-    at += 3;
+// Of "user:password@host", at the start of a text or after "//". Empty if there is none.
+std::string_view url_password(std::string_view text) {
+  constexpr std::array<std::string_view, 5> kSchemes = {"acct", "mailto", "sip", "sips", "xmpp"};
+  for (std::size_t at = 0;; at += 2) {
     const std::string_view authority = text.substr(at, text.find_first_of("/ \r\n", at) - at);
-    if (authority.find('@') != kNowhere && authority.find(':') < authority.rfind('@')) return true;
+    const std::size_t colon = authority.find(':');
+    const std::size_t sign = authority.rfind('@');
+    const bool is_scheme = at == 0 && std::ranges::count(kSchemes, authority.substr(0, colon)) > 0;
+    if (sign != kNowhere && colon < sign && !is_scheme) {
+      return authority.substr(colon + 1, sign - colon - 1);
+    }
+    if (at = text.find("//", at); at == kNowhere) return {};
   }
-  return false;
+}
+
+// A parser goes on to cut the URL into parts, which no longer show what they are.
+void remember_passwords(const Node& node, Redactor& redactor) {
+  if (!is_container(node)) return redactor.remember(url_password(text_of(node)), "password");
+  for (const Node& part : parts_of(node)) remember_passwords(part, redactor);
 }
 
 }  // namespace
@@ -155,15 +168,19 @@ Reason Redactor::inside(std::string_view text) const {
       return {Suspicion::kSure, looks_like_credential(name) ? "a key" : reason.name};
     }
   }
-  return holds_url_password(text) ? names_.reason("password") : Reason();
+  return url_password(text).empty() ? Reason() : names_.reason("password");
 }
 
 Redacted Redactor::redact(const Exposure& exposure, const pools::Packed& operands,
-                          const pools::Packed& arguments) const {
+                          const pools::Packed& arguments) {
   if (names_.empty()) return {operands, arguments, {}};
   Redacted result{.operands = {.count = operands.count}, .arguments = {.count = arguments.count}};
-  const auto next = [](const pools::Packed& values, std::size_t& at) {
-    return msgpack::unpack(values.bytes.data(), values.bytes.size(), at);
+  const auto next = [this](const pools::Packed& values, std::size_t& at) {
+    msgpack::object_handle value = msgpack::unpack(values.bytes.data(), values.bytes.size(), at);
+    if (values.bytes.find('@') != kNowhere && names_.reason("password")) {
+      remember_passwords(value.get(), *this);
+    }
+    return value;
   };
   Filter of_operands(*this, result.operands.bytes, result.withheld);
   for (std::size_t at = 0; at < operands.bytes.size();) {

@@ -30,7 +30,7 @@ class Redactor {
   void remember(std::string_view text, std::string_view name);
 
   Redacted redact(const Exposure& exposure, const pools::Packed& operands,
-                  const pools::Packed& arguments) const;
+                  const pools::Packed& arguments);
 
   // Why a text is secret by what it holds: a remembered secret, `password=...`, a URL's password.
   Reason inside(std::string_view text) const;

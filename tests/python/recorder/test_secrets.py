@@ -47,6 +47,11 @@ HIDDEN = {
     ),
     "helper": (f"def f(password): g('<' + password)\ndef g(value):{ANYWHERE}", CANARY),
     "nested entry": (f"def f(value):{ANYWHERE}", {"db": [{"client_secret": CANARY}]}),
+    "authority": (f"def f(value):{ANYWHERE}", f"ann:{CANARY}@example.org"),
+    "part of a URL": (
+        f"def f(value):{ANYWHERE}\n    g(value[14:26])\ndef g(value):{ANYWHERE}",
+        f"https://ann12:{CANARY}@example.org/",
+    ),
     "header pair": (f"def f(value):{ANYWHERE}", [(b"x-api-key", CANARY.encode())]),
     "query": (f"def f(value):{ANYWHERE}", f"user=ann&password={CANARY}"),
     "json": (f"def f(value):{ANYWHERE}", f'{{"access_token": "{CANARY}"}}'.encode()),
@@ -121,6 +126,8 @@ def test_a_wrong_list_is_refused(project):
     )
     assert (status, output) == (2, "")
     assert "start every name with + or -, or none" in errors
+    status, _, errors = project.run(*project.trace_command("--secrets", "", "--", "echo", "x"))
+    assert (status, "--secrets is empty" in errors) == (2, True)
     engine = project.engine()
     for wrong in ("password", ["-pasword"], ["?"]):
         with pytest.raises(branchseed.UsageError), engine.recording(secrets=wrong):
