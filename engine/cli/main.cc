@@ -1,5 +1,8 @@
 // The `branchseed` program.
 #include <exception>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "engine/cli/arguments.h"
 #include "engine/cli/commands/commands.h"
@@ -25,6 +28,10 @@ int run(const std::string& program, std::vector<std::string> words) {
 int main(int argc, char** argv) {
   using namespace branchseed;
   if (argc < 1) return cli::kWrongCall;
+#ifdef __GLIBC__
+  // A worker's heap would otherwise grow by a system call for every few pages.
+  mallopt(M_TOP_PAD, 16 << 20);
+#endif
   cli::set_up_diagnostics();
   try {
     return cli::run(argv[0], {argv + 1, argv + argc});
