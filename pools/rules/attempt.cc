@@ -10,7 +10,7 @@ namespace branchseed::rules {
 namespace {
 
 const Value& absent() {
-  static const Value kAbsent;
+  static const Value kAbsent{};
   return kAbsent;
 }
 

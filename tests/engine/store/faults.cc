@@ -22,7 +22,7 @@ std::string_view setting(const char* name) {
   return value ? value : "";
 }
 
-long chosen_step() { return std::strtol(setting("FAULT_STEP").data(), nullptr, 10); }
+long chosen_step() { return std::strtol(std::string(setting("FAULT_STEP")).c_str(), nullptr, 10); }
 
 // Returns whether the disk is full.
 bool step() {
