@@ -34,9 +34,10 @@ target_link_libraries(branchseed_options INTERFACE branchseed_dependencies)
 # A layer is every source in its folder, and may use only the layers that it names.
 function(branchseed_layer name)
   if(BRANCHSEED_LAYERS)
-    add_library(branchseed_${name} INTERFACE)
-    target_link_libraries(branchseed_${name} INTERFACE
-      ${BRANCHSEED_LAYERS}/libbranchseed_${name}.a branchseed_options ${ARGN})
+    add_library(branchseed_${name} STATIC IMPORTED)
+    set_target_properties(branchseed_${name} PROPERTIES
+      IMPORTED_LOCATION ${BRANCHSEED_LAYERS}/libbranchseed_${name}.a)
+    target_link_libraries(branchseed_${name} INTERFACE branchseed_options ${ARGN})
     return()
   endif()
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${name}/*.cc)

@@ -141,7 +141,7 @@ test-pythons: all
 		scripts/conda-environment $$folder/conda python=$$version && \
 		$(MAKE) all PYTHON=$$folder/conda/bin/python VENV=$$folder/venv BUILD=$$folder/cmake \
 			LAYERS=$(abspath $(BUILD)) && \
-		$$folder/venv/bin/python -m pytest tests/python || exit; \
+		BRANCHSEED_BUILD=$(abspath $(BUILD)) $$folder/venv/bin/python -m pytest tests/python || exit; \
 	done
 
 clean:
