@@ -5,12 +5,23 @@ python/native/gate.h.
 """
 
 import ast
+import sys
 from collections.abc import Callable, Iterable
 from types import CodeType
 from typing import NamedTuple
 
 from branchseed import _native
-from branchseed.recorder.nodes import Located, Name, at, both, call, either, over, statement
+from branchseed.recorder.nodes import (
+    NOWHERE,
+    Located,
+    Name,
+    at,
+    both,
+    call,
+    either,
+    over,
+    statement,
+)
 
 Claim = tuple[Name, bool | None]
 """A tap, with the outcome that it wants to hear of, or None for whatever else it wants."""
@@ -90,7 +101,10 @@ class Taps:
 
     def statements(self, claims: Iterable[Claim], calls: list[ast.expr]) -> list[ast.stmt]:
         body = [statement(each) for each in calls]
-        return [at(body[0], ast.If(self.gate(claims, body[0]), body, []))] if self.gated else body
+        # From 3.14, coverage.py follows jumps, and loses its way at one that has no line.
+        if not self.gated or (sys.version_info >= (3, 14) and body[0].lineno == NOWHERE.lineno):
+            return body
+        return [at(body[0], ast.If(self.gate(claims, body[0]), body, []))]
 
     def bind(self, code: CodeType) -> CodeType:
         """Call it once, for the module's code."""
