@@ -23,11 +23,6 @@ import pynguin_runs
 REPEATS = 2_000
 
 
-def file_of(module: str, packages: Path) -> Path:
-    path = packages.joinpath(*module.split("."))
-    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
-
-
 def first_requests(file: Path, k: int, stride: int) -> list[float]:
     """Processor seconds, from an engine that has indexed the file and served nothing yet."""
     engine = Engine(file, store=None)
@@ -81,7 +76,7 @@ def main() -> None:
     one, five, executions, repeats = [], [], [], []
     for number, module in enumerate(subjects.branches, 1):
         print(f"{number}/{len(subjects.branches)} {module}", file=sys.stderr)
-        file = file_of(module, subjects.folder)
+        file = subjects.file(module)
         one += first_requests(file, 1, options.stride)
         five += first_requests(file, 5, options.stride)
         repeats.append(repeated_request(file))

@@ -112,17 +112,19 @@ void export_settings(const TraceOptions& options, const std::string& source,
   ::setenv("BRANCHSEED_TRACE_CONTEXT", options.context.c_str(), 1);
 }
 
-// The list is settled here, so that a wrong one stops the command before it starts.
-void export_secrets(const TraceOptions& options, const Engine& engine) {
+secrets::Names listed_secrets(const std::string& list) {
+  const std::vector<std::string> entries = secrets::split_entries(list);
   // A shell variable that is not set must not turn the filter off.
-  if (options.secrets && *options.secrets != "none" &&
-      secrets::split_entries(*options.secrets).empty()) {
+  if (entries.empty()) {
     throw UsageError("--secrets is empty; list some names, or give `none` to record everything.");
   }
-  const secrets::Names names = !options.secrets
-                                   ? configured_secrets(engine)
-                                   : secrets::Names(secrets::split_entries(
-                                         *options.secrets == "none" ? "" : *options.secrets));
+  return secrets::Names(list == "none" ? std::vector<std::string>() : entries);
+}
+
+// The list is settled here, so that a wrong one stops the command before it starts.
+void export_secrets(const TraceOptions& options, const Engine& engine) {
+  const secrets::Names names =
+      options.secrets ? listed_secrets(*options.secrets) : configured_secrets(engine);
   ::setenv("BRANCHSEED_TRACE_SECRETS", names.spelled().c_str(), 1);
 }
 
