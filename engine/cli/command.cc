@@ -71,7 +71,8 @@ int answer(const Arguments& arguments, const std::function<std::string(Engine&)>
   std::signal(SIGPIPE, SIG_DFL);  // Under `python -m`, too, `| head` ends the program quietly.
   // A worker's stack does not depend on `ulimit -s`.
   in_parallel(1, [&](std::size_t) {
-    Engine engine(arguments.source(), arguments.store());
+    // The program is about to end, and freeing an engine piece by piece would only delay that.
+    static Engine& engine = *new Engine(arguments.source(), arguments.store());
     const std::string result = work(engine);
     for (const std::string& warning : engine.take_warnings()) warn(warning);
     print(result);

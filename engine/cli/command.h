@@ -67,6 +67,7 @@ Option json_option();
 std::string one_of(const std::vector<std::string>& words);
 
 // Prints what `work` makes of an engine for --source and --store, after the engine's warnings.
+// A command calls this once at most.
 int answer(const Arguments& arguments, const std::function<std::string(Engine&)>& work);
 // Brings the index up to date with progress shown, and warns if the source has no Python in it.
 IndexReport index_all(Engine& engine);

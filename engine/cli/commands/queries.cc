@@ -1,8 +1,12 @@
 // `index`, `branches` and `seeds`: each asks the engine one thing, and prints it as text or JSON.
+#include <atomic>
+
 #include "engine/cli/command.h"
 #include "engine/cli/json.h"
 #include "engine/cli/output.h"
 #include "engine/cli/text.h"
+#include "engine/threads.h"
+#include "extractor/evaluator/models.h"
 
 namespace branchseed::cli {
 namespace {
@@ -24,6 +28,23 @@ int branches(const Arguments& arguments) {
   });
 }
 
+// A new process spends a seventh of a request on parsing models, which a second core can do ahead.
+SeedReply seeds_on_two_cores(Engine& engine, const std::string& target, bool outcome,
+                             const SeedQuery& query) {
+  SeedReply reply;
+  std::atomic<bool> is_done = false;
+  in_parallel(2, [&](std::size_t job) {
+    if (job == 0) {
+      reply = engine.seeds(target, outcome, query);
+      is_done = true;
+    }
+    for (const evaluator::ModelText& model : evaluator::model_texts()) {
+      if (!is_done) evaluator::find_model(model.module);
+    }
+  });
+  return reply;
+}
+
 int seeds(const Arguments& arguments) {
   const std::string target = arguments.text("TARGET");
   if (target.empty()) {
@@ -35,7 +56,7 @@ int seeds(const Arguments& arguments) {
   query.k = arguments.count("-k", query.k, "seeds, such as 3");
   query.entry = arguments.text("--entry");
   return answer(arguments, [&](Engine& engine) {
-    const SeedReply reply = engine.seeds(target, outcome, query);
+    const SeedReply reply = seeds_on_two_cores(engine, target, outcome, query);
     const std::vector<BranchInfo> goal = engine.branches_at(target);
     const std::string file = engine.source_folder() + '/' + goal.front().file;
     for (const FileProblem& problem : engine.problems(file)) warn(as_text(problem));
