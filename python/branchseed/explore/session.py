@@ -68,7 +68,9 @@ class Report:
 def import_path(source: str = "") -> tuple[str, ...]:
     """The current folder comes first, as with `python -m pytest`."""
     folders = [os.getcwd(), *([source] if os.path.isdir(source) else []), *sys.path]
-    return tuple(dict.fromkeys(os.path.abspath(folder) for folder in folders))
+    # An entry that is no path is a name for an import hook, as editable installs have.
+    entries = (os.path.abspath(each) if os.path.exists(each or ".") else each for each in folders)
+    return tuple(dict.fromkeys(entries))
 
 
 def explore(

@@ -19,8 +19,7 @@ def locate(module: str) -> str:
         raise ExploreError(f"Python's own {parts[0]} hides it; rename it or put it in a package")
     for count in range(2, len(parts) + 1):
         folders = list(spec.submodule_search_locations or ()) if spec else []
-        # By its last part alone: a namespace package's spec would look for its parent.
-        spec = importlib.machinery.PathFinder.find_spec(parts[count - 1], folders)
+        spec = _find_inside(folders, parts[:count]) if spec else None
     if spec is None:
         raise ExploreError("there is no such module; run from the folder that holds it")
     if not spec.origin or not spec.origin.endswith(".py"):
@@ -29,6 +28,16 @@ def locate(module: str) -> str:
             raise ExploreError("it has no Python source; name a module that is a .py file")
         return str(standard)
     return os.path.abspath(spec.origin)
+
+
+def _find_inside(folders: list[str], parts: list[str]) -> importlib.machinery.ModuleSpec | None:
+    """An editable install may have its own finder, for a package that no folder holds."""
+    for finder in sys.meta_path:
+        # By its last part alone: a namespace package's spec would look for its parent.
+        name = parts[-1] if finder is importlib.machinery.PathFinder else ".".join(parts)
+        if hasattr(finder, "find_spec") and (spec := finder.find_spec(name, folders)):
+            return spec
+    return None
 
 
 def load(module: str) -> types.ModuleType:
