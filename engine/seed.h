@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "extractor/capacity.h"
+
 namespace branchseed {
 
 // A mistake in what the user asked for. Its message is one sentence that says what to do.
@@ -22,7 +24,13 @@ struct SeedQuery {
   // Inputs to extend, such as a generator's tests that came nearest. Each is Python source in the
   // form of a seed's `setup` lines followed by its `call`, and brings its own entry.
   std::vector<std::string> starts;
+  std::size_t steps = capacity::kSolverSteps;  // After which the search gives up.
+
+  auto operator<=>(const SeedQuery&) const = default;
 };
+
+// Most searches that succeed need fewer steps than this, and most time goes to those that fail.
+inline constexpr std::size_t kQuickSteps = capacity::kSolverSteps / 16;
 
 // The fields are those of `seeds --json`.
 struct Seed {
@@ -41,6 +49,7 @@ struct Seed {
 struct SeedReply {
   std::vector<Seed> seeds;  // Best first.
   std::string reason;       // Why there are none.
+  std::size_t steps = 0;    // That the search took.
 };
 
 }  // namespace branchseed

@@ -120,8 +120,7 @@ struct Seeder::State {
   std::map<const ir::Scope*, Witnesses> witnesses;          // By entry.
   std::map<const ir::Scope*, std::vector<Callee>> reached;  // Likewise.
   std::map<GoalKey, std::set<std::string>> tried;
-  std::map<std::tuple<GoalKey, std::size_t, bool, std::string, std::vector<std::string>>, Reply>
-      replies;
+  std::map<std::pair<GoalKey, SeedQuery>, Reply> replies;
   std::size_t start_bytes = 0;  // In the keys of `replies`.
 };
 
@@ -247,10 +246,10 @@ SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query,
   Witnesses& known =
       witnesses[query.starts.empty() ? entry.scope : &target.file->source.module->top()];
   const std::set<std::string>& used = tried[key_of(target)];
-  const Findings findings = search(
-      {compass, home.makers, speller, navigator, known, std::move(beginnings), query.k, used});
+  const Findings findings = search({compass, home.makers, speller, navigator, known,
+                                    std::move(beginnings), query.k, used, nullptr, query.steps});
   consulted = navigator.consulted();
-  SeedReply reply;
+  SeedReply reply{.steps = findings.steps};
   for (const Solution& solution : findings.solutions) {
     reply.seeds.push_back(to_seed(solution, reply.seeds.size(), compass, speller));
   }
@@ -313,8 +312,7 @@ SeedReply Seeder::serve(const Target& target, const SeedQuery& query) {
     state.start_bytes = 0;
   }
 
-  State::Reply& known =
-      state.replies[{key_of(target), query.k, query.global, query.entry, query.starts}];
+  State::Reply& known = state.replies[{key_of(target), query}];
   if (known.version == 0) {
     for (const std::string& start : query.starts)
       state.start_bytes += sizeof(std::string) + start.size();

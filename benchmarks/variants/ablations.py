@@ -187,4 +187,4 @@ class Ablation(Variant):
         self.every_comparison = self._pool is Dynamic
 
     def pool(self, name: str, file: str, parts: Parts) -> Pool:
-        return self._pool(*parts)
+        return self._pool(parts.engine, parts.archive, parts.catalog, parts.rng)

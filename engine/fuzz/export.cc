@@ -9,7 +9,6 @@
 #include "engine/fuzz/static_tokens.h"
 #include "engine/printable.h"
 #include "engine/reach/reach.h"
-#include "engine/solver/ration.h"
 
 namespace branchseed::fuzz {
 namespace {
@@ -96,17 +95,17 @@ Tokens from_file(Engine::State& state, const std::string& path, std::size_t step
     reader.read(scope, weight);
     add_recorded(file, scope, state.recorded, weight, tokens);
   }
-  solver::Ration ration(steps);
-  ration.limit_each_search(std::min(steps / kGoalsPerShare, kStepsPerGoal));
+  const SeedQuery query{.k = 1, .steps = std::min(steps / kGoalsPerShare, kStepsPerGoal)};
+  std::size_t spent = 0;
   for (const bool numbers : {true, false}) {
     for (const auto& [index, has_number] : reader.promising()) {
       const cfg::Branch& branch = file.graphs.branches[index];
       for (const bool outcome : {true, false}) {
-        if (has_number != numbers || ration.is_used_up() || !is_hard(branch, outcome)) continue;
+        if (has_number != numbers || spent >= steps || !is_hard(branch, outcome)) continue;
         const Target goal{&file, branch.decision, index, outcome};
-        for (const Seed& seed : workspace.seeder.serve(goal, {.k = 1}).seeds) {
-          add_solved(goal, seed, weight, tokens);
-        }
+        const SeedReply reply = workspace.seeder.serve(goal, query);
+        spent += reply.steps;
+        for (const Seed& seed : reply.seeds) add_solved(goal, seed, weight, tokens);
       }
     }
   }

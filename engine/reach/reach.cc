@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/printable.h"
-#include "engine/solver/ration.h"
 
 namespace branchseed {
 namespace {
@@ -83,9 +82,9 @@ Candidate find_entry(Engine::State& state, const std::string& entry) {
                              "; name one as FUNCTION, CLASS.METHOD or PACKAGE.MODULE:FUNCTION."));
 }
 
-std::vector<Seed> seeds_or_none(Seeder& seeder, const Target& goal, const SeedQuery& query) {
+SeedReply reply_or_none(Seeder& seeder, const Target& goal, const SeedQuery& query) {
   try {
-    return seeder.serve(goal, query).seeds;
+    return seeder.serve(goal, query);
   } catch (const UsageError&) {
     return {};  // No import finds the entry's file, which a package of its name hides.
   }
@@ -128,21 +127,23 @@ void Reach::begin(const SourceFile& file, const ir::Scope& scope) {
 std::vector<Solved> Reach::solve(std::size_t k, std::size_t steps) {
   // One of its own, so the answers do not depend on what else the engine was asked.
   Seeder seeder(*project_, recorded_);
-  solver::Ration ration(steps);
+  std::size_t spent = 0;
   const solver::Callee& entry = functions_.front();
   std::vector<Solved> solved;
   for (const solver::Callee& function : functions_) {
     // Only a name from another file needs its module.
     const std::string module = function.file == entry.file ? "" : entry.file->source.name + ':';
-    const SeedQuery query{.k = k, .entry = module + entry.scope->qualified};
+    SeedQuery query{.k = k, .entry = module + entry.scope->qualified};
     const cfg::ModuleGraphs& graphs = function.file->graphs;
     bool is_entered = &function == &entry;
-    ration.limit_each_search(is_entered ? steps / kLeastOwnGoals : kStepsPerFarGoal);
+    query.steps = std::min(query.steps, is_entered ? steps / kLeastOwnGoals : kStepsPerFarGoal);
     for (const cfg::BranchIndex index : graphs.graph(*function.scope).branches()) {
       for (const bool outcome : {true, false}) {
-        if (ration.is_used_up()) return solved;
+        if (spent >= steps) return solved;
         const Target goal{function.file, graphs.branches[index].decision, index, outcome};
-        solved.push_back({goal, seeds_or_none(seeder, goal, query)});
+        SeedReply reply = reply_or_none(seeder, goal, query);
+        spent += reply.steps;
+        solved.push_back({goal, std::move(reply.seeds)});
         is_entered |= !solved.back().seeds.empty();
       }
       // A search that fails costs the most, and the later branches lie behind this one.

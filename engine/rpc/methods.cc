@@ -53,6 +53,7 @@ SeedQuery query_in(const Params& params) {
     if (!query.global && pool.text() != "branch") pool.refuse("'branch' or 'global'");
   }
   query.starts = params["starts"].code();
+  if (params["quick"] && params["quick"].boolean()) query.steps = kQuickSteps;
   return query;
 }
 
@@ -69,7 +70,7 @@ void write_seeds(const SeedReply& reply, Writer& out, const std::optional<Fault>
   if (fault) out.field("error", fault->text());
 }
 
-const Names kSeedsParameters{"target", "outcome", "k", "entry", "pool", "starts"};
+const Names kSeedsParameters{"target", "outcome", "k", "entry", "pool", "starts", "quick"};
 
 void seeds(Client& client, const Params& params, Writer& out) {
   write_seeds(ask(client, params), out);
@@ -207,7 +208,9 @@ const std::vector<Method>& all_methods() {
       {"branches", {"file"}, branches},
       {"goals", {"file"}, goals},
       {"seeds", kSeedsParameters, seeds},
-      {"seeds_batch", {"requests", "outcome", "k", "entry", "pool", "starts"}, seeds_batch},
+      {"seeds_batch",
+       {"requests", "outcome", "k", "entry", "pool", "starts", "quick"},
+       seeds_batch},
       {"entries", {"target"}, entries},
       {"global_pool", {"file"}, global_pool},
       {"covered", {"target", "outcome"}, covered},

@@ -7,8 +7,6 @@
 #include "engine/solver/expansion.h"
 #include "engine/solver/novelty.h"
 #include "engine/solver/ranking.h"
-#include "engine/solver/ration.h"
-#include "extractor/capacity.h"
 
 namespace branchseed::solver {
 namespace {
@@ -91,13 +89,13 @@ class Search {
       }
     }
     findings_.solutions = best_of(problem_, std::move(findings_.solutions));
-    Ration::spend(steps_);
     return std::move(findings_);
   }
 
  private:
   bool is_over() const {
-    if (findings_.runs >= capacity::kSolverRuns || steps_ >= Ration::allowance()) return true;
+    if (findings_.runs >= capacity::kSolverRuns || findings_.steps >= problem_.most_steps)
+      return true;
     if (findings_.solutions.empty()) return findings_.runs - last_news_ >= kPatience;
     const std::size_t since = findings_.runs - first_solution_;
     if (checked_ >= problem_.wanted && (has_own_choice_ || since >= 2)) return true;
@@ -145,14 +143,14 @@ class Search {
     std::optional<Script> script = problem_.speller.script(candidate.test);
     if (!script) return;
     const std::string text = script->text();
-    steps_ += text.size() / 2;
+    findings_.steps += text.size() / 2;
     if (!seen_.insert(text).second) return adopt(text, edit, is_own);
     candidate.run = std::make_shared<Run>();
     Run& run = *candidate.run;
     problem_.navigator.begin(run.trace, observed_as, edit.predictions);
     run_case(problem_.makers.program(), candidate.test, problem_.navigator, false, run);
     ++findings_.runs;
-    steps_ += run.steps;
+    findings_.steps += run.steps;
     for (const Value& recipe : run.built) problem_.makers.remember(recipe);
     problem_.witnesses.note(candidate.test, run, text.size());
 
@@ -247,7 +245,7 @@ class Search {
   }
 
   void expand(const Work& work) {
-    Edits edits = edits_for(problem_, work.from->test, *work.from->run, work.move, steps_);
+    Edits edits = edits_for(problem_, work.from->test, *work.from->run, work.move, findings_.steps);
     const auto has_worked =
         work.move.type == Move::Type::kFlip ? std::make_shared<bool>(false) : nullptr;
     for (Edit& edit : edits) {
@@ -266,7 +264,6 @@ class Search {
   double nearest_ = 2 * kUnreached;
   std::size_t order_ = 0;
   std::size_t last_news_ = 0;
-  std::size_t steps_ = 0;
   std::size_t checked_ = 0;
   std::size_t first_solution_ = 0;  // Of the best standing so far.
   Standing best_standing_ = Standing::kReached;

@@ -14,6 +14,7 @@
 #include "engine/solver/makers.h"
 #include "engine/solver/spelling.h"
 #include "engine/solver/witnesses.h"
+#include "extractor/capacity.h"
 
 namespace branchseed::solver {
 
@@ -55,12 +56,14 @@ struct Problem {
   const std::set<std::string>& tried;  // Scripts that are no longer solutions.
   // Where only some inputs are allowed: the nearest such case to an edited one.
   std::function<Case(const Case&)> repair;
+  std::size_t most_steps = capacity::kSolverSteps;
 };
 
 struct Findings {
   std::vector<Solution> solutions;           // The best first.
   std::optional<evaluator::Event> obstacle;  // Where the nearest run turned away. Has no condition.
   std::size_t runs = 0;
+  std::size_t steps = 0;
 };
 
 Findings search(Problem problem);

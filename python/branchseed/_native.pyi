@@ -32,6 +32,7 @@ class Engine:
         entry: str,
         global_pool: bool,
         starts: Sequence[str],
+        quick: bool,
         /,
     ) -> tuple[list[_Fields], str]: ...
     def generation(self) -> int: ...

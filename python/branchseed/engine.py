@@ -79,11 +79,13 @@ class Engine:
         entry: str | None = None,
         pool: Literal["branch", "global"] = "branch",
         starts: Iterable[str] = (),
+        quick: bool = False,
     ) -> Seeds:
         """Up to `k` seeds for "FILE:LINE", "FILE:LINE:COLUMN", a branch id, a Branch or a Goal.
 
         A Goal brings its own outcome. `entry` names the function whose inputs are wanted. `starts`
         are test cases to extend, each in the form of a seed's `setup` lines and then its `call`.
+        A `quick` search gives up after a sixteenth of the usual work.
         """
         if not isinstance(k, int) or k < 1:
             raise UsageError(f"k is {k!r}; ask for at least one seed.")
@@ -91,7 +93,7 @@ class Engine:
             raise UsageError(f"There is no pool {pool!r}; use 'branch' or 'global'.")
         if isinstance(starts, str):
             raise UsageError("starts is one string; pass a list of test cases.")
-        request = (_aim(target, outcome), k, entry, pool, tuple(starts))
+        request = (_aim(target, outcome), k, entry, pool, tuple(starts), quick)
         native = self._current()
         generation = native.generation()
         made_in, answers = self._answers
@@ -100,9 +102,9 @@ class Engine:
             self._answers = (generation, answers)
         answer = answers.get(request)
         if answer is None:
-            seeds, reason = native.seeds(
-                *request[0], min(k, _MOST_SEEDS), entry or "", pool == "global", list(request[4])
-            )
+            query = min(k, _MOST_SEEDS), entry or "", pool == "global", list(request[4])
+            name, taken = request[0]
+            seeds, reason = native.seeds(name, taken, *query, bool(quick))
             self._warn()
             answer = answers[request] = Seeds((Seed(*fields) for fields in seeds), reason)
         return _native.copy_seeds(answer)

@@ -50,8 +50,9 @@ nb::list goals(Engine& engine, const std::string& file) {
 }
 
 nb::tuple seeds(Engine& engine, const std::string& target, bool outcome, std::size_t k,
-                const std::string& entry, bool global, const Strings& starts) {
-  const SeedQuery query{.k = k, .entry = entry, .global = global, .starts = starts};
+                const std::string& entry, bool global, const Strings& starts, bool quick) {
+  SeedQuery query{.k = k, .entry = entry, .global = global, .starts = starts};
+  if (quick) query.steps = kQuickSteps;
   const SeedReply reply = unlocked([&] { return engine.seeds(target, outcome, query); });
   return nb::make_tuple(fields(reply.seeds), reply.reason);
 }

@@ -173,3 +173,14 @@ def test_a_repeated_request_follows_feedback_and_edits(engine):
     engine.refresh()
     reasons = {engine.seeds("desk.py:6", k=1).reason for _ in range(3)}
     assert reasons == {"the condition is a constant, and never has that outcome"}
+
+
+def test_a_quick_request_gives_up_on_a_costly_goal_and_spoils_no_later_one(tmp_path):
+    steps = "".join(f"    if word[{at}] != {at}:\n        return\n" for at in range(12))
+    text = f"def walk(word: list[int]):\n    for _ in range(1000):\n        pass\n{steps}"
+    (tmp_path / "far.py").write_text(text)
+    engine = branchseed.Engine(tmp_path / "far.py", store=None)
+    _, near, *_, far = engine.branches()
+    assert not engine.seeds(far, False, k=1, quick=True)
+    assert engine.seeds(near, False, k=1, quick=True)[0].checked
+    assert engine.seeds(far, False, k=1)[0].call == f"walk(word={list(range(12))})"

@@ -41,7 +41,8 @@ STARTS_PER_REQUEST = 3
 OTHER_ENTRIES = 2
 MISSES_IN_A_ROW = 4  # Per function, before only reached branches are asked for.
 REQUESTS_IN_VAIN = 1  # Per function and other entry.
-REQUESTS_PER_GOAL = 5
+QUICK_REQUESTS = 5  # Per goal.
+THOROUGH_REQUESTS = 2  # Per goal, each after a quick one that did not help.
 
 # The written file.
 SHRINK_RUNS = 24  # Per test.

@@ -102,7 +102,8 @@ def explore(
             )
         archive = Archive(branches, sandbox.loaded.covered)
         rng = random.Random(options.seed)
-        pool = variant.pool(options.pool, file, Parts(engine, archive, catalog, rng))
+        parts = Parts(engine, archive, catalog, rng, options.seconds / max(options.budget, 1))
+        pool = variant.pool(options.pool, file, parts)
         search = Search(catalog, archive, pool, sandbox.run, rng, variant.admits)
         history = [(0, archive.covered)]
         while search.executions < options.budget and time.monotonic() < deadline and search.step():

@@ -1,5 +1,6 @@
 """The parts of a run that an experiment may replace; benchmarks/ has those that do."""
 
+import math
 import random
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ class Parts(NamedTuple):
     archive: Archive
     catalog: Catalog
     rng: random.Random
+    pace: float = math.inf
+    """The seconds on the clock that there are for each execution of the budget."""
 
 
 class Variant:

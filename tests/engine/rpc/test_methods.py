@@ -40,7 +40,12 @@ def test_results_are_those_of_the_python_api(client):
     assert client("entries", TOTAL) == engine.entries(TOTAL) == ["discount", "checkout"]
     assert client("global_pool", "shop.py") == engine.global_pool("shop.py")
     starts = ["discount(code=' spring ', total=0)"]
-    for options in ({"entry": "checkout"}, {"pool": "global", "k": 2}, {"starts": starts}):
+    for options in (
+        {"entry": "checkout"},
+        {"pool": "global", "k": 2},
+        {"starts": starts},
+        {"quick": True},
+    ):
         seeds = client("seeds", target=TOTAL, **options)["seeds"]
         assert seeds
         assert seeds == as_dicts(engine.seeds(TOTAL, **options))
@@ -139,6 +144,7 @@ def test_pushed_operands_have_the_recorders_bounds(client):
         ("seeds", [CODE, "true"], "usage: 'outcome' must be true or false."),
         ("seeds", [CODE, True, 0], "usage: 'k' must be an integer from 1 up."),
         ("seeds", {"target": CODE, "pool": "x"}, "usage: 'pool' must be 'branch' or 'global'."),
+        ("seeds", {"target": CODE, "quick": 1}, "usage: 'quick' must be true or false."),
         ("seeds", {"target": CODE, "starts": "f()"}, "usage: 'starts' must be an array."),
         ("seeds", {"target": CODE, "starts": [1]}, "usage: 'starts' must be an array of strings."),
         ("seeds", ["x" * 5000], "too_large: 'target' has 5000 bytes, and may have 4096."),
@@ -150,7 +156,7 @@ def test_pushed_operands_have_the_recorders_bounds(client):
         ("observe", {"target": CODE, "operands": []}, "usage: 'outcome' is missing."),
         ("observe", [CODE, True, [], {1: 2}], "usage: An argument's name must be a string."),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_mistake_gets_one_sentence(client, method, params, error):
     client.send(msgpack.packb([0, 5, method, params]))

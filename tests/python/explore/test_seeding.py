@@ -1,9 +1,15 @@
 """The order in which seeds are asked for and run, against an engine that serves given ones."""
 
+import math
 import random
+import types
+from unittest import mock
+
+import pytest
 
 from branchseed import Engine, Seed, Seeds
 from branchseed.explore.sandbox.protocol import Result
+from branchseed.explore.search import inquiries
 from branchseed.explore.search.archive import Archive
 from branchseed.explore.search.loop import Search
 from branchseed.explore.search.seeding import BranchPool
@@ -17,17 +23,26 @@ NESTED = """
 
 
 class ScriptedEngine:
-    def __init__(self, branches, calls):
+    """Has no quick answer for the `hard` goals. Its clock passes 1 in a thorough request."""
+
+    def __init__(self, branches, calls, hard):
+        self._hard = hard
+        self.clock = 0
+        self.efforts = []
         self._texts = {branch.id: branch.text for branch in branches}
         self._calls = calls
         self.asked = []
         self.starts = []
         self.reported = []
 
-    def seeds(self, branch, outcome, k, entry, starts):
+    def seeds(self, branch, outcome, k, entry, starts, quick):
         goal = (self._texts[branch], outcome)
         self.asked.append(goal)
         self.starts += starts
+        self.efforts.append("quick" if quick else "thorough")
+        self.clock += not quick
+        if quick and goal in self._hard:
+            return Seeds([])
         return Seeds(
             Seed("0", "full", {}, call, [], [], "static", checked, 0.99 if checked else 0.4, "")
             for call, checked in self._calls.get(goal, ())
@@ -46,19 +61,24 @@ class ScriptedEngine:
         self.reported.append(seed.call)
 
 
-def search(box, calls, budget):
+def search(box, calls, budget, hard=(), pace=math.inf):
     branches = Engine(box.loaded.file, store=None).branches()
-    engine, archive, catalog = ScriptedEngine(branches, calls), Archive(branches, ()), box.catalog()
+    engine = ScriptedEngine(branches, calls, hard)
+    archive, catalog = Archive(branches, ()), box.catalog()
     ran = []
 
     def run(script) -> Result:
         ran.append(script.text)
+        engine.clock += 0.25
         return box.run(script)
 
     rng = random.Random(0)
-    loop = Search(catalog, archive, BranchPool(engine, archive, catalog, rng), run, rng)
-    while len(ran) < budget and loop.step():
-        pass
+    with mock.patch.object(
+        inquiries, "time", types.SimpleNamespace(monotonic=lambda: engine.clock)
+    ):
+        loop = Search(catalog, archive, BranchPool(engine, archive, catalog, rng, pace), run, rng)
+        while len(ran) < budget and loop.step():
+            pass
     return engine, ran
 
 
@@ -80,3 +100,31 @@ def test_a_hopeless_goal_is_asked_for_only_a_few_times(sandbox):
     engine, ran = search(sandbox(text), {("a * a == -1", True): [("never(3)", True)]}, budget=300)
     assert ran.count("never(3)") == 1
     assert 2 <= engine.asked.count(("a * a == -1", True)) <= 8
+
+
+def test_every_goal_gets_a_quick_request_before_a_hard_one_gets_more(sandbox):
+    calls = {
+        ("b == 7002", True): [("route(7001, 7002)", True)],
+        ("b == 7002", False): [("route(7001, 0)", True)],
+        ("a == 7001", False): [("route(1, 1)", True)],
+    }
+    engine, ran = search(sandbox(NESTED), calls, budget=50, hard=[("b == 7002", True)])
+    assert ran == ["route(7001, 0)", "route(1, 1)", "route(7001, 7002)"]
+    assert engine.efforts.index("thorough") == len(engine.efforts) - 1
+
+
+@pytest.mark.parametrize(("pace", "between"), [(math.inf, 0), (10, 0), (0.001, 3)])
+def test_a_search_that_is_short_of_time_runs_tests_between_thorough_requests(
+    sandbox, pace, between
+):
+    text = """
+        def pick(a: int):
+            if a * 3 == 21003:
+                return 1
+            if a * 3 == -21006:
+                return 2
+    """
+    calls = {(f"a * 3 == {n * 3}", True): [(f"pick(a={n})", True)] for n in (7001, -7002)}
+    _, ran = search(sandbox(text), calls, budget=6, hard=calls, pace=pace)
+    first, second = sorted(ran.index(f"pick(a={n})") for n in (7001, -7002))
+    assert second - first - 1 == between

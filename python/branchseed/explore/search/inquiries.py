@@ -2,6 +2,7 @@
 
 import collections
 import math
+import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -25,6 +26,10 @@ class _Inquiry(Generic[C]):
     target: Target[Any]
     waiting: list[tuple[Seed, str, C]] = field(default_factory=list)
     requests: int = 0
+    thorough: int = 0
+    """Those of the requests that were not quick."""
+    is_settled: bool = False
+    """Whether the last request was one of them."""
     asked_at: int = 0
     improvements: int = 0
     visits: int = 0
@@ -44,7 +49,8 @@ class _Tally:
 class Inquiries(Generic[C]):
     """`build` gives a seed's text and test case, or None if the generator cannot run it.
 
-    `may_call` says whether a test may call a function, given by its qualified name.
+    `may_call` says whether a test may call a function, given by its qualified name. While the
+    search takes more than `pace` seconds for an execution, thorough requests get half of the clock.
     """
 
     def __init__(
@@ -53,6 +59,7 @@ class Inquiries(Generic[C]):
         targets: Iterable[Target[Any]],
         build: Callable[[Branch, Seed], tuple[str, C] | None],
         may_call: Callable[[str], bool] = lambda _: True,
+        pace: float = math.inf,
     ) -> None:
         self._engine = engine
         self._build = build
@@ -61,7 +68,10 @@ class Inquiries(Generic[C]):
         self._seen: set[str] = set()
         self._running: tuple[_Inquiry[C], Seed] | None = None
         self._tallies: dict[tuple[str, int], _Tally] = collections.defaultdict(_Tally)
-        self._misses: collections.Counter[str] = collections.Counter()
+        self._misses: collections.Counter[tuple[str, bool]] = collections.Counter()
+        """Requests in vain in a row, by function and by whether they were quick."""
+        self._pace = pace
+        self._started = self._resting_until = time.monotonic()
         self._in_vain: collections.Counter[tuple[str, str]] = collections.Counter()
         reachable = (target for target in targets if target.branch.function != "<module>")
         self._inquiries: dict[Goal, _Inquiry[C]] = {
@@ -100,10 +110,11 @@ class Inquiries(Generic[C]):
 
     def _candidates(self, rival: float) -> Iterator[_Inquiry[C]]:
         """Goals are asked for as late as can be: most are covered on the way to another."""
-        for again in (False, True):
+        rounds = (self._is_new, True), (self._has_news, True), (self._is_hard, False)
+        for is_due, quick in rounds:
             for inquiry in list(self._inquiries.values()):
-                if again == bool(inquiry.requests) and self._is_due(inquiry):
-                    self._ask(inquiry)
+                if is_due(inquiry):
+                    self._ask(inquiry, quick)
                 while self._chance(inquiry) >= _LIKELY:
                     yield inquiry
         while best := max(self._inquiries.values(), key=self._chance, default=None):
@@ -124,54 +135,77 @@ class Inquiries(Generic[C]):
         grade = -1 if seed.checked else int(min(seed.score, 0.5) * 4)
         return self._tallies["", grade], self._tallies[inquiry.target.branch.function, grade]
 
-    def _is_due(self, inquiry: _Inquiry[C]) -> bool:
-        """Asking again is of use only with news: a nearer test, or more recorded values."""
-        target = inquiry.target
-        if not inquiry.requests:
-            # Where the solver keeps failing from afar, it climbs from branches that tests reach.
-            lost = self._misses[target.branch.function] >= limits.MISSES_IN_A_ROW
-            return not lost or target.visits > 0 or target.depth == 0
-        if inquiry.requests >= limits.REQUESTS_PER_GOAL:
+    def _is_new(self, inquiry: _Inquiry[C]) -> bool:
+        """Most goals yield to a quick request, so all get one before any gets more."""
+        return not inquiry.requests and not self._is_lost(inquiry.target, quick=True)
+
+    def _is_hard(self, inquiry: _Inquiry[C]) -> bool:
+        if inquiry.is_settled or inquiry.thorough >= limits.THOROUGH_REQUESTS:
+            return False
+        if self._chance(inquiry) >= _LIKELY:
+            return False
+        return not self._is_lost(inquiry.target, quick=False) and not self._is_resting()
+
+    def _is_resting(self) -> bool:
+        on_time = self._started + (self._executions + 1) * self._pace
+        return on_time < time.monotonic() < self._resting_until
+
+    def _is_lost(self, target: Target[Any], quick: bool) -> bool:
+        """Where the solver keeps failing from afar, it climbs from branches that tests reach."""
+        failing = self._misses[target.branch.function, quick] >= limits.MISSES_IN_A_ROW
+        return failing and not target.visits and target.depth > 0
+
+    def _has_news(self, inquiry: _Inquiry[C]) -> bool:
+        """Asking again is of use only with a nearer test, or more recorded values."""
+        target, quick = inquiry.target, inquiry.requests - inquiry.thorough
+        if not inquiry.requests or quick >= limits.QUICK_REQUESTS:
             return False
         first_visit = target.visits and not inquiry.visits
         records = target.branch.pool in ("dynamic", "both") and target.visits > 4 * inquiry.visits
         news = target.improvements > inquiry.improvements or records
-        rested = self._executions - inquiry.asked_at >= 4**inquiry.requests
+        rested = self._executions - inquiry.asked_at >= 4**quick
         return bool(first_visit or (news and rested))
 
-    def _ask(self, inquiry: _Inquiry[C]) -> None:
-        target = inquiry.target
+    def _ask(self, inquiry: _Inquiry[C], quick: bool) -> None:
+        target, started = inquiry.target, time.monotonic()
         inquiry.requests += 1
+        inquiry.thorough += not quick
+        inquiry.is_settled = not quick
         inquiry.asked_at = self._executions
         inquiry.improvements, inquiry.visits = target.improvements, target.visits
         starts = [test.text for _, test in target.nearest[: limits.STARTS_PER_REQUEST]]
         function = target.branch.function
         if self._may_call(function):
-            cases = self._request(target, None, starts) or self._from_other_entries(target)
+            cases = self._request(target, None, starts, quick)
+            cases = cases or ([] if quick else self._from_other_entries(target))
         else:
-            cases = self._from_callers(target, starts)
-        self._misses[function] = 0 if cases else self._misses[function] + 1
+            cases = self._from_callers(target, starts, quick)
+        self._misses[function, quick] = 0 if cases else self._misses[function, quick] + 1
         fresh = [entry for entry in cases if entry[1] not in self._seen]
         waiting = sorted(fresh + inquiry.waiting, key=lambda entry: -entry[0].score)
         inquiry.waiting = waiting[: limits.SEEDS_PER_REQUEST]
+        if not quick:
+            self._resting_until = 2 * time.monotonic() - started
 
     def _from_other_entries(self, target: Target[Any]) -> list[tuple[Seed, str, C]]:
-        """A request in vain is the most costly kind, so an entry gets few of them."""
+        """They seldom help where the goal's own function did not, so an entry gets few tries."""
         function = target.branch.function
         for entry in self._other_entries(target)[: limits.OTHER_ENTRIES]:
             if self._in_vain[function, entry] < limits.REQUESTS_IN_VAIN:
-                if cases := self._request(target, entry, []):
+                if cases := self._request(target, entry, [], quick=True):
                     return cases
                 self._in_vain[function, entry] += 1
         return []
 
-    def _from_callers(self, target: Target[Any], starts: list[str]) -> list[tuple[Seed, str, C]]:
+    def _from_callers(
+        self, target: Target[Any], starts: list[str], quick: bool
+    ) -> list[tuple[Seed, str, C]]:
         """They are the only way in, so each goal gets its turn, with those that failed least."""
         function = target.branch.function
         entries = self._other_entries(target)
         entries.sort(key=lambda entry: self._in_vain[function, entry])
         for entry in entries[: limits.OTHER_ENTRIES]:
-            if cases := self._request(target, entry, starts):
+            if cases := self._request(target, entry, starts, quick):
                 return cases
             self._in_vain[function, entry] += 1
         return []
@@ -181,9 +215,10 @@ class Inquiries(Generic[C]):
         return [e for e in entries if e != target.branch.function and self._may_call(e)]
 
     def _request(
-        self, target: Target[Any], entry: str | None, starts: list[str]
+        self, target: Target[Any], entry: str | None, starts: list[str], quick: bool
     ) -> list[tuple[Seed, str, C]]:
-        seeds = self._engine.seeds(*target.goal, limits.SEEDS_PER_REQUEST, entry, starts=starts)
+        k = limits.SEEDS_PER_REQUEST
+        seeds = self._engine.seeds(*target.goal, k, entry, starts=starts, quick=quick)
         return [(seed, *built) for seed in seeds if (built := self._build(target.branch, seed))]
 
 

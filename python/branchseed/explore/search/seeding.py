@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import math
 import random
 from collections.abc import Callable, Iterable
 
@@ -57,13 +58,15 @@ class BranchPool(BranchValues):
         archive: Archive,
         catalog: Catalog,
         rng: random.Random,
+        pace: float = math.inf,
         may_call: Callable[[str], bool] = lambda _: True,
     ) -> None:
         super().__init__(rng)
         self._engine = engine
         self._catalog = catalog
-        self._inquiries = Inquiries(engine, archive.targets.values(), self._build, may_call)
-        for branch in {target.branch: None for target in archive.targets.values()}:
+        targets = archive.targets.values()
+        self._inquiries = Inquiries(engine, targets, self._build, may_call, pace)
+        for branch in {target.branch: None for target in targets}:
             self.keep_values(branch, literals(branch.text))
 
     def case(self, rival: float) -> Case | None:
