@@ -11,21 +11,22 @@ OUTPUT = (
     *("--assertion-generation", "NONE", "--test-case-minimization-strategy", "NONE"),
     *("--format-with-black", "False", "--statistics-backend", "NONE", "--no-rich"),
 )
+# Where a dependency has C code it would fork for each test, which takes four times as long.
+_IN_PROCESS = ("--use-master-worker", "False", "--subprocess-if-recommended", "False")
 # The default of five seconds on the clock is too short for instrumenting on a busy machine.
 _PATIENCE = ("--maximum-module-execution-timeout", "300")
 _NO_SEEDING = ("--constant-seeding", "False", "--dynamic-constant-seeding", "False")
 
 
-def command(
+def arguments(
     pool: str, module: str, budget: str, seed: str, packages: Path, scratch: Path
 ) -> list[str]:
-    """The arguments of `python -m`."""
     return [
-        "branchseed.pynguin" if pool == "branch" else "pynguin",
         *("--project-path", str(packages), "--module-name", module),
         *("--output-path", str(scratch), "--maximum-test-executions", budget, "--seed", seed),
         *SEARCH,
         *OUTPUT,
+        *_IN_PROCESS,
         *_PATIENCE,
         *(_NO_SEEDING if pool == "none" else ()),
     ]

@@ -53,7 +53,8 @@ def by_explore(
 def by_pynguin(module: str, subjects: corpus.Corpus, pool: str, budget: str, seed: str) -> Suite:
     with tempfile.TemporaryDirectory(prefix="branchseed-benchmark-") as scratch:
         folder = Path(scratch)
-        command = ["-m", *pynguin_runs.command(pool, module, budget, seed, subjects.folder, folder)]
+        arguments = pynguin_runs.arguments(pool, module, budget, seed, subjects.folder, folder)
+        command = ["-m", "pynguin_launcher", pool, *arguments]
         variables = pynguin_runs.environment(subjects.folder, folder)
         tests = pynguin_runs.written(module, folder)
         return _generate(command, folder, variables, tests, module, subjects, by_us=False)

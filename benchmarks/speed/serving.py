@@ -52,7 +52,7 @@ def pynguin_executions(module: str, packages: Path, budget: int) -> list[float]:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         output = scratch / "seconds.json"
-        words = pynguin_runs.command("global", module, str(budget), "1", packages, scratch)[1:]
+        words = pynguin_runs.arguments("global", module, str(budget), "1", packages, scratch)
         subprocess.run(
             [sys.executable, Path(__file__).with_name("timed_pynguin.py"), output, *words],
             cwd=scratch,

@@ -23,14 +23,5 @@ def timed(executor: TestCaseExecutor, test: TestCase) -> ExecutionResult:
 
 if __name__ == "__main__":
     TestCaseExecutor.execute = timed
-    main(
-        [
-            "pynguin",
-            *sys.argv[2:],
-            "--use-master-worker",
-            "False",
-            "--subprocess-if-recommended",
-            "False",
-        ]
-    )
+    main(["pynguin", *sys.argv[2:]])
     Path(sys.argv[1]).write_text(json.dumps(seconds))
