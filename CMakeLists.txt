@@ -63,6 +63,13 @@ if(NOT BRANCHSEED_LAYERS)
   include(cmake/ReportPage.cmake)
 endif()
 
+# The sanitizers' build is unoptimised, to compile fast. What the fuzzers run must be quick instead.
+if(BRANCHSEED_FUZZ)
+  file(GLOB fuzzed extractor/*.cc extractor/syntax/*.cc extractor/regex/*.cc extractor/value/*.cc
+    cfg/*.cc pools/log*.cc engine/rpc/*.cc)
+  set_source_files_properties(${fuzzed} PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+endif()
+
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS engine/cli/*.cc)
 add_executable(branchseed ${cli_sources})
 target_link_libraries(branchseed PRIVATE branchseed_engine)
