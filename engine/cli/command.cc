@@ -43,7 +43,7 @@ std::size_t Arguments::count(std::string_view option, std::size_t otherwise,
 }
 
 std::string Arguments::source() const {
-  return has("--source") ? text("--source") : settings_for(".").source;
+  return has("--source") ? text("--source") : default_source();
 }
 
 std::string Arguments::store() const {

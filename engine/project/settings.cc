@@ -86,4 +86,14 @@ Settings settings_for(const std::string& folder) {
   }
 }
 
+std::string default_source() {
+  const Settings settings = settings_for(".");
+  if (!settings.folder.empty() && !disk::exists(settings.source)) {
+    throw UsageError(printable("There is no file or folder '" + settings.source +
+                               "'; correct `source` in " +
+                               disk::join(settings.folder, "pyproject.toml") + '.'));
+  }
+  return settings.source;
+}
+
 }  // namespace branchseed

@@ -22,4 +22,7 @@ std::optional<Settings> settings_in(const std::string& folder);
 // The nearest in the folder or above it, no further than the top of its repository.
 Settings settings_for(const std::string& folder);
 
+// The current folder's. Throws UsageError if a table names one that does not exist.
+std::string default_source();
+
 }  // namespace branchseed

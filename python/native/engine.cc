@@ -94,7 +94,7 @@ nb::object probes(Engine& engine, const std::string& path) {
 void bind_engine(nb::module_& module) {
   using Name = const std::string&;
   using Unlocked = nb::call_guard<nb::gil_scoped_release>;
-  module.def("default_source", [] { return settings_for(".").source; });
+  module.def("default_source", default_source);
   module.def("default_store", [] { return settings_for(".").store; });
   nb::class_<Engine>(module, "Engine")
       .def(nb::init<Name, Name>())

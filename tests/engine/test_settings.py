@@ -68,3 +68,8 @@ WRONG = {
 def test_a_wrong_setting_is_named_with_its_line(folder, line):
     folder.write({"pyproject.toml": table(line), "a.py": CODE})
     assert folder.refusal("index").startswith(f"{folder.path}/pyproject.toml:4: {WRONG[line]}")
+
+
+def test_a_source_that_is_missing_is_traced_to_its_setting(folder):
+    folder.write({"pyproject.toml": table('source = "SRC"'), "src/a.py": CODE})
+    assert folder.refusal("index").endswith(f"correct `source` in {folder.path}/pyproject.toml.")
