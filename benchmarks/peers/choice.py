@@ -56,12 +56,13 @@ def _signature(action: Action, sandbox: Sandbox) -> Signature | None:
     unknown = [name for name, types in parameters.items() if not types]
     if not parameters or len(unknown) > _MOST_GUESSED:
         return None
-    if not unknown:
-        return Signature(action.name, parameters, positional)
     required = [each.name for each in action.parameters if each.required]
+    optional = [name for name in parameters if name not in required]
+    if not unknown:
+        return Signature(action.name, parameters, positional, optional)
     for guess in itertools.product(_GUESSES, repeat=len(unknown)):
         typed = parameters | {name: [kind] for name, kind in zip(unknown, guess, strict=True)}
-        signature = Signature(action.name, typed, positional)
+        signature = Signature(action.name, typed, positional, optional)
         call = signature.call({name: _sample(typed[name][0]) for name in required})
         result = sandbox.run(Script((call,)))
         if not result.unfit and not (result.raised and result.raised.mistyped):

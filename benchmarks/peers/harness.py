@@ -18,7 +18,7 @@ from branchseed.explore.cases import literal
 from branchseed.explore.sandbox import consumers
 from branchseed.explore.sandbox.clock import Clock
 from branchseed.explore.sandbox.guard import Guard
-from peers.signatures import Signature
+from peers.signatures import Signature, switch
 
 
 class Containment:
@@ -69,12 +69,13 @@ def _limit() -> None:
 
 def typed(module: Any, signature: Signature) -> Callable[..., None]:
     """An annotated function that calls the module's, as a user would write it for each tool."""
-    declared = ", ".join(
-        f"{name}: {'|'.join(types)}" for name, types in signature.parameters.items()
-    )
-    call = signature.call({name: name for name in signature.parameters})
+    declared = ", ".join(f"{name}: {'|'.join(types)}" for name, types in signature.drawn.items())
+    required = {name: name for name in signature.parameters if name not in signature.optional}
+    lines = [f"def harness({declared}):", "_rest_ = {}"]
+    lines += [f"if {switch(name)}: _rest_[{name!r}] = {name}" for name in signature.optional]
+    lines.append(f"_use_(_module_.{signature.call(required, '**_rest_')})")
     namespace = {"_module_": module, "_use_": use, "__name__": __name__}
-    exec(f"def harness({declared}):\n    _use_(_module_.{call})", namespace)
+    exec("\n    ".join(lines), namespace)
     return namespace["harness"]
 
 
@@ -98,7 +99,8 @@ def spell(signature: Signature, arguments: dict[str, Any]) -> str:
     def source(value: object) -> str:
         return f"[{', '.join(map(literal, value))}]" if type(value) is list else literal(value)
 
-    return signature.call({name: source(value) for name, value in arguments.items()})
+    passed = signature.passed(arguments)
+    return signature.call({name: source(value) for name, value in passed.items()})
 
 
 class Tool:

@@ -2,8 +2,9 @@
 
 import itertools
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 SCALARS = {"str": str, "bytes": bytes, "int": int, "float": float, "bool": bool, "None": type(None)}
 
@@ -15,12 +16,26 @@ class Signature:
     """Each one's types: a key of SCALARS, or "list[KEY]". Any others keep their defaults."""
     positional: int
     """How many of them must be passed by position."""
+    optional: list[str] = field(default_factory=list)
+    """Those that a call may leave out."""
 
-    def call(self, arguments: dict[str, str]) -> str:
+    @property
+    def drawn(self) -> dict[str, list[str]]:
+        """What a peer draws: the parameters, and for each optional one whether to pass it."""
+        return self.parameters | {switch(name): ["bool"] for name in self.optional}
+
+    def passed(self, drawn: dict[str, Any]) -> dict[str, Any]:
+        return {name: drawn[name] for name in self.parameters if drawn.get(switch(name), True)}
+
+    def call(self, arguments: dict[str, str], *more: str) -> str:
         """From the source of each argument."""
         first = list(itertools.islice(self.parameters, self.positional))
         named = (f"{name}={text}" for name, text in arguments.items() if name not in first)
-        return f"{self.name}({', '.join([*(arguments[name] for name in first), *named])})"
+        return f"{self.name}({', '.join([*(arguments[name] for name in first), *named, *more])})"
+
+
+def switch(name: str) -> str:
+    return f"_pass_{name}_"
 
 
 def item_type(name: str) -> str:

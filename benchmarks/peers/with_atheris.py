@@ -49,9 +49,9 @@ class Tool(harness.Tool):
 def _decode(data: bytes, signature: Signature) -> dict[str, Any]:
     """The first parameter is mostly the main one, so it is read last and takes what is left."""
     provider = atheris.FuzzedDataProvider(data)
-    first, *others = signature.parameters
-    values = {name: _value(provider, signature.parameters[name], False) for name in others}
-    return {first: _value(provider, signature.parameters[first], True), **values}
+    first, *others = signature.drawn
+    values = {name: _value(provider, signature.drawn[name], False) for name in others}
+    return {first: _value(provider, signature.drawn[first], True), **values}
 
 
 def _value(provider: Any, types: list[str], last: bool) -> Any:

@@ -2,6 +2,7 @@
 
 import importlib.util
 import json
+import types
 
 import pytest
 
@@ -94,6 +95,20 @@ def test_a_peer_finds_a_plain_constant(tool, write, part, script, tmp_path, monk
         if "lock(code='sesame', opened=True)" in (tmp_path / "calls.json").read_text():
             return
     pytest.fail("it never took the branch")
+
+
+def test_a_peer_may_leave_out_an_optional_parameter(write, part, tmp_path):
+    write("units.py", "def scale(size: int, unit='m'):\n    return size * {'m': 1}[unit]\n")
+    [scale] = part("peers.choice").callable_by_all("units", tmp_path)
+    harness, calls = part("peers.harness"), []
+    module = types.SimpleNamespace(scale=lambda **arguments: calls.append(arguments))
+    spelt = []
+    for is_passed in (False, True):
+        drawn = dict(zip(scale.drawn, (2, "km", is_passed), strict=True))
+        harness.typed(module, scale)(**drawn)
+        spelt.append(harness.spell(scale, drawn))
+    assert calls == [{"size": 2}, {"size": 2, "unit": "km"}]
+    assert spelt == ["scale(size=2)", "scale(size=2, unit='km')"]
 
 
 def test_pynguin_runs_only_with_consent(gate, script, rows, monkeypatch):
