@@ -146,6 +146,7 @@ void Phrase::write_tokens(Form form, const Token* first, const Token* last) {
     if (kind == kStar && (token == first || !ends_operand(token[-1].kind)) &&
         token[-1].kind != kImport && token[1].kind != kComma) {
       // The grammar binds an unpacking star too tightly, and refuses it in several places.
+      if (token + 1 == last) throw unexpected(*token);
       hidden_.push_back({token});
     } else if (kind == kAs && form == Form::kList) {
       // It would bind to the last operand of a conditional expression.

@@ -52,6 +52,7 @@ INVALID = [
     ("x = f'{a'", "A `{` in the f-string is never closed."),
     ("x = f'a}'", "A single `}` in an f-string must be written `}}`."),
     ("x = f'{a!x}'", "An f-string's conversion must be `!r`, `!s` or `!a`."),
+    ("x = f'{*}'", "The syntax is invalid at `*`."),
     ("x = f'{a b}'", "The syntax is invalid at a name."),
 ]
 
