@@ -26,7 +26,7 @@ from workspace import Workspace
 
 PARTS = ("coverage", "pynguin", "held-out", "ablation", "equal-time", "peers", "mutation", "study")
 _OUR_SUBJECTS_ONLY = ("held-out", "study")
-_SIDE_PARTS = ("held-out", "ablation", "equal-time", "peers")
+_SIDE_PARTS = ("held-out", "ablation", "equal-time", "peers", "mutation")
 _BUILD = corpus.HERE.parent / "build"
 # With any other value of these, the rows are not those of the published benchmark.
 _DEFINING = ("source", "modules", "corpus", "budgets", "seconds", "peer_seconds", "mutants")
@@ -121,7 +121,7 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("--parts", nargs="+", choices=PARTS, metavar="PART", help=f"of {', '.join(PARTS)}")
     add("--seeds", nargs="+", type=int, default=[1, 2, 3, 4, 5], metavar="N")
-    add("--side-seeds", type=int, default=3, metavar="N", help=f"for {', '.join(_SIDE_PARTS)}")
+    add("--side-seeds", type=int, default=1, metavar="N", help=f"for {', '.join(_SIDE_PARTS)}")
     add("--budgets", nargs="+", type=int, default=[200, 2_000], metavar="EXECUTIONS")
     add("--seconds", type=float, default=5.0, help="for each pool at equal wall time")
     add("--peer-seconds", type=float, default=1.0, metavar="SECONDS", help="for each function")

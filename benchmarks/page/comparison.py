@@ -1,5 +1,6 @@
 """Compares arms, such as pools or tools, over modules and seeds. Each module counts the same."""
 
+import functools
 import statistics
 from collections.abc import Callable, Iterable, Sequence
 
@@ -40,6 +41,23 @@ def means(arms: dict[str, Samples], title: str, measure: str) -> str:
     table = tables.markdown((title, "Modules", "Seeds", measure), lines)
     empty = [name for name, arm in arms.items() if not arm]
     return table + (f"\n\nNo rows yet for: {'; '.join(empty)}." if empty else "")
+
+
+def curve(rows: Sequence[Row], pool: str) -> dict[int, effects.Mean]:
+    """The goals that a pool has covered, by executions. `rows` are those of curves.csv."""
+    marks = sorted({int(row["executions"]) for row in rows if row["pool"] == pool})
+    goals = functools.partial(percent, whole="goals")
+    return {at: overall(samples(rows, goals, pool=pool, executions=str(at))) for at in marks}
+
+
+def over_executions(rows: Sequence[Row], pools: Sequence[str]) -> str:
+    curves = {pool: points for pool in pools if (points := curve(rows, pool))}
+    titles = (f"{at:,}" for at in next(iter(curves.values()), ()))
+    lines = [
+        [pool, *(f"{mean.value:.1f}" for mean in points.values())]
+        for pool, points in curves.items()
+    ]
+    return tables.markdown(("Goals covered (%) after", *titles), lines) if lines else ""
 
 
 def contrasts(arms: dict[str, Samples], pairs: Iterable[tuple[str, str]]) -> str:

@@ -42,8 +42,7 @@ def over_executions(rows: Sequence[Row], pools: Sequence[str]) -> str:
     axes = figure.subplots()
     marks = sorted({int(row["executions"]) for row in rows})
     for pool in pools:
-        arms = (comparison.samples(rows, _goals, pool=pool, executions=str(at)) for at in marks)
-        points = {at: comparison.overall(arm) for at, arm in zip(marks, arms, strict=True) if arm}
+        points = comparison.curve(rows, pool)
         colour, marker = _LOOKS[pool]
         if points:
             middle = [mean.value for mean in points.values()]
@@ -94,10 +93,6 @@ def suite_sizes(rows: Sequence[Row]) -> str:
         pair[0].set(ylabel="Mutants killed (%)", ylim=(0, 100))
         pair[0].set_title(project, loc="left", fontweight="bold")
     return _svg(figure)
-
-
-def _goals(row: Row) -> float:
-    return comparison.percent(row, whole="goals")
 
 
 def _scatter(axes: Axes, x: Sequence[float], y: Sequence[float], pool: str) -> None:

@@ -34,19 +34,22 @@ class Sections:
         return tables.markdown(("", "Measured on"), map(Row.values, rows), 2) if rows else _NO_ROWS
 
     def headline(self) -> str:
-        sets = {"coverage": "modules from PyPI, also used in development"}
-        sets["held_out"] = "held-out modules"
+        sets = {
+            ("coverage", "explore"): "`explore`, on {} modules from PyPI that guided development",
+            ("held_out", "explore"): "`explore`, on {} held-out modules",
+            ("coverage", "pynguin"): "Pynguin, on the {}",
+        }
         budgets = _numbers(self._rows("coverage", generator="explore"), "budget")
         if not budgets:
             return _NO_ROWS
         columns = [("global", budgets[-1]), *(("branch", budget) for budget in budgets)]
         lines = []
-        for file, words in sets.items():
-            rows = self._rows(file, generator="explore")
+        for (file, generator), words in sets.items():
+            rows = self._rows(file, generator=generator)
             arms = [samples(rows, pool=pool, budget=budget) for pool, budget in columns]
-            if all(arms):
-                cells = (f"{comparison.overall(arm).value:.1f}%" for arm in arms)
-                lines.append([f"{len(arms[0])} {words}", *cells])
+            if arms[0]:
+                cells = (f"{comparison.overall(arm).value:.1f}%" if arm else "" for arm in arms)
+                lines.append([words.format(len(arms[0])), *cells])
         names = {"global": "Global pool", "branch": "Per-branch pools"}
         titles = (f"{names[pool]}, {int(budget):,}" for pool, budget in columns)
         return tables.markdown(("", *titles), lines)
@@ -61,28 +64,27 @@ class Sections:
         return self._pools(self._rows("held_out"), TIMED_POOLS, "")
 
     def curves(self) -> str:
-        return self._curves("curves", POOLS) or _NO_ROWS
+        rows = self._curves(POOLS)
+        return self._plot_curves("curves", rows, POOLS) if rows else _NO_ROWS
 
     def ablation(self) -> str:
         rows = self._rows("ablation", time_limit="")
         if not rows:
             return _NO_ROWS
         rows = _with(rows, budget=_numbers(rows, "budget")[-1])
-        done = {(row["module"], row["seed"], row["budget"]) for row in rows}
-        whole = [
-            row
-            for row in self._rows("coverage", generator="explore")
-            if (row["module"], row["seed"], row["budget"]) in done
-        ]
+        done = set(map(_run_of, rows))
+        whole = [row for row in self._rows("coverage", generator="explore") if _run_of(row) in done]
         arms = {pool: samples(whole, pool=pool) for pool in TIMED_POOLS}
         arms |= {variant: samples(rows, variant=variant) for variant in VARIANTS}
         pairs = [*(("branch", each) for each in VARIANTS), ("constants", "global")]
         pairs.append(("poured", "global"))
+        curves = [row for row in self._curves(tuple(arms)) if _run_of(row) in done]
         return _join(
             comparison.means(arms, f"At {int(rows[0]['budget']):,} executions", _COVERAGE),
             comparison.contrasts(arms, pairs),
             comparison.failures(rows, "variant"),
-            self._curves("ablation", (*TIMED_POOLS, *VARIANTS)),
+            self._plot_curves("ablation", curves, tuple(arms)) if curves else "",
+            comparison.over_executions(curves, tuple(arms)),
             comparison.by_module(arms, ("branch", "poured")),
         )
 
@@ -192,12 +194,13 @@ class Sections:
             comparison.by_module(arms, (f"branch {largest}", f"global {largest}")),
         )
 
-    def _curves(self, name: str, pools: tuple[str, ...]) -> str:
+    def _curves(self, pools: tuple[str, ...]) -> list[Row]:
+        """Of the longest runs."""
         rows = [row for row in self._rows("curves") if row["pool"] in pools]
-        if not rows:
-            return ""
-        longest = _with(rows, budget=_numbers(rows, "budget")[-1])
-        return self._show(name, "Coverage over executions", plots.over_executions(longest, pools))
+        return rows and _with(rows, budget=_numbers(rows, "budget")[-1])
+
+    def _plot_curves(self, name: str, rows: list[Row], pools: tuple[str, ...]) -> str:
+        return self._show(name, "Coverage over executions", plots.over_executions(rows, pools))
 
     def _show(self, name: str, description: str, svg: str) -> str:
         self.plots[f"plots/{name}.svg"] = svg
@@ -224,6 +227,10 @@ TITLES: dict[Callable[[Sections], str], str] = {
 
 def _with(rows: list[Row], **cells: str) -> list[Row]:
     return [row for row in rows if cells.items() <= row.items()]
+
+
+def _run_of(row: Row) -> tuple[str, str, str]:
+    return row["module"], row["seed"], row["budget"]
 
 
 def _numbers(rows: list[Row], column: str) -> list[str]:
