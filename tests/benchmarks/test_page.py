@@ -3,11 +3,22 @@
 import math
 
 import pytest
+import tomllib
 
 
 def test_the_published_tables_and_plots_are_those_of_the_csv_files(part):
     publish = part("publish")
     assert not list(publish.outdated(publish.RESULTS)), "run benchmarks/publish.py"
+
+
+def test_every_planned_coverage_run_is_published(part):
+    coverage, published = part("measure_coverage"), part("publish").RESULTS
+    listed = tomllib.loads((published.parent / "corpus.toml").read_text())["modules"]
+    runs = coverage.POOLS, [module["name"] for module in listed], range(1, 6)
+    planned = coverage.plan(["explore"], *runs, [200, 2_000])
+    planned += coverage.plan(["pynguin"], *runs, [2_000])
+    assert coverage.results(published / "coverage.csv").missing(planned) == []
+    assert "no rows yet" not in (published.parents[1] / "docs/results.md").read_text().lower()
 
 
 def test_statistics_agree_with_those_worked_out_from_their_definitions(part):
