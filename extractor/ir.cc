@@ -66,11 +66,12 @@ std::string_view Module::source(Span span) const {
 Position Module::position(std::uint32_t offset) const {
   const auto next = std::upper_bound(line_starts.begin(), line_starts.end(), offset);
   if (next == line_starts.begin()) return {1, 1};
-  const std::string_view before = source({next[-1], offset});
-  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
-  const auto characters = std::count_if(before.begin(), before.end(), starts_character);
+  const std::uint32_t start = next[-1];
+  const std::uint32_t end = std::min(offset, static_cast<std::uint32_t>(text.size()));
+  const auto skipped =
+      std::ranges::lower_bound(continuations, end) - std::ranges::lower_bound(continuations, start);
   return {static_cast<std::uint32_t>(next - line_starts.begin()),
-          static_cast<std::uint32_t>(characters + 1)};
+          end - start - static_cast<std::uint32_t>(skipped) + 1};
 }
 
 Exprs children(const Expr& expr) {

@@ -376,7 +376,8 @@ struct Module {
 
   std::string text;  // UTF-8, without a byte-order mark, every line ending a "\n".
   std::vector<std::uint32_t> line_starts;
-  std::vector<Problem> problems;  // Why it was read in part, or not at all.
+  std::vector<std::uint32_t> continuations;  // The offsets of the bytes that start no character.
+  std::vector<Problem> problems;             // Why it was read in part, or not at all.
   NodeId node_count = 0;
   std::deque<Scope> scopes;  // The module's first; a parent before its children.
   std::deque<Expr> exprs;

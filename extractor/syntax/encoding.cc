@@ -72,6 +72,7 @@ std::vector<std::uint32_t> copy_text(std::string_view utf8, const std::string& c
       module.line_starts.push_back(size());
       continue;
     }
+    const std::uint32_t start = size();
     const Utf8Sequence next = next_utf8(utf8, false);
     if (next.code.value_or(0) != 0) {
       text += utf8.substr(0, next.length);
@@ -80,9 +81,10 @@ std::vector<std::uint32_t> copy_text(std::string_view utf8, const std::string& c
         module.problems.push_back({static_cast<std::uint32_t>(module.line_starts.size()),
                                    next.code ? "The line holds a null byte." : complaint});
       }
-      damage.push_back(size());
+      damage.push_back(start);
       text += "\uFFFD";
     }
+    for (std::uint32_t at = start + 1; at < size(); ++at) module.continuations.push_back(at);
     utf8.remove_prefix(next.length);
   }
   return damage;
