@@ -15,6 +15,7 @@ namespace {
 using evaluator::External;
 
 constexpr int kDefinitionDepth = 24;
+constexpr std::size_t kDefinitionsPerUse = 256;
 
 // What an expression is computed from. Each part is the first expression of its sort.
 struct Makeup {
@@ -86,9 +87,9 @@ class Tracer {
     const std::vector<const cfg::Definition*> definitions = graph_.reaching(root);
     Makeup makeup;
     if (definitions.empty()) makeup.input = &root;
-    for (const cfg::Definition* definition : definitions) {
-      makeup += of_definition(root, *definition);
-    }
+    const std::size_t followed = std::min(definitions.size(), kDefinitionsPerUse);
+    for (std::size_t i = 0; i < followed; ++i) makeup += of_definition(root, *definitions[i]);
+    if (followed < definitions.size()) makeup += Makeup{.input = &root, .runtime = &root};
     if (&root != &expr && makeup.is_fed()) makeup += Makeup{.state = &expr};
     return makeup;
   }

@@ -57,6 +57,31 @@ Value new_member(Interpreter& vm, const Value& type, const std::string& name, Va
   return member;
 }
 
+// The members so far, by value. Another name for one of those values is an alias.
+class Originals {
+ public:
+  void add(const Value& member) {
+    const Value& value = value_of(member);
+    is_plain(value) ? plain_.set(value, member) : others_.push_back(member);
+  }
+
+  Value with(const Value& value) const {
+    if (is_plain(value)) {
+      const Value* found = plain_.find(value);
+      return found != nullptr ? *found : Value();
+    }
+    const auto has_it = [&](const Value& member) { return same(value_of(member), value); };
+    const auto found = std::find_if(others_.rbegin(), others_.rend(), has_it);
+    return value.known() && found != others_.rend() ? *found : Value();
+  }
+
+ private:
+  static bool is_plain(const Value& value) { return value.is(Kind::kInt) || value.is(Kind::kStr); }
+
+  Table plain_;
+  std::vector<Value> others_;
+};
+
 // Nothing if a key cannot be hashed here.
 std::optional<Value> table(const std::vector<std::pair<Value, Value>>& entries) {
   try {
@@ -72,14 +97,15 @@ std::optional<Value> table(const std::vector<std::pair<Value, Value>>& entries) 
 
 void make_members(Interpreter& vm, const Value& type) {
   Class& own = *type.as<Class>();
+  Originals originals;
   for (auto [name, value] : std::vector(own.attributes.entries())) {
     if (!is_member(name, value)) continue;
     if (is_external(value, "enum.auto")) value = automatic(own, name, vm);
-    Value member;
-    for (const Value& earlier : members_of(own)) {
-      if (value.known() && same(value_of(earlier), value)) member = earlier;
+    Value member = originals.with(value);
+    if (!member.known()) {
+      member = new_member(vm, type, name, value);
+      originals.add(member);
     }
-    if (!member.known()) member = new_member(vm, type, name, value);
     vm.journal().bind(type, own.members, name, member);
     vm.journal().bind(type, own.attributes, name, member);
   }
