@@ -21,12 +21,6 @@ std::unique_ptr<ir::Module> empty_module() {
   return module;
 }
 
-std::unique_ptr<ir::Module> unread(std::string reason) {
-  auto module = empty_module();
-  module->problems.push_back({0, std::move(reason)});
-  return module;
-}
-
 // One mistake can be noticed by several stages, and the earliest stage names it best.
 void keep_first_of_each_line(std::vector<ir::Problem>& problems) {
   std::map<std::uint32_t, std::string> by_line;
@@ -52,6 +46,12 @@ std::unique_ptr<ir::Module> read(std::string_view bytes) {
 }
 
 }  // namespace
+
+std::unique_ptr<const ir::Module> unread(std::string reason) {
+  auto module = empty_module();
+  module->problems.push_back({0, std::move(reason)});
+  return module;
+}
 
 std::unique_ptr<const ir::Module> parse(std::string_view bytes) {
   if (bytes.size() > capacity::kFileBytes) {

@@ -76,10 +76,6 @@ Tokens from_entry(Engine::State& state, const Request& request, Export& result) 
 Tokens from_file(Engine::State& state, const std::string& path, std::size_t steps,
                  std::vector<FileProblem>& problems) {
   const Parsed parsed = state.contents.parsed(path);
-  if (!parsed.error.empty()) {
-    problems.push_back({state.tree.relative(path), 0, "It cannot be read: " + parsed.error + '.'});
-    return {};
-  }
   Workspace workspace(state.tree, state.contents,
                       search_path(path, import_hints(*parsed.module), state.tree.folder()),
                       state.recorded);

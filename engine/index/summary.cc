@@ -50,9 +50,6 @@ void analyse(SourceTree& tree, Contents& contents, const std::string& path, File
   summary.hash = parsed.hash;
   summary.hints = import_hints(*parsed.module);
   summary.problems = parsed.module->problems;
-  if (!parsed.error.empty()) {
-    summary.problems.push_back({0, "It cannot be read: " + parsed.error + '.'});
-  }
 
   Project project(tree, contents, search_path(path, summary.hints, tree.folder()));
   const SourceFile& file = project.open(path);

@@ -51,9 +51,10 @@ Parsed Contents::parsed(const std::string& file) {
     }
     parsed_bytes_ += content.bytes.size();
     auto work = [hash = key.second, content = std::move(content)] {
-      const std::shared_ptr<const ir::Module> module = parse(content.bytes);
-      return Parsed{hash, module, std::make_shared<ir::Names>(evaluator::changing_names(*module)),
-                    content.error};
+      const std::shared_ptr<const ir::Module> module =
+          content.error.empty() ? parse(content.bytes)
+                                : unread("It cannot be read: " + content.error + '.');
+      return Parsed{hash, module, std::make_shared<ir::Names>(evaluator::changing_names(*module))};
     };
     // Deferred: the first thread to ask parses, outside the lock, and any others wait for it.
     parses_.try_emplace(key, std::async(std::launch::deferred, std::move(work)));

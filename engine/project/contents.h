@@ -17,9 +17,8 @@ namespace branchseed {
 
 struct Parsed {
   std::uint64_t hash = 0;
-  std::shared_ptr<const ir::Module> module;   // Empty if the file cannot be read.
+  std::shared_ptr<const ir::Module> module;   // Has a problem if the file cannot be read.
   std::shared_ptr<const ir::Names> changing;  // Each importer would work it out again.
-  std::string error;                          // Why it cannot.
 };
 
 class Contents {

@@ -102,6 +102,7 @@ def test_bad_files_are_named_and_stop_nothing(folder):
         ("good.py", "f"),
     ]
     assert "\n  pipe.py: It cannot be read: Not a regular file.\n" in folder.run("index").stdout
+    assert folder.refusal("seeds", "pipe.py:1").endswith("It cannot be read: Not a regular file.")
     assert folder.run("branches", "gone.py").returncode == 2
     assert folder.run("branches", "broken.py").stderr.startswith(
         "branchseed: warning: broken.py:4:"
