@@ -165,13 +165,17 @@ Edits Inverter::through(const Term& term, const Value& wanted) {
 }
 
 Edits Inverter::at_primitive(const Term& term, const Value& wanted) {
-  // A rule's work grows with its data.
+  // A rule's work grows with its data. Most of a large table's or text's is counted afterwards, or
+  // none would be left to take the rule's answers on to an input.
   constexpr std::size_t kElementsPerStep = 32;
-  for (const Value& argument : term.arguments) work_ += length_of(argument) / kElementsPerStep;
-  work_ += length_of(wanted) / kElementsPerStep;
+  constexpr std::size_t kMostInAdvance = capacity::kInversionSteps / 4;
+  std::size_t work = length_of(wanted) / kElementsPerStep;
+  for (const Value& argument : term.arguments) work += length_of(argument) / kElementsPerStep;
+  const std::size_t advance = std::min(work, kMostInAdvance);
   constexpr std::size_t kPatternWork = 8;
-  if (term.primitive.starts_with("re.")) work_ += kPatternWork;
+  work_ += advance + (term.primitive.starts_with("re.") ? kPatternWork : 0);
   Edits edits = by_rewrites(term, rules::invert(step_of(term), wanted));
+  work_ += work - advance;
   // An edit of "None" would keep that word in the seed.
   if (term.primitive == "str" && term.arguments[0].is(Kind::kNone) && wanted.is(Kind::kStr) &&
       wanted.text().find(U"None") != Text::npos) {

@@ -1,6 +1,7 @@
 """Past each limit there is a clear answer, within 2 GiB. `--durations 0` shows how soon."""
 
 import json
+import re
 import resource
 
 import pytest
@@ -90,3 +91,46 @@ def test_a_value_past_a_limit_is_not_computed_and_no_seed_claims_it(folder, cond
     reply = run_capped(folder, "seeds", "a.py:3")
     assert reply["seeds"] or reply["reason"]
     assert not any(seed["checked"] for seed in reply["seeds"])
+
+
+def listed(form, count, separator=", "):
+    return separator.join(form.format(number) for number in range(count))
+
+
+def colours(count):
+    members = listed("    C{0} = {0}", count, "\n")
+    return f"import enum\nclass Colour(enum.Enum):\n{members}\n    ALIAS = 7"
+
+
+LARGE = {
+    "set": (lambda: f"WORDS = {{{listed('{0}_000', 30_000)}}}", "a in WORDS"),
+    "list of texts": (lambda: f"WORDS = {[f'w{n}' for n in range(9_000)]}", "a.lower() in WORDS"),
+    "dict": (lambda: f"CODES = {{{listed('-{0}: {0}', 10_000)}}}", "CODES.get(a) == 9_999"),
+    "text": (lambda: f"TEXT = {'ab' * 15_000!r}", "a.strip() == TEXT"),
+    "enum": (lambda: colours(7_000), "Colour(a) is Colour.ALIAS"),
+}
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_a_large_operand_within_the_limits_gets_a_seed_that_works(folder, name):
+    make, condition = LARGE[name]
+    source = f"def f(a):\n    if {condition}: return 'taken'\n{make()}\n"
+    folder.write({"a.py": source})
+    [seed] = run_capped(folder, "seeds", "a.py:2", "-k", "1")["seeds"]
+    namespace = {}
+    exec(source, namespace)
+    assert (seed["checked"], eval(seed["call"], namespace)) == (True, "taken")
+
+
+def test_columns_count_characters_all_along_a_long_line(folder):
+    line = "    if " + listed("a == 'é{0}語😀'", 2_000, " or ") + ": pass"
+    folder.write({"a.py": f"def f(a):  # é\n{line}\n".encode()})
+    columns = [branch["column"] for branch in run_capped(folder, "branches")["branches"]]
+    assert columns == [found.start() + 1 for found in re.finditer("a ==", line)]
+
+
+def test_a_variable_with_too_many_assignments_to_follow_is_recorded(folder):
+    assignments = listed("    if a == {0}: b = {0}", 300, "\n")
+    folder.write({"a.py": f"def f(a):\n    b = 0\n{assignments}\n    if b == 5: pass\n"})
+    *_, followed, last = run_capped(folder, "branches")["branches"]
+    assert (followed["pool"], last["pool"]) == ("static", "both")
