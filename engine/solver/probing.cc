@@ -18,6 +18,7 @@ constexpr std::size_t kVariedLength = 64;
 constexpr std::int64_t kNeighbours = 40;
 constexpr std::int64_t kGrid = 20;
 constexpr std::size_t kPositions = 4;
+constexpr std::size_t kFewMembers = 8;
 
 // One of each sort that patterns and character classes tell apart.
 constexpr TextView kSorts =
@@ -58,6 +59,12 @@ class Prober {
                                 Text(text).replace(0, 1, 1, c), Text(1, c)}) {
         attempt({{&leaf, Value::text(leaf.result.kind(), trial)}});
       }
+    }
+  }
+
+  void vary_members(const Term& leaf, const Value& table) {
+    for (const Value& member : elements(table)) {
+      if (member.is(leaf.result.kind())) attempt({{&leaf, member}});
     }
   }
 
@@ -239,6 +246,26 @@ bool classifies(const Value& condition) {
   return has_step(condition, test, budget);
 }
 
+// The smallest table in which an earlier condition found the input. The rule for `in` offers only
+// its first few members.
+const Value* table_holding(const Term* leaf, const std::vector<const Value*>& earlier) {
+  const Value* smallest = nullptr;
+  for (const Value* condition : earlier) {
+    const Term* term = condition->origin;
+    if (term->primitive == step::kNot) term = term->arguments[0].origin;
+    if (term == nullptr || term->primitive != "contains" || !term->result.is(Kind::kBool)) continue;
+    const Value& table = term->arguments[0];
+    const bool is_large =
+        (table.is_table() || table.is_sequence()) && length_of(table) > kFewMembers;
+    if (is_large && term->result.as_bool() && !evaluator::movable(table) &&
+        std::ranges::count(sources_of(term->arguments[1]), leaf) != 0 &&
+        (smallest == nullptr || length_of(table) < length_of(*smallest))) {
+      smallest = &table;
+    }
+  }
+  return smallest;
+}
+
 }  // namespace
 
 Edits probe(const Run& run, std::size_t event, bool outcome, std::size_t& work) {
@@ -266,6 +293,9 @@ Edits probe(const Run& run, std::size_t event, bool outcome, std::size_t& work) 
   std::vector<const Term*> integers;
   for (const Term* leaf : leaves) {
     const Value& input = leaf->result;
+    if (const Value* table = table_holding(leaf, earlier)) {
+      run_prober([&](Prober& prober) { prober.vary_members(*leaf, *table); });
+    }
     if (is_arithmetic || (is_tied && input.is_number())) {
       run_prober([&](Prober& prober) { prober.vary_number(*leaf); });
     } else if (input.is_text() && input.text().size() <= kVariedLength && classifies(condition)) {

@@ -1,5 +1,6 @@
 // Finding an input by trial, where a condition cannot be inverted: a square, a check digit, a
-// character that one pattern refuses and the next accepts.
+// character that one pattern refuses and the next accepts, a table's member that passes a later
+// test.
 //
 // Only the steps between one input and the condition are computed again, which is far cheaper than
 // a run.

@@ -8,6 +8,7 @@ namespace branchseed::solver {
 namespace {
 
 constexpr std::size_t kDepth = 400;
+constexpr std::size_t kItemsPerStep = 256;
 
 }  // namespace
 
@@ -62,6 +63,7 @@ Value Replay::replay(const Term& term, std::size_t depth) {
   for (Value& argument : arguments) {
     argument = replay(argument, depth);
     if (!argument.known()) throw Unsupported{"an unknown step"};
+    if (argument.is_sequence()) work_ += argument.items().size() / kItemsPerStep;
   }
   const bool compares = arguments.size() == 2 && term.result.is(Kind::kBool);
   if (compares && arguments[0].is_number() && arguments[1].is_number()) {

@@ -307,3 +307,20 @@ def combined_flag(sides: config.Side):
 def integer_flag(access: Access):
     if Access.WRITE in access:  # goal
         return "found"
+
+
+RELEASES = [f"{year}.{month}" for year in range(2010, 2030) for month in (4, 10)]
+RETIRED = frozenset(RELEASES[:33])
+PORTS = {8000 + 7 * number: "open" for number in range(300)}
+
+
+def member_of_one_table_only(release: str):
+    if release not in RELEASES:
+        raise ValueError(release)
+    if release not in RETIRED:  # goal
+        return "found"
+
+
+def member_with_a_property(port: int):
+    if port in PORTS and str(port) == str(port)[::-1] and port > 9000:  # goal
+        return "found"
