@@ -26,7 +26,7 @@ from workspace import Workspace
 
 PARTS = ("coverage", "pynguin", "held-out", "ablation", "equal-time", "peers", "mutation", "study")
 _OUR_SUBJECTS_ONLY = ("held-out", "study")
-_SIDE_PARTS = ("held-out", "ablation", "equal-time", "peers", "mutation")
+_SIDE_PARTS = ("ablation", "equal-time", "peers", "mutation")
 _BUILD = corpus.HERE.parent / "build"
 # With any other value of these, the rows are not those of the published benchmark.
 _DEFINING = ("source", "modules", "corpus", "budgets", "seconds", "peer_seconds", "mutants")
