@@ -33,10 +33,7 @@ def tap_operands(node: ast.expr, wrap: Wrap, is_dynamic: bool) -> Tapped | None:
         if isinstance(node.ops[0], ast.Is | ast.IsNot):
             watched = [False] * len(operands)
         elif not isinstance(node.ops[0], _BY_VALUE) and not is_dynamic:
-            # A bound in a local variable is mostly a length, and one in a field a setting.
-            watched = [
-                w and isinstance(o, ast.Attribute) for w, o in zip(watched, operands, strict=True)
-            ]
+            watched = [w and _is_setting(o) for w, o in zip(watched, operands, strict=True)]
         return Tapped(compare, [type(operator).__name__ for operator in node.ops], watched)
     if isinstance(node, ast.Call):
         return _of_call(node, wrap, is_dynamic)
@@ -75,6 +72,13 @@ def _watched(operands: list[ast.expr], is_dynamic: bool) -> list[bool]:
     """A new value makes a seed only if it is what another run-time value is compared with."""
     varying = [not _is_fixed(each, is_dynamic) for each in operands]
     return varying if is_dynamic or sum(varying) > 1 else [False] * len(operands)
+
+
+def _is_setting(bound: ast.expr) -> bool:
+    """A field or a named entry mostly is, where a local variable is mostly a length."""
+    if isinstance(bound, ast.Subscript):
+        return isinstance(bound.slice, ast.Constant) and isinstance(bound.slice.value, str)
+    return isinstance(bound, ast.Attribute)
 
 
 def _is_fixed(node: ast.expr, is_dynamic: bool) -> bool:

@@ -1,6 +1,7 @@
 """Probes that have nothing left to report leave hot code, and miss nothing that matters."""
 
 import sys
+import types
 
 import pytest
 
@@ -66,6 +67,16 @@ def test_a_value_that_comes_once_and_late_is_recorded(project, load, function, u
     condition = "given == expected" if function == "same" else "given in known"
     newest = project.observations(condition)[0]
     assert (newest.operands, newest.arguments["given"]) == ([77_777, late], 77_777)
+
+
+@pytest.mark.parametrize("bound", ["limits.size", "vars(limits)['size']"])
+def test_a_setting_that_changes_once_and_late_is_recorded_as_a_bound(project, load, bound):
+    module = load(f"def fits(n, limits):\n    if n < {bound}:\n        return True\n")
+    usual, late = types.SimpleNamespace(size=10**9), types.SimpleNamespace(size=10**8)
+    with project.engine().recording():
+        for n in range(LONG):
+            module.fits(n, late if n == 77_777 else usual)
+    assert project.observations(f"n < {bound}")[0].operands == [77_777, 10**8]
 
 
 def test_a_late_value_that_lasts_is_recorded_when_every_allowance_is_spent(project, load):
