@@ -5,6 +5,21 @@
 namespace branchseed::solver {
 namespace {
 
+// The table as it is, if the key cannot be hashed.
+Value with_key(const Value& table, std::size_t at, const Value& key) {
+  std::vector<Table::Entry> entries = table.table().entries();
+  entries[at].first = key;
+  Value copy = table.is_set() ? Value::collection(table.kind(), {}) : Value::dict();
+  try {
+    for (const auto& [each, item] : entries) copy.table().set(each, item);
+  } catch (const Raised&) {
+    return table;
+  } catch (const Unsupported&) {
+    return table;
+  }
+  return copy;
+}
+
 Value replaced(const Value& input, std::span<const std::uint32_t> path, const Value& part) {
   if (path.empty()) return part;
   const std::uint32_t at = path.front();
@@ -25,6 +40,10 @@ Value replaced(const Value& input, std::span<const std::uint32_t> path, const Va
     Value copy = shallow_copy(input);
     copy.table().set(key, replaced(item, rest, part));
     return copy;
+  }
+  const std::size_t key_at = input.is(Kind::kDict) ? at - input.table().size() : at;
+  if (input.is_table() && key_at < input.table().size()) {
+    return with_key(input, key_at, replaced(input.table().entries()[key_at].first, rest, part));
   }
   return input;  // Another edit has taken the place away.
 }

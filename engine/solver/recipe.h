@@ -46,8 +46,8 @@ struct Recipe final : evaluator::Identified {
   std::shared_ptr<const ir::Module> source;  // For kSource.
 };
 
-// Indices into a Case's statements, then into slots (the callee comes after them), items, or a
-// dict's values.
+// Indices into a Case's statements, then into slots (the callee comes after them), items, a
+// set's members, or a dict's values (its keys come after them).
 using Path = std::vector<std::uint32_t>;
 
 struct Case {

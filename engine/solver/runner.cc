@@ -7,6 +7,7 @@
 #include "extractor/evaluator/calls.h"
 #include "extractor/evaluator/expressions.h"
 #include "extractor/evaluator/generator.h"
+#include "extractor/evaluator/operations.h"
 #include "extractor/library/objects.h"
 
 namespace branchseed::solver {
@@ -15,6 +16,12 @@ namespace {
 using namespace evaluator;
 
 constexpr std::size_t kConsumedItems = 40;
+
+bool holds_recipe(const Value& input) {
+  if (input.is_sequence()) return std::ranges::any_of(input.items(), holds_recipe);
+  if (!input.is_set()) return input.as<Recipe>() != nullptr;
+  return std::ranges::any_of(input.table().entries(), holds_recipe, &Table::Entry::first);
+}
 
 class Runner {
  public:
@@ -77,10 +84,28 @@ class Runner {
       for (const Value& item : given.items()) items.push_back(part(item));
       return Value::collection(given.kind(), std::move(items));
     }
+    if (given.is_set() && holds_recipe(given)) {
+      std::vector<Value> members = elements(given);
+      for (Value& member : members) member = as_key(member, at++);
+      return Value::collection(given.kind(), std::move(members));
+    }
     if (!given.is(Kind::kDict)) return shallow_copy(given);
     Value copy = Value::dict();
-    for (const auto& [key, item] : given.table().entries()) copy.table().set(key, part(item));
+    for (const auto& [key, item] : given.table().entries()) {
+      const Value made = as_key(key, given.table().size() + at);
+      copy.table().set(made, part(item));
+    }
     return copy;
+  }
+
+  // Building or hashing an object may raise. Where its hash is unknown the run is in doubt, and the
+  // recipe stands in for it.
+  Value as_key(const Value& given, std::size_t place) {
+    if (!holds_recipe(given)) return given;
+    path_.push_back(static_cast<std::uint32_t>(place));
+    Value made = given.as<Recipe>() != nullptr ? input(given, nullptr) : fresh(given);
+    path_.pop_back();
+    return make_set(vm_, {made}).known() ? made : given;
   }
 
   CallArguments arguments(const Recipe& recipe) {

@@ -324,3 +324,33 @@ def member_of_one_table_only(release: str):
 def member_with_a_property(port: int):
     if port in PORTS and str(port) == str(port)[::-1] and port > 9000:  # goal
         return "found"
+
+
+class Badge:
+    def __init__(self, level: int):
+        self.level = level
+
+
+class Share:
+    def __init__(self, parts: int):
+        self.size = 100 // parts
+
+
+class Basket(dict):
+    pass
+
+
+def object_as_key(doors: dict[Badge, str]):
+    for badge in doors:
+        if badge.level == 5:  # goal
+            return "found"
+
+
+def member_whose_constructor_may_raise(shares: set[Share]):
+    if shares:  # goal
+        return "found"
+
+
+def key_that_cannot_be_hashed(counts: dict[Basket, int]):
+    if len(counts) == 1:  # goal
+        return "found"
