@@ -36,9 +36,7 @@ std::string choice_of(std::string noun, const Numbers& numbers) {
 }
 
 std::uint32_t line_of(const SourceFile& file, std::uint32_t offset) {
-  const std::vector<std::uint32_t>& starts = file.source.module->line_starts;
-  return static_cast<std::uint32_t>(std::upper_bound(starts.begin(), starts.end(), offset) -
-                                    starts.begin());
+  return file.source.module->position(offset).line;
 }
 
 bool spans_line(const SourceFile& file, ir::Span span, std::uint32_t line) {

@@ -204,8 +204,7 @@ void find_compared(const FileInContext& where, Compared& into) {
   const ir::Module& module = *where.file.source.module;
   const std::vector<pools::KeyedLine> starts = pools::line_keys(module);
   const auto was_executed = [&](const ir::Expr& expr) {
-    const auto line =
-        std::ranges::upper_bound(module.line_starts, expr.span.begin) - module.line_starts.begin();
+    const std::uint32_t line = module.position(expr.span.begin).line;
     const auto next = std::ranges::upper_bound(starts, line, {}, &pools::KeyedLine::line);
     return next != starts.begin() && std::ranges::binary_search(where.lines, std::prev(next)->line);
   };

@@ -9,7 +9,7 @@ namespace {
 Value with_key(const Value& table, std::size_t at, const Value& key) {
   std::vector<Table::Entry> entries = table.table().entries();
   entries[at].first = key;
-  Value copy = table.is_set() ? Value::collection(table.kind(), {}) : Value::dict();
+  Value copy = Value::collection(table.kind(), {});
   try {
     for (const auto& [each, item] : entries) copy.table().set(each, item);
   } catch (const Raised&) {

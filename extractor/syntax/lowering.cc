@@ -14,9 +14,7 @@ void Lowering::run() {
 }
 
 void Lowering::report(const SyntaxError& error) {
-  const auto& starts = module_.line_starts;
-  const auto line = static_cast<std::uint32_t>(
-      std::upper_bound(starts.begin(), starts.end(), error.offset) - starts.begin());
+  const std::uint32_t line = module_.position(error.offset).line;
   if (module_.problems.empty() || module_.problems.back().line != line) {
     module_.problems.push_back({line, error.message});
   }
