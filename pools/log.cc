@@ -282,49 +282,17 @@ bool visit_record(std::string_view bytes, const Visit& visit) {
   }
 }
 
-struct Frame {
-  std::uint8_t version;
-  std::string_view payload;
-};
-
-// The whole and sound record that starts at a mark, if there is one.
-std::optional<Frame> frame_at(std::string_view rest) {
-  if (rest.size() < kPayloadAt || rest[kChecksumAt] != kUint32 || rest[kLengthAt] != kBin32) {
-    return std::nullopt;
-  }
-  const auto number_at = [&](std::size_t at) {
-    std::uint32_t number = 0;
-    for (const char byte : rest.substr(at + 1, 4)) {
-      number = number << 8 | static_cast<unsigned char>(byte);
-    }
-    return number;
-  };
-  const std::size_t length = number_at(kLengthAt);
-  if (length > rest.size() - kPayloadAt) return std::nullopt;
-  const Frame frame{static_cast<std::uint8_t>(rest[kVersionAt]), rest.substr(kPayloadAt, length)};
-  if (XXH32(frame.payload.data(), length, frame.version) != number_at(kChecksumAt)) {
-    return std::nullopt;
-  }
-  return frame;
-}
-
 LogReport visit_log(std::string_view log, const Visit& visit) {
   LogReport report;
-  for (std::size_t at = log.find(kMark); at != std::string_view::npos; at = log.find(kMark, at)) {
-    const std::optional<Frame> frame = frame_at(log.substr(at));
-    if (!frame) {
-      ++at;
-      continue;
-    }
+  FrameFinder finder(log);
+  while (const std::optional<Frame> frame = finder.next()) {
     if (frame->version > kLogVersion) {
       report.newer_version = frame->version;
       break;
     }
-    if (at != report.consumed) ++report.damaged;
-    const std::string_view bytes = log.substr(at, kPayloadAt + frame->payload.size());
-    ++(visit_record(bytes, visit) ? report.records : report.damaged);
-    at += bytes.size();
-    report.consumed = at;
+    if (frame->at != report.consumed) ++report.damaged;
+    ++(visit_record(frame->bytes, visit) ? report.records : report.damaged);
+    report.consumed = frame->at + frame->bytes.size();
   }
   return report;
 }

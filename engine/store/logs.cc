@@ -47,8 +47,9 @@ pools::LogReport read_in_parts(const File& file, std::size_t offset,
   std::string bytes;
   for (bool last = false; !last && sum.newer_version == 0;) {
     const std::size_t from = offset + bytes.size();
-    const std::size_t most = std::min(kPartBytes, end - std::min(from, end));
-    last = file.read(from, most, bytes) < kPartBytes;
+    // At least as much as is held over, or each part would move all of that again.
+    const std::size_t part = std::max(kPartBytes, bytes.size());
+    last = file.read(from, std::min(part, end - std::min(from, end)), bytes) < part;
     const std::size_t cut = last ? bytes.size() : pools::clean_cut(bytes);
     if (cut == 0) continue;
 

@@ -126,6 +126,56 @@ TEST_CASE("a log that was cut can be joined to another") {
   CHECK(report.damaged == 1);
 }
 
+// Headers that each claim `length` bytes, under a checksum that is wrong.
+std::string broken_headers(std::size_t count, std::size_t length) {
+  std::string header = framed(std::string(length, 'x')).substr(0, 16);
+  header[7] = static_cast<char>(~header[7]);
+  std::string log;
+  while (count-- > 0) log += header;
+  return log;
+}
+
+std::string record_holding(const std::string& branch, const std::string& bytes) {
+  std::string log;
+  append_observation(log, {.branch = branch}, packed(1, [&](ValueWriter& w) { w.bytes(bytes); }),
+                     {});
+  return log;
+}
+
+void check_damage(std::size_t length, bool between_records) {
+  CAPTURE(length, between_records);
+  const std::string sound = between_records ? framed("\x91\x09") : "";
+  const std::string unit = broken_headers(1, length) + sound;
+  constexpr std::size_t kUnits = 300'000;
+  std::string log;
+  for (std::size_t i = 0; i < kUnits; ++i) log += unit;
+  log += record_holding("a", std::string(length, 'x') + record("b") + record("b")) + record("c");
+  DynamicPools pools;
+  const LogReport report = read_log(log, pools);
+  CHECK(branches_in(pools) == "ac");
+  CHECK(report.records == 2 + (between_records ? kUnits : 0));
+  CHECK(report.consumed == log.size());
+}
+
+// Hashing all that these headers claim would come to terabytes.
+TEST_CASE("records among any number of broken headers are all read") {
+  for (const std::size_t length : {0, 50, 3'000, 1 << 16, 1 << 23}) {
+    check_damage(length, false);
+    check_damage(length, true);
+  }
+}
+
+TEST_CASE("a record that holds a whole log is read after damage, and what it holds is not") {
+  std::string inner;
+  for (int i = 0; i < 100; ++i) inner += record("b");
+  const std::string outer = record_holding("a", inner);
+  for (std::string log : {outer.substr(0, 20), broken_headers(20'000, std::size_t{1} << 16)}) {
+    DynamicPools pools;
+    read_log(log.append(outer).append(record("c")), pools);
+    CHECK(branches_in(pools) == "ac");
+  }
+}
+
 TEST_CASE("a sound frame around any payload is safe to read") {
   const std::string payload = record("a").substr(16);
   for (std::size_t at = 0; at < payload.size(); ++at) {
