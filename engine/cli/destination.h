@@ -1,16 +1,16 @@
-// The file of `-o`, for a result that may hold recorded values.
+// The options of commands that write a file.
 #pragma once
 
 #include <string>
-#include <string_view>
+
+#include "engine/cli/command.h"
+#include "engine/output/destination.h"
 
 namespace branchseed::cli {
 
-// Throws UsageError if the path cannot be written, so that no long work is done in vain.
-void check_destination(const std::string& path);
+Option force_option();
 
-// Replaces the file at one stroke with one that only its owner can read. A link is followed, and a
-// device or a pipe is written to as it is. Throws std::system_error.
-void write_private(const std::string& path, std::string_view bytes);
+// `file` is a module that the command is about, spelt as a FILE is.
+output::Options output_options(const Arguments& arguments, const std::string& file = {});
 
 }  // namespace branchseed::cli

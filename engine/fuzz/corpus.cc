@@ -1,13 +1,8 @@
 #include "engine/fuzz/corpus.h"
 
-#include <fmt/format.h>
-#include <xxhash.h>
-
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
+#include <array>
 
-#include "engine/fuzz/export.h"
 #include "engine/fuzz/seed_tokens.h"
 #include "engine/printable.h"
 
@@ -85,20 +80,6 @@ std::vector<std::string> Corpus::inputs() const {
   });
   if (chosen == parameters_.end()) return {};
   return {chosen->inputs.begin(), chosen->inputs.end()};
-}
-
-void write_corpus(const std::string& folder, const std::vector<std::string>& inputs) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) throw std::system_error(error, "Cannot create " + folder);
-  for (const std::string& input : inputs) {
-    const std::string path =
-        fmt::format("{}/{:016x}", folder, XXH3_64bits(input.data(), input.size()));
-    std::ofstream file(path, std::ios::binary);
-    file << input;
-    file.close();
-    if (!file) throw std::system_error(errno, std::generic_category(), "Cannot write " + path);
-  }
 }
 
 }  // namespace branchseed::fuzz

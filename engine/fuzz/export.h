@@ -30,7 +30,4 @@ struct Export {
 // Throws UsageError for a wrong entry.
 Export export_for(Engine& engine, const Request& request);
 
-// Names each file by its content, so what the folder holds already stays. Throws std::system_error.
-void write_corpus(const std::string& folder, const std::vector<std::string>& inputs);
-
 }  // namespace branchseed::fuzz

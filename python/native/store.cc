@@ -1,9 +1,10 @@
-// The store's upkeep and dump, for branchseed/engine.py.
+// What writes to the disk: the store's upkeep and dump, and the test files of commands.
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/vector.h>
 
 #include <system_error>
 
+#include "engine/output/destination.h"
 #include "engine/store/dump.h"
 #include "engine/store/upkeep.h"
 #include "python/native/bindings.h"
@@ -15,16 +16,20 @@ using Name = const std::string&;
 using Names = const std::vector<std::string>&;
 
 template <class Work>
-nb::tuple upkeep(const Work& work) {
-  StoreReport r;
+auto on_disk(const Work& work) {
   try {
     const nb::gil_scoped_release release;
-    r = work();
+    return work();
   } catch (const std::system_error& error) {
     const nb::tuple arguments = nb::make_tuple(error.code().value(), std::string(error.what()));
     PyErr_SetObject(PyExc_OSError, arguments.ptr());
     throw nb::python_error();
   }
+}
+
+template <class Work>
+nb::tuple upkeep(const Work& work) {
+  const StoreReport r = on_disk(work);
   return nb::make_tuple(nb::make_tuple(r.logs_read, r.records_read, r.bytes_read, r.records_kept,
                                        r.bytes_kept, r.records_forgotten),
                         r.warnings);
@@ -34,6 +39,17 @@ std::string dump_pools(Engine& engine, Name file, const std::optional<std::strin
                        bool csv) {
   const dump::Dump found = dump::collect(engine, file, context);
   return csv ? dump::as_csv(found) : dump::as_json(found);
+}
+
+void bind_destination(nb::module_& module) {
+  using output::Destination;
+  nb::enum_<output::Kind>(module, "OutputKind")
+      .value("EXPLORE", output::Kind::kExplore)
+      .value("PYNGUIN", output::Kind::kPynguin);
+  nb::class_<Destination>(module, "Destination")
+      .def("__init__", [](Destination* self, Name path, output::Kind kind, bool force,
+                          Names modules) { new (self) Destination(path, kind, {force, modules}); })
+      .def("write", [](const Destination& self, Name text) { on_disk([&] { self.write(text); }); });
 }
 
 }  // namespace
@@ -51,6 +67,7 @@ void bind_store(nb::module_& module) {
   module.def("refuse_newer_store", refuse_newer_store, Unlocked());
   module.def("dump_pools", dump_pools, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
              Unlocked());
+  bind_destination(module);
 }
 
 }  // namespace branchseed::python

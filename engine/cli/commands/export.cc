@@ -1,12 +1,12 @@
 // `export`: the pools in a form that another generator reads.
 #include "engine/fuzz/export.h"
 
-#include <fstream>
+#include <optional>
 
 #include "engine/cli/command.h"
+#include "engine/cli/destination.h"
 #include "engine/cli/output.h"
 #include "engine/cli/text.h"
-#include "engine/project/disk.h"
 #include "engine/web/dictionaries.h"
 
 namespace branchseed::cli {
@@ -15,18 +15,15 @@ namespace {
 std::string dictionary(Engine& engine, const Arguments& arguments, fuzz::Fuzzer fuzzer) {
   fuzz::Request request{fuzzer, arguments.text("--entry")};
   request.most_tokens = arguments.count("-k", request.most_tokens, "tokens, such as 200");
-  const std::string corpus = arguments.text("--corpus");
+  std::optional<output::CorpusFolder> corpus;
   request.wants_corpus = arguments.has("--corpus");
-  if (request.wants_corpus &&
-      (corpus.empty() || (disk::exists(corpus) && !disk::is_folder(corpus)))) {
-    throw UsageError("'" + corpus + "' is not a folder; give --corpus a folder's path.");
-  }
+  if (request.wants_corpus) corpus.emplace(arguments.text("--corpus"), output_options(arguments));
   const fuzz::Export result = fuzz::export_for(engine, request);
   for (const FileProblem& problem : result.problems) warn(as_text(problem));
   if (result.tokens == 0) warn("No tokens were found; check --source and --entry.");
-  if (request.wants_corpus) {
+  if (corpus) {
     if (result.corpus.empty()) warn("No whole inputs were found for " + request.entry + '.');
-    fuzz::write_corpus(corpus, result.corpus);
+    corpus->write(result.corpus);
   }
   return result.dictionary;
 }
@@ -44,19 +41,12 @@ std::string document(Engine& engine, const Arguments& arguments) {
 }
 
 int export_pools(const Arguments& arguments) {
-  const std::string path = arguments.text("--output", "-");
-  if (path.empty() || disk::is_folder(path) ||
-      !disk::is_folder(disk::parent(disk::absolute(path)))) {
-    throw UsageError("'" + path +
-                     "' cannot be a file; give -o a file's path in a folder that exists.");
-  }
+  const std::string entry = arguments.text("--entry");
+  const output::Destination destination(
+      arguments.text("--output", "-"), output::Kind::kExport,
+      output_options(arguments, entry.substr(0, entry.rfind(':'))));
   return answer(arguments, [&](Engine& engine) {
-    std::string text = document(engine, arguments);
-    if (path == "-") return text;
-    std::ofstream file(path, std::ios::binary);
-    file << text;
-    file.close();
-    if (!file) throw std::system_error(errno, std::generic_category(), "Cannot write " + path);
+    destination.write(document(engine, arguments));
     return std::string();
   });
 }
@@ -71,6 +61,7 @@ Command export_command() {
                       store_option(),
                       {"--entry", "FUNCTION", "Only for what this function reaches"},
                       {"-o,--output", "FILE", "Where to write (default: standard output)"},
+                      force_option(),
                       {"-k", "N", "The most tokens to write"},
                       {"--corpus", "DIR", "Also write whole inputs for the entry there"}},
           .run = export_pools};

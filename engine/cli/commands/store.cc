@@ -22,16 +22,14 @@ int dump_pools(const Arguments& arguments) {
   const std::string file = arguments.text("FILE");
   const std::string path = arguments.text("--output", "-");
   const bool csv = wants_csv(arguments, path);
-  if (path != "-") check_destination(path);
+  const output::Destination destination(path, output::Kind::kDump, output_options(arguments, file));
   std::optional<std::string> context;
   if (arguments.has("--context")) context = arguments.text("--context");
   return answer(arguments, [&](Engine& engine) {
     if (file.empty()) index_all(engine);
     const dump::Dump found = dump::collect(engine, file, context);
     for (const FileProblem& problem : engine.problems(file)) warn(as_text(problem));
-    std::string text = csv ? dump::as_csv(found) : dump::as_json(found);
-    if (path == "-") return text;
-    write_private(path, text);
+    destination.write(csv ? dump::as_csv(found) : dump::as_json(found));
     return std::string();
   });
 }
@@ -83,6 +81,7 @@ Command dump_command() {
                       {"--context", "NAME", "Only what this context reached and recorded"},
                       {"--format", "json|csv", "Default: csv if -o ends in .csv, else json"},
                       {"-o,--output", "FILE", "Where to write (default: standard output)"},
+                      force_option(),
                       json_option()},
           .run = dump_pools};
 }

@@ -104,10 +104,7 @@ bool holds_values(const Inspection& found) {
 int report(const Arguments& arguments) {
   const std::string path = arguments.text("--output");
   if (path.empty()) throw UsageError("Name the file to write, as in `-o report.html`.");
-  if (path.ends_with(".py")) {
-    throw UsageError("'" + path + "' would be Python source; give -o a name such as report.html.");
-  }
-  if (path != "-") check_destination(path);
+  const output::Destination destination(path, output::Kind::kReport, output_options(arguments));
   Request request = request_from(arguments);
   request.every_context = true;
   return answer(arguments, [&](Engine& engine) {
@@ -118,9 +115,8 @@ int report(const Arguments& arguments) {
       if (arguments.has(option))
         heading.options.insert(heading.options.end(), {option, arguments.text(option)});
     }
-    std::string page = report::as_html(found, heading);
-    if (path == "-") return page;
-    write_private(path, page);
+    destination.write(report::as_html(found, heading));
+    if (path == "-") return std::string();
     inform("Wrote " + path + ": " + as_text(found.tally()) + '.');
     if (holds_values(found)) {
       inform("It holds recorded values, so only you can read it; --no-values leaves them out.");
@@ -162,6 +158,7 @@ Command report_command() {
   return {.name = "report",
           .summary = "Write an HTML report that works offline",
           .options = {{"-o,--output", "FILE", "The file to write, or - for standard output"},
+                      force_option(),
                       source_option(),
                       store_option(),
                       {"-k", "N", "Seeds for an outcome that was never taken (default: 1)"},

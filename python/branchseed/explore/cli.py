@@ -8,13 +8,13 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import NoReturn
 
-from branchseed import UsageError
+from branchseed import UsageError, _native
 from branchseed.explore import limits
 from branchseed.explore.errors import ExploreError, WrongCallError
-from branchseed.explore.session import Options, Progress, Report, explore
+from branchseed.explore.files import file_of
+from branchseed.explore.session import Options, Progress, Report, explore, import_path
 from branchseed.explore.variant import Variant
 
 _MISSED_SHOWN = 30
@@ -26,19 +26,24 @@ def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that we clean up.
     try:
         parsed = vars(_parser().parse_args(arguments))
-        as_json = parsed.pop("json")
+        as_json, force = parsed.pop("json"), parsed.pop("force")
         options = Options(**parsed)
         _check(options)
+        destination = _destination(options, force)
         report = explore(options, _Meter(options.budget).show, variant)
-        _save(Path(options.output), report.text)
+        try:
+            destination.write(report.text)
+        except OSError as error:
+            raise ExploreError(f"{error.strerror}.") from None
     except (ExploreError, UsageError) as error:
         print(f"branchseed: {_printable(str(error))}", file=sys.stderr)
         return error.status if isinstance(error, ExploreError) else WrongCallError.status
     except KeyboardInterrupt:
         print("\nbranchseed: Interrupted; nothing was written.", file=sys.stderr)
         return 128 + signal.SIGINT
+    result = _json(options, report) if as_json else _summary(options, report)
     with contextlib.suppress(BrokenPipeError):
-        print(_json(options, report) if as_json else _summary(options, report), flush=True)
+        print(result, file=sys.stderr if _is_stdout(options.output) else sys.stdout, flush=True)
     return 0
 
 
@@ -52,6 +57,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("module", metavar="MODULE", help="a dotted name, importable from the current folder")
     add("-o", "--output", metavar="FILE", required=True, help="the pytest file to write")
+    add("--force", action="store_true", help="replace a hand-written or an edited FILE")
     add(
         "--pool",
         choices=("none", "global", "branch"),
@@ -102,34 +108,24 @@ def _within(
 
 def _check(options: Options) -> None:
     """Before the search, so that no work is lost to a mistake."""
-    module, output = options.module, Path(options.output)
+    module = options.module
     if module.endswith(".py") or not all(part.isidentifier() for part in module.split(".")):
         raise WrongCallError(f"{module} is not a dotted name; for shop/cart.py, write shop.cart.")
     if options.source and not os.path.exists(options.source):
         raise WrongCallError(f"{options.source} does not exist; give --source a folder or a file.")
     if options.store and not os.path.isdir(options.store):
         raise WrongCallError(f"There is no store at {options.store}; `branchseed trace` makes one.")
-    if os.path.exists(output) and not os.path.isfile(output):
-        raise WrongCallError(f"{output} is not a regular file; give -o the name of one.")
-    if not os.path.isdir(output.parent):
-        raise WrongCallError(f"The folder {output.parent} does not exist; create it first.")
-    if not os.access(output.parent, os.W_OK):
-        raise WrongCallError(f"The folder {output.parent} is not writable; choose another.")
 
 
-def _save(output: Path, text: str) -> None:
-    """The old file stays whole until the new one is."""
-    target = output.resolve()
-    draft = target.with_name(f".branchseed-{os.getpid()}.tmp")
-    try:
-        draft.write_text(text, encoding="utf-8")
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
-    except OSError as error:
-        raise ExploreError(f"Cannot write {output}: {error.strerror}.") from None
-    finally:
-        draft.unlink(missing_ok=True)
+def _destination(options: Options, force: bool) -> _native.Destination:
+    module = file_of(options.module, import_path(options.source))
+    return _native.Destination(options.output, _native.OutputKind.EXPLORE, force, [module])
+
+
+def _is_stdout(path: str) -> bool:
+    with contextlib.suppress(OSError):
+        return path == "-" or os.path.samestat(os.stat(path), os.fstat(1))
+    return False
 
 
 class _Meter:

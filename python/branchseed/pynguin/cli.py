@@ -1,4 +1,4 @@
-"""Takes branchseed's two options out of the arguments, and hands the rest to Pynguin."""
+"""Takes branchseed's own options out of the arguments, and hands the rest to Pynguin."""
 
 import argparse
 import os
@@ -20,7 +20,7 @@ def main(arguments: Sequence[str]) -> int:
         _check(options.source, options.store, rest)
         from branchseed.pynguin import launch  # It imports Pynguin.
 
-        return 1 if launch.run(rest, options.source, options.store) else 0
+        return 1 if launch.run(rest, options.source, options.store, options.force) else 0
     except (ImportError, UsageError) as error:
         print(f"branchseed: {error}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
@@ -37,7 +37,7 @@ class _Parser(argparse.ArgumentParser):
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="branchseed pynguin",
-        usage="%(prog)s [--source PATH] [--store DIR] ARGS...",
+        usage="%(prog)s [--source PATH] [--store DIR] [--force] ARGS...",
         description="Run Pynguin with its own arguments, seeded per branch.",
         epilog="Pynguin needs --project-path, --module-name and --output-path; "
         "`pynguin --help` lists the rest.",
@@ -51,6 +51,7 @@ def _parser() -> argparse.ArgumentParser:
         default="",
         help="values that `trace` recorded (default: .branchseed, if there is one)",
     )
+    add("--force", action="store_true", help="replace a hand-written or an edited test file")
     return parser
 
 

@@ -4,6 +4,7 @@ import functools
 import os
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 from unittest import mock
 
@@ -14,8 +15,8 @@ from pynguin.generator import set_configuration
 from pynguin.master_worker import master, worker
 
 from branchseed import Engine, UsageError, _native
-from branchseed.explore.errors import ExploreError
-from branchseed.explore.sandbox.loading import locate
+from branchseed.explore.files import file_of
+from branchseed.pynguin.output import destination, guard_output
 from branchseed.pynguin.repairs import repair_instrumentation
 from branchseed.pynguin.seeder import Seeder
 
@@ -28,9 +29,10 @@ class Places:
 
     source: str
     store: str
+    module: str
 
 
-def run(arguments: list[str], source: str, store: str) -> int:
+def run(arguments: list[str], source: str, store: str, force: bool) -> int:
     """Pynguin's own exit status."""
 
     def configure(configuration: config.Configuration) -> None:
@@ -38,43 +40,40 @@ def run(arguments: list[str], source: str, store: str) -> int:
             raise UsageError("--algorithm LLM runs no search to seed; choose another algorithm.")
         set_configuration(configuration)
         places = _places(configuration, source, store)
-        _attach(places)
+        output = configuration.test_case_output
+        if output.export_strategy is config.ExportStrategy.PY_TEST:
+            name = f"test_{configuration.module_name.rpartition('.')[2]}.py"
+            destination(Path(output.output_path, name), force, places.module)
+        _attach(places, force)
         # A worker that is spawned, and not forked, starts from a clean Pynguin.
-        master.worker_main = functools.partial(_work, places)
+        master.worker_main = functools.partial(_work, places, force)
 
     with mock.patch.object(pynguin.cli, "set_configuration", configure):
         return int(pynguin.cli.main(["branchseed pynguin", *arguments]))
 
 
-def _work(places: Places, *arguments: Any) -> None:
-    _attach(places)
+def _work(places: Places, force: bool, *arguments: Any) -> None:
+    _attach(places, force)
     worker.worker_main(*arguments)
 
 
-def _attach(places: Places) -> None:
+def _attach(places: Places, force: bool) -> None:
     def assemble(factory: TestSuiteGenerationAlgorithmFactory, strategy: Any) -> Any:
         algorithm = _assemble(factory, strategy)
         algorithm.add_search_observer(Seeder(algorithm, places.source, places.store))
         return algorithm
 
     repair_instrumentation()
+    guard_output(force, places.module)
     TestSuiteGenerationAlgorithmFactory.get_search_algorithm_with_strategy = assemble
 
 
 def _places(configuration: config.Configuration, source: str, store: str) -> Places:
     project = configuration.project_path
-    if source and (file := _module_file(configuration)):
+    file = file_of(configuration.module_name, [project, *sys.path])
+    if source and file:
         Engine(source, None).branches(file)  # Raises here, where the error is one sentence.
     if not store:
         usual = (_native.default_store(), os.path.join(project, ".branchseed"))
         store = next(filter(os.path.isdir, usual), "")
-    return Places(os.path.abspath(source or project), store and os.path.abspath(store))
-
-
-def _module_file(configuration: config.Configuration) -> str:
-    """Found without importing it. Pynguin has its own words for a module that is not there."""
-    with mock.patch.object(sys, "path", [configuration.project_path, *sys.path]):
-        try:
-            return locate(configuration.module_name)
-        except (ExploreError, ValueError):
-            return ""
+    return Places(os.path.abspath(source or project), store and os.path.abspath(store), file)

@@ -229,12 +229,12 @@ def test_a_failed_write_is_an_error(folder):
         (["--corpus", "inputs"], "A corpus holds the inputs of one function; name it with --entry"),
         (["--entry", "count", "--corpus", "inputs"], "count takes no bytes or text"),
         (["--entry", "handle", "--corpus", "pkg/api.py"], "'pkg/api.py' is not a folder"),
-        (["-o", "missing/app.dict"], "'missing/app.dict' cannot be a file"),
+        (["-o", "missing/app.dict"], "There is no folder "),
         (["-k", "0"], "-k cannot be '0'"),
     ],
 )
 def test_a_wrong_call_writes_nothing(folder, words, message):
     folder.write(PACKAGE | {"app.dict": "kept"})
-    assert folder.refusal("export", "-o", "app.dict", *words).startswith(message)
+    assert folder.refusal("export", "-o", "app.dict", "--force", *words).startswith(message)
     assert (folder.path / "app.dict").read_text() == "kept"
     assert not (folder.path / "inputs").exists()

@@ -72,7 +72,7 @@ def clipboard(page):
 
 
 def test_the_file_is_private_and_says_why(shop):
-    shop.write({"old.html": "old"})
+    shop.write({"old.html": ""})
     (shop.path / "report.html").symlink_to("old.html")
     result = shop.run("report", "-o", "report.html")
     assert (result.returncode, result.stdout) == (0, "")
@@ -92,7 +92,7 @@ def test_a_failed_write_keeps_the_old_file(shop):
 
     shop.write({"out/report.html": "old"})
     result = shop.run(
-        "report", "-o", "out/report.html", preexec_fn=limit_files, restore_signals=False
+        "report", "-o", "out/report.html", "--force", preexec_fn=limit_files, restore_signals=False
     )
     assert result.returncode == 1
     assert result.stderr == "branchseed: Cannot write out/report.html: File too large\n"
@@ -110,7 +110,7 @@ def test_wrong_destinations(shop):
     assert shop.refusal("report") == "Name the file to write, as in `-o report.html`."
     assert shop.refusal("report", "-o", "shop") == "'shop' is a folder; give -o a file's path."
     assert shop.refusal("report", "-o", "nil/r.html").startswith("There is no folder ")
-    assert "would be Python source" in shop.refusal("report", "-o", "shop/cart.py")
+    assert "would be Python source" in shop.refusal("report", "-o", "shop/new.py")
 
 
 def test_from_the_overview_to_a_call_that_takes_the_branch(shop, visit):

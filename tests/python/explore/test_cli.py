@@ -1,10 +1,12 @@
 import json
 import os
+import stat
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from branchseed.explore import cli
 from branchseed.explore.cli import main
 
 SIGNS = """
@@ -60,9 +62,10 @@ def test_the_clock_ends_a_search_that_the_budget_would_not(project, capsys):
         ("sys -o old.py", 1, "it has no Python source"),
         ("empty -o old.py", 1, "empty defines nothing to call"),
         ("signs.py -o old.py", 2, "signs.py is not a dotted name"),
-        ("signs -o signs.py", 2, "signs.py is the module under test"),
-        ("signs -o nowhere/new.py", 2, "The folder nowhere does not exist"),
-        ("signs -o .", 2, ". is not a regular file"),
+        ("signs -o signs.py", 2, "'signs.py' is the module under test"),
+        ("empty -o ./empty.py", 2, "'./empty.py' is the module under test"),
+        ("signs -o nowhere/new.py", 2, "There is no folder "),
+        ("signs -o .", 2, "'.' is a folder"),
         ("signs", 2, "required: -o/--output"),
         ("signs -o old.py --budget 0", 2, "'0' is not a whole number from 1"),
         ("signs -o old.py --timeout nan", 2, "'nan' is not a number from"),
@@ -75,8 +78,53 @@ def test_a_mistake_gets_one_sentence_and_loses_nothing(project, capsys, argument
     files = {"signs": SIGNS, "broken": "def f(:", "empty": "LIMIT = 3", "old": "# mine"}
     files["random"] = SIGNS
     before = {path: path.read_text() for path in map(project, files, files.values())}
-    assert main(arguments.split()) == status
+    assert main([*arguments.split(), "--force"]) == status
     output, errors = capsys.readouterr()
     assert (output, errors.count("\n")) == ("", 1)
     assert words in errors
     assert {path: path.read_text() for path in Path.cwd().iterdir()} == before
+
+
+WRITE = ["signs", "-o", "test_signs.py", "--budget", "20"]
+
+
+def test_its_own_file_is_replaced_in_any_checkout_until_it_is_edited(project, capsys):
+    project("signs", SIGNS)
+    file = Path("test_signs.py")
+    assert main(WRITE) == 0
+    written = file.read_bytes()
+    assert file.stat().st_mode == Path("signs.py").stat().st_mode
+    file.write_bytes(written.replace(b"\n", b"\r\n"))
+    file.chmod(0o750)
+    assert main(WRITE) == 0
+    assert (file.read_bytes(), stat.S_IMODE(file.stat().st_mode)) == (written, 0o750)
+    for edited, words in [
+        (written + b"def test_mine(): pass\n", "has been edited"),
+        (b"import os\n" + written, "has been edited"),
+        (written.replace(b"==", b"!=", 1), "has been edited"),
+        (written.partition(b"\n")[2], "no sign that `branchseed explore` wrote it"),
+    ]:
+        capsys.readouterr()
+        file.write_bytes(edited)
+        assert (main(WRITE), file.read_bytes()) == (2, edited)
+        [refusal] = capsys.readouterr().err.splitlines()  # No search has begun.
+        assert words in refusal
+    assert (main([*WRITE, "--force"]), file.read_bytes()) == (0, written)
+
+
+def test_a_file_that_is_made_during_the_search_stays(project, monkeypatch):
+    project("signs", SIGNS)
+    monkeypatch.setattr(cli._Meter, "show", lambda *_: Path("test_signs.py").write_text("# mine"))
+    assert main(WRITE) == 2
+    assert Path("test_signs.py").read_text() == "# mine"
+    assert sorted(os.listdir()) == ["signs.py", "test_signs.py"]
+
+
+def test_standard_output_gets_the_tests_alone(program, project):
+    project("signs", SIGNS)
+    command = [program, "explore", "signs", "-o", "/dev/stdout", "--budget", "20"]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    tests = {}
+    exec(ran.stdout.replace("from signs import sign", ""), tests)
+    assert [name for name in tests if name.startswith("test_sign")]
+    assert "Wrote " in ran.stderr

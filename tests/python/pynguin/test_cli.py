@@ -50,3 +50,18 @@ def test_no_arguments_gets_an_example(capsys):
 def test_pynguins_own_failure_is_status_1(project):
     project.module = "absent"
     assert project.run() == 1
+
+
+def test_only_its_own_unedited_file_is_replaced(project, capfd):
+    project.add("small", "def f(n: int):\n    return 1 if n else 2\n")
+    file = project.path / "out" / "test_small.py"
+    file.parent.mkdir()
+    file.write_text("# mine\n")
+    assert (project.run(budget=10), project.written) == (2, "# mine\n")
+    assert "--force" in capfd.readouterr().err
+    assert project.run("--force", budget=10) == 0
+    assert "def test_" in project.written
+    assert project.run(budget=10) == 0
+    file.write_text(project.written + "# mine\n")
+    assert project.run(budget=10) == 2
+    assert project.written.endswith("# mine\n")
