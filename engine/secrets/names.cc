@@ -1,54 +1,36 @@
 #include "engine/secrets/names.h"
 
 #include <algorithm>
-#include <array>
 
 #include "engine/printable.h"
+#include "engine/secrets/characters.h"
 #include "engine/seed.h"
 
 namespace branchseed::secrets {
 namespace {
 
-constexpr auto kDefaults = std::to_array<std::string_view>(
-    {"password",     "passwd",        "passphrase",     "secret",
-     "credential",   "authorization", "api_key",        "access_key",
-     "private_key",  "signing_key",   "encryption_key", "session_key",
-     "access_token", "api_token",     "auth_token",     "bearer_token",
-     "csrf_token",   "refresh_token", "session_token",  "card_number",
-     "cvv",          "token?",        "auth?",          "cookie?",
-     "jwt?",         "pwd?",          "session_id?"});
+constexpr std::string_view kDefaults =
+    "password passwd passphrase secret credential authorization card_number cvv cvc ssn"
+    " api_key access_key private_key signing_key encryption_key session_key"
+    " access_token api_token auth_token bearer_token csrf_token refresh_token session_token"
+    " token? auth? cookie? jwt? pass? pw? pwd? session_id?";
 
 // A name that ends in one of these says something about a secret, and does not hold it.
-constexpr auto kAbout = std::to_array<std::string_view>(
-    {"count", "enabled", "error", "file", "kind", "label", "len", "length", "name", "path",
-     "policy", "prompt", "required", "size", "type", "url"});
+constexpr std::string_view kAbout =
+    " algorithm backend count dir domain enabled endpoint error expiry file folder format host"
+    " issuer kind label len length lifetime method mode name path policy port prompt provider"
+    " required scheme size timeout ttl type uri url ";
 
-constexpr std::size_t kShortestMixedCredential = 6;
-constexpr std::size_t kShortestPlainCredential = 16;
+// From this length, an entry also counts at the end of a word, as in PGPASSWORD.
+constexpr std::size_t kShortestEnding = 5;
 
-bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
-bool is_lower(char c) { return (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) > 127; }
-bool is_letter(char c) { return is_upper(c) || is_lower(c); }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-// "HTTP_X-APIKey2" is http, x, api, key and 2.
-std::vector<std::string> words_of(std::string_view name) {
-  std::vector<std::string> words;
-  for (std::size_t i = 0; i < name.size(); ++i) {
-    const char c = name[i];
-    if (!is_letter(c) && !is_digit(c)) continue;
-    const char before = i > 0 ? name[i - 1] : ' ';
-    const bool before_lower = i + 1 < name.size() && is_lower(name[i + 1]);
-    const bool is_hump = is_upper(c) && (is_lower(before) || before_lower);
-    if (is_hump || !(is_digit(c) ? is_digit(before) : is_letter(before))) words.emplace_back();
-    words.back() += is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
-  }
-  return words;
-}
+bool is_small(char c) { return is_lower(c) || static_cast<unsigned char>(c) > 127; }
+bool is_alphabetic(char c) { return is_upper(c) || is_small(c); }
 
 // Whether some words in a row spell it, or its plural.
 bool spells(std::span<const std::string> words, std::string_view joined) {
   for (std::size_t first = 0; first < words.size(); ++first) {
+    if (joined.size() >= kShortestEnding && words[first].ends_with(joined)) return true;
     std::string_view rest = joined;
     for (const std::string& word : words.subspan(first)) {
       if (word.starts_with(rest) && (word == rest || word.substr(rest.size()) == "s")) return true;
@@ -63,6 +45,39 @@ bool is_change(std::string_view entry) { return entry.starts_with('+') || entry.
 
 }  // namespace
 
+std::vector<std::string> words_of(std::string_view name) {
+  std::vector<std::string> words;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const char c = name[i];
+    if (!is_alphabetic(c) && !is_digit(c)) continue;
+    const char before = i > 0 ? name[i - 1] : ' ';
+    const bool before_lower = i + 1 < name.size() && is_small(name[i + 1]);
+    const bool is_hump = is_upper(c) && (is_small(before) || before_lower);
+    if (is_hump || !(is_digit(c) ? is_digit(before) : is_alphabetic(before))) words.emplace_back();
+    words.back() += lowered(c);
+  }
+  return words;
+}
+
+bool is_key(std::span<const std::string> words) {
+  if (words.empty()) return false;
+  const std::string_view before = words.size() > 1 ? words[words.size() - 2] : std::string_view();
+  if (words.back() == "code") {
+    return before.empty() ||
+           is_listed(before,
+                     " access activation admin backup door invite license login master override"
+                     " recovery reset root security unlock verification ");
+  }
+  return is_listed(words.back(),
+                   " dsn hmac key keys licence license otp pepper phpsessid salt session sid sig"
+                   " signature ") &&
+         !is_listed(before,
+                    " cache dedup foreign group hash idempotency lookup object partition primary"
+                    " public routing row shard sort ");
+}
+
+bool is_named_key(std::span<const std::string> words) { return words.size() > 1 && is_key(words); }
+
 bool Reason::raise(const Reason& other) {
   if (other.suspicion <= suspicion) return false;
   *this = other;
@@ -70,7 +85,7 @@ bool Reason::raise(const Reason& other) {
 }
 
 Names::Names() {
-  for (const std::string_view entry : kDefaults) apply(entry);
+  for (const std::string& entry : split_entries(kDefaults)) apply(entry);
 }
 
 Names::Names(std::span<const std::string> entries) {
@@ -101,9 +116,10 @@ void Names::apply(std::string_view entry) {
   }
 }
 
-Suspicion Names::judge(std::string_view name) const {
-  const std::vector<std::string> words = words_of(name);
-  const bool is_about = !words.empty() && std::ranges::find(kAbout, words.back()) != kAbout.end();
+Suspicion Names::judge(std::string_view name) const { return judge(words_of(name)); }
+
+Suspicion Names::judge(std::span<const std::string> words) const {
+  const bool is_about = !words.empty() && is_listed(words.back(), kAbout);
   Suspicion found = Suspicion::kNone;
   for (const Entry& entry : entries_) {
     if (is_about && !entry.joined.ends_with(words.back())) continue;
@@ -123,18 +139,6 @@ std::string Names::spelled() const {
     list += entry.joined + (entry.suspicion == Suspicion::kByShape ? "? " : " ");
   }
   return list;
-}
-
-bool looks_like_credential(std::string_view text) {
-  for (std::size_t at = 0; at < text.size();) {
-    const std::string_view run = text.substr(at, text.find_first_of(" \t\r\n", at) - at);
-    const bool is_mixed =
-        std::ranges::any_of(run, is_letter) &&
-        !std::ranges::all_of(run, [](char c) { return is_letter(c) || c == '_'; });
-    if (run.size() >= (is_mixed ? kShortestMixedCredential : kShortestPlainCredential)) return true;
-    at += run.size() + 1;
-  }
-  return false;
 }
 
 std::vector<std::string> split_entries(std::string_view list) {

@@ -11,7 +11,8 @@ namespace branchseed::secrets {
 
 enum class Suspicion : std::uint8_t {
   kNone,
-  kByShape,  // A lexer has a `token` too: only a text that looks like a credential is secret.
+  kIfOpaque,  // A `stripe_key` is a secret and a `shard_key` is not: only an opaque text is.
+  kByShape,   // A lexer has a `token` too: only a text that looks like a credential is secret.
   kSure,
 };
 
@@ -33,6 +34,7 @@ class Names {
   explicit Names(std::span<const std::string> entries);
 
   Suspicion judge(std::string_view name) const;
+  Suspicion judge(std::span<const std::string> words) const;
   Reason reason(std::string_view name) const;
   std::string spelled() const;  // The entries, with spaces between.
   bool empty() const { return entries_.empty(); }
@@ -48,7 +50,13 @@ class Names {
   std::vector<Entry> entries_;
 };
 
-bool looks_like_credential(std::string_view text);
+// "HTTP_X-APIKey2" is http, x, api, key and 2.
+std::vector<std::string> words_of(std::string_view name);
+
+// Whether it ends in a word that credentials share with much else: `key`, `sig`, `salt`, `code`.
+bool is_key(std::span<const std::string> words);
+// Whether it also says whose: `stripe_key` and `admin_code`, but not `key` or `zip_code`.
+bool is_named_key(std::span<const std::string> words);
 
 // The entries of an option's value: "pin, ssn".
 std::vector<std::string> split_entries(std::string_view list);

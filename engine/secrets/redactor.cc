@@ -6,6 +6,8 @@
 #include <msgpack/object.hpp>
 #include <msgpack/unpack.hpp>
 
+#include "engine/secrets/forms.h"
+
 namespace branchseed::secrets {
 namespace {
 

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "engine/contexts/plan.h"
+#include "engine/secrets/pairs.h"
 #include "engine/secrets/redactor.h"
 #include "engine/store.h"
 #include "python/native/bindings.h"
@@ -252,6 +253,13 @@ void bind_log_session(nb::module_& module) {
       .def("start", &LogSession::open)
       .def("learn", &LogSession::learn)
       .def("take_records", &LogSession::take_records);
+  module.def(
+      "is_secret",
+      [](const std::string& name, const std::string& text) {
+        static const secrets::Names kNames;
+        return secrets::is_secret(kNames, name, text);
+      },
+      nb::arg("name"), nb::arg("text"));
 }
 
 }  // namespace branchseed::python

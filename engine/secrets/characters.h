@@ -1,0 +1,51 @@
+// ASCII's classes, whatever locale the traced program has set.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+namespace branchseed::secrets {
+
+inline constexpr auto kNowhere = std::string_view::npos;
+inline constexpr std::string_view kSpaces = " \t\r\n";
+
+constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+constexpr bool is_letter(char c) { return is_upper(c) || is_lower(c); }
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_alnum(char c) { return is_letter(c) || is_digit(c); }
+constexpr char lowered(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
+
+inline std::string lowered(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = lowered(c);
+  return result;
+}
+
+// The letters, digits and `also` from `at` on.
+inline std::string_view run_from(std::string_view text, std::size_t at,
+                                 std::string_view also = {}) {
+  std::size_t end = at = std::min(at, text.size());
+  while (end < text.size() && (is_alnum(text[end]) || also.find(text[end]) != kNowhere)) ++end;
+  return text.substr(at, end - at);
+}
+
+// Those that end just before `end`.
+inline std::string_view run_before(std::string_view text, std::size_t end,
+                                   std::string_view also = {}) {
+  std::size_t at = end;
+  while (at > 0 && (is_alnum(text[at - 1]) || also.find(text[at - 1]) != kNowhere)) --at;
+  return text.substr(at, end - at);
+}
+
+// Whether the word is in a list that has a space before and after each of its words.
+inline bool is_listed(std::string_view word, std::string_view list) {
+  if (word.empty()) return false;
+  for (std::size_t at = list.find(word, 1); at != kNowhere; at = list.find(word, at + 1)) {
+    if (list[at - 1] == ' ' && list.substr(at + word.size()).starts_with(' ')) return true;
+  }
+  return false;
+}
+
+}  // namespace branchseed::secrets

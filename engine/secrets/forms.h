@@ -1,0 +1,30 @@
+// Secrets and personal data that can be told by their form alone.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace branchseed::secrets {
+
+// A part of a text that is secret.
+struct Finding {
+  std::string_view part;
+  std::string name;  // For people: "password", "a card number". Never the secret itself.
+};
+using Findings = std::vector<Finding>;
+
+// Whether it holds a run of characters that nobody would write as a word, a version or a name. So
+// does a hash, so this alone makes no secret.
+bool is_opaque(std::string_view text);
+
+// Far less: 16 characters without a space, or 6 that mix letters with digits or punctuation.
+bool looks_like_credential(std::string_view text);
+
+// Services' tokens, JWTs, private keys, password hashes, and what follows `Bearer`.
+void find_tokens(std::string_view text, Findings& found);
+
+// Card, bank account and social security numbers, and people's e-mail addresses.
+void find_personal_data(std::string_view text, Findings& found);
+
+}  // namespace branchseed::secrets
