@@ -4,8 +4,10 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "engine/project/disk.h"
+#include "engine/project/imports.h"
 #include "engine/project/settings.h"
 
 namespace branchseed {
@@ -57,56 +59,97 @@ bool matches(const std::vector<std::string>& globs, const std::vector<std::strin
   return glob == globs.size();
 }
 
+// A package may bear any of these names.
+bool is_build_output(const std::string& folder) {
+  const std::string_view name = disk::name(folder);
+  return (name == "build" || name == "_build" || name == "dist") && !is_regular_package(folder) &&
+         !is_regular_package(disk::parent(folder));
+}
+
+bool is_repository(const std::string& folder) { return disk::exists(disk::join(folder, ".git")); }
+
 }  // namespace
 
 struct IgnoreRules::File {
+  using Chain = std::shared_ptr<const File>;
+
+  static Chain added(const Chain& outer, const std::string& folder, std::string_view text) {
+    File file{.folder = folder, .outer = outer};
+    for (const std::string_view line : disk::split(text, '\n')) {
+      if (std::optional<Rule> rule = parse_rule(line)) file.rules.push_back(std::move(*rule));
+    }
+    return file.rules.empty() ? outer : std::make_shared<const File>(std::move(file));
+  }
+
+  static bool ignores(const Chain& chain, const std::string& path, bool is_folder) {
+    for (const File* file = chain.get(); file; file = file->outer.get()) {
+      const std::string way = disk::relative(path, file->folder);
+      const std::vector<std::string_view> parts = disk::split(way, '/');
+      const std::vector<std::string> names(parts.begin(), parts.end());
+      for (std::size_t i = file->rules.size(); i-- > 0;) {
+        const Rule& rule = file->rules[i];
+        if ((is_folder || !rule.folders_only) && matches(rule.parts, names)) return !rule.negated;
+      }
+    }
+    return false;
+  }
+
   std::string folder;
   std::vector<Rule> rules;
-  std::shared_ptr<const File> outer;
+  Chain outer;
 };
 
-IgnoreRules IgnoreRules::above(const std::string& folder) {
+IgnoreRules IgnoreRules::at_top(const std::string& folder, TrackedFiles& tracked) {
   std::string at = folder;
-  while (at != "/" && !disk::exists(disk::join(at, ".git"))) at = disk::parent(at);
-  if (!disk::exists(disk::join(at, ".git"))) at = settings_for(folder).folder;
-  if (at.empty()) return {};
-  IgnoreRules rules;
-  const std::string way = disk::relative(folder, at);
+  while (at != "/" && !is_repository(at)) at = disk::parent(at);
+  if (!is_repository(at)) at = settings_for(folder).folder;
+  IgnoreRules rules(tracked);
+  const std::string way = at.empty() ? "" : disk::relative(folder, at);
   for (const std::string_view name : disk::split(way, '/')) {
-    rules = rules.entering(at);
+    rules.add_rules_of(at);
     at = disk::join(at, name);
-    if (rules.ignores(at, true)) return {};
+    if (File::ignores(rules.patterns_, at, true)) {
+      rules.patterns_ = rules.excludes_ = nullptr;
+      break;
+    }
   }
+  rules.add_rules_of(folder);
   return rules;
 }
 
 IgnoreRules IgnoreRules::entering(const std::string& folder) const {
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  std::string text = disk::read(disk::join(folder, ".gitignore")).bytes;
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  File file{.folder = folder, .outer = innermost_};
-  for (const std::string& pattern : settings_in(folder).value_or(Settings()).exclude) {
-    text += '\n' + pattern;
-  }
-  for (const std::string_view line : disk::split(text, '\n')) {
-    if (std::optional<Rule> rule = parse_rule(line)) file.rules.push_back(std::move(*rule));
-  }
   IgnoreRules result = *this;
-  if (!file.rules.empty()) result.innermost_ = std::make_shared<const File>(std::move(file));
+  result.only_tracked_ = ignores_if_untracked(folder, true);
+  result.add_rules_of(folder);
   return result;
 }
 
-bool IgnoreRules::ignores(const std::string& path, bool is_folder) const {
-  for (const File* file = innermost_.get(); file; file = file->outer.get()) {
-    const std::string way = disk::relative(path, file->folder);
-    const std::vector<std::string_view> parts = disk::split(way, '/');
-    const std::vector<std::string> names(parts.begin(), parts.end());
-    for (std::size_t i = file->rules.size(); i-- > 0;) {
-      const Rule& rule = file->rules[i];
-      if ((is_folder || !rule.folders_only) && matches(rule.parts, names)) return !rule.negated;
-    }
+void IgnoreRules::add_rules_of(const std::string& folder) {
+  if (is_repository(folder)) {
+    repository_ = folder;
+    patterns_ = excludes_;  // An outer .gitignore has no say here.
+    only_tracked_ = false;
   }
-  return false;
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  std::string text = disk::read(disk::join(folder, ".gitignore")).bytes;
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  std::string excluded;
+  for (const std::string& pattern : settings_in(folder).value_or(Settings()).exclude) {
+    excluded += '\n' + pattern;
+  }
+  patterns_ = File::added(patterns_, folder, text + excluded);
+  excludes_ = File::added(excludes_, folder, excluded);
+}
+
+bool IgnoreRules::ignores_if_untracked(const std::string& path, bool is_folder) const {
+  return only_tracked_ || (is_folder && is_build_output(path)) ||
+         File::ignores(patterns_, path, is_folder);
+}
+
+bool IgnoreRules::ignores(const std::string& path, bool is_folder) const {
+  if (!ignores_if_untracked(path, is_folder)) return false;
+  return repository_.empty() || File::ignores(excludes_, path, is_folder) ||
+         !tracked_->holds(repository_, path);
 }
 
 }  // namespace branchseed

@@ -17,7 +17,7 @@ bool is_python_name(std::string_view name) {
   return name.ends_with(".py") && !name.starts_with('.');
 }
 
-// A folder of tools, copies or other people's code. A package may bear any of these names.
+// A folder of tools, copies or other people's code.
 bool is_foreign(const std::string& folder) {
   const std::string_view name = disk::name(folder);
   if (name.starts_with('.') || name == "__pycache__") return true;
@@ -27,9 +27,7 @@ bool is_foreign(const std::string& folder) {
        {"site-packages", "dist-packages", "__pypackages__", "node_modules"}) {
     if (name == known) return true;
   }
-  if (name.ends_with(".egg") || name.ends_with(".egg-info")) return true;
-  return (name == "build" || name == "_build" || name == "dist") && !is_regular_package(folder) &&
-         !is_regular_package(disk::parent(folder));
+  return name.ends_with(".egg") || name.ends_with(".egg-info");
 }
 
 bool is_wanted(const std::string& path, bool is_folder, const IgnoreRules& rules) {
@@ -40,14 +38,15 @@ bool is_wanted(const std::string& path, bool is_folder, const IgnoreRules& rules
 class Walk {
  public:
   // Links wait until all that can be reached without them is known, so real names win.
-  SourceTree::Scan from(const std::string& top) && {
-    visit({top, true, IgnoreRules::above(top)}, top);
+  SourceTree::Scan from(const std::string& top, TrackedFiles& tracked) && {
+    visit({top, true, IgnoreRules::at_top(top, tracked)}, top);
     for (; !links_.empty(); links_.pop_front()) {
       const Item& link = links_.front();
       const std::string target = disk::real(link.path).value_or(link.path);
       if (!disk::within(top, target)) visit(link, target);  // Else it would take in all around.
     }
     std::sort(scan_.files.begin(), scan_.files.end());
+    scan_.unreadable.merge(tracked.failures());
     return std::move(scan_);
   }
 
@@ -55,7 +54,7 @@ class Walk {
   struct Item {
     std::string path;
     bool is_folder;
-    IgnoreRules rules;
+    IgnoreRules rules;  // Inside it, for a folder.
   };
 
   void visit(const Item& item, const std::string& real) {
@@ -63,10 +62,10 @@ class Walk {
     if (!item.is_folder) return scan_.files.push_back(item.path);
     const disk::Listing listing = disk::list(item.path);
     if (!listing.error.empty()) scan_.unreadable[item.path] = listing.error;
-    const IgnoreRules rules = item.rules.entering(item.path);
     for (const disk::Entry& entry : listing.entries) {
-      Item child{disk::join(item.path, entry.name), entry.is_folder, rules};
-      if (!is_wanted(child.path, child.is_folder, rules)) continue;
+      const std::string path = disk::join(item.path, entry.name);
+      if (!is_wanted(path, entry.is_folder, item.rules)) continue;
+      Item child{path, entry.is_folder, entry.is_folder ? item.rules.entering(path) : item.rules};
       if (entry.is_link) {
         links_.push_back(std::move(child));
       } else {
@@ -81,13 +80,13 @@ class Walk {
 };
 
 // Whether a walk from the folder would come to the file along this very path.
-bool is_reached(const std::string& file, std::string folder) {
-  IgnoreRules rules = IgnoreRules::above(folder);
+bool is_reached(const std::string& file, std::string folder, TrackedFiles& tracked) {
+  IgnoreRules rules = IgnoreRules::at_top(folder, tracked);
   const std::string way = disk::relative(file, folder);
   for (const std::string_view name : disk::split(way, '/')) {
-    rules = rules.entering(folder);
     folder = disk::join(folder, name);
     if (!is_wanted(folder, folder != file, rules)) return false;
+    if (folder != file) rules = rules.entering(folder);
   }
   return true;
 }
@@ -113,7 +112,7 @@ std::string SourceTree::relative(const std::string& file) const {
 }
 
 SourceTree::Scan SourceTree::walk() const {
-  return source_ == folder_ ? Walk().from(folder_) : Scan{.files = {source_}};
+  return source_ == folder_ ? Walk().from(folder_, tracked_) : Scan{.files = {source_}};
 }
 
 SourceTree::Scan SourceTree::scan() {
@@ -129,7 +128,8 @@ std::optional<std::string> SourceTree::inside(const std::string& path) const {
     return disk::real(path) == disk::real(source_) ? std::optional(source_) : std::nullopt;
   }
   std::optional<std::string> target = disk::real(path);
-  if (target && disk::within(*target, folder_) && is_reached(*target, folder_)) return target;
+  if (target && disk::within(*target, folder_) && is_reached(*target, folder_, tracked_))
+    return target;
   for (std::string at = disk::parent(path);; at = disk::parent(at)) {
     const std::optional<std::string> real = disk::real(at);
     if (real && disk::within(*real, folder_)) return disk::join(*real, disk::relative(path, at));
@@ -140,7 +140,7 @@ std::optional<std::string> SourceTree::inside(const std::string& path) const {
 std::optional<std::string> SourceTree::member(const std::string& path) const {
   if (!disk::is_file(path)) return std::nullopt;
   std::optional<std::string> file = inside(disk::absolute(path));
-  if (file && *file != source_ && !is_reached(*file, folder_)) return std::nullopt;
+  if (file && *file != source_ && !is_reached(*file, folder_, tracked_)) return std::nullopt;
   return file;
 }
 

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/project/tracked.h"
+
 namespace branchseed {
 
 class SourceTree {
@@ -47,6 +49,7 @@ class SourceTree {
 
   std::string source_;
   std::string folder_;
+  mutable TrackedFiles tracked_;
   std::mutex mutex_;
   IdPaths id_paths_;  // As of the last walk.
 };

@@ -20,7 +20,7 @@ def guard_output(force: bool, module_file: str) -> None:
     def write(writer: TestSuiteWriter, suite: Any, module: str, folder: Path, **more: Any) -> Path:
         with tempfile.TemporaryDirectory(prefix="branchseed-") as scratch:
             draft = _write(writer, suite, module, Path(scratch), **more)
-            path = folder / draft.name
+            path = Path(folder, draft.name)
             destination(path, force, module_file).write(draft.read_text())
         return path
 
