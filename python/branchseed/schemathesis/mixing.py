@@ -18,7 +18,7 @@ def apply_seed(binding: Binding, case: Case[Any], seed: Draw, users: Parts) -> b
     generated = binding.parts_of(case)
     parts: Parts = {}
     for part in CONTAINERS:
-        values = seed.parts.get(part, {})
+        values = _sendable(part, seed.parts.get(part, {}))
         if not binding.is_valid(case, part, values):
             return False
         values = binding.on_the_wire(part, values)
@@ -27,7 +27,7 @@ def apply_seed(binding: Binding, case: Case[Any], seed: Draw, users: Parts) -> b
         if part not in seed.parts:
             continue
         given = users.get(binding.body_part, NOT_SET)
-        whole = seed.parts[part]
+        whole = _sendable(part, seed.parts[part])
         options = (_mixed(part, generated.get(part, whole), whole, seed), whole)
         kept = [binding.keep_body(option, given) for option in options]
         valid = [body for body in kept if binding.is_valid(case, part, body)]
@@ -37,6 +37,14 @@ def apply_seed(binding: Binding, case: Case[Any], seed: Draw, users: Parts) -> b
             return False
     binding.put(case, parts)
     return True
+
+
+def _sendable(part: str, values: Any) -> Any:
+    """Without what would vanish on the wire, so that the schema judges what arrives."""
+    if part == "body":
+        return values
+    lost: tuple[object, ...] = ("", ".", "..", None, [], {}) if part == "path" else (None, [], {})
+    return {name: item for name, item in values.items() if item not in lost}
 
 
 def _mixed(part: str, generated: Any, whole: Any, seed: Draw) -> Any:

@@ -18,12 +18,13 @@ from schemathesis.core.result import Ok
 from schemathesis.generation.meta import TestPhase
 from schemathesis.generation.value import GeneratedValue
 from schemathesis.hooks import GLOBAL_HOOK_DISPATCHER
-from schemathesis.openapi.checks import AuthScenario, IgnoredAuth, RejectedPositiveData
+from schemathesis.openapi.checks import AuthScenario, IgnoredAuth
 from schemathesis.specs.openapi.schemas import OpenApiSchema
 
 from branchseed._native import UsageError
 from branchseed.engine import Engine, StrPath
 from branchseed.schemathesis.binding import CONTAINERS, AnyOperation, Binding, handler_for
+from branchseed.schemathesis.credentials import has_solved_credential
 from branchseed.schemathesis.merging import changes
 from branchseed.schemathesis.mixing import apply_seed
 from branchseed.schemathesis.responses import returned_by
@@ -250,13 +251,13 @@ class Seeding:
         )
 
     def _is_real(
-        self, _context: HookContext, failure: Failure, case: Case[Any], _response: Response
+        self, _context: HookContext, failure: Failure, case: Case[Any], response: Response
     ) -> bool:
-        """Two checks take a request for a random one, and a seed is not."""
-        if case.id not in self._seeded:
-            return True
-        # A seed may be aimed at the application's own refusal, or hold a real credential.
-        is_guessed = (
-            isinstance(failure, IgnoredAuth) and failure.scenario == AuthScenario.GENERATED_AUTH
+        """`ignored_auth` takes every generated credential for a wrong one; a seed's may not be."""
+        seed = self._seeded.get(case.id)
+        return not (
+            seed is not None
+            and isinstance(failure, IgnoredAuth)
+            and failure.scenario == AuthScenario.GENERATED_AUTH
+            and has_solved_credential(case, response, seed.parts)
         )
-        return not is_guessed and not isinstance(failure, RejectedPositiveData)

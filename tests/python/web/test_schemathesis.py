@@ -189,8 +189,7 @@ STRICT = """
         if request.query_params.get("undocumented") == "yes":
             seen.add("undocumented")
         if count * 3 == 12_963:
-            seen.add("refused")
-            raise HTTPException(400)
+            seen.add("solved")
         if count > 9000:
             seen.add("beyond the schema")
 """
@@ -212,7 +211,7 @@ def test_seeds_cause_no_false_failure_in_any_phase_or_mode(load, tmp_path):
     ]
     assert {"negative_data_rejection", "ignored_auth"} <= {check.name for check in checks}
     assert [check.failure_info.failure for check in checks if check.failure_info] == []
-    assert sys.modules["strict"].seen == {"undocumented", "refused"}
+    assert sys.modules["strict"].seen == {"undocumented", "solved"}
 
 
 def test_a_schema_may_name_its_prefix_and_parameters_otherwise(apps):
