@@ -182,6 +182,10 @@ class Runner {
       // Only an object that is new is ours to mark: `__new__` may give one that runs share.
       auto* instance = result.as<Instance>();
       if (instance != nullptr && instance->serial == vm_.serial) instance->is_input = true;
+      // Only the subject and the call's own arguments are sure to live until it returns.
+      const bool is_kept = path_.size() == 1 || (is_last_ && path_.size() == 2);
+      if (!is_kept && instance != nullptr && instance->find_method("__del__") != nullptr)
+        vm_.doubt();
     }
     result.guess = false;
     return result;
@@ -221,6 +225,12 @@ void run_case(Program& program, const Case& test, Guide& guide, bool as_spelled,
     run.ending = Run::Ending::kHalted;
   }
   run.steps = vm.steps;
+  for (const Value& generator : vm.generators) {
+    const std::optional<std::uint32_t> since = generator.as<Generator>()->awaits_cleanup_since();
+    for (std::size_t i = since.value_or(UINT32_MAX); i < run.trace.events.size(); ++i) {
+      run.trace.events[i].certain = false;
+    }
+  }
 }
 
 }  // namespace branchseed::solver

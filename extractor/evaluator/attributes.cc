@@ -8,7 +8,9 @@
 #include "extractor/evaluator/comparisons.h"
 #include "extractor/evaluator/enums.h"
 #include "extractor/evaluator/iteration.h"
+#include "extractor/evaluator/layout.h"
 #include "extractor/evaluator/operations.h"
+#include "extractor/evaluator/unsettling.h"
 
 namespace branchseed::evaluator {
 namespace {
@@ -25,6 +27,36 @@ bool is_object_method(std::string_view name) {
        "__init_subclass__", "__ne__", "__new__", "__reduce__", "__repr__", "__setattr__",
        "__str__"});
   return std::ranges::find(kNames, name) != kNames.end();
+}
+
+// What Python or the standard library adds to some classes.
+bool may_be_added(std::string_view name) {
+  static constexpr auto kNames = std::to_array<std::string_view>(
+      {"__abstractmethods__", "__annotations__", "__base__", "__dataclass_fields__",
+       "__dataclass_params__", "__dict__", "__dir__", "__module__", "__orig_bases__",
+       "__orig_class__", "__parameters__", "__sizeof__", "__subclasshook__", "__weakref__",
+       "_field_defaults", "_member_map_", "_member_names_", "_value2member_map_"});
+  return std::ranges::find(kNames, name) != kNames.end();
+}
+
+// Code that has no model may have had a hand in the value. A run remembers its doubt, and an import
+// leaves it in the value.
+Value unsure(Interpreter& vm, Value value) {
+  vm.doubt();
+  return guessed(std::move(value), vm.is_import());
+}
+
+// Whether a class's attribute may be a descriptor that we know nothing of, such as what a decorator
+// from another project made of a function.
+bool is_foreign(const Value& attribute) {
+  if (const auto* instance = attribute.as<Instance>()) {
+    const Class* type = instance->project_class();
+    return type != nullptr && type->is_open && type->find("__get__") == nullptr;
+  }
+  if (attribute.as<Function>() != nullptr || attribute.as<Descriptor>() != nullptr) {
+    return attribute.guess;
+  }
+  return !attribute.known();
 }
 
 bool is_iterator_method(const Value& iterator, std::string_view name) {
@@ -60,9 +92,9 @@ Found inherited_attribute(Interpreter& vm, const Class& type, const Value& insta
   const std::string_view base = base_type_name(type.base_kind);
   const bool from_base = !base.empty() && library::has_attribute(base, name) == true;
   if (!from_base && (type.is_open || !is_object_method(name))) {
-    const bool may_exist = type.is_open ||
-                           (type.derives_from("BaseException") && name != "message") ||
-                           name == "__module__" || name == "__dict__";
+    const bool may_exist =
+        type.is_open || (type.derives_from("BaseException") && name != "message") ||
+        may_be_added(name) || (!instance.known() && (name == "__call__" || has_slot(type, name)));
     return may_exist ? Found(vm.opaque({instance})) : std::nullopt;
   }
   if (type.is_open) vm.doubt();
@@ -87,15 +119,20 @@ Value ancestors(const Value& type) {
 Found class_attribute(Interpreter& vm, const Value& value, const Class& type,
                       const std::string& name) {
   if (const Value* found = type.find(name)) {
-    return guessed(bind_attribute(vm, Value(*found), {}, value),
-                   type.module->changing.contains(name));
+    const Value bound =
+        guessed(bind_attribute(vm, Value(*found), {}, value), type.module->changing.contains(name));
+    return type.is_open && !type.is_enum ? unsure(vm, bound) : bound;
   }
   if (name == "__name__" || name == "__qualname__") return guessed(text(type.name), name[2] == 'q');
   if (name == "__members__" && type.is_enum) return members_by_name(type);
   if (name == "__module__") return text(type.module->name);
   if (name == "__mro__") return ancestors(value);
   if (name == "__class__") return guessed(vm.program.external("type"), type.is_open);
-  if (name == "register" && type.checks_abstract) return vm.opaque({});
+  if (name == "register" && type.checks_abstract) {
+    // Any class may be its subclass from here on, as with a hook of its own.
+    vm.journal().bind(value, value.as<Class>()->attributes, "__subclasshook__", Value());
+    return vm.opaque({});
+  }
   if (name == "__subclasses__" || name == "__bases__" || name == "mro") return vm.opaque({});
   return inherited_attribute(vm, type, {}, name);
 }
@@ -107,7 +144,8 @@ Found super_attribute(Interpreter& vm, const Super& super, const std::string& na
   const auto* after = super.owner.as<Class>();
   if (own == nullptr || after == nullptr) return vm.opaque({super.receiver});
   const Value self = instance != nullptr ? super.receiver : Value();
-  if (const Value* found = own->find(name, after)) {
+  const Value* found = own->find(name, after);
+  if (found != nullptr && (found != filler_of(*own) || after->module->is_model)) {
     return name == "__new__" ? *found : bind_attribute(vm, Value(*found), self, type);
   }
   return inherited_attribute(vm, *own, self, name);
@@ -118,7 +156,11 @@ Found external_attribute(Interpreter& vm, const External& outside, const std::st
     return text(std::string_view(outside.name).substr(outside.name.rfind('.') + 1));
   }
   if (outside.primitive == nullptr) {
-    if (const Found model = vm.program.model(outside.name)) return find_attribute(vm, *model, name);
+    if (const Found model = vm.program.model(outside.name)) {
+      const auto* type = model->as<Class>();
+      if (name == "__init__" && type != nullptr && is_immutable(*type)) return vm.opaque({});
+      return find_attribute(vm, *model, name);
+    }
   }
   if (!is_dunder(name) && library::has_attribute(outside.name, name) == false) return std::nullopt;
   return vm.program.external(outside.name + "." + name);
@@ -128,6 +170,7 @@ Found function_attribute(Interpreter& vm, const Function& function, const std::s
   if (const Value* found = function.attributes.find(name)) return *found;
   if (name == "__name__") return text(function.scope->name);
   if (name == "__module__") return text(function.closure->module->name);
+  if (name == "__globals__") unsettle_by_source(vm, *function.closure->module, {});
   if (name == "__doc__" || name == "__qualname__") return guessed(text(function.scope->qualified));
   return is_dunder(name) && name != "__wrapped__" ? Found(vm.opaque({})) : std::nullopt;
 }
@@ -144,13 +187,24 @@ bool is_data_descriptor(const Value& attribute) {
     return descriptor->role == Role::kProperty;
   }
   const auto* instance = attribute.as<Instance>();
-  return instance != nullptr && instance->find_method("__set__") != nullptr;
+  return instance != nullptr && instance->find_method("__get__") != nullptr &&
+         (instance->find_method("__set__") != nullptr ||
+          instance->find_method("__delete__") != nullptr);
 }
 
 Found instance_attribute(Interpreter& vm, const Value& object, const Instance& instance,
                          const std::string& name) {
-  if (instance.find_method("__getattr__") == nullptr) return find_plain_attribute(vm, object, name);
-  if (Found found = find_plain_attribute(vm, object, name)) return found;
+  const auto usual = [&] {
+    Found own = call_special(vm, object, "__getattribute__", {text(name)});
+    return own ? own : find_plain_attribute(vm, object, name);
+  };
+  if (instance.find_method("__getattr__") == nullptr) return usual();
+  try {
+    if (Found found = usual()) return found;
+  } catch (const Thrown& thrown) {
+    const auto* error = thrown.exception.as<Instance>();
+    if (error == nullptr || !error->derives_from("AttributeError")) throw;
+  }
   if (instance.is_input) {
     vm.choose(0, vm.derive(step::kHasAttribute, {object, text(name)}, Value::boolean(false)),
               false);
@@ -162,17 +216,22 @@ Found lookup(Interpreter& vm, const Value& object, const std::string& name) {
   if (!object.known()) return vm.opaque({object});
   if (!object.is(Kind::kObject)) return builtin_attribute(vm, object, name);
   if (const auto* instance = object.as<Instance>()) {
-    if (Found own = call_special(vm, object, "__getattribute__", {text(name)})) return own;
-    return instance_attribute(vm, object, *instance, name);
+    const Found found = instance_attribute(vm, object, *instance, name);
+    const Class* type = instance->project_class();
+    return found && type != nullptr && type->is_open && !type->is_enum ? unsure(vm, *found) : found;
   }
   if (const auto* outside = object.as<External>()) return external_attribute(vm, *outside, name);
   if (const auto* type = object.as<Class>()) return class_attribute(vm, object, *type, name);
   if (auto* module = object.as<Module>()) {
+    if (name == "__dict__") return call_model(vm, "_Globals", {object});
     Found found = vm.program.attribute(*module, name);
     return found ? found : vm.opaque({});
   }
   if (const auto* super = object.as<Super>()) return super_attribute(vm, *super, name);
-  if (const auto* function = object.as<Function>()) return function_attribute(vm, *function, name);
+  if (const auto* function = object.as<Function>()) {
+    const Found found = function_attribute(vm, *function, name);
+    return found || !object.guess ? found : vm.opaque({});
+  }
   if (const auto* method = object.as<BoundMethod>()) {
     if (name == "__self__") return method->receiver;
     return name == "__func__" ? method->function : lookup(vm, method->function, name);
@@ -205,13 +264,31 @@ bool set_through_descriptor(Interpreter& vm, const Value& object, const Value& a
     return true;
   }
   if (attribute.as<TupleField>() != nullptr) vm.raise("AttributeError", "the field is read-only");
-  return call_special(vm, attribute, value ? "__set__" : "__delete__", arguments).has_value();
+  if (call_special(vm, attribute, value ? "__set__" : "__delete__", arguments)) return true;
+  const auto* custom = attribute.as<Instance>();
+  if (custom != nullptr && custom->find_method(value ? "__delete__" : "__set__") != nullptr) {
+    vm.raise("AttributeError", "the descriptor allows only the other change");
+  }
+  return false;
+}
+
+// Raises unless the instance has room for the attribute.
+void check_room(Interpreter& vm, const Value& object, const std::string& name) {
+  const auto* instance = object.as<Instance>();
+  const Class* type = instance != nullptr ? instance->project_class() : nullptr;
+  if (type == nullptr) return;
+  if (is_fixed_field(*type, name) && instance->attributes.find(name) != nullptr) vm.doubt();
+  const std::optional<bool> has_room = has_dict(*type);
+  if (has_room == true || has_slot(*type, name)) return;
+  if (!has_room) return vm.doubt();
+  vm.fault({"AttributeError", "cannot set " + name}, step::kHasAttribute, {object, text(name)});
 }
 
 }  // namespace
 
 Value bind_attribute(Interpreter& vm, const Value& attribute, const Value& instance,
                      const Value& type) {
+  if (is_foreign(attribute)) vm.doubt();
   if (attribute.as<Function>() != nullptr || attribute.as<Constructor>() != nullptr) {
     return instance.known() ? guessed(make<BoundMethod>(attribute, instance), attribute.guess)
                             : attribute;
@@ -244,7 +321,7 @@ Found find_plain_attribute(Interpreter& vm, const Value& object, const std::stri
     if (type != nullptr && type->is_enum && object.origin != nullptr) {
       return member_attribute(vm, object, name);
     }
-    Value value = *own;
+    Value value = shared != nullptr && is_foreign(*shared) ? unsure(vm, *own) : *own;
     vm.refresh(value);
     return instance->is_input ? vm.track(step::kField, {value, object, text(name)}, value) : value;
   }
@@ -253,13 +330,19 @@ Found find_plain_attribute(Interpreter& vm, const Value& object, const std::stri
     Value value = bind_attribute(vm, attribute, object, instance->type);
     const auto* descriptor = attribute.as<Descriptor>();
     if (descriptor != nullptr && descriptor->role == Role::kCachedProperty) {
+      if (has_dict(*type) != true) vm.doubt();
       vm.journal().bind(object, instance->attributes, name, value);
     }
     const bool is_setting = instance->is_input && !attribute.is(Kind::kObject);
     return is_setting ? vm.track(step::kField, {value, object, text(name)}, value) : value;
   }
   if (name == "__class__") return type_of(vm, object);
-  if (name == "__dict__") return call_model(vm, "_Attributes", {object});
+  if (name == "__dict__") {
+    if (type != nullptr && has_dict(*type) != true) return vm.opaque({object});
+    return call_model(vm, "_Attributes", {object});
+  }
+  if (!is_dunder(name) && instance->attributes.find(kUnsettled) != nullptr)
+    return vm.opaque({object});
   if (type != nullptr) return inherited_attribute(vm, *type, object, name);
   if (is_external(instance->type, "object") && !is_dunder(name)) return std::nullopt;
   return vm.opaque({object});
@@ -283,6 +366,7 @@ void set_plain_attribute(Interpreter& vm, const Value& object, const std::string
   if (value) value->guess |= vm.is_tainted;
   const auto* instance = object.as<Instance>();
   if (const Value* shared = instance != nullptr ? instance->find_method(name) : nullptr) {
+    if (is_foreign(*shared)) vm.doubt();
     if (set_through_descriptor(vm, object, Value(*shared), value)) return;
   }
   if (auto* module = object.as<Module>()) {
@@ -291,11 +375,26 @@ void set_plain_attribute(Interpreter& vm, const Value& object, const std::string
   Namespace* names = names_of(object);
   const bool is_bare = instance != nullptr && is_external(instance->type, "object");
   if (names == nullptr || is_bare) {
-    if (!is_bare && (!object.known() || object.is(Kind::kObject))) return vm.doubt();
+    if (!is_bare && (!object.known() || object.is(Kind::kObject))) {
+      unsettle(vm, object, name);
+      return vm.doubt();
+    }
     vm.fault({"AttributeError", "cannot set " + name}, step::kHasAttribute, {object, text(name)});
   }
   if (!value && names->find(name) == nullptr) vm.raise("AttributeError", "no attribute " + name);
-  if (name == "__class__" || name == "__dict__") vm.doubt();
+  check_room(vm, object, name);
+  const auto* type = object.as<Class>();
+  if (name == "__class__" || name == "__dict__" || name == "__bases__" ||
+      (type != nullptr && (type->is_open || type->members.find(name) != nullptr))) {
+    vm.doubt();
+    if (is_dunder(name)) unsettle(vm, object);
+  }
+  if (auto* function = object.as<Function>();
+      function != nullptr &&
+      (name == "__code__" || name == "__defaults__" || name == "__kwdefaults__")) {
+    vm.doubt();
+    if (vm.is_import()) std::ranges::fill(function->defaults, Value());
+  }
   vm.journal().bind(object, *names, name, std::move(value));
 }
 
@@ -306,6 +405,7 @@ void set_attribute(Interpreter& vm, const Value& object, const std::string& name
     if (value) arguments.push_back(*value);
     if (call_special(vm, object, value ? "__setattr__" : "__delattr__", arguments)) return;
     const Class* type = instance->project_class();
+    if (type != nullptr && type->is_open) vm.doubt();
     if (type != nullptr && type->is_frozen) vm.raise("AttributeError", "the instance is frozen");
   }
   set_plain_attribute(vm, object, name, std::move(value));

@@ -8,7 +8,10 @@
 #include "extractor/evaluator/externals.h"
 #include "extractor/evaluator/intrinsics.h"
 #include "extractor/evaluator/iteration.h"
+#include "extractor/evaluator/layout.h"
 #include "extractor/evaluator/operations.h"
+#include "extractor/evaluator/text.h"
+#include "extractor/evaluator/unsettling.h"
 
 namespace branchseed::evaluator {
 namespace {
@@ -125,7 +128,10 @@ Value call_primitive(Interpreter& vm, const library::Primitive& primitive,
   }
   const bool has_objects = std::ranges::any_of(given, runs_code);
   if (const std::string_view hook = lookup(kHooks, primitive.name); has_objects && !hook.empty()) {
-    if (auto own = call_special(vm, given[0], hook, {given.begin() + 1, given.end()})) return *own;
+    const std::optional<Value> own =
+        hook == "__len__" ? length_by_method(vm, given[0])
+                          : call_special(vm, given[0], hook, {given.begin() + 1, given.end()});
+    if (own) return *own;
   }
   const std::string_view fallback = lookup(kFallbacks, primitive.name);
   const auto use_model = [&] {
@@ -156,6 +162,29 @@ Value call_primitive(Interpreter& vm, const library::Primitive& primitive,
     }
   }
   return vm.apply(primitive.name, std::move(given), arguments.keywords);
+}
+
+Value print(Interpreter& vm, const CallArguments& arguments) {
+  for (const Value& argument : arguments.positional) {
+    const auto* instance = argument.as<Instance>();
+    if (instance != nullptr &&
+        (instance->find_method("__str__") || instance->find_method("__repr__"))) {
+      str_of(vm, argument);
+    }
+  }
+  for (const auto& [name, value] : arguments.keywords) {
+    const bool is_usual = name == "flush" || value.is(Kind::kNone) ||
+                          (name == "file" ? value.as<External>() != nullptr : value.is(Kind::kStr));
+    if (!is_usual) vm.opaque({value});
+  }
+  return Value::none();
+}
+
+bool cannot_refuse(std::string_view name, const CallArguments& arguments) {
+  if (name == "typing.assert_never" || name == "typing.get_type_hints") return false;
+  const Value first = arguments.positional.empty() ? Value() : arguments.positional.front();
+  if (name == "inspect.signature") return underlying_function(first) != nullptr;
+  return !name.ends_with(".write") || first.is(Kind::kStr);
 }
 
 // `dict.__getitem__(self, key)`, `object.__new__(cls)`: a built-in ancestor's special method.
@@ -208,6 +237,10 @@ Value call_external(Interpreter& vm, const Value& callee, CallArguments argument
   const External& outside = *callee.as<External>();
   const std::string& name = outside.name;
   if (const Intrinsic* intrinsic = find_intrinsic(name, arguments.positional.size())) {
+    const bool changes_any =
+        (name == "setattr" || name == "delattr" || name == "_evaluator.put_attribute") &&
+        is_doubtful(arguments.positional[1]);
+    if (changes_any) unsettle(vm, arguments.positional[0]);
     return intrinsic->call(vm, arguments);
   }
   if (outside.primitive != nullptr) {
@@ -219,12 +252,23 @@ Value call_external(Interpreter& vm, const Value& callee, CallArguments argument
   if (std::optional<Value> result = call_inherited(vm, name, arguments)) return *result;
   if (name == "sys.exit" || name == "exit") throw Thrown{vm.exception("SystemExit", "")};
   if (name == "BaseException" || library::is_subtype(name, "BaseException")) {
+    if (!is_plain_exception(name, arguments)) vm.doubt();
     Value made = make<Instance>(vm.program.external(name));
     made.as<Instance>()->attributes.set("args", Value::tuple(std::move(arguments.positional)));
     return made;
   }
-  if (is_harmless(name)) return name == "print" ? Value::none() : Value();
-  Value result = vm.opaque(all_values(std::move(arguments)));
+  if (name == "print") return print(vm, arguments);
+  if (name == "importlib.import_module" && arguments.positional.size() == 1 &&
+      arguments.positional[0].is(Kind::kStr)) {
+    const Value& wanted = arguments.positional[0];
+    const Value found = vm.program.import(to_utf8(wanted.text()));
+    if (found.as<Module>() != nullptr && wanted.origin == nullptr)
+      return guessed(found, wanted.guess);
+  }
+  if (is_harmless(name) && cannot_refuse(name, arguments)) return {};
+  std::vector<Value> given = all_values(std::move(arguments));
+  if (name != "eval") expose(vm, given, is_importable(name) == true || is_builtin_name(name));
+  Value result = vm.opaque(std::move(given));
   if (!is_foreign_class(name)) return result;
   Value made = make<Instance>(vm.program.external(name));
   made.origin = result.origin;

@@ -7,6 +7,7 @@
 #include "extractor/evaluator/calls.h"
 #include "extractor/evaluator/enums.h"
 #include "extractor/evaluator/expressions.h"
+#include "extractor/evaluator/layout.h"
 #include "extractor/evaluator/records.h"
 #include "extractor/evaluator/reflection.h"
 #include "extractor/evaluator/statements.h"
@@ -81,7 +82,8 @@ void inherit(Class& type, const Class& base) {
 void inherit(Class& type, const std::string& name) {
   type.externals.push_back(name);
   type.is_enum |= name.starts_with("enum.");
-  type.checks_abstract |= name == "abc.ABC";
+  type.checks_abstract |=
+      name == "abc.ABC" || name == "typing.Protocol" || name.starts_with("collections.abc.");
   std::string_view value_type = name;
   if (name == "enum.IntEnum") value_type = "int";
   if (name == "enum.StrEnum") value_type = "str";
@@ -94,6 +96,12 @@ void inherit(Class& type, const std::string& name) {
   } else if (std::ranges::find(kInert, name) == kInert.end()) {
     type.is_open |= name != "BaseException" && !library::is_subtype(name, "BaseException");
   }
+}
+
+// It cannot be called, unless it has an `__init__` and Python is 3.11 or later.
+bool is_protocol(const Class& type) {
+  return std::ranges::any_of(
+      type.bases, [](const Value& base) { return is_external(base, "typing.Protocol"); });
 }
 
 void run_hooks(Interpreter& vm, const Value& made, std::vector<library::Keyword> keywords) {
@@ -180,6 +188,10 @@ Value define_class(Interpreter& vm, Frame& frame, const ir::Scope& scope) {
   for (const auto& [name, value] : body->locals.entries()) {
     vm.journal().bind(made, type.attributes, name, value);
   }
+  if (!frame.module->is_model && type.attributes.find("__eq__") != nullptr &&
+      type.attributes.find("__hash__") == nullptr) {
+    vm.journal().bind(made, type.attributes, "__hash__", Value::none());
+  }
   if (frame.parent != nullptr) {
     vm.journal().bind(made, type.attributes, kEnclosureName, make<Enclosure>(body->parent));
   }
@@ -207,6 +219,7 @@ Value allocate(Interpreter& vm, const Value& type, CallArguments arguments) {
     }
     return vm.opaque(all_values(std::move(arguments)));
   }
+  if (own->is_abstract()) vm.raise("TypeError", own->name + " is abstract");
   Value made = make<Instance>(plain_type);
   Instance& instance = *made.as<Instance>();
   instance.serial = vm.serial;
@@ -217,6 +230,8 @@ Value allocate(Interpreter& vm, const Value& type, CallArguments arguments) {
     if (!instance.base.known()) return instance.base;
   } else if (own->derives_from("BaseException")) {
     vm.journal().bind(made, instance.attributes, "args", Value::tuple(arguments.positional));
+  } else if (const Value* filler = filler_of(*own)) {
+    call(vm, make<BoundMethod>(*filler, made), std::move(arguments));
   }
   return made;
 }
@@ -231,7 +246,11 @@ void initialise_base(Interpreter& vm, const Value& object, CallArguments argumen
     call(vm, get_attribute(vm, instance->base, is_table ? "update" : "extend"),
          std::move(arguments));
   } else if (instance->derives_from("BaseException")) {
-    if (!arguments.keywords.empty()) vm.doubt();
+    const Class* type = instance->project_class();
+    const auto is_plain = [&](const std::string& base) {
+      return is_plain_exception(base, arguments);
+    };
+    if (type == nullptr || !std::ranges::all_of(type->externals, is_plain)) vm.doubt();
     vm.journal().bind(object, instance->attributes, "args", Value::tuple(arguments.positional));
   } else if (has_arguments) {
     vm.raise("TypeError", "the class takes no arguments");
@@ -242,8 +261,9 @@ Value instantiate(Interpreter& vm, const Value& type, CallArguments arguments) {
   const Class& own = *type.as<Class>();
   if (own.is_enum) return find_member(vm, type, std::move(arguments));
   if (own.derives_from("type")) return vm.opaque(all_values(std::move(arguments)));
-  if (own.is_abstract()) vm.raise("TypeError", own.name + " is abstract");
-  if (own.is_open) vm.doubt();
+  if (own.is_open || is_protocol(own)) vm.doubt();
+  // The evaluator cannot tell when the last reference goes. The caller keeps a seed's own objects.
+  if (vm.call_depth > 0 && own.find("__del__") != nullptr) vm.doubt();
   Value made;
   const Value* allocator = own.find("__new__");
   if (allocator != nullptr) {
@@ -257,7 +277,11 @@ Value instantiate(Interpreter& vm, const Value& type, CallArguments arguments) {
   const Class* actual = instance != nullptr ? instance->project_class() : nullptr;
   if (actual == nullptr || !actual->derives_from(own)) return made;
   if (const Value* initialiser = actual->find("__init__")) {
-    call(vm, bind_attribute(vm, Value(*initialiser), made, instance->type), std::move(arguments));
+    if (initialiser == filler_of(*actual)) return made;
+    const Value result = call(vm, bind_attribute(vm, Value(*initialiser), made, instance->type),
+                              std::move(arguments));
+    if (!is_mystery(result) && !result.is(Kind::kNone))
+      vm.raise("TypeError", "__init__ returned a value");
   } else if (is_mutable(own.base_kind) || (allocator == nullptr && !instance->base.known())) {
     initialise_base(vm, made, std::move(arguments));
   }

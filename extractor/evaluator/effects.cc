@@ -15,33 +15,6 @@ bool is_mutator(std::string_view method) {
   return std::ranges::find(kNames, method) != kNames.end();
 }
 
-// Calls `visit` with each name or attribute that the scope rebinds or whose value it changes.
-void each_change(const ir::Scope& scope, const std::function<void(const ir::Expr&)>& visit) {
-  const std::function<void(const ir::Expr&)> target = [&](const ir::Expr& expr) {
-    if (const auto* item = expr.as<ir::Subscript>()) {
-      target(*item->object);
-    } else if (const auto* several = expr.as<ir::Display>()) {
-      for (const ir::Expr* part : several->items) target(*part);
-    } else {
-      visit(expr);
-    }
-  };
-  each_statement(scope.body, [&](const ir::Stmt& statement) {
-    if (const auto* assign = statement.as<ir::Assign>()) {
-      for (const ir::Expr* each : assign->targets) target(*each);
-    } else if (const auto* update = statement.as<ir::AugAssign>()) {
-      target(*update->target);
-    } else if (const auto* removal = statement.as<ir::Delete>()) {
-      for (const ir::Expr* each : removal->targets) target(*each);
-    }
-  });
-  each_expression(scope.body, [&](const ir::Expr& expr) {
-    const auto* call = expr.as<ir::Call>();
-    const auto* method = call != nullptr ? call->callee->as<ir::Attribute>() : nullptr;
-    if (method != nullptr && is_mutator(method->name)) target(*method->object);
-  });
-}
-
 bool is_global(const ir::Scope& scope, std::string_view name) {
   for (const ir::Scope* outer = &scope; outer->parent != nullptr; outer = outer->parent) {
     if (outer->globals.contains(name)) return true;
@@ -52,6 +25,32 @@ bool is_global(const ir::Scope& scope, std::string_view name) {
 
 }  // namespace
 
+void each_change(const ir::Block& block, const std::function<void(const ir::Expr&)>& visit) {
+  const std::function<void(const ir::Expr&)> target = [&](const ir::Expr& expr) {
+    if (const auto* item = expr.as<ir::Subscript>()) {
+      target(*item->object);
+    } else if (const auto* several = expr.as<ir::Display>()) {
+      for (const ir::Expr* part : several->items) target(*part);
+    } else {
+      visit(expr);
+    }
+  };
+  each_statement(block, [&](const ir::Stmt& statement) {
+    if (const auto* assign = statement.as<ir::Assign>()) {
+      for (const ir::Expr* each : assign->targets) target(*each);
+    } else if (const auto* update = statement.as<ir::AugAssign>()) {
+      target(*update->target);
+    } else if (const auto* removal = statement.as<ir::Delete>()) {
+      for (const ir::Expr* each : removal->targets) target(*each);
+    }
+  });
+  each_expression(block, [&](const ir::Expr& expr) {
+    const auto* call = expr.as<ir::Call>();
+    const auto* method = call != nullptr ? call->callee->as<ir::Attribute>() : nullptr;
+    if (method != nullptr && is_mutator(method->name)) target(*method->object);
+  });
+}
+
 ir::Names changing_names(const ir::Module& module) {
   ir::Names names;
   for (const ir::Scope& scope : module.scopes) {
@@ -60,7 +59,7 @@ ir::Names changing_names(const ir::Module& module) {
         scope.name == "__set_name__") {
       continue;
     }
-    each_change(scope, [&](const ir::Expr& changed) {
+    each_change(scope.body, [&](const ir::Expr& changed) {
       if (const auto* name = changed.as<ir::Name>()) {
         if (is_global(scope, name->id)) names.insert(name->id);
       } else if (const auto* attribute = changed.as<ir::Attribute>()) {
@@ -82,7 +81,7 @@ ReceiverUse receiver_use(const ir::Scope& method) {
     const auto* owner = attribute != nullptr ? attribute->object->as<ir::Name>() : nullptr;
     return owner != nullptr && owner->id == method.parameters.front().name ? attribute : nullptr;
   };
-  each_change(method, [&](const ir::Expr& changed) {
+  each_change(method.body, [&](const ir::Expr& changed) {
     if (const ir::Attribute* attribute = on_receiver(changed)) use.changed.insert(attribute->name);
   });
   each_expression(method.body, [&](const ir::Expr& expr) {

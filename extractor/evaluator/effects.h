@@ -1,12 +1,16 @@
 // What functions change, read from their source without running them.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "extractor/ir.h"
 
 namespace branchseed::evaluator {
+
+// Calls `visit` with each name or attribute that the block rebinds or whose value it changes.
+void each_change(const ir::Block& block, const std::function<void(const ir::Expr&)>& visit);
 
 // The globals and class attributes that some function of the module rebinds or changes in place.
 ir::Names changing_names(const ir::Module& module);

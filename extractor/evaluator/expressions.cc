@@ -10,6 +10,7 @@
 #include "extractor/evaluator/iteration.h"
 #include "extractor/evaluator/operations.h"
 #include "extractor/evaluator/text.h"
+#include "extractor/evaluator/unsettling.h"
 #include "extractor/evaluator/variables.h"
 
 namespace branchseed::evaluator {
@@ -82,17 +83,30 @@ Value local_names(Frame& frame) {
   return names;
 }
 
+Value globals_of(Interpreter& vm, Module& module) {
+  const Value self = module.is_model ? Value() : vm.program.import(module.name);
+  if (self.as<Module>() == &module) return get_attribute(vm, self, "__dict__");
+  unsettle_by_source(vm, module, {});
+  return vm.opaque({});
+}
+
 // The built-ins that look at their caller's frame.
 std::optional<Value> call_on_frame(Interpreter& vm, Frame& frame, const External& callee,
-                                   bool has_arguments) {
-  if (callee.name == "super" && !has_arguments) return zero_argument_super(vm, frame);
-  const bool reads_locals = (callee.name == "locals" || callee.name == "vars") && !has_arguments;
-  if (reads_locals && scope_frame(frame).scope->type == ir::Scope::Type::kFunction) {
-    return local_names(frame);
+                                   const std::vector<Value>& arguments) {
+  if (callee.name == "exec" && !arguments.empty()) {
+    if (arguments.size() == 1 || !arguments[1].is(Kind::kDict)) {
+      unsettle_by_source(vm, *frame.module, arguments[0]);
+    }
+    return vm.opaque(arguments);
   }
-  if (reads_locals || callee.name == "globals" || callee.name == "exec") {
-    frame.module->is_open |= vm.is_import();
-  }
+  if (!arguments.empty()) return std::nullopt;
+  if (callee.name == "super") return zero_argument_super(vm, frame);
+  if (callee.name == "globals") return globals_of(vm, *frame.module);
+  if (callee.name != "locals" && callee.name != "vars") return std::nullopt;
+  Frame& scope = scope_frame(frame);
+  if (scope.scope->type == ir::Scope::Type::kFunction) return local_names(frame);
+  if (scope.parent == nullptr) return globals_of(vm, *frame.module);
+  if (auto* type = scope.result.as<Class>()) type->is_open = true;
   return std::nullopt;
 }
 
@@ -240,15 +254,20 @@ Value evaluate_call(Interpreter& vm, Frame& frame, const ir::Expr& expr, bool as
   CallArguments arguments;
   bool complete = spread(vm, frame, node.args, arguments.positional);
   complete &= spread(vm, frame, node.keywords, arguments);
-  if (!complete) return vm.opaque(std::move(arguments.positional));
+  if (!complete) {
+    expose(vm, arguments.positional, false);
+    if (const auto* method = callee.as<BoundMethod>()) expose(vm, {&method->receiver, 1}, true);
+    return vm.opaque(std::move(arguments.positional));
+  }
   if (as_branch) {
     for (Value& argument : arguments.positional) {
       argument = vm.assume(frame, expr.id, operand++, std::move(argument));
     }
   }
   if (const auto* outside = callee.as<External>()) {
-    if (auto result = call_on_frame(vm, frame, *outside, !node.args.empty())) return *result;
+    if (auto result = call_on_frame(vm, frame, *outside, arguments.positional)) return *result;
   }
+  if (!callee.known()) expose(vm, arguments.positional, false);
   return call(vm, callee, std::move(arguments));
 }
 
@@ -272,6 +291,7 @@ void assign(Interpreter& vm, Frame& frame, const ir::Expr& target, Value value) 
 
 void erase(Interpreter& vm, Frame& frame, const ir::Expr& target) {
   if (const auto* name = target.as<ir::Name>()) {
+    load_name(vm, frame, name->id);  // Raises if it has no value.
     store_name(vm, frame, name->id, std::nullopt);
   } else if (const auto* attribute = target.as<ir::Attribute>()) {
     set_attribute(vm, evaluate(vm, frame, *attribute->object), attribute->name, std::nullopt);

@@ -1,8 +1,36 @@
 #include "extractor/evaluator/generator.h"
 
+#include <algorithm>
 #include "extractor/evaluator/calls.h"
+#include "extractor/evaluator/walk.h"
 
 namespace branchseed::evaluator {
+namespace {
+
+// Whether closing a generator that is paused at the statement runs any of its code.
+bool has_cleanup(const ir::Scope& scope, ir::NodeId paused_at) {
+  const auto catches_exit = [](const ir::Handler& handler) {
+    bool found = handler.type == nullptr;
+    if (found) return found;
+    each_expression(*handler.type, [&](const ir::Expr& expr) {
+      const auto* name = expr.as<ir::Name>();
+      found |= name != nullptr && (name->id == "GeneratorExit" || name->id == "BaseException");
+    });
+    return found;
+  };
+  bool found = false;
+  each_statement(scope.body, [&](const ir::Stmt& statement) {
+    const auto* guarded = statement.as<ir::Try>();
+    if (statement.as<ir::With>() != nullptr ||
+        (guarded != nullptr &&
+         (!guarded->finally.empty() || std::ranges::any_of(guarded->handlers, catches_exit)))) {
+      each_statement({&statement}, [&](const ir::Stmt& inner) { found |= inner.id == paused_at; });
+    }
+  });
+  return found;
+}
+
+}  // namespace
 
 Generator::Generator(Interpreter& vm, std::shared_ptr<Frame> frame)
     : Iterator(vm), vm_(&vm), frame_(std::move(frame)) {
@@ -47,6 +75,8 @@ std::optional<Value> Generator::resume() {
 
 std::optional<Value> Generator::send(Interpreter& vm, Value value) {
   if (vm_ != &vm) return std::nullopt;
+  if (fiber_ == nullptr && !value.is(Kind::kNone))
+    vm.raise("TypeError", "the generator has not begun");
   passed_ = std::move(value);
   try {
     return resume();
@@ -58,6 +88,7 @@ std::optional<Value> Generator::send(Interpreter& vm, Value value) {
 }
 
 std::optional<Value> Generator::throw_in(Interpreter& vm, Value exception) {
+  if (exception.as<Instance>() == nullptr) exception = call(vm, exception, {});
   if (vm_ != &vm || is_running_) throw Thrown{std::move(exception)};
   failure_ = std::make_exception_ptr(Thrown{std::move(exception)});
   return resume();
@@ -71,6 +102,8 @@ Pull Generator::next(Interpreter& vm) {
 
 Value Generator::yield(Value value) {
   const Place place = vm_->place;
+  paused_at_ = place.site;
+  paused_since_ = vm_->mark().event;
   passed_ = std::move(value);
   fiber_->suspend();
   if (is_abandoned_) throw Halt{};
@@ -81,9 +114,23 @@ Value Generator::yield(Value value) {
 
 Value Generator::yield_from(const Value& iterable) {
   const Value iterator = iterate(*vm_, iterable);
-  while (std::optional<Value> item = advance(*vm_, iterator)) yield(std::move(*item));
+  while (std::optional<Value> item = advance(*vm_, iterator)) {
+    // Python would pass on what is sent or thrown in.
+    try {
+      if (!yield(std::move(*item)).is(Kind::kNone)) vm_->doubt();
+    } catch (const Thrown&) {
+      vm_->doubt();
+      throw;
+    }
+  }
   const auto* inner = iterator.as<Generator>();
   return inner != nullptr ? inner->result() : Value::none();
+}
+
+std::optional<std::uint32_t> Generator::awaits_cleanup_since() const {
+  const bool is_paused = vm_ != nullptr && fiber_ != nullptr && !frame_->module->is_model;
+  return is_paused && has_cleanup(*frame_->scope, paused_at_) ? std::optional(paused_since_)
+                                                              : std::nullopt;
 }
 
 void Generator::abandon() {

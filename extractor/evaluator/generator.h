@@ -23,6 +23,10 @@ class Generator final : public Iterator {
   Value yield(Value value);
   Value yield_from(const Value& iterable);
 
+  // If the body is paused inside a `finally` or the like: the position in the trace where it
+  // paused. Python runs that code when the last reference goes, which may be any time since.
+  std::optional<std::uint32_t> awaits_cleanup_since() const;
+
   // Unwinds a paused body without running any more of it.
   void abandon();
 
@@ -36,6 +40,8 @@ class Generator final : public Iterator {
   std::unique_ptr<Fiber> fiber_;
   bool is_running_ = false;
   bool is_abandoned_ = false;
+  ir::NodeId paused_at_ = 0;
+  std::uint32_t paused_since_ = 0;
   std::optional<Value> passed_;  // What was sent in, or yielded out.
   std::exception_ptr failure_;   // Likewise.
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include "extractor/evaluator/layout.h"
 
 namespace branchseed::evaluator {
 namespace {
@@ -17,6 +18,24 @@ const Value& plain_base(const Instance& instance, std::string_view method) {
     throw Unsupported{std::string(method) + " of an instance"};
   }
   return instance.base;
+}
+
+bool is_abstract_member(const Value& member, int depth = 0) {
+  if (depth > kWrapperDepth) return false;
+  if (const auto* descriptor = member.as<Descriptor>()) {
+    return is_abstract_member(descriptor->function, depth + 1) ||
+           is_abstract_member(descriptor->setter.value_or(Value()), depth + 1) ||
+           is_abstract_member(descriptor->deleter.value_or(Value()), depth + 1);
+  }
+  const Namespace* names = nullptr;
+  if (const auto* function = member.as<Function>()) names = &function->attributes;
+  if (const auto* instance = member.as<Instance>()) names = &instance->attributes;
+  if (names == nullptr) return false;
+  if (const Value* mark = names->find("__isabstractmethod__")) {
+    return !mark->is(Kind::kBool) || mark->as_bool();
+  }
+  const Value* wrapped = names->find("__wrapped__");
+  return wrapped != nullptr && is_abstract_member(*wrapped, depth + 1);
 }
 
 bool has_own_equality(const Instance& instance) {
@@ -76,14 +95,13 @@ bool Class::derives_from(std::string_view external) const {
 }
 
 bool Class::is_abstract() const {
+  // Only `object.__new__` checks, and a built-in ancestor has a `__new__` of its own.
+  if (base_kind != Kind::kUnknown || derives_from("BaseException")) return false;
+  if (!is_open && lacks_required_method(*this)) return true;
   if (!checks_abstract) return false;
   for (const Class* owner : order) {
     for (const auto& entry : owner->attributes.entries()) {
-      const Function* function = underlying_function(entry.second);
-      if (function != nullptr && function->attributes.find("__isabstractmethod__") != nullptr &&
-          find(entry.first) == &entry.second) {
-        return true;
-      }
+      if (is_abstract_member(entry.second) && find(entry.first) == &entry.second) return true;
     }
   }
   return false;
@@ -131,7 +149,10 @@ bool Instance::equals(const Value& other) const {
 }
 
 std::size_t Instance::hash() const {
-  if (has_own_equality(*this)) throw Unsupported{"the hash of an instance"};
+  const Value* own = find_method("__hash__");
+  if (has_own_equality(*this) || (own != nullptr && own->is(Kind::kNone))) {
+    throw Unsupported{"the hash of an instance"};
+  }
   return base.known() ? branchseed::hash(base) : std::hash<const void*>{}(this);
 }
 

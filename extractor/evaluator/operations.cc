@@ -5,6 +5,7 @@
 #include "extractor/evaluator/enums.h"
 #include "extractor/evaluator/iteration.h"
 #include "extractor/evaluator/text.h"
+#include "extractor/evaluator/unsettling.h"
 
 namespace branchseed::evaluator {
 namespace {
@@ -32,6 +33,16 @@ Value inherited(Interpreter& vm, std::string_view name, std::vector<Value> opera
     operands[i] = unwrapped(operands[i]);
   }
   return vm.apply(name, std::move(operands));
+}
+
+// Whether the right operand is of a subclass that overrides the reflected method.
+bool goes_first(const Value& right, const Value& left, std::string_view reflected_method) {
+  const auto* one = left.as<Instance>();
+  const auto* other = right.as<Instance>();
+  const Class* base = one != nullptr ? one->project_class() : nullptr;
+  const Class* derived = other != nullptr ? other->project_class() : nullptr;
+  return base != nullptr && derived != nullptr && derived != base && derived->derives_from(*base) &&
+         derived->find(reflected_method) != base->find(reflected_method);
 }
 
 bool is_type(const Value& value) {
@@ -64,6 +75,18 @@ Value unwrapped(const Value& value) {
   return base;
 }
 
+std::optional<Value> length_by_method(Interpreter& vm, const Value& value) {
+  std::optional<Value> length = call_special(vm, value, "__len__", {});
+  if (!length) return length;
+  if (!length->is_integral()) {
+    vm.doubt();
+  } else if (length->as_int().sign() < 0) {
+    vm.choose(0, vm.apply("lt", {*length, Value::integer(0)}), true);
+    vm.raise("ValueError", "__len__ must not be negative");
+  }
+  return length;
+}
+
 bool has_own_truth(const Value& value) {
   const auto* instance = value.as<Instance>();
   return instance != nullptr && (instance->is_open() || instance->find_method("__bool__") ||
@@ -76,7 +99,11 @@ Value truth_of(Interpreter& vm, const Value& value) {
   const auto* instance = value.as<Instance>();
   if (instance == nullptr) return vm.apply("truth", {value});
   std::optional<Value> own = call_special(vm, value, "__bool__", {});
-  if (!own) own = call_special(vm, value, "__len__", {});
+  if (own && !is_mystery(*own) && !own->is(Kind::kBool)) {
+    vm.fault({"TypeError", "__bool__ must return a bool"}, step::kIsInstance,
+             {*own, vm.program.external("bool")});
+  }
+  if (!own) own = length_by_method(vm, value);
   if (!own && instance->base.known()) own = instance->base;
   Value answer = own ? truth_of(vm, *own) : guessed(Value::boolean(true), instance->is_open());
   return answer.origin != nullptr ? answer : vm.derive("truth", {value}, answer);
@@ -93,6 +120,10 @@ Value binary(Interpreter& vm, BinaryOp op, const Value& left, const Value& right
   const std::string_view name = ir::primitive(op);
   if (op == BinaryOp::kMod && left.is(Kind::kStr)) return interpolate(vm, name, {left, right}, {});
   if (!left.is(Kind::kObject) && !right.is(Kind::kObject)) return vm.apply(name, {left, right});
+  if (goes_first(right, left, special("r", name))) {
+    if (auto result = implemented(call_special(vm, right, special("r", name), {left})))
+      return *result;
+  }
   if (auto result = implemented(call_special(vm, left, special("", name), {right}))) return *result;
   if (auto result = implemented(call_special(vm, right, special("r", name), {left}))) {
     return *result;
@@ -127,6 +158,19 @@ Value get_item(Interpreter& vm, const Value& object, const Value& key) {
   if (const auto* type = object.as<Class>(); type != nullptr && type->is_enum) {
     return vm.apply("getitem", {members_by_name(*type), key});
   }
+  if (const auto* type = object.as<Class>()) {
+    if (const Value* hook = type->find("__class_getitem__")) {
+      const auto* wrapper = hook->as<Descriptor>();
+      const Value made = call(vm, wrapper != nullptr ? wrapper->function : *hook, {{object, key}});
+      return made.known() ? made : object;
+    }
+    // A metaclass may give anything, and a plain class raises.
+    if (!type->module->is_model && (type->is_open || type->externals.empty())) vm.doubt();
+  }
+  if (is_external(object, "sys.modules") && key.is(Kind::kStr) && !key.guess) {
+    const Value found = vm.program.import(to_utf8(key.text()));
+    if (found.as<Module>() != nullptr && found.as<Module>()->started) return found;
+  }
   if (is_type(object)) return object;  // A generic class stands for its instantiations.
   const auto* instance = object.as<Instance>();
   if (instance != nullptr && instance->base.is(Kind::kDict) &&
@@ -140,6 +184,8 @@ Value get_item(Interpreter& vm, const Value& object, const Value& key) {
 
 void set_item(Interpreter& vm, const Value& object, const Value& key, Value value) {
   if (call_special(vm, object, "__setitem__", {key, value})) return;
+  // It may be some module's globals.
+  if (!object.known() && key.is(Kind::kStr)) unsettle(vm, object, to_utf8(key.text()));
   if (value.as<Iterator>() != nullptr && type_name(key) == "slice") value = collect(vm, value);
   inherited(vm, "setitem", {object, key, std::move(value)}, 1);
 }

@@ -11,7 +11,11 @@ namespace branchseed::evaluator {
 Value unwrapped(const Value& value);
 
 Value truth_of(Interpreter& vm, const Value& value);  // A bool, or an unknown.
-bool has_own_truth(const Value& value);               // Whether truth_of() would run its code.
+bool has_own_truth(const Value& value);
+
+// What an instance's `__len__` gives, once Python has checked it. Nothing if it has none.
+std::optional<Value> length_by_method(
+    Interpreter& vm, const Value& value);  // Whether truth_of() would run its code.
 
 Value unary(Interpreter& vm, ir::UnaryOp op, const Value& operand);
 Value binary(Interpreter& vm, ir::BinaryOp op, const Value& left, const Value& right);

@@ -7,6 +7,7 @@
 #include "extractor/evaluator/externals.h"
 #include "extractor/evaluator/interpreter.h"
 #include "extractor/evaluator/models.h"
+#include "extractor/evaluator/patches.h"
 #include "extractor/evaluator/statements.h"
 
 namespace branchseed::evaluator {
@@ -39,6 +40,11 @@ void Program::run(Module& module) {
   module.started = true;
   module.frame->scope = &source.module->top();
   module.frame->locals.set("__name__", Value::str(std::string_view(module.name)));
+  if (!module.is_model) {
+    for (Patch& patch : patches_on_import(loader_, source)) {
+      module_value(*patch.target).as<Module>()->changing.insert(std::move(patch.name));
+    }
+  }
   ++depth_;
   {
     Interpreter vm(*this);
@@ -46,7 +52,8 @@ void Program::run(Module& module) {
   }
   --depth_;
   if (module.is_model) return;
-  module.changing = source.changing ? *source.changing : changing_names(*source.module);
+  module.changing.merge(source.changing ? ir::Names(*source.changing)
+                                        : changing_names(*source.module));
 }
 
 Module& Program::load(const ModuleSource& source) {

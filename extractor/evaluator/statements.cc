@@ -10,6 +10,7 @@
 #include "extractor/evaluator/iteration.h"
 #include "extractor/evaluator/operations.h"
 #include "extractor/evaluator/patterns.h"
+#include "extractor/evaluator/unsettling.h"
 #include "extractor/evaluator/variables.h"
 #include "extractor/evaluator/walk.h"
 
@@ -39,7 +40,11 @@ struct Visitor {
   Flow operator()(const ir::Break& /*node*/) const { return Flow::kBreak; }
   Flow operator()(const ir::Continue& /*node*/) const { return Flow::kContinue; }
   Flow operator()(const ir::Try& node) const { return run_try(vm, frame, node); }
-  Flow operator()(const ir::With& node) const { return run_with(vm, frame, node); }
+  Flow operator()(const ir::With& node) const {
+    // The manager may swallow an exception.
+    const Scoped guarded(vm.in_try, vm.in_try || (vm.is_import() && !frame.module->is_model));
+    return run_with(vm, frame, node);
+  }
   Flow operator()(const ir::Raise& node) const { run_raise(vm, frame, node); }
 
   Flow operator()(const ir::Unsound& /*node*/) const {
@@ -208,6 +213,11 @@ Flow run_statement(Interpreter& vm, Frame& frame, const ir::Stmt& statement) {
 // After a statement was cut short, nothing that it names can be relied on.
 void forget(Interpreter& vm, Frame& frame, const ir::Stmt& failed) {
   frame.module->is_open = true;
+  if (auto* type = frame.result.as<Class>();
+      type != nullptr && failed.as<ir::Assign>() == nullptr) {
+    type->is_open = true;
+  }
+  unsettle_statement(vm, frame, failed);
   const auto unbind = [&](const ir::Expr& expr) {
     if (const auto* name = expr.as<ir::Name>()) frame.locals.set(name->id, {});
   };
@@ -244,6 +254,7 @@ void run_definitions(Interpreter& vm, Frame& frame) {
     }
     try {
       run_statement(vm, frame, *statement);
+      if (vm.is_tainted) unsettle_statement(vm, frame, *statement);
     } catch (const Thrown&) {
       forget(vm, frame, *statement);
     } catch (const Halt&) {

@@ -1,6 +1,7 @@
 #include "extractor/evaluator/variables.h"
 
 #include "extractor/evaluator/externals.h"
+#include "extractor/evaluator/unsettling.h"
 
 namespace branchseed::evaluator {
 namespace {
@@ -35,6 +36,13 @@ void import_all(Interpreter& vm, Frame& frame, const std::string& from) {
   auto* source = vm.program.import(from).as<Module>();
   if (source == nullptr) {
     frame.module->is_open = true;
+    if (from == "typing" || frame.module->is_model) return;
+    // Whatever was bound so far may be replaced, and so may the built-ins that libraries redefine.
+    unsettle_by_source(vm, *frame.module, {});
+    for (const char* name : {"abs", "all", "any", "compile", "filter", "format", "max", "min",
+                             "open", "pow", "round", "sum"}) {
+      store_name(vm, frame, name, guessed(load_name(vm, frame, name)));
+    }
     return;
   }
   const std::optional<Value> listed = vm.program.attribute(*source, "__all__");
@@ -123,6 +131,7 @@ void run_import(Interpreter& vm, Frame& frame, const ir::ImportFrom& statement) 
     Value value = make<PendingImport>(from, alias.name);
     // Only a module's own names are settled when they are read.
     if (frame.parent != nullptr) value = vm.program.settle(value);
+    if (!value.known()) vm.doubt();
     store_name(vm, frame, alias.asname.empty() ? alias.name : alias.asname, std::move(value));
   }
 }

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from _evaluator import own_attributes, put_attribute
+from _evaluator import own_attributes, put_attribute, unknown
 
 _ABSENT = object()
 
@@ -172,4 +172,50 @@ class _Attributes:
 
     def update(self, source: Any = (), /, **more: Any) -> None:
         for name, value in _dict(source, **more).items():
+            self[name] = value
+
+
+class _Globals:
+    """A module's __dict__. Which names it holds is not known in full."""
+
+    def __init__(self, owner: Any) -> None:
+        self._owner = owner
+
+    def __getattr__(self, name: str) -> Any:
+        return unknown()
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self._owner, name)
+
+    def __contains__(self, name: str) -> bool:
+        return hasattr(self._owner, name)
+
+    def __iter__(self) -> Any:
+        return unknown()
+
+    __len__ = __iter__
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        setattr(self._owner, name, value)
+
+    def __delitem__(self, name: str) -> None:
+        delattr(self._owner, name)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name]
+
+    def pop(self, name: str, *default: Any) -> Any:
+        value = self[name]
+        del self[name]
+        return value
+
+    def setdefault(self, name: str, value: Any = None) -> Any:
+        if name not in self:
+            self[name] = value
+        return self[name]
+
+    def update(self, source: Any = (), /, **more: Any) -> None:
+        for name, value in source.items() if isinstance(source, dict) else source:
+            self[name] = value
+        for name, value in more.items():
             self[name] = value
