@@ -120,7 +120,8 @@ std::string_view name(Status status) {
 
 std::vector<std::string> Suggestion::statements(bool standalone) const {
   std::vector<std::string> code = seed.imports;
-  if (standalone && !import.empty()) code.push_back(import);
+  // The module comes first, since one that it imports in a cycle may not work the other way round.
+  if (standalone && !import.empty()) code.insert(code.begin(), import);
   code.insert(code.end(), seed.setup.begin(), seed.setup.end());
   code.push_back(seed.call.empty() ? seed.value : seed.call);
   return code;

@@ -6,6 +6,7 @@
 #include "engine/inspection/diagnosis.h"
 #include "engine/inspection/jobs.h"
 #include "extractor/evaluator/program.h"
+#include "extractor/value/repr.h"
 
 namespace branchseed::inspection {
 namespace {
@@ -57,14 +58,20 @@ std::vector<Job> split(const std::vector<GoalRef>& goals, std::size_t files) {
   return jobs;
 }
 
-// The names that the module binds by itself, or by `import *`.
+// The names that the module binds when it runs: not those that are for type checkers only.
 ir::Names globals_of(Project& project, const SourceFile& file) {
-  ir::Names names = file.source.module->top().locals;
+  ir::Names names;
   evaluator::Program program(project);
   for (const auto& [name, value] : program.load(file.source).frame->locals.entries()) {
     names.insert(name);
   }
   return names;
+}
+
+// `import a.b` binds a, and any other import its last word.
+std::string name_bound_by(const std::string& import) {
+  const std::string last = import.substr(import.rfind(' ') + 1);
+  return last.substr(0, last.find('.'));
 }
 
 std::string import_for(const Suggestion& suggestion, const std::string& module,
@@ -76,7 +83,17 @@ std::string import_for(const Suggestion& suggestion, const std::string& module,
       if (globals.contains(name)) used.insert(std::move(name));
     }
   }
-  if (used.empty() || !is_dotted_name(module)) return "";
+  for (const std::string& import : suggestion.seed.imports) used.erase(name_bound_by(import));
+  if (used.empty()) return "";
+  if (!is_dotted_name(module)) {
+    // Such as a migration, 0001_first.py.
+    const std::string loaded =
+        "importlib.import_module(" + *to_source(Value::str(std::string_view(module))) + ")";
+    std::string import = "import importlib";
+    for (const std::string& name : used)
+      import.append("; ").append(name).append(" = ").append(loaded).append(".").append(name);
+    return import;
+  }
   std::string import = "from " + module + " import ";
   for (const std::string& name : used) import += (name == *used.begin() ? "" : ", ") + name;
   return import;

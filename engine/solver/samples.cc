@@ -205,7 +205,10 @@ std::vector<Value> Makers::samples(const Option& option, bool filled) {
   if (option.literal) return {*option.literal};
   if (is_external(option.type, "type") && !option.arguments.empty() &&
       option.arguments[0] != nullptr) {
-    return {option.arguments[0]->front().type};
+    const Value& type = option.arguments[0]->front().type;
+    // Any other name may exist for type checkers only.
+    const auto* outside = type.as<External>();
+    if (type.as<Class>() != nullptr || (outside != nullptr && outside->is_class)) return {type};
   }
   if (option.is_fixed_tuple) {
     std::vector<Value> items;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include <array>
 #include "extractor/capacity.h"
+#include "extractor/evaluator/externals.h"
 
 namespace branchseed::solver {
 namespace {
@@ -40,6 +42,21 @@ bool is_same_object(const Value& a, const Value& b) {
 
 std::string top_of(const std::string& dotted) {
   return dotted.substr(0, dotted.find_first_of(".("));
+}
+
+// The dot between a name's module and the rest. In another project's a.b.c, b may be anything.
+std::optional<std::size_t> end_of_module(const External& outside) {
+  const std::string& name = outside.name;
+  std::size_t cut = name.find('.');
+  if (cut == name.rfind('.')) return cut;
+  if (!outside.is_class && is_importable(name) != true) return std::nullopt;
+  static constexpr auto kPackages = std::to_array<std::string_view>(
+      {"collections", "email", "html", "http", "importlib", "unittest", "urllib", "xml"});
+  if (std::ranges::find(kPackages, top_of(name)) == kPackages.end()) return cut;
+  while (cut != name.rfind('.') && std::islower(static_cast<unsigned char>(name[cut + 1])) != 0) {
+    cut = name.find('.', cut + 1);
+  }
+  return cut;
 }
 
 }  // namespace
@@ -96,17 +113,31 @@ Speller::Name Speller::import_name(const std::string& module, const std::string&
     return own != nullptr ? own->name == module : is_external(value, module);
   };
   for (const auto& [bound, value] : home_.frame->locals.entries()) {
+    if (value.guess) continue;  // The import may not have happened.
     const auto* pending = value.as<PendingImport>();
     if (is_module(value) ||
         (pending != nullptr && pending->module + "." + pending->name == module)) {
       return own_name(bound + "." + name);
     }
   }
-  const Value* taken = home_.frame->locals.find(top);
-  const bool prefers_module =
-      object.as<External>() != nullptr && home_.frame->locals.find(top_of(module)) == nullptr;
-  if (taken == nullptr && !prefers_module) return {name, "from " + module + " import " + top};
-  return {module + "." + name, "import " + module};
+  if (object.as<External>() != nullptr && claim(top_of(module), top_of(module))) {
+    return {module + "." + name, "import " + module};
+  }
+  std::string alias = top;
+  while (!claim(alias, module + "." + top)) alias += '_';
+  return {alias + name.substr(top.size()),
+          "from " + module + " import " + top + (alias == top ? "" : " as " + alias)};
+}
+
+// Whether an import may bind the name: it must hide nothing that a seed could mean by it.
+bool Speller::claim(const std::string& name, const std::string& meaning) {
+  if (is_builtin_name(name) || name == subject_name()) return false;
+  if (const Value* bound = home_.frame->locals.find(name)) {
+    const auto* pending = bound->as<PendingImport>();
+    return pending != nullptr ? pending->module + "." + pending->name == meaning
+                              : is_external(*bound, meaning);
+  }
+  return imported_.try_emplace(name, meaning).first->second == meaning;
 }
 
 std::optional<Speller::Name> Speller::name_in(Module& module, const Value& object) {
@@ -124,7 +155,7 @@ std::optional<Speller::Name> Speller::name_in(Module& module, const Value& objec
       const std::string top = top_of(text);
       for (const auto& [bound, imported] : std::vector(home_.frame->locals.entries())) {
         const auto* pending = imported.as<PendingImport>();
-        if (pending != nullptr && pending->name == top &&
+        if (pending != nullptr && !imported.guess && pending->name == top &&
             is_same_object(program_.settle(imported), value)) {
           return own_name(bound + text.substr(top.size()));
         }
@@ -150,17 +181,19 @@ std::optional<Speller::Name> Speller::name_of(const Value& object) {
     }
     for (const auto& [bound, value] : home_.frame->locals.entries()) {
       const auto* pending = value.as<PendingImport>();
-      if (pending != nullptr && pending->module + "." + pending->name == name) {
-        return own_name(bound);
+      const auto* whole = value.as<External>();
+      const std::string known = pending != nullptr ? pending->module + "." + pending->name
+                                : whole != nullptr ? whole->name
+                                                   : "";
+      if (value.guess || known.empty()) continue;
+      // Of another project's name, only the module's own import tells which part can be imported.
+      if (name == known || (name.starts_with(known + ".") && !is_importable(name))) {
+        return own_name(bound + name.substr(known.size()));
       }
     }
-    // The module ends before the first class.
-    std::size_t cut = name.rfind('.');
-    if (const auto* owner = program_.external(name.substr(0, cut)).as<External>();
-        owner != nullptr && owner->is_class) {
-      cut = name.rfind('.', cut - 1);
-    }
-    return import_name(name.substr(0, cut), name.substr(cut + 1), object);
+    const std::optional<std::size_t> cut = end_of_module(*outside);
+    if (!cut) return std::nullopt;
+    return import_name(name.substr(0, *cut), name.substr(*cut + 1), object);
   }
   if (auto name = name_in(home_, object)) return name;
   const auto* instance = object.as<Instance>();

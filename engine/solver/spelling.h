@@ -45,6 +45,7 @@ class Speller {
   std::optional<Name> name_of(const Value& object);
   std::optional<Name> name_in(evaluator::Module& module, const Value& object);
   Name import_name(const std::string& module, const std::string& name, const Value& object);
+  bool claim(const std::string& name, const std::string& meaning);
   std::string subject_name() const;  // One that the module does not use.
   Name own_name(const std::string& text) const;
 
@@ -53,6 +54,7 @@ class Speller {
   bool imports_all_;
   bool names_subject_ = false;  // In what was spelled since script() began.
   std::map<const void*, Name> names_;
+  std::map<std::string, std::string> imported_;  // What each name that a seed imports stands for.
 };
 
 }  // namespace branchseed::solver

@@ -265,7 +265,8 @@ def test_source_values_and_names_stay_text(folder, visit):
     expect(page.locator("#details")).to_contain_text("a = '<iframe src=x>'")
     page.get_by_role("link", name="<b>c</b>").click()
     page.locator(".branch").last.click()
-    expect(page.locator(".outcome.never pre")).to_have_text(f"f(a={markup!r})")
+    loading = f"import importlib; f = importlib.import_module({name[:-3]!r}).f"
+    expect(page.locator(".outcome.never pre")).to_have_text(f"{loading}\nf(a={markup!r})")
     assert page.locator("img, iframe, b").count() == 0
 
 
