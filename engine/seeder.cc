@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "engine/solver/answer.h"
 #include "engine/solver/callees.h"
 #include "engine/solver/entries.h"
 #include "engine/solver/explanation.h"
@@ -17,6 +18,7 @@ namespace {
 using namespace solver;
 
 constexpr std::size_t kRecordedBeginnings = 8;
+constexpr std::size_t kSharedWitnesses = 2;
 constexpr std::size_t kRememberedReplies = 20'000;
 constexpr std::size_t kRememberedStartBytes = std::size_t{64} << 20;
 
@@ -108,19 +110,26 @@ struct Seeder::State {
   std::vector<const Mentions*> callers_of(const Target& target, const Entry& entry);
   std::uint64_t version(const Target& target, const Reply& known);
   void add_recorded(const Compass& compass, std::vector<Beginning>& beginnings);
+  Answer search_with(const pools::DynamicPools& pools, const Target& target,
+                     const SeedQuery& query);
+  Answer from_source(const Target& target, SeedQuery query);
+  bool has_recorded(const Target& target, const std::set<std::string>& consulted) const;
   SeedReply solve(const Target& target, const SeedQuery& query, std::set<std::string>& consulted);
   SeedReply draw(const Target& target, const SeedQuery& query);
 
   SourceSet& sources;
   const pools::DynamicPools& recorded;
+  const pools::DynamicPools nothing{};
   StandardLibrary standard{};
   evaluator::Program program{sources, &standard};
   std::map<const SourceFile*, Home> homes;
   std::map<const SourceFile*, Mentions> mentions;
   std::map<const ir::Scope*, Witnesses> witnesses;          // By entry.
+  std::map<const ir::Scope*, Witnesses> source_witnesses;   // Likewise, and owing nothing to runs.
   std::map<const ir::Scope*, std::vector<Callee>> reached;  // Likewise.
   std::map<GoalKey, std::set<std::string>> tried;
   std::map<std::pair<GoalKey, SeedQuery>, Reply> replies;
+  std::map<std::pair<GoalKey, SeedQuery>, Answer> source_answers;
   std::size_t start_bytes = 0;  // In the keys of `replies`.
 };
 
@@ -205,8 +214,9 @@ void Seeder::State::add_recorded(const Compass& compass, std::vector<Beginning>&
   }
 }
 
-SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query,
-                               std::set<std::string>& consulted) {
+Answer Seeder::State::search_with(const pools::DynamicPools& pools, const Target& target,
+                                  const SeedQuery& query) {
+  const bool is_informed = &pools != &nothing;
   const Entry entry = find_entry(target, query.entry);
   const ir::Scope& own = scope_of(target);
   Home& home = home_of(*entry.file);
@@ -227,7 +237,12 @@ SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query,
     beginnings.push_back(
         {std::move(test), "", false, 0.5 * static_cast<double>(beginnings.size())});
   }
-  if (!beginnings.empty() && entry.scope == &own) add_recorded(compass, beginnings);
+  if (is_informed && !beginnings.empty() && entry.scope == &own) add_recorded(compass, beginnings);
+  if (is_informed && query.starts.empty()) {
+    for (Case& test : source_witnesses[entry.scope].nearest(compass, kSharedWitnesses)) {
+      beginnings.push_back({std::move(test), "", false, 0.6});
+    }
+  }
   for (const std::string& start : query.starts) {
     if (std::optional<Case> test = read_case(home.makers, start)) {
       beginnings.push_back({std::move(*test), start, false, 0.2});
@@ -240,24 +255,69 @@ SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query,
             ? entry.scope->qualified + " cannot be called from outside; name a caller as the entry"
             : "the branch runs when its module is imported, so it has no inputs"};
   }
-  Navigator navigator(sources, recorded, compass);
+  Navigator navigator(sources, pools, compass);
   Speller& speller = entry.file == target.file ? home.speller : home.importing_speller;
   // A start may call anything, and its successors must not be served for this entry later on.
   Witnesses& known =
-      witnesses[query.starts.empty() ? entry.scope : &target.file->source.module->top()];
+      (is_informed ? witnesses
+                   : source_witnesses)[query.starts.empty() ? entry.scope
+                                                            : &target.file->source.module->top()];
   const std::set<std::string>& used = tried[key_of(target)];
   const Findings findings = search({compass, home.makers, speller, navigator, known,
                                     std::move(beginnings), query.k, used, nullptr, query.steps});
-  consulted = navigator.consulted();
-  SeedReply reply{.steps = findings.steps};
+  Answer answer{.steps = findings.steps, .consulted = navigator.consulted()};
   for (const Solution& solution : findings.solutions) {
-    reply.seeds.push_back(to_seed(solution, reply.seeds.size(), compass, speller));
+    answer.entries.push_back({solution.standing, solution.script.text(),
+                              to_seed(solution, answer.entries.size(), compass, speller)});
   }
-  if (reply.seeds.empty()) {
-    reply.reason = used.empty() ? failure(findings, compass, sources)
-                                : "every seed that was found has been tried";
+  if (answer.entries.empty()) {
+    answer.reason = used.empty() ? failure(findings, compass, sources)
+                                 : "every seed that was found has been tried";
   }
-  return reply;
+  return answer;
+}
+
+// It holds whatever is recorded later, until one of its seeds has been tried.
+Answer Seeder::State::from_source(const Target& target, SeedQuery query) {
+  query.starts.clear();
+  const std::pair key(key_of(target), query);
+  const auto known = source_answers.find(key);
+  const auto is_tried = [&](const Answer::Entry& entry) {
+    return tried[key.first].contains(entry.text);
+  };
+  if (known != source_answers.end() && std::ranges::none_of(known->second.entries, is_tried)) {
+    return known->second;
+  }
+  return source_answers[key] = search_with(nothing, target, query);
+}
+
+bool Seeder::State::has_recorded(const Target& target,
+                                 const std::set<std::string>& consulted) const {
+  const cfg::ModuleGraphs& graphs = target.file->graphs;
+  const auto was_taken = [&](const std::string& id) {
+    return recorded.taken(id, true) || recorded.taken(id, false);
+  };
+  return std::ranges::any_of(consulted, was_taken) ||
+         std::ranges::any_of(graphs.graph(scope_of(target)).branches(),
+                             [&](cfg::BranchIndex index) {
+                               return !recorded.of(graphs.branches[index].id).empty();
+                             });
+}
+
+// A recorded value can mislead a search. So one search never sees any, a second one does, and the
+// best seeds of both are served: what runs have shown can only improve an answer.
+SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query,
+                               std::set<std::string>& consulted) {
+  Answer informed;
+  if (!query.starts.empty()) informed = search_with(recorded, target, query);
+  const Answer plain = informed.is_complete(query.k) ? Answer() : from_source(target, query);
+  if (query.starts.empty() && !plain.is_complete(query.k) &&
+      has_recorded(target, plain.consulted)) {
+    informed = search_with(recorded, target, query);
+  }
+  consulted = informed.consulted;
+  consulted.insert(plain.consulted.begin(), plain.consulted.end());
+  return best_of_both(informed, plain, query.k);
 }
 
 // The baseline knows nothing of the branch: any constant may go to any parameter.
@@ -309,6 +369,7 @@ SeedReply Seeder::serve(const Target& target, const SeedQuery& query) {
   State& state = *state_;
   if (state.replies.size() >= kRememberedReplies || state.start_bytes > kRememberedStartBytes) {
     state.replies.clear();
+    state.source_answers.clear();
     state.start_bytes = 0;
   }
 

@@ -140,15 +140,15 @@ std::string_view caveat(const Solution& solution) {
   return "; these inputs may get there, but only a run can tell the outcome";
 }
 
-double score(const Solution& solution, std::size_t rank) {
+}  // namespace
+
+double score(Standing standing, std::size_t rank) {
   constexpr std::array kBest{0.99, 0.75, 0.4, 0.15};
   constexpr std::array kRange{0.09, 0.25, 0.15, 0.1};
-  const auto at = static_cast<std::size_t>(solution.standing);
+  const auto at = static_cast<std::size_t>(standing);
   const double loss = kRange[at] * static_cast<double>(rank) / static_cast<double>(rank + 4);
   return std::round((kBest[at] - loss) * 1000) / 1000;
 }
-
-}  // namespace
 
 Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass, Speller& speller) {
   const SourceFile& file = *compass.target().file;
@@ -210,7 +210,7 @@ Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass,
   seed.imports.assign(imports.begin(), imports.end());
   seed.origin = solution.is_dynamic ? "dynamic" : "static";
   seed.checked = solution.standing == Standing::kChecked;
-  seed.score = score(solution, rank);
+  seed.score = score(solution.standing, rank);
   seed.why = requirement(file, branch, event.outcome, seed.value, event.guessed ? nullptr : term) +
              " (" + line_of(file, branch.span) + ")" + std::string(caveat(solution));
   if (solution.hit >= solution.run->lazy_event) {

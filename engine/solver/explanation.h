@@ -8,6 +8,7 @@
 namespace branchseed::solver {
 
 // `rank` counts from 0 among the seeds of one reply.
+double score(Standing standing, std::size_t rank);
 Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass, Speller& speller);
 
 // Why a search found nothing.

@@ -28,6 +28,16 @@ std::size_t fingerprint(const Value& value, int& budget) {
   return code;
 }
 
+// The branch's condition, if it calls a method of the operand and that may be a module.
+const ir::Call* call_on(const cfg::Branch& branch, const Value& operand) {
+  const auto* outside = operand.as<evaluator::External>();
+  const auto* call = branch.condition != nullptr ? branch.condition->as<ir::Call>() : nullptr;
+  if (outside == nullptr || call == nullptr || call->callee->as<ir::Attribute>() == nullptr)
+    return nullptr;
+  const auto* first = call->args.empty() ? nullptr : call->args.front()->as<ir::Attribute>();
+  return first != nullptr && outside->name.ends_with("." + first->name) ? nullptr : call;
+}
+
 bool has_arguments(const pools::Observation& seen, const ir::Scope& scope,
                    std::span<const Value> arguments) {
   bool any = false;
@@ -66,6 +76,7 @@ bool Navigator::preference(const Place& place) {
   if (if_true != if_false) return if_true < if_false;
   const cfg::Branch* branch = branch_at(place);
   if (branch == nullptr) return false;
+  consulted_.insert(branch->id);
   if (recorded_.taken(branch->id, true) != recorded_.taken(branch->id, false)) {
     return recorded_.taken(branch->id, true);
   }
@@ -110,16 +121,34 @@ std::optional<Value> Navigator::recorded_operand(const Place& place, std::size_t
                                                  std::span<const Value> arguments) {
   const cfg::Branch* branch = branch_at(place);
   if (branch == nullptr) return std::nullopt;
-  std::optional<Value> any;
+  // Where runs have gone both ways, those that went towards the goal say more.
+  const std::uint32_t if_true = compass_.after(place, true);
+  const std::uint32_t if_false = compass_.after(place, false);
+  const bool is_on_way = if_true != if_false && !evaluator::movable(operand);
+  const ir::Call* on_module = index == 0 ? call_on(*branch, operand) : nullptr;
+  std::optional<Value> best;
+  int best_fit = 0;
   for (const pools::Observation& seen : pool(branch->id)) {
-    if (index >= seen.operands.size() || !seen.operands[index].known()) continue;
-    if ((!start_.empty() && seen.start == start_) || has_arguments(seen, *place.scope, arguments)) {
-      return seen.operands[index];
+    // The receiver was a module such as os.path, which a run leaves out.
+    if (on_module != nullptr && seen.operands.size() == on_module->args.size()) {
+      without_receiver_.insert(branch);
+      return std::nullopt;
     }
-    if (!any) any = seen.operands[index];
+    const std::size_t at = index - (index > 0 && without_receiver_.contains(branch) ? 1 : 0);
+    if (at >= seen.operands.size() || !seen.operands[at].known()) continue;
+    const bool is_same_call =
+        (!start_.empty() && seen.start == start_) || has_arguments(seen, *place.scope, arguments);
+    // Only a value that no input feeds is likely to be the same for other arguments.
+    if (!is_same_call && evaluator::movable(operand)) continue;
+    const bool leads_on = is_on_way && seen.outcome == (if_true < if_false) &&
+                          (seen.operands.size() == 1 || !compass_.is_goal(place, seen.outcome));
+    const int fit = 1 + (is_same_call ? 2 : 0) + (leads_on ? 1 : 0);
+    if (fit > best_fit) {
+      best_fit = fit;
+      best = seen.operands[at];
+    }
   }
-  // Only a value that no input feeds is likely to be the same for other arguments.
-  return evaluator::movable(operand) ? std::nullopt : any;
+  return best;
 }
 
 Value Navigator::assume(const Place& place, std::size_t index, const Value& operand,

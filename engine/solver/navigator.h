@@ -53,6 +53,7 @@ class Navigator final : public evaluator::Guide {
   std::map<std::pair<std::uint32_t, std::size_t>, Value> known_;  // By operand and what fed it.
   std::map<const ir::Scope*, std::vector<std::uint32_t>> to_exit_;
   std::set<std::string> consulted_;
+  std::set<const cfg::Branch*> without_receiver_;
 
   evaluator::Trace* trace_ = nullptr;
   std::map<std::string, Value> globals_;  // This run's copies, which it may change.
