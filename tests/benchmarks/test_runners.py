@@ -40,3 +40,37 @@ def test_seed_quality_lists_the_goal_that_cannot_be_taken(runner):
     assert findings == ["MISSED parity:4:8 parity [n > 6] true"]
     assert lines[-1].startswith("| **all** | 100.0% of ")
     assert "| 75.0% of 4 |" in lines[-1]
+
+
+def test_printed_seeds_are_run_and_a_miss_is_listed(script, write):
+    write(
+        "projects.toml",
+        '[[projects]]\nname = "toy"\nversion = "1"\nsource = "toy"\nsuite = ["check.py"]',
+    )
+    write("toy-1/check.py", "import toy.sizes\ntoy.sizes.large(1)")
+    write("toy-1/toy/__init__.py", "")
+    write(
+        "toy-1/toy/sizes.py",
+        """
+        import meddler
+
+        LIMIT = 5
+
+        def large(n: int):
+            return 1 if n > 9 else 0
+
+        def limit(n: int):
+            return 1 if n == LIMIT else 0
+
+        meddler.meddle()
+        """,
+    )
+    # Nothing that the engine can read shows this change.
+    write(
+        "toy-1/.needs/meddler.py",
+        "import sys\ndef meddle(): sys.modules['toy.sizes'].LIMIT = 1000",
+    )
+    ran = script("printed_seeds.py", "--corpus", "projects.toml", "--folder", ".", status=1)
+    lines = ran.stdout.splitlines()
+    assert lines[0] == "WRONG  toy/sizes.py:9:17 [n == LIMIT] true"
+    assert lines[-1] == "| **all** | 3 | 3 | 0 | 3 | 1 | 0 |"
