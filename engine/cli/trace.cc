@@ -13,8 +13,8 @@
 #include <system_error>
 
 #include "engine/cli/output.h"
-#include "engine/contexts/plan.h"
 #include "engine/engine.h"
+#include "engine/secrets/names.h"
 #include "engine/store/upkeep.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): not every libc declares it.
@@ -123,8 +123,8 @@ secrets::Names listed_secrets(const std::string& list) {
 
 // The list is settled here, so that a wrong one stops the command before it starts.
 void export_secrets(const TraceOptions& options, const Engine& engine) {
-  const secrets::Names names =
-      options.secrets ? listed_secrets(*options.secrets) : configured_secrets(engine);
+  const secrets::Names names = options.secrets ? listed_secrets(*options.secrets)
+                                               : secrets::configured_names(engine.source_folder());
   ::setenv("BRANCHSEED_TRACE_SECRETS", names.spelled().c_str(), 1);
 }
 

@@ -19,13 +19,14 @@ class IgnoreRules {
   // The rules in a subfolder, with those of its own .gitignore and pyproject.toml.
   IgnoreRules entering(const std::string& folder) const;
   bool ignores(const std::string& path, bool is_folder) const;
+  // Never runs git.
+  bool ignores_if_untracked(const std::string& path, bool is_folder) const;
 
  private:
   struct File;
 
   explicit IgnoreRules(TrackedFiles& tracked) : tracked_(&tracked) {}
   void add_rules_of(const std::string& folder);
-  bool ignores_if_untracked(const std::string& path, bool is_folder) const;
 
   TrackedFiles* tracked_;
   std::shared_ptr<const File> patterns_;  // The innermost, of both kinds.

@@ -39,6 +39,12 @@ inline std::string_view run_before(std::string_view text, std::size_t end,
   return text.substr(at, end - at);
 }
 
+inline bool starts_word(std::string_view text, std::size_t at) {
+  if (!is_alnum(text[at]) && text[at] != '$') return false;
+  // Or it follows an escape that is spelled out, as in JSON.
+  return at == 0 || !is_alnum(text[at - 1]) || (at > 1 && text[at - 2] == '\\');
+}
+
 // Whether the word is in a list that has a space before and after each of its words.
 inline bool is_listed(std::string_view word, std::string_view list) {
   if (word.empty()) return false;

@@ -4,6 +4,8 @@
 #include <cctype>
 #include <unordered_set>
 
+#include "engine/secrets/characters.h"
+
 namespace branchseed::secrets {
 namespace {
 
@@ -46,8 +48,14 @@ bool is_public(const ir::Expr& expr) {
 
 class Finder {
  public:
-  Finder(const ir::Module& module, const cfg::ModuleGraphs& graphs, const Names& names)
-      : module_(module), graphs_(graphs), names_(names), tainted_(module.scopes.size()) {}
+  Finder(const ir::Module& module, const cfg::ModuleGraphs& graphs, const Names& names,
+         Moment moment)
+      : module_(module),
+        graphs_(graphs),
+        names_(names),
+        moment_(moment),
+        tainted_(module.scopes.size()),
+        from_environment_(module.scopes.size()) {}
 
   Exposures find() {
     find_public_globals();
@@ -55,9 +63,13 @@ class Finder {
       scope_ = &graph.scope();
       int passes = 0;
       while (spread(graph) && ++passes < kPasses) continue;
+      if (moment_ == Moment::kLater) follow_environment(graph);
       collect(graph);
     }
     found_.globals = tainted_.front();
+    for (const std::string& name : from_environment_.front()) {
+      found_.globals[name].raise({Suspicion::kIfOpaque, name});
+    }
     return std::move(found_);
   }
 
@@ -84,17 +96,49 @@ class Finder {
     return *scope;
   }
 
+  Reason keyed(const ir::Expr& literal) const {
+    const std::string key = key_in(literal);
+    Reason reason = names_.reason(key);
+    if (is_named_key(words_of(key))) reason.raise({Suspicion::kIfOpaque, key});
+    return reason;
+  }
+
+  // Whether it is a variable's value, at most trimmed or encoded: not a hash that is made of it.
+  bool is_from_environment(const ir::Expr& expr) const {
+    if (among(last_name(expr), {"environ", "environb", "getenv", "getenvb"})) return true;
+    if (const auto* name = expr.as<ir::Name>()) {
+      return from_environment_[owner_of(name->id).index].contains(name->id);
+    }
+    if (const auto* item = expr.as<ir::Subscript>()) return is_from_environment(*item->object);
+    if (const auto* field = expr.as<ir::Attribute>()) return is_from_environment(*field->object);
+    if (const auto* call = expr.as<ir::Call>()) return is_from_environment(*call->callee);
+    return expr.as<ir::BoolOp>() != nullptr && has_part_from_environment(expr);
+  }
+
+  bool has_part_from_environment(const ir::Expr& expr) const {
+    return std::ranges::any_of(ir::children(expr),
+                               [&](const ir::Expr* part) { return is_from_environment(*part); });
+  }
+
+  void follow_environment(const cfg::Graph& graph) {
+    for (const cfg::Definition& each : graph.definitions()) {
+      if (each.value != nullptr && is_from_environment(*each.value)) {
+        from_environment_[scope_->index].insert(each.name);
+      }
+    }
+  }
+
   // What the expression itself is called, whatever its parts are.
   Reason named(const ir::Expr& expr) const {
     if (const auto* name = expr.as<ir::Name>(); name && owner_of(name->id).parent == nullptr) {
       if (std::ranges::count(found_.public_globals, name->id) > 0) return {};
     }
-    if (const auto* item = expr.as<ir::Subscript>()) return names_.reason(key_in(*item->index));
+    if (const auto* item = expr.as<ir::Subscript>()) return keyed(*item->index);
     const auto* call = expr.as<ir::Call>();
     if (call == nullptr) return names_.reason(last_name(expr));
     Reason reason = names_.reason(last_name(*call->callee));
     if (searches_text(last_name(*call->callee))) return reason;
-    for (const ir::Expr* argument : call->args) reason.raise(names_.reason(key_in(*argument)));
+    for (const ir::Expr* argument : call->args) reason.raise(keyed(*argument));
     return reason;
   }
 
@@ -193,10 +237,18 @@ class Finder {
   }
 
   Reason of_branch(const cfg::Branch& branch) const {
-    if (branch.condition != nullptr) return carried(*branch.condition);
-    if (branch.pattern != nullptr) return carried(*branch.statement->as<ir::Match>()->subject);
-    return branch.handler != nullptr ? Reason()
-                                     : carried(*branch.statement->as<ir::For>()->iterable);
+    if (branch.handler != nullptr) return {};
+    const ir::Expr* subject = branch.condition;
+    if (subject == nullptr) {
+      subject = branch.pattern != nullptr ? branch.statement->as<ir::Match>()->subject
+                                          : branch.statement->as<ir::For>()->iterable;
+    }
+    Reason reason = carried(*subject);
+    if (moment_ == Moment::kLater &&
+        (is_from_environment(*subject) || has_part_from_environment(*subject))) {
+      reason.raise({Suspicion::kIfOpaque, "a variable of the environment"});
+    }
+    return reason;
   }
 
   void collect(const cfg::Graph& graph) {
@@ -225,14 +277,20 @@ class Finder {
   const ir::Module& module_;
   const cfg::ModuleGraphs& graphs_;
   const Names& names_;
-  std::vector<Tainted> tainted_;  // By scope.
+  Moment moment_;
+  std::vector<Tainted> tainted_;  // By scope, as is the next.
+  std::vector<ir::Names> from_environment_;
   const ir::Scope* scope_ = nullptr;
   Exposures found_;
 };
 
 }  // namespace
 
-bool mentions_secret(std::string_view text, const Names& names) {
+bool mentions_secret(std::string_view text, const Names& names, Moment moment) {
+  if (moment == Moment::kLater &&
+      (text.find("environ") != kNowhere || text.find("getenv") != kNowhere)) {
+    return true;
+  }
   const auto in_name = [](unsigned char c) {
     return std::isalnum(c) != 0 || c > 127 || c == '_' || c == '-' || c == '.';
   };
@@ -240,6 +298,9 @@ bool mentions_secret(std::string_view text, const Names& names) {
   for (auto at = text.begin(); (at = std::find_if(at, text.end(), in_name)) != text.end();) {
     std::string_view name(at, std::find_if_not(at, text.end(), in_name));
     at += static_cast<std::ptrdiff_t>(name.size());
+    const bool is_quoted = at != text.end() && (*at == '"' || *at == '\'');
+    if (is_quoted && is_named_key(words_of(name))) return true;
+    if (!is_quoted && name == "pass") continue;
     // The added word keeps `password.size` from passing for a name that is only about a secret.
     if (judged.insert(name).second && names.judge(std::string(name) + " 0") != Suspicion::kNone) {
       return true;
@@ -249,8 +310,8 @@ bool mentions_secret(std::string_view text, const Names& names) {
 }
 
 Exposures find_exposures(const ir::Module& module, const cfg::ModuleGraphs& graphs,
-                         const Names& names) {
-  return Finder(module, graphs, names).find();
+                         const Names& names, Moment moment) {
+  return Finder(module, graphs, names, moment).find();
 }
 
 Reason global_reason(std::string_view dotted, const Exposures& exposures, const Names& names) {

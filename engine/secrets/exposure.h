@@ -1,7 +1,9 @@
 // Where a file's recorded values could give a secret away, as far as its names tell.
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,7 @@ struct Exposure {
   Reason operands;
   // Those that are compared with a secret. What their own names say is not repeated here.
   std::map<std::string, Reason, std::less<>> parameters;
+  std::shared_ptr<const std::string> source;  // The file's text: what is in it is no secret.
 };
 
 struct Exposures {
@@ -25,11 +28,17 @@ struct Exposures {
   std::vector<ir::Span> reads;
 };
 
+// When the values are judged.
+enum class Moment : std::uint8_t {
+  kRecording,
+  kLater,  // The run's environment is gone, so the source must tell what came from there.
+};
+
 // False only if find_exposures() would find nothing, and far cheaper than parsing.
-bool mentions_secret(std::string_view text, const Names& names);
+bool mentions_secret(std::string_view text, const Names& names, Moment moment);
 
 Exposures find_exposures(const ir::Module& module, const cfg::ModuleGraphs& graphs,
-                         const Names& names);
+                         const Names& names, Moment moment);
 
 // For a global's pool, by its dotted name.
 Reason global_reason(std::string_view dotted, const Exposures& exposures, const Names& names);

@@ -1,4 +1,4 @@
-// Secrets and personal data that can be told by their form alone.
+// Secrets that can be told by their form alone.
 #pragma once
 
 #include <string>
@@ -14,6 +14,10 @@ struct Finding {
 };
 using Findings = std::vector<Finding>;
 
+inline void add_finding(std::string_view part, std::string_view name, Findings& found) {
+  if (!part.empty()) found.push_back({part, std::string(name)});
+}
+
 // Whether it holds a run of characters that nobody would write as a word, a version or a name. So
 // does a hash, so this alone makes no secret.
 bool is_opaque(std::string_view text);
@@ -23,8 +27,5 @@ bool looks_like_credential(std::string_view text);
 
 // Services' tokens, JWTs, private keys, password hashes, and what follows `Bearer`.
 void find_tokens(std::string_view text, Findings& found);
-
-// Card, bank account and social security numbers, and people's e-mail addresses.
-void find_personal_data(std::string_view text, Findings& found);
 
 }  // namespace branchseed::secrets

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "engine/printable.h"
+#include "engine/project/disk.h"
+#include "engine/project/settings.h"
 #include "engine/secrets/characters.h"
 #include "engine/seed.h"
 
@@ -139,6 +141,14 @@ std::string Names::spelled() const {
     list += entry.joined + (entry.suspicion == Suspicion::kByShape ? "? " : " ");
   }
   return list;
+}
+
+Names configured_names(const std::string& source_folder) {
+  for (const std::string& folder : {source_folder, disk::absolute(".")}) {
+    const Settings settings = settings_for(folder);
+    if (settings.secrets) return Names(*settings.secrets);
+  }
+  return {};
 }
 
 std::vector<std::string> split_entries(std::string_view list) {

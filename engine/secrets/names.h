@@ -58,6 +58,10 @@ bool is_key(std::span<const std::string> words);
 // Whether it also says whose: `stripe_key` and `admin_code`, but not `key` or `zip_code`.
 bool is_named_key(std::span<const std::string> words);
 
+// The list under [tool.branchseed] for the source, else for the current folder, else the default.
+// Throws UsageError.
+Names configured_names(const std::string& source_folder);
+
 // The entries of an option's value: "pin, ssn".
 std::vector<std::string> split_entries(std::string_view list);
 

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "engine/secrets/characters.h"
+#include "engine/secrets/personal.h"
 
 namespace branchseed::secrets {
 namespace {
@@ -12,7 +13,7 @@ constexpr std::size_t kShortestKey = 8;  // Under a setting's name that may well
 
 // It switches something on or off, or stands in for what is not there.
 bool is_trivial(std::string_view value) {
-  if (value.find_first_not_of("* ") == kNowhere || value.starts_with("${")) return true;
+  if (value.empty() || value.starts_with(kMask) || value.starts_with("${")) return true;
   return value.size() < 6 && is_listed(lowered(value), " 0 1 false no none null off on true yes ");
 }
 
@@ -146,7 +147,8 @@ void find_url_credentials(std::string_view text, Findings& found) {
     const std::string_view user = authority.substr(0, std::min(colon, sign));
     if (sign != kNowhere && (at > 0 || !is_listed(user, " acct mailto sip sips xmpp "))) {
       if (at > 0 && is_opaque(user)) found.push_back({user, "a token"});
-      if (colon != kNowhere && colon + 1 < sign) {
+      if (colon != kNowhere && colon + 1 < sign &&
+          !authority.substr(colon + 1).starts_with(kMask)) {
         found.push_back({authority.substr(colon + 1, sign - colon - 1), "password"});
       }
     }

@@ -10,6 +10,9 @@
 
 namespace branchseed::secrets {
 
+// What stands for a secret that was taken out of a text.
+inline constexpr std::string_view kMask = "***";
+
 // Where a name and its value stand. The later in this list, the less it takes to be a secret.
 enum class Place : std::uint8_t {
   kData,

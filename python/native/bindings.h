@@ -38,6 +38,7 @@ void bind_gates(nb::module_& module);
 void bind_labels(nb::module_& module);
 void bind_hooks(nb::module_& module);
 void bind_results(nb::module_& module);
+void bind_secrets(nb::module_& module);
 void bind_store(nb::module_& module);
 void bind_strings(nb::module_& module);
 void bind_taps(nb::module_& module);

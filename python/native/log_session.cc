@@ -11,11 +11,11 @@
 #include <utility>
 
 #include "engine/contexts/plan.h"
-#include "engine/secrets/pairs.h"
 #include "engine/secrets/redactor.h"
 #include "engine/store.h"
 #include "python/native/bindings.h"
 #include "python/native/labels.h"
+#include "python/native/openings.h"
 #include "python/native/pacing.h"
 #include "python/native/probe.h"
 
@@ -30,9 +30,15 @@ class Notebook {
     return pages_.front().notes;
   }
 
+  std::optional<std::string>& written_name(const Label& label) {
+    of(label);
+    return pages_.front().written_name;
+  }
+
  private:
   struct Page {
     std::string context;
+    std::optional<std::string> written_name;
     Notes notes;
     std::size_t weight = 0;  // When it was last left.
   };
@@ -97,8 +103,8 @@ bool is_due(OutcomeMemory& memory) {
 class LogSession : public Session {
  public:
   // Without a store, records wait for take_records().
-  LogSession(const std::string& store, secrets::Names secrets)
-      : in_memory_(store.empty()), writer_(store), redactor_(std::move(secrets)) {}
+  LogSession(const std::string& store, secrets::Names secrets, const std::string& source_folder)
+      : in_memory_(store.empty()), writer_(store), judge_(std::move(secrets), source_folder) {}
 
   void open() {
     check_log();
@@ -108,18 +114,12 @@ class LogSession : public Session {
   // Returns what the rewriter needs: the file's name in the log, its line keys by line, the ids of
   // the branches whose pool is dynamic alone, and where secrets are read.
   nb::tuple learn(Engine& engine, const std::string& path) {
-    RecordingPlan plan = plan_recording(engine, path, redactor_.names());
-    for (auto& [id, exposure] : plan.exposures) {
-      if (exposure.operands || !exposure.parameters.empty()) {
-        exposures_[id] = std::move(exposure);
-      } else {
-        exposures_.erase(id);
-      }
-    }
+    RecordingPlan plan = plan_recording(engine, path, judge_.names());
+    for (auto& [id, exposure] : plan.secrets.pools) exposures_[id] = std::move(exposure);
     const nb::dict keys;
     for (const pools::KeyedLine& each : plan.file.lines) keys[nb::int_(each.line)] = each.key;
     nb::list reads;
-    for (const Probe& p : plan.secret_reads) {
+    for (const Probe& p : plan.secrets.reads) {
       reads.append(nb::make_tuple(p.id, p.site, p.line, p.column, p.end_line, p.end_column, false));
     }
     return nb::make_tuple(plan.file.id_path, keys, plan.dynamic, reads);
@@ -139,8 +139,6 @@ class LogSession : public Session {
     const Label& label = current_label();
     Notes& notes = notes_of(label);
     const bool first = notes.mark(probe.slot(outcome));
-    const pools::Event event{
-        .branch = probe.plan().id, .outcome = outcome, .context = label.name()};
     bool news = false;
     bool due = false;
     if (probe.plan().records && operands) {
@@ -150,12 +148,13 @@ class LogSession : public Session {
       due = is_due(memory);
       if (news) branch.backoff.reset();
     }
+    if (!news && !due && !first) return false;
+    const pools::Event event{
+        .branch = probe.plan().id, .outcome = outcome, .context = written_name(label)};
     if (news || due) {
       observe(event, *operands, probe.arguments(), notes);
-    } else if (first) {
-      pools::append_outcome(records_, event);
     } else {
-      return false;
+      pools::append_outcome(records_, event);
     }
     flush();
     return news || first;
@@ -164,13 +163,13 @@ class LogSession : public Session {
   void report_lines(const std::string& file, std::span<const pools::LineKey> keys) override {
     const Label& label = current_label();
     if (label.name().empty()) return;
-    std::vector<pools::LineKey>& waiting = lines_[{label.name(), file}];
+    std::vector<pools::LineKey>& waiting = lines_[{written_name(label), file}];
     waiting.insert(waiting.end(), keys.begin(), keys.end());
     if (++waiting_ >= pacing::kWaitingLines || !label.lines_may_wait()) flush();
   }
 
   void report_secret(std::string_view text, std::string_view name) override {
-    redactor_.remember(text, name);
+    judge_.remember(text, name);
   }
 
   // The warning goes around sys.stderr, which may be the program's own object.
@@ -205,12 +204,23 @@ class LogSession : public Session {
     return notebook_.of(label);
   }
 
+  // Settled once, so that a secret which is learnt halfway does not split a context.
+  const std::string& written_name(const Label& label) {
+    std::optional<std::string>& name = notebook_.written_name(label);
+    if (!name) {
+      judge_.origins().read_environment();
+      name = judge_.masked(label.name());
+    }
+    return *name;
+  }
+
   void observe(pools::Event event, const Copies& operands, const Copies& arguments, Notes& notes) {
     static const secrets::Exposure kNone;
     const std::string id(event.branch);
     const auto exposure = exposures_.find(id);
-    const secrets::Redacted safe = redactor_.redact(
-        exposure == exposures_.end() ? kNone : exposure->second, operands.packed, arguments.packed);
+    const secrets::Redacted safe =
+        secrets::redact(judge_, exposure == exposures_.end() ? kNone : exposure->second,
+                        operands.packed, arguments.packed);
     event.time = now();
     pools::append_observation(records_, event, safe.operands, safe.arguments);
     // Names can come from the program's data, so only the first are told.
@@ -229,7 +239,8 @@ class LogSession : public Session {
   bool in_memory_;
   bool failed_ = false;
   LogWriter writer_;
-  secrets::Redactor redactor_;
+  secrets::Judge judge_;
+  Openings openings_{judge_.origins()};
   std::unordered_map<std::string, secrets::Exposure> exposures_;
   Notebook notebook_;
   std::uint64_t newest_label_ = 0;
@@ -242,7 +253,9 @@ class LogSession : public Session {
 
 void construct(LogSession* session, const Engine& engine, const std::string& store,
                const std::optional<std::vector<std::string>>& secrets) {
-  new (session) LogSession(store, secrets ? secrets::Names(*secrets) : configured_secrets(engine));
+  const std::string folder = engine.source_folder();
+  new (session) LogSession(
+      store, secrets ? secrets::Names(*secrets) : secrets::configured_names(folder), folder);
 }
 
 }  // namespace
@@ -253,13 +266,6 @@ void bind_log_session(nb::module_& module) {
       .def("start", &LogSession::open)
       .def("learn", &LogSession::learn)
       .def("take_records", &LogSession::take_records);
-  module.def(
-      "is_secret",
-      [](const std::string& name, const std::string& text) {
-        static const secrets::Names kNames;
-        return secrets::is_secret(kNames, name, text);
-      },
-      nb::arg("name"), nb::arg("text"));
 }
 
 }  // namespace branchseed::python

@@ -15,6 +15,7 @@ NB_MODULE(_native, module) {
   bind_labels(module);
   bind_hooks(module);
   bind_results(module);
+  bind_secrets(module);
   bind_store(module);
   bind_strings(module);
   bind_taps(module);

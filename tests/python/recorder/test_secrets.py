@@ -68,7 +68,8 @@ def test_a_secret_is_withheld_unless_the_list_is_empty(project, load, monkeypatc
 @pytest.mark.parametrize("name", ["tokenizer", "keyword", "secretary", "token_type", "author"])
 def test_other_words_are_recorded(project, load, monkeypatch, name):
     code = f"def f({name}):\n    if {name} == OTHER: pass"
-    assert record(project, load, monkeypatch, code, CANARY, None)
+    record(project, load, monkeypatch, code, "pl4in-Zq81x", None)
+    assert b"pl4in-Zq81x" in stored(project)
 
 
 def test_what_stands_beside_a_secret_is_recorded(project, load):

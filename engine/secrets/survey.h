@@ -1,0 +1,21 @@
+// The exposure of each pool of one file of the source.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "engine/engine.h"
+#include "engine/secrets/exposure.h"
+
+namespace branchseed::secrets {
+
+struct Survey {
+  std::map<std::string, Exposure> pools;  // By a branch's id or a global's key.
+  std::vector<Probe> reads;               // Of secrets, by name. The id is the expression's text.
+};
+
+// The caller holds the state's lock.
+Survey survey(Engine::State& state, const std::string& file, const Names& names, Moment moment);
+
+}  // namespace branchseed::secrets
