@@ -3,12 +3,14 @@
 import collections
 import math
 import random
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from branchseed.explore import limits
 from branchseed.explore.cases import Call, Case, Script, source
 from branchseed.explore.catalog import Action, Catalog, Class
+from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.protocol import Raised, Result
 from branchseed.explore.search.archive import ACCIDENT, Archive, Objective, Target, Test
 from branchseed.explore.search.builder import Builder
@@ -46,6 +48,8 @@ class Search:
         self.executions = 0
         self.lost: collections.Counter[str] = collections.Counter()
         """Tests that could not be used, by reason."""
+        self.errors: list[str] = []
+        """Faults of our own, each of which cost one turn."""
         self._catalog = catalog
         self._archive = archive
         self._pool = pool
@@ -70,8 +74,17 @@ class Search:
 
     def step(self) -> bool:
         """Runs one test. False if nothing is left to gain, or nothing new to try."""
-        if not self._records or self._is_complete():
-            return False
+        while self._records and not self._is_complete():
+            try:
+                return self._turn()
+            except Exception as error:
+                place = traceback.extract_tb(error.__traceback__)[-1]
+                self.errors.append(f"{type(error).__name__} in {place.name}: {error}")
+                if len(self.errors) >= limits.INTERNAL_ERRORS or isinstance(error, ExploreError):
+                    break
+        return False
+
+    def _turn(self) -> bool:
         for _ in range(limits.DUPLICATES_IN_A_ROW):
             seed = self._pool.case(self._yield)
             case = seed or self._propose()

@@ -223,11 +223,11 @@ class Mutator:
         if not items or (choice < 0.3 and count < limits.ITEMS):
             place = width * rng.randint(0, count)
             items[place:place] = self._new_entry(display, hint, slot, depth)
-        elif choice < 0.42:
+        elif choice < 0.42 or not any(sizes := [_size(item) for item in items]):
             place = width * rng.randrange(count)
             del items[place : place + width]
         else:
-            (index,) = rng.choices(range(len(items)), [_size(item) for item in items])
+            (index,) = rng.choices(range(len(items)), sizes)
             known = index
             if hint.fixed and kind == "dict":
                 key = items[index - index % 2]
