@@ -39,7 +39,7 @@ class Quality:
 
 def measure(module: str, folder: Path) -> Quality:
     quality = Quality(module)
-    with Sandbox(Setup(module, (str(folder), *sys.path[1:]), clock="real")) as sandbox:
+    with Sandbox(Setup(module, (str(folder), *sys.path[1:]))) as sandbox:
         engine = Engine(sandbox.loaded.file, store=None)
         for branch in engine.branches():
             for outcome in outcomes(branch) if branch.function != "<module>" else ():

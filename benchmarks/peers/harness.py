@@ -27,7 +27,7 @@ class Containment:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.guard = Guard(str(folder), ())
-        Clock("real", self.guard.refuse)  # It refuses long sleeps.
+        Clock(self.guard.refuse)  # It refuses long sleeps.
         (folder / "calls").mkdir(exist_ok=True)
         os.chdir(folder / "calls")
         warnings.simplefilter("ignore")

@@ -7,19 +7,27 @@ import math
 import os
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NoReturn
 
 from branchseed import UsageError, _native
 from branchseed.explore import limits
 from branchseed.explore.errors import ExploreError, WrongCallError
 from branchseed.explore.files import file_of
+from branchseed.explore.sandbox.protocol import Means
 from branchseed.explore.session import Options, Progress, Report, explore, import_path
 from branchseed.explore.variant import Variant
 
 _MISSED_SHOWN = 30
 _CONDITION_LENGTH = 60
 _LONGEST_TIMEOUT = 3_600
+_PROTECTION = {
+    Means.LANDLOCK: "This system allows no user namespaces, so Landlock confines the code. It "
+    "stops writes by native code but cannot see them, so read the tests of such code before you "
+    "run them.",
+    Means.HOOKS: "This system offers neither user namespaces nor Landlock. Only Python's audit "
+    "hooks guard your files and the network, and native code passes them by.",
+}
 
 
 def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
@@ -32,7 +40,8 @@ def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
         destination = _destination(options, force)
         report = explore(options, _Meter(options.budget).show, variant)
         try:
-            destination.write(report.text)
+            if report.tests:
+                destination.write(report.text)
         except OSError as error:
             raise ExploreError(f"{error.strerror}.") from None
     except (ExploreError, UsageError) as error:
@@ -41,10 +50,12 @@ def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
     except KeyboardInterrupt:
         print("\nbranchseed: Interrupted; nothing was written.", file=sys.stderr)
         return 128 + signal.SIGINT
+    for warning in _warnings(report):
+        print(f"branchseed: {_printable(warning)}", file=sys.stderr)
     result = _json(options, report) if as_json else _summary(options, report)
     with contextlib.suppress(BrokenPipeError):
         print(result, file=sys.stderr if _is_stdout(options.output) else sys.stdout, flush=True)
-    return 0
+    return 0 if report.tests else ExploreError.status
 
 
 class _Parser(argparse.ArgumentParser):
@@ -148,6 +159,13 @@ class _Meter:
         print(start + line, end=end, file=sys.stderr, flush=True)
 
 
+def _warnings(report: Report) -> Iterator[str]:
+    if report.confinement in _PROTECTION:
+        yield _PROTECTION[report.confinement]
+    for error in report.errors:
+        yield f"The search went on after a fault of its own; please report it: {error}"
+
+
 def _summary(options: Options, report: Report) -> str:
     lines = []
     if report.missed:
@@ -162,6 +180,13 @@ def _summary(options: Options, report: Report) -> str:
         lines.append(f"  and {len(report.missed) - _MISSED_SHOWN} more; --json lists them all")
     for reason, count in sorted(report.lost.items()):
         lines.append(f"Left out {_counted(count, 'test case')} that {reason}.")
+    if not report.tests:
+        executions = _counted(report.executions, "execution")
+        lines.append(f"Wrote nothing: {executions} gave no test that could be kept.")
+        return "\n".join(map(_printable, lines))
+    if report.made_up:
+        lines.append(f"The tests import the module with stand-ins for {', '.join(report.made_up)}.")
+    lines += (f"The tests that read the clock need `pip install {each}`." for each in report.needs)
     covered = report.goals - len(report.missed)
     share = f" ({covered / report.goals:.1%})" if report.goals else ""
     lines.append(
@@ -198,6 +223,9 @@ def _json(options: Options, report: Report) -> str:
         "missed": missed,
         "left_out": report.lost,
         "history": report.history,
+        "needs": report.needs,
+        "made_up": report.made_up,
+        "confinement": report.confinement.value,
     }
     return json.dumps(document, indent=2)
 

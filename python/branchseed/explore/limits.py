@@ -9,12 +9,21 @@ LATE_IMPORT_SECONDS = 3.0  # Added once to a test that imports something.
 MEMORY_BYTES = 512 << 20  # On top of what the imported module needs.
 FILE_BYTES = 16 << 20
 CONSUMED_ITEMS = 50  # Of an iterator that does not end.
+CLOCK_READINGS = 20_000  # The clock stands still, so a case that reads it more is waiting.
 TESTS_PER_FORK = 250
+OVERLAY_BYTES = 256 << 20  # For all that is written outside the scratch folder.
+
+# Arranging the import.
+IMPORT_ATTEMPTS = 60
+FILE_ROUNDS = 12  # Each may find more files that need a stand-in.
+TRIED_LITERALS = 12  # Of the failing code, as a made-up variable's value.
+STAND_IN_BYTES = 64 << 10
+SECRET_LENGTH = 4  # A shorter one would be found in any text.
 
 # The check for changed module state.
-STATE_DEPTH = 4
-STATE_OBJECTS = 400
-STATE_ITEMS = 300  # Of a larger container only the length is compared.
+STATE_OBJECTS = 500  # In the search; the checks of the written tests look at the next number.
+STATE_OBJECTS_CHECKED = 200_000
+STATE_ITEMS = 300  # Of a larger container only the length is compared in the search.
 
 # The catalog.
 FOREIGN_CLASSES = 80
@@ -32,6 +41,7 @@ POPULATION = 4  # Per uncovered goal.
 REMEMBERED_VALUES = 24  # Per parameter name and per class.
 DYNAMIC_CONSTANTS = 200  # Per type, in the global pool.
 DUPLICATES_IN_A_ROW = 300  # After that many the search has nothing new to run.
+INTERNAL_ERRORS = 100  # After that many the search stops, and what it found is written.
 REPAIRS = 5  # Of type errors, per callable.
 CALLS_WITHOUT_SUCCESS = 30  # Per callable, once every goal is covered.
 

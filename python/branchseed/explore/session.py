@@ -12,7 +12,7 @@ from branchseed.engine import Engine
 from branchseed.explore import limits
 from branchseed.explore.errors import ExploreError, WrongCallError
 from branchseed.explore.sandbox.host import Sandbox
-from branchseed.explore.sandbox.protocol import Setup
+from branchseed.explore.sandbox.protocol import Means, Setup
 from branchseed.explore.search.archive import Archive, outcomes
 from branchseed.explore.search.loop import Search
 from branchseed.explore.variant import Parts, Variant
@@ -32,7 +32,7 @@ class Options:
     output: str = ""
     """Only to see that it is not the module's own file."""
     seconds: float = math.inf
-    """On the clock until the search stops, with the import and the indexing."""
+    """On the clock until the search stops. The import and the indexing may take half of it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +53,7 @@ class Missed:
 @dataclass(frozen=True, slots=True)
 class Report:
     text: str
-    """The pytest file."""
+    """The pytest file, or nothing if no case could become a test."""
     tests: int
     executions: int
     goals: int
@@ -63,6 +63,13 @@ class Report:
     """Executions that could not become tests, by reason."""
     history: tuple[tuple[int, int], ...]
     """The search's executions and covered goals: at its start, and after each gain."""
+    needs: tuple[str, ...]
+    """The libraries that the file uses, besides pytest."""
+    made_up: tuple[str, ...]
+    """The variables and files for which the file has stand-ins."""
+    confinement: Means
+    errors: tuple[str, ...]
+    """Faults of our own that the search got past."""
 
 
 def import_path(source: str = "") -> tuple[str, ...]:
@@ -106,20 +113,35 @@ def explore(
         pool = variant.pool(options.pool, file, parts)
         search = Search(catalog, archive, pool, sandbox.run, rng, variant.admits)
         history = [(0, archive.covered)]
-        while search.executions < options.budget and time.monotonic() < deadline and search.step():
+        deadline = max(deadline, time.monotonic() + options.seconds / 2)
+        while search.executions < options.budget and search.step():
             if archive.covered > history[-1][1]:
                 history.append((search.executions, archive.covered))
             progress(Progress(search.executions, archive.covered, archive.total))
+            if time.monotonic() >= deadline:
+                break
         progress(Progress(search.executions, archive.covered, archive.total, searching=False))
-        suite = write_suite(archive, catalog, sandbox, setup)
+        suite = write_suite(archive, catalog, sandbox)
     missed = tuple(
         Missed(branch, outcome, _cause(archive, branch, outcome))
         for branch in branches
         for outcome in outcomes(branch)
         if (branch.id, outcome) not in suite.covered
     )
-    counts = suite.tests, search.executions, archive.total
-    return Report(suite.text, *counts, missed, dict(search.lost), tuple(history))
+    arrangement = sandbox.setup.arrangement
+    return Report(
+        suite.text,
+        suite.tests,
+        search.executions,
+        archive.total,
+        missed,
+        dict(search.lost + suite.lost),
+        tuple(history),
+        suite.needs,
+        (*arrangement.variables, *map(os.path.relpath, arrangement.files)),
+        sandbox.setup.means,
+        tuple(dict.fromkeys(search.errors)),
+    )
 
 
 def _cause(archive: Archive, branch: Branch, outcome: bool) -> str:

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -41,6 +42,8 @@ def sandbox(project):
     def start(text, **settings):
         folder = project("sample", text).parent
         started.append(Sandbox(Setup("sample", (str(folder), *sys.path), **settings)))
+        if started[-1].setup.means is not settings.get("means", started[-1].setup.means):
+            pytest.skip(f"this system has no {settings['means'].value}")
         return started[-1]
 
     yield start
@@ -49,22 +52,46 @@ def sandbox(project):
 
 
 @pytest.fixture
-def generate(project):
+def home(tmp_path, monkeypatch):
+    """The user's home folder. Their temporary folder is `tmp` beside it."""
+    for variable, name in (("HOME", "home"), ("TMPDIR", "tmp")):
+        (tmp_path / name).mkdir()
+        monkeypatch.setenv(variable, str(tmp_path / name))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def run_pytest():
+    """Runs plain pytest, and sees that so many tests pass. `before` is code to run first."""
+
+    def run(count, *arguments, before="", cwd=None, **variables):
+        code = f"{before}\nimport pytest\nraise SystemExit(pytest.main())"
+        fixed = {"PYTHONHASHSEED": "77", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+        ran = subprocess.run(
+            [sys.executable, "-B", "-c", code, "-q", "-p", "no:cacheprovider", *arguments],
+            env=os.environ | fixed | variables,
+            cwd=cwd,
+            capture_output=True,
+            text=True,
+        )
+        assert re.search(rf"\b{count} passed", ran.stdout), ran.stdout + ran.stderr
+        assert ran.returncode == 0, ran.stdout
+
+    return run
+
+
+@pytest.fixture
+def generate(project, run_pytest):
     """Explores a module, and sees that pytest passes on the written file."""
 
     def run(name, text=None, **options):
         project(name, text)
-        report = explore(Options(name, **options))
+        report = explore(Options(name.replace("/", "."), **options))
+        print(report.text, report.lost)
         Path("test_written.py").write_text(report.text)
-        assert "branchseed" not in report.text
-        ran = subprocess.run(
-            [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "test_written.py"],
-            env=os.environ | {"PYTHONHASHSEED": "77", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
-            capture_output=True,
-            text=True,
-        )
-        assert f"{report.tests} passed" in ran.stdout, ran.stdout + report.text
-        assert ran.returncode == 0, ran.stdout
+        assert "import branchseed" not in report.text
+        assert not report.errors
+        run_pytest(report.tests, "test_written.py")
         return report
 
     return run

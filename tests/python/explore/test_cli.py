@@ -1,3 +1,5 @@
+import ast
+import functools
 import json
 import os
 import stat
@@ -6,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from branchseed.explore import cli
+from branchseed.explore import cli, session
 from branchseed.explore.cli import main
+from branchseed.explore.sandbox.protocol import Means, Setup
 
 SIGNS = """
     def sign(number: int):
@@ -49,7 +52,38 @@ def test_the_clock_ends_a_search_that_the_budget_would_not(project, capsys):
     project("signs", SIGNS)
     limits = ["--budget", "1000000000", "--seconds", "0.01"]  # The import alone takes longer.
     assert main(["signs", "-o", "out.py", "--json", *limits]) == 0
-    assert json.loads(capsys.readouterr().out)["executions"] == 0
+    report = json.loads(capsys.readouterr().out)
+    assert 0 < report["executions"] < 1000
+    assert report["tests"] > 0
+
+
+def test_a_file_without_tests_is_not_written(project, capsys):
+    project("caller", "import socket\ndef call():\n    socket.create_connection(('127.0.0.1', 9))")
+    assert main(["caller", "-o", "out.py"]) == 1
+    assert capsys.readouterr().out == (
+        "Left out 1 test case that used the network.\n"
+        "Wrote nothing: 1 execution gave no test that could be kept.\n"
+    )
+    assert not os.path.exists("out.py")
+
+
+def test_what_the_file_needs_is_named(project, capsys):
+    text = "import os, time\nKEY = os.environ['API_KEY']\ndef late():\n    return time.time() > 9"
+    project("timed", text)
+    assert main(["timed", "-o", "out.py"]) == 0
+    output = capsys.readouterr().out
+    assert "`pip install time-machine`" in output
+    assert "stand-ins for API_KEY" in output
+    assert "need time-machine" in ast.get_docstring(ast.parse(Path("out.py").read_text()))
+
+
+def test_weaker_protection_is_named_once(project, capsys, monkeypatch):
+    project("signs", SIGNS)
+    monkeypatch.setattr(session, "Setup", functools.partial(Setup, means=Means.HOOKS))
+    assert main(["signs", "-o", "out.py", "--budget", "10", "--json"]) == 0
+    output, errors = capsys.readouterr()
+    assert errors.count("Only Python's audit hooks") == 1
+    assert json.loads(output)["confinement"] == "hooks"
 
 
 @pytest.mark.parametrize(

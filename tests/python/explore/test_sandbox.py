@@ -4,7 +4,9 @@ import socket
 import pytest
 
 from branchseed.explore.cases import Script
+from branchseed.explore.conditions import Use
 from branchseed.explore.errors import ExploreError
+from branchseed.explore.sandbox.protocol import Stage
 
 TOOLS = """
     import multiprocessing, os, pathlib, shutil, signal, socket, sqlite3, subprocess, sys
@@ -66,7 +68,7 @@ def test_nothing_outside_the_scratch_folder_is_changed(sandbox, tmp_path):
 def test_each_test_has_an_empty_folder_to_write_in(sandbox):
     box = sandbox(TOOLS)
     result = run(box, "os.mkdir('a')", "open('a/b', 'w').close()", "tempfile.mkstemp()")
-    assert (result.unfit, result.raised, result.uses_surroundings) == ("", None, True)
+    assert (result.unfit, result.raised, result.uses) == ("", None, Use.PLACE)
     assert value(box, "os.listdir()") == "result == []"
 
 
@@ -102,6 +104,8 @@ def test_the_next_test_runs_after_any_accident(sandbox):
         "while True: pass": "hung",
         "sum(range(10**12))": "hung",
         "threading.Event().wait()": "hung",
+        "signal.alarm(30)": "left an alarm set",
+        "sys.stdout.close()": "closed a standard stream",
         "time.sleep(60)": "slept too long",
         "os._exit(0)": "crashed",
         "os.abort()": "crashed",
@@ -122,13 +126,82 @@ def test_input_is_empty_and_output_is_swallowed(sandbox, capfd):
     assert capfd.readouterr() == ("", "")
 
 
-def test_changed_state_is_undone_unless_it_is_shared(sandbox):
+def test_changed_state_is_undone(sandbox):
     box = sandbox(TOOLS)
-    assert not run(box, "sign(1)").changes_state
-    assert run(box, "SEEN.append(1)").changes_state
+    assert not run(box, "sign(1)").uses
+    assert run(box, "SEEN.append(1)").uses == Use.STATE
     assert value(box, "SEEN") == "result == []"
-    run(box, "SEEN.append(1)", shared=True)
-    assert value(box, "SEEN") == "result == [1]"
+
+
+def test_each_kind_of_state_is_noticed(sandbox, project):
+    project("other", "TABLE = {'deep': [[[[[[0]]]]]]}")
+    text = """
+        import contextvars, functools, io, itertools, random, sqlite3, time, other
+
+        numbers, ring, dice = itertools.count(), itertools.cycle("ab"), random.Random(1)
+        letters, buffer, raw = (c for c in "abc"), io.StringIO(), bytearray(1)
+        user, large = contextvars.ContextVar("user"), list(range(1000))
+        database = sqlite3.connect(":memory:")
+
+        class Plain:
+            made = 0
+        plain = Plain()
+
+        @functools.cache
+        def settings():
+            return {}
+
+        def counter():
+            count = 0
+            def tick():
+                nonlocal count
+                count += 1
+            return tick
+        tick = counter()
+
+        def remember(seen=[], timer=time.monotonic, choose=random.choice):
+            seen.append(1)
+    """
+    with sandbox(text).another(Stage.CHECK) as box:
+        for line in (
+            *("next(numbers)", "next(ring)", "dice.random()", "next(letters)", "tick()"),
+            *("buffer.write('a')", "raw[0] = 1", "user.set(1)", "large[500] = 0", "remember()"),
+            *("database.execute('create table t(x)')", "Plain.made += 1", "plain.x = 1"),
+            *("settings()", "other.TABLE['deep'][0][0][0][0][0][0] = 1", "tick.calls = 1"),
+        ):
+            assert run(box, line).uses == Use.STATE, line
+        for line in (
+            "Plain()",
+            "counter()()",
+            "vars(plain)",
+            "sorted(large)",
+            "plain.made",
+            "time.time()",
+        ):
+            assert not run(box, line).uses, line
+
+
+def test_a_change_to_another_library_is_noticed(sandbox):
+    text = """
+        import json, mimetypes
+        from copyreg import dispatch_table
+
+        def patch():
+            json.dumps = repr
+    """
+    with sandbox(text).another(Stage.CHECK) as box:
+        for line in (
+            "patch()",
+            "mimetypes.add_type('text/x-odd', '.odd')",
+            "dispatch_table[1] = 1",
+        ):
+            assert run(box, line).unfit == "changed the state of another library", line
+        assert not run(box, "mimetypes.guess_type('a.txt')", "json.dumps({})").unfit
+
+
+def test_waiting_for_the_clock_ends(sandbox):
+    result = run(sandbox(TOOLS, seconds=20), "while time.time() < 2e9: pass")
+    assert result.unfit == "waited for the clock"
 
 
 @pytest.mark.parametrize(

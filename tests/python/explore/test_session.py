@@ -1,9 +1,16 @@
 import ast
+import random
 import re
 import sys
 
 import pytest
 
+from branchseed.explore.cases import SUBJECT, Argument, Call, Case, Display
+from branchseed.explore.catalog import Catalog
+from branchseed.explore.search.builder import Builder
+from branchseed.explore.search.experience import Experience
+from branchseed.explore.search.mutator import Mutator
+from branchseed.explore.search.pools import Pool
 from branchseed.explore.session import Options, explore
 
 LOCKS = """
@@ -116,9 +123,9 @@ def test_the_budget_counts_every_execution_and_none_is_repeated(project, monkeyp
     assert report.executions == searched[-1] == len(set(ran[:120])) == 120
 
 
-def test_unstable_results_are_not_asserted(generate):
+def test_only_what_a_test_carries_is_asserted(generate):
     text = """
-        import datetime, os, random, sys
+        import datetime, logging, os, random, sys, tempfile, time
 
         class Token:
             pass
@@ -129,11 +136,14 @@ def test_unstable_results_are_not_asserted(generate):
         def year():
             return datetime.date.today().year
 
-        def stamp():
-            return datetime.datetime.now().strftime("%Y-%m")
+        def timer():
+            return time.perf_counter()
+
+        def logged():
+            return logging.makeLogRecord({}).created
 
         def chance():
-            return random.random()
+            return random.randrange(10) + random.Random().randrange(10) + os.urandom(1)[0]
 
         def order():
             return list({"ash", "elm"})
@@ -143,6 +153,15 @@ def test_unstable_results_are_not_asserted(generate):
 
         def home():
             return os.path.expanduser("~")
+
+        def checkout():
+            return os.path.basename(os.path.dirname(__file__))
+
+        def spare():
+            return os.path.basename(tempfile.mktemp())
+
+        def process():
+            return os.getpid()
 
         def arguments():
             return sys.argv[1:]
@@ -154,19 +173,45 @@ def test_unstable_results_are_not_asserted(generate):
         def steady():
             return {"elm": (1, 2.5)}
     """
-    written = generate("moods", text, pool="none", budget=50).text
-    assert re.findall(r"assert (.*)", written) == [
+    report = generate("moods", text, pool="none", budget=50)
+    assert [
+        re.sub(r"chance\(\) == \d+", "...", a) for a in re.findall("assert (.*)", report.text)
+    ] == [
         "isinstance(result, str)",
-        "isinstance(result, int)",
-        "len(result) == 7",
+        "year() == 2025",
         "isinstance(result, float)",
+        "isinstance(result, float)",
+        "...",
         'sorted(result) == ["ash", "elm"]',
         "isinstance(result, str)",
         "isinstance(result, str)",
-        "isinstance(result, list)",
+        "isinstance(result, str)",
+        "len(result) == 11",
+        "isinstance(result, int)",
+        "arguments() == []",
         "isinstance(result, int)",
         'steady() == {"elm": (1, 2.5)}',
     ]
+    assert report.text.count("@_fixed_clock()") == 1
+
+
+def test_a_display_of_nothing_but_the_subject_can_be_mutated():
+    catalog, rng = Catalog(), random.Random(0)
+    mutator = Mutator(catalog, Builder(catalog, Experience(), Pool(), rng), rng)
+    call = Call("join", (Argument("", Display("list", (SUBJECT, SUBJECT))),))
+    case = Case(Call("Part"), (call,))
+    assert len({mutator.mutate(case).script().text for _ in range(300)}) > 3
+
+
+def test_a_fault_in_one_mutation_loses_nothing(project, monkeypatch):
+    def broken(self, case):
+        raise ZeroDivisionError("planted")
+
+    project("locks", LOCKS)
+    monkeypatch.setattr(Mutator, "mutate", broken)
+    report = explore(Options("locks", "none", budget=40))
+    assert report.errors == ("ZeroDivisionError in broken: planted",)
+    assert all(f"{name}(" in report.text for name in ("named", "computed", "spliced"))
 
 
 @pytest.mark.slow
@@ -284,7 +329,8 @@ def test_redundant_tests_and_statements_are_dropped(generate):
                     return "odd"
     """
     written = generate("lamp", text, pool="none", budget=300).text
-    calls = [node for node in ast.walk(ast.parse(written)) if isinstance(node, ast.Call)]
+    tests = ast.parse(written[written.index("def test_") :])
+    calls = [node for node in ast.walk(tests) if isinstance(node, ast.Call)]
     assert written.count(".toggle()") == 1
     assert written.count(".glow(") == 2
     assert not any(call.keywords or call.args for call in calls)

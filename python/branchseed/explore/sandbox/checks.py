@@ -5,6 +5,7 @@ import enum
 import math
 import re
 import types
+from collections.abc import Iterable
 from typing import Any
 
 from branchseed.explore import limits
@@ -18,9 +19,9 @@ _EXACT, _ORDERLESS, _SHAPE, _TYPE = range(4)
 
 
 class Checker:
-    def __init__(self, speller: Speller, scratch: str) -> None:
+    def __init__(self, speller: Speller, folders: Iterable[str]) -> None:
         self._speller = speller
-        self._scratch = scratch
+        self._folders = [each for each in folders if len(each) > 1]
 
     def checks(self, name: str, value: Any) -> list[Check]:
         found = [self._type(name, value, _TYPE)]
@@ -95,7 +96,10 @@ class Checker:
         )
 
     def is_stable(self, text: str) -> bool:
-        return self._scratch not in text and not ADDRESS.search(text)
+        return not self.names_this_machine(text) and not ADDRESS.search(text)
+
+    def names_this_machine(self, text: str) -> bool:
+        return any(folder in text for folder in self._folders)
 
 
 def plain_source(value: Any, depth: int = 0) -> str | None:

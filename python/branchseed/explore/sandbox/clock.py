@@ -1,51 +1,75 @@
-"""Time and chance, as the code under test sees them.
+"""Time, as the code under test sees it.
 
-A search runs on a fixed clock and fixed random numbers, so that it can be repeated. One check of
-the written tests runs on a shifted clock, which shows the assertions that would fail another day.
+The date and the time of day stand still, as they will in a written test. What such a test cannot
+stop, the timers and the times in log records, is steady in a search and moves in the checks.
 """
 
+import contextlib
 import datetime
 import gc
-import os
-import random
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from branchseed.explore import limits
+from branchseed.explore.conditions import MOMENT
 
-_FIXED_START = 1_750_000_000.0
-_TICK = 0.001  # At every look, so that a loop that waits for the clock ends.
-_SHIFT = 500 * 86_400 + 7 * 3_600 + 23 * 60 + 17.5  # Changes every field of a date and time.
+_TICK = 0.001  # At every look at a timer, so that a loop that waits for it ends.
+SHIFT = 500 * 86_400 + 7 * 3_600 + 23 * 60 + 17.5  # Changes every field of a date and time.
 
 
 class Clock:
     """Install it before the module is imported, which may copy the functions."""
 
-    def __init__(self, mode: str, refuse: Callable[[str], None]) -> None:
-        self._fixed = mode == "fixed"
+    def __init__(
+        self,
+        refuse: Callable[[str], None],
+        on_reading: Callable[[], None] = lambda: None,
+        *,
+        steady: bool = False,
+        moment: float | None = None,
+        shift: float = 0.0,
+    ) -> None:
         self._refuse = refuse
-        self._real_sleep = time.sleep
-        self._elapsed = self._slept = 0.0
-        self._random = random.Random(0)
-        _replace(time, sleep=self._sleep)
-        if self._fixed:
-            _set_calendar(lambda: _FIXED_START + self._tick())
-            for name in ("monotonic", "perf_counter", "process_time"):
-                _replace(time, **{name: self._tick, f"{name}_ns": lambda: int(self._tick() * 1e9)})
-            _replace(os, urandom=self._random.randbytes)
-            _replace(random, _urandom=self._random.randbytes)
-        elif mode == "shifted":
-            real = time.time
-            _set_calendar(lambda: real() + _SHIFT)
+        self._on_reading = on_reading
+        self._steady = steady
+        self._moment = moment
+        self._real_sleep, real = time.sleep, time.time
+        self._moving: Callable[[], float] = lambda: (
+            MOMENT + self._tick() if steady else real() + shift
+        )
         self.reset()
+        _replace(time, sleep=self._sleep)
+        _set_calendar(self._now, self._moving)
+        for name in ("monotonic", "perf_counter", "process_time") if steady else ():
+            _replace(time, **{name: self._tick, f"{name}_ns": lambda: int(self._tick() * 1e9)})
 
     def reset(self) -> None:
         self._elapsed = self._slept = 0.0
-        if self._fixed:
-            random.seed(0)
-            self._random.seed(0)
+        self._readings = 0
+
+    @contextlib.contextmanager
+    def travel(self, moment: float, *, tick: bool) -> Iterator[None]:
+        """As time-machine's, for a written file."""
+        assert not tick
+        before, self._moment = self._moment, moment
+        try:
+            yield
+        finally:
+            self._moment = before
+
+    def _now(self) -> float:
+        frame = sys._getframe()
+        while frame.f_back and frame.f_globals is globals():
+            frame = frame.f_back
+        if self._moment is None or frame.f_globals.get("__name__") == "logging":
+            return self._moving()
+        self._on_reading()
+        self._readings += 1
+        if self._readings > limits.CLOCK_READINGS:
+            self._refuse("waited for the clock")
+        return float(self._moment)
 
     def _tick(self) -> float:
         self._elapsed += _TICK
@@ -56,7 +80,7 @@ class Clock:
             self._slept += seconds
             if self._slept > limits.SLEEP_SECONDS:
                 self._refuse("slept too long")
-            if self._fixed:
+            if self._steady:
                 self._elapsed += seconds
                 return
         self._real_sleep(seconds)
@@ -66,16 +90,17 @@ def _replace(module: object, **functions: object) -> None:
     vars(module).update(functions)
 
 
-def _set_calendar(now: Callable[[], float]) -> None:
+def _set_calendar(now: Callable[[], float], moving: Callable[[], float]) -> None:
     def defaulting(original: Callable[[float], object]) -> Callable[..., object]:
         return lambda seconds=None: original(now() if seconds is None else seconds)
 
-    strftime, localtime = time.strftime, time.localtime
+    strftime, localtime, ctime, asctime = time.strftime, time.localtime, time.ctime, time.asctime
     _replace(
         time,
         time=lambda: now(),  # noqa: PLW0108 (a bound method would show its owner)
         time_ns=lambda: int(now() * 1e9),
-        ctime=defaulting(time.ctime),
+        ctime=lambda seconds=None: ctime(moving() if seconds is None else seconds),
+        asctime=lambda moment=None: asctime(moment or localtime(moving())),
         gmtime=defaulting(time.gmtime),
         localtime=defaulting(localtime),
         strftime=lambda form, moment=None: strftime(form, moment or localtime(now())),

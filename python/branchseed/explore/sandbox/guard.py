@@ -1,12 +1,12 @@
 """Refuses the network, new processes and writes outside the scratch folder, and limits time.
 
-This guards against accidents. Native code, and Python that wants to, can get around it.
+These hooks say why a case must not become a test. What keeps it harmless is confinement.py.
 """
 
 import _posixsubprocess
 import contextlib
-import io
 import os
+import pathlib
 import signal
 import socket
 import sys
@@ -15,16 +15,17 @@ from typing import Any, NoReturn
 
 from branchseed.explore import limits
 
-_NETWORK = "used the network"
-_PROCESS = "started or signalled a process"
+NETWORK = "used the network"
+PROCESS = "started or signalled a process"
+OUTSIDE = "wrote outside the scratch folder"
 _REFUSED = {
-    **dict.fromkeys(("socket.bind", "socket.connect", "socket.sendmsg", "socket.sendto"), _NETWORK),
-    **dict.fromkeys(("socket.getaddrinfo", "socket.gethostbyaddr"), _NETWORK),
-    **dict.fromkeys(("socket.gethostbyname", "socket.getnameinfo"), _NETWORK),
-    **dict.fromkeys(("socket.sethostname", "syslog.syslog"), _NETWORK),
-    **dict.fromkeys(("os.exec", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn"), _PROCESS),
-    **dict.fromkeys(("os.system", "subprocess.Popen", "webbrowser.open"), _PROCESS),
-    **dict.fromkeys(("os.kill", "os.killpg", "signal.pthread_kill"), _PROCESS),
+    **dict.fromkeys(("socket.bind", "socket.connect", "socket.sendmsg", "socket.sendto"), NETWORK),
+    **dict.fromkeys(("socket.getaddrinfo", "socket.gethostbyaddr"), NETWORK),
+    **dict.fromkeys(("socket.gethostbyname", "socket.getnameinfo"), NETWORK),
+    **dict.fromkeys(("socket.sethostname", "syslog.syslog"), NETWORK),
+    **dict.fromkeys(("os.exec", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn"), PROCESS),
+    **dict.fromkeys(("os.system", "subprocess.Popen", "webbrowser.open"), PROCESS),
+    **dict.fromkeys(("os.kill", "os.killpg", "signal.pthread_kill"), PROCESS),
     **dict.fromkeys(("resource.prlimit", "resource.setrlimit"), "changed the process's limits"),
     "builtins.breakpoint": "started a debugger",
 }
@@ -44,22 +45,44 @@ _CHANGES: dict[str, tuple[tuple[int, int | None], ...]] = {
     "os.truncate": ((0, None),),
     "os.utime": ((0, 3),),
 }
-_LOOKS = frozenset(("os.chdir", "os.listdir", "os.scandir"))
-_ENVIRONMENT = frozenset(("os.putenv", "os.unsetenv"))
+_LOOKS = frozenset(("os.listdir", "os.scandir"))
+_NATIVE = frozenset(("ctypes.dlsym", "ctypes.call_function"))
+_HARMLESS = (os.devnull, "/dev/stdout", "/dev/stderr")
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_TRUNC
+
+
+class Listener:
+    """Hears what the code does while the guard is armed."""
+
+    def used_own_files(self) -> None:
+        pass
+
+    def looked(self, path: Any, how: str) -> None:
+        """`how` is "read", "listed" or "asked"."""
+
+    def is_importing(self) -> bool:
+        return False
+
+    def excuses(self, reason: str, detail: str) -> bool:
+        """Whether to let through what would be refused. `detail` is the event or the path."""
+        return False
 
 
 class Guard:
     """One per process: an audit hook cannot be removed."""
 
-    def __init__(self, scratch: str, private_descriptors: tuple[int, ...]) -> None:
-        self._scratch = os.path.realpath(scratch) + os.sep
+    def __init__(
+        self, scratch: str, private_descriptors: tuple[int, ...], listener: Listener | None = None
+    ) -> None:
+        self.own = os.path.realpath(scratch) + os.sep
+        """How every path begins that may be changed."""
+        self.refuses_native_calls = False
+        self._listener = listener or Listener()
         self._reserved = {0, 1, 2, *private_descriptors}
         self._armed = False
         self._imported = False
+        self._alarm = self._opens_in_folder = False
         self.refused = ""
-        self.used_surroundings = False
-        self.changed_environment = False
         sys.addaudithook(self._audit)
         self._cover_unaudited_calls()
 
@@ -67,9 +90,8 @@ class Guard:
     def armed(self, cpu_seconds: float, wall_seconds: float) -> Iterator[None]:
         """The timers' signals end the process, which stops a loop in native code too."""
         self.refused = ""
-        self.used_surroundings = self.changed_environment = False
         self._imported = not cpu_seconds  # More time for an import must not start a limit.
-        sys.stdin = io.TextIOWrapper(io.BufferedReader(_EmptyInput(self)), "utf-8")
+        self._alarm = False
         for number in (signal.SIGPROF, signal.SIGALRM):
             signal.signal(number, signal.SIG_DFL)
         _set_timers(cpu_seconds, wall_seconds)
@@ -79,30 +101,37 @@ class Guard:
         finally:
             self._armed = False
             _set_timers(0, 0)
+            if self._alarm:
+                self.refused = self.refused or "left an alarm set"
 
     def refuse(self, reason: str) -> NoReturn:
         """The reason is kept, since the code under test may swallow the exception."""
-        self.refused = self.refused or reason
+        if not self._listener.is_importing():
+            self.refused = self.refused or reason
         raise PermissionError(f"the sandbox refused code that {reason}")
 
+    def _object(self, reason: str, detail: str) -> None:
+        if not self._listener.excuses(reason, detail):
+            self.refuse(reason)
+
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if not self._armed:
+        if not self._armed or event == "object.__getattr__":  # Tracing raises it at every call.
             return
         if event == "open":
             self._open(arguments[0], arguments[2])
         elif event in _REFUSED:
-            self.refuse(_REFUSED[event])
+            self._object(_REFUSED[event], event)
         elif event == "socket.__new__" and arguments[1] in (socket.AF_INET, socket.AF_INET6):
-            self.refuse(_NETWORK)  # `connect` looks a host's name up before it raises its event.
+            self._object(NETWORK, event)  # `connect` looks a host up before it raises its event.
         elif event in _CHANGES:
             for path, folder in _CHANGES[event]:
-                self._change(arguments[path], None if folder is None else arguments[folder])
+                self._change(arguments[path], None if folder is None else arguments[folder], event)
         elif event in _LOOKS:
-            self.used_surroundings |= event == "os.chdir" or _is_relative(arguments[0] or ".")
-        elif event in _ENVIRONMENT:
-            self.changed_environment = True
+            self._look(arguments[0] or ".", "listed")
         elif event == "sqlite3.connect":
             self._database(os.fsdecode(arguments[0]))
+        elif event in _NATIVE and self.refuses_native_calls and not self._listener.is_importing():
+            self.refuse("called native code, whose writes cannot be seen here")
         elif event == "import" and not self._imported:
             self._imported = True
             extra = limits.LATE_IMPORT_SECONDS
@@ -112,12 +141,27 @@ class Guard:
             )
 
     def _open(self, path: Any, flags: int) -> None:
-        if isinstance(path, int):
+        if self._opens_in_folder:
+            self._opens_in_folder = False
+        elif isinstance(path, int):
             self._descriptor(path)
         elif flags & _WRITING:
             self._change(path, None)
         else:
-            self.used_surroundings |= _is_relative(path)
+            self._look(path, "read")
+
+    def _look(self, path: Any, how: str) -> None:
+        with self._unheard():
+            self._listener.looked(path, how)
+
+    @contextlib.contextmanager
+    def _unheard(self) -> Iterator[None]:
+        """Our own looks at files are not the code's."""
+        self._armed = False
+        try:
+            yield
+        finally:
+            self._armed = True
 
     def _descriptor(self, number: int) -> None:
         """A number that the test did not get from `open` may be one of pytest's own files."""
@@ -135,21 +179,23 @@ class Guard:
         if name not in ("", ":memory:"):
             self._change(name, None)
 
-    def _change(self, path: Any, folder: int | None) -> None:
+    def _change(self, path: Any, folder: int | None, event: str = "") -> None:
         if isinstance(path, int):
             self._descriptor(path)
             path = f"/dev/fd/{path}"
         path = os.fsdecode(path)
-        if path == os.devnull:
+        if path in _HARMLESS and not event:
             return
         if folder is not None and folder >= 0:
             path = os.path.join(f"/dev/fd/{folder}", path)
-        self.used_surroundings = True
-        # Removing or renaming a link changes the folder that holds it, and not its target.
-        holder = os.path.realpath(os.path.dirname(path))
-        for place in (os.path.realpath(path), holder):
-            if not (place + os.sep).startswith(self._scratch):
-                self.refuse("wrote outside the scratch folder")
+        with self._unheard():
+            # Removing or renaming a link changes the folder that holds it, and not its target.
+            holder, name = os.path.split(path.rstrip(os.sep))
+            entry = os.path.normpath(os.path.join(os.path.realpath(holder), name))
+            if entry.startswith(self.own) and os.path.realpath(path).startswith(self.own):
+                self._listener.used_own_files()
+            elif not (event == "os.mkdir" and os.path.isdir(path)):
+                self._object(OUTSIDE, entry)
 
     def _cover_unaudited_calls(self) -> None:
         def checked(original: Callable[..., Any], check: Callable[..., None]) -> Callable[..., Any]:
@@ -161,37 +207,34 @@ class Guard:
             return call
 
         def creating(path: Any, *_: Any, dir_fd: int | None = None, **__: Any) -> None:
-            self._change(path, dir_fd)
+            self._change(path, dir_fd, "os.mknod")
 
         def opening(path: Any, flags: int, *_: Any, dir_fd: int | None = None, **__: Any) -> None:
-            if dir_fd is not None and flags & _WRITING:  # The audit event leaves the folder out.
+            if dir_fd is not None and flags & _WRITING:
                 self._change(path, dir_fd)
+            self._opens_in_folder = dir_fd is not None  # The audit event leaves the folder out.
 
-        os.mkfifo = checked(os.mkfifo, creating)
-        os.mknod = checked(os.mknod, creating)
-        os.open = checked(os.open, opening)
-        os.supports_dir_fd.update((os.mkfifo, os.mknod, os.open))
+        def asking(path: Any = None, *_: Any, dir_fd: int | None = None, **__: Any) -> None:
+            if dir_fd is None:
+                self._look(path, "asked")
+
+        def alarming(seconds: object) -> None:
+            self._alarm = bool(seconds)
+
+        checks: dict[str, Callable[..., None]] = {"open": opening}
+        checks |= dict.fromkeys(("mkfifo", "mknod"), creating)
+        checks |= dict.fromkeys(("access", "lstat", "readlink", "stat"), asking)
+        for name, check in checks.items():
+            original = getattr(os, name)
+            setattr(os, name, checked(original, check))
+            for support in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+                support.update([getattr(os, name)] * (original in support))
+        if old_pathlib := getattr(pathlib, "_normal_accessor", None):  # Python 3.10
+            old_pathlib.stat = os.stat
+        signal.alarm = checked(signal.alarm, alarming)
         _posixsubprocess.fork_exec = checked(
-            _posixsubprocess.fork_exec, lambda *_: self.refuse(_PROCESS)
+            _posixsubprocess.fork_exec, lambda *_: self._object(PROCESS, "")
         )
-
-
-class _EmptyInput(io.RawIOBase):
-    """Notes that it was read: under pytest that is an error, unless the test provides for it."""
-
-    def __init__(self, guard: Guard) -> None:
-        self._guard = guard
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, _: object) -> int:
-        self._guard.used_surroundings = True
-        return 0
-
-
-def _is_relative(path: Any) -> bool:
-    return isinstance(path, str | bytes | os.PathLike) and not os.path.isabs(path)
 
 
 def _set_timers(cpu_seconds: float, wall_seconds: float) -> None:

@@ -1,42 +1,36 @@
-"""Starts the sandbox, talks to it, and starts it again if it is lost."""
+"""Runs cases in the sandbox, starts it again if it is lost, and keeps secrets out of results."""
 
-import contextlib
 import os
-import signal
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+from dataclasses import replace
+from typing import Any
 
 from branchseed.explore import limits
 from branchseed.explore.cases import Script
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.errors import ExploreError
-from branchseed.explore.sandbox import protocol
-from branchseed.explore.sandbox.protocol import Loaded, Lost, Replay, Result, Run, Setup, Survey
-
-# The package's place is appended, so that the child finds it however this process did.
-_BOOT = (
-    "import sys; sys.path.append(sys.argv[1]); "
-    "from branchseed.explore.sandbox.server import main; main(*map(int, sys.argv[2:]))"
-)
-_BARE_VARIABLES = ("PATH", "LANG", "LC_", "LD_", "DYLD_", "PYTHON")
+from branchseed.explore.privacy import Privacy
+from branchseed.explore.sandbox.arranging import arrange
+from branchseed.explore.sandbox.child import Child
+from branchseed.explore.sandbox.protocol import Lost, Replay, Result, Run, Setup, Stage, Survey
 
 
 class Sandbox:
-    """A child process that has imported the module. Raises ExploreError if it cannot."""
+    """A child process that has imported the module. Raises ExploreError if it cannot.
 
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
-        self._scratch = tempfile.TemporaryDirectory(
-            prefix="branchseed-", ignore_cleanup_errors=True
-        )
-        self._process: subprocess.Popen[bytes] | None = None
-        try:
-            self.loaded = self._start()
-        except BaseException:
-            self.close()
-            raise
+    With `privacy`, the set-up is one that has been arranged already.
+    """
+
+    def __init__(self, setup: Setup, privacy: Privacy | None = None) -> None:
+        self._privacy = privacy or Privacy(setup.path, setup.source)
+        if privacy:
+            self.setup = setup
+            self._child = self._start()
+        else:
+            setup, self._child = arrange(setup, self._privacy)
+            self.setup = replace(setup, means=self._child.loaded.means)
+        self.loaded = self._child.loaded
+        others = (file for file in self.loaded.modules.values() if file != self.loaded.file)
+        self._secrets = self._privacy.secrets_in_code(() if privacy else others)
 
     def __enter__(self) -> "Sandbox":
         return self
@@ -45,84 +39,54 @@ class Sandbox:
         self.close()
 
     def close(self) -> None:
-        self._stop()
-        self._scratch.cleanup()
+        self._child.stop()
+
+    def another(self, stage: Stage, **changes: Any) -> "Sandbox":
+        """A replay only passes or fails, so it may see the data that a real run could harm."""
+        view = self._privacy.view(with_data=stage is Stage.REPLAY)
+        secrets = self._secrets if stage is Stage.ELSEWHERE else {}
+        setup = replace(self.setup, stage=stage, view=view, secrets=secrets, operands=False)
+        return Sandbox(replace(setup, **changes), self._privacy)
 
     def catalog(self) -> Catalog:
         reply = self._ask(Survey(), limits.IMPORT_SECONDS)
         if isinstance(reply, Lost):
-            raise ExploreError(f"Cannot list the contents of {self._setup.module}: {reply.reason}.")
+            raise ExploreError(f"Cannot list the contents of {self.setup.module}: {reply.reason}.")
         assert isinstance(reply, Catalog)
         return reply
 
-    def run(self, script: Script, *, observe: bool = False, shared: bool = False) -> Result:
-        return self._result(Run(script, observe, shared))
+    def run(self, script: Script, *, observe: bool = False) -> Result:
+        result, privacy = self._result(Run(script, observe)), self._privacy
+        if any(os.path.exists(path) and privacy.is_private(path) for path in result.looked):
+            result.unfit = "looked at a private file"
+        elif privacy.leaks(script.text):
+            result.unfit = "held a secret"
+        result.checks = [check for check in result.checks if not privacy.leaks(check.text)]
+        if result.raised and privacy.leaks(result.raised.message):
+            result.raised = replace(result.raised, message="")
+        return result
 
     def replay(self, test: str, text: str = "") -> Result:
         return self._result(Replay(test, text))
 
     def _result(self, request: Run | Replay) -> Result:
-        allowed = (self._setup.seconds + limits.LATE_IMPORT_SECONDS) * limits.WALL_FACTOR
+        allowed = (self.setup.seconds + limits.LATE_IMPORT_SECONDS) * limits.WALL_FACTOR
         reply = self._ask(request, allowed)
         if isinstance(reply, Lost):
             return Result(unfit=reply.reason)
         assert isinstance(reply, Result)
+        if reply.escaped:
+            self._child.stop()
         return reply
 
     def _ask(self, request: object, seconds: float) -> object:
-        """The sandbox keeps its own time limits. Ours is for code that has disarmed them."""
-        if self._process is None:
-            self._start()
-        try:
-            protocol.send(self._requests, request)
-            return protocol.receive(self._replies, seconds + 1)
-        except (EOFError, OSError) as error:
-            self._stop()
-            return Lost("hung" if isinstance(error, TimeoutError) else "crashed")
+        if not self._child.is_running:
+            self._child = self._start()
+        return self._child.ask(request, seconds)
 
-    def _start(self) -> Loaded:
-        their_requests, self._requests = os.pipe()
-        self._replies, their_replies = os.pipe()
-        packages = str(Path(__file__).parents[3])
-        try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-c", _BOOT, packages, str(their_requests), str(their_replies)],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                cwd=self._scratch.name,
-                env=self._environment(),
-                pass_fds=(their_requests, their_replies),
-                start_new_session=True,
-            )
-        finally:
-            os.close(their_requests)
-            os.close(their_replies)
-        reply = self._ask(self._setup, limits.IMPORT_SECONDS)
-        if isinstance(reply, Lost):
-            raise ExploreError(f"Cannot import {self._setup.module}: {reply.reason}.")
-        assert isinstance(reply, Loaded)
-        return reply
-
-    def _stop(self) -> None:
-        if self._process is None:
-            return
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.wait()
-        self._process = None
-        os.close(self._requests)
-        os.close(self._replies)
-
-    def _environment(self) -> dict[str, str]:
-        environment = dict(os.environ)
-        if self._setup.bare_environment:
-            environment = {
-                name: value
-                for name, value in environment.items()
-                if name.startswith(_BARE_VARIABLES)
-            }
-            environment |= {"HOME": "/nonexistent", "TZ": "XXX-13:45"}
-        environment["PYTHONHASHSEED"] = str(self._setup.hash_seed)
-        environment["TMPDIR"] = self._scratch.name
-        return environment
+    def _start(self) -> Child:
+        child = Child(self.setup)
+        if child.loaded.failure:
+            child.stop()
+            raise ExploreError(f"Cannot import {self.setup.module}: {child.loaded.failure.reason}.")
+        return child

@@ -1,5 +1,6 @@
 """What the host and the sandbox say to each other: pickles, each after its length."""
 
+import enum
 import os
 import pickle
 import select
@@ -8,16 +9,44 @@ from dataclasses import dataclass, field
 from branchseed.explore import limits
 from branchseed.explore.cases import Script
 from branchseed.explore.catalog import Action, Class
+from branchseed.explore.conditions import NOTHING, Arrangement, Use
 
 Goal = tuple[str, bool]
 """A branch's id and an outcome."""
+
+
+class Stage(enum.Enum):
+    SEARCH = enum.auto()
+    """Timers are steady, and sleeping takes no time."""
+    CHECK = enum.auto()
+    """Timers are real, and changes of state are looked for everywhere."""
+    ELSEWHERE = enum.auto()
+    """The same, with everything different that a written test does not carry."""
+    REPLAY = enum.auto()
+    """The sandbox's place and clock play the user's, which the written file must leave alone."""
+
+
+class Means(enum.Enum):
+    """Of confinement, the best first."""
+
+    NAMESPACES = "namespaces"
+    LANDLOCK = "landlock"
+    HOOKS = "hooks"
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """Which real paths the sandbox sees. The nearest entry decides, and the default is all."""
+
+    shown: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Setup:
     module: str
     path: tuple[str, ...]
-    """The sandbox's `sys.path`."""
+    """The sandbox's `sys.path`. The first is the user's current folder."""
     source: str = ""
     """What the engine indexes, if that is more than the module's file."""
     watch: bool = True
@@ -26,19 +55,62 @@ class Setup:
     """Whether to report the operands of every comparison, in place of the log's records."""
     every_comparison: bool = False
     """Whether the log's records too hold the operands of every comparison."""
-    clock: str = "fixed"
-    """Or "real", or "shifted"."""
+    stage: Stage = Stage.SEARCH
     hash_seed: int = 0
-    bare_environment: bool = False
-    """With other arguments, open files, another home and time zone, and next to no variables."""
     seconds: float = limits.CPU_SECONDS
+    means: Means = Means.NAMESPACES
+    """The best to try."""
+    view: View = View()
+    arrangement: Arrangement = field(default_factory=Arrangement)
+    moved: bool = False
+    """Whether the current folder's modules are imported under another path."""
+    secrets: dict[str, frozenset[str]] = field(default_factory=dict)
+    """By source file, the literals that get another value."""
 
 
 @dataclass(frozen=True, slots=True)
+class Look:
+    """At a path outside the sandbox's own place."""
+
+    listed: bool
+    read: bool
+    by_changer: bool
+    """Whether the code that looked has calls that change files."""
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    reason: str
+    """Half a sentence."""
+    kind: str = ""
+    """The exception's class."""
+    lines: tuple[int, ...] = ()
+    """How far each of the project's modules had got, the outermost first."""
+    message: str = ""
+    missing: tuple[str, ...] = ()
+    """Variables that a settings model lacks."""
+    literals: tuple[str, ...] = ()
+    """Of the code that failed."""
+
+
+@dataclass(slots=True)
 class Loaded:
-    file: str
-    covered: frozenset[Goal]
-    """By the import."""
+    """How the import went."""
+
+    means: Means
+    failure: Failure | None = None
+    file: str = ""
+    covered: frozenset[Goal] = frozenset()
+    uses: Use = NOTHING
+    modules: dict[str, str] = field(default_factory=dict)
+    """The project's, with their files."""
+    variables: list[str] = field(default_factory=list)
+    """Those that were asked for, the latest last."""
+    looked: dict[str, Look] = field(default_factory=dict)
+    changed: set[str] = field(default_factory=set)
+    """The paths outside its own place that its Python code wrote to."""
+    escaped: list[str] = field(default_factory=list)
+    """The files that were changed in the overlay, by any code."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +125,6 @@ class Run:
     script: Script
     observe: bool = False
     """Whether to propose assertions."""
-    shared: bool = False
-    """Whether the next script sees the module's state as this one leaves it, as under pytest."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,9 +186,13 @@ class Result:
     found: list[Action | Class] = field(default_factory=list)
     """What only a live object shows: its attributes, a returned function's parameters."""
     checks: list[Check] = field(default_factory=list)
-    uses_surroundings: bool = False
-    """Whether it used the current folder or standard input."""
-    changes_state: bool = False
+    uses: Use = NOTHING
+    looked: tuple[str, ...] = ()
+    """The paths outside its own place that it looked at."""
+    packages: frozenset[str] = frozenset()
+    """The project's outermost modules that it was the first to import."""
+    escaped: bool = False
+    """Whether it has changed the overlay, so that the next script needs a new one."""
 
     @property
     def covered(self) -> list[Goal]:

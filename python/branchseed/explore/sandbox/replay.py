@@ -4,8 +4,10 @@ import contextlib
 import re
 import sys
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
+
+from branchseed.explore.sandbox.clock import Clock
 
 
 def message_of(error: BaseException) -> str:
@@ -26,21 +28,31 @@ def _raises(expected: type[BaseException], match: str = "") -> Iterator[None]:
         raise AssertionError("nothing was raised")
 
 
-def load(text: str) -> dict[str, Any]:
-    """The file's namespace. The sandbox itself does the work of the file's one fixture."""
-    stand_in = types.ModuleType("pytest")
-    vars(stand_in).update(
-        raises=_raises,
-        fixture=lambda function: function,
-        mark=types.SimpleNamespace(usefixtures=lambda _: lambda function: function),
-    )
-    real = sys.modules.get("pytest")
-    sys.modules["pytest"] = stand_in
-    namespace: dict[str, Any] = {"__name__": "written_tests"}
-    try:
-        exec(compile(text, "<written tests>", "exec", dont_inherit=True), namespace)
-    finally:
-        del sys.modules["pytest"]
-        if real:
-            sys.modules["pytest"] = real
-    return namespace
+class WrittenFile:
+    """Making one collects it, and enters its fixture if that serves the whole file."""
+
+    def __init__(self, text: str, clock: Clock) -> None:
+        self._fixtures: dict[str, Callable[[], Any]] = {}
+        stand_in = types.ModuleType("pytest")
+        vars(stand_in).update(
+            raises=_raises, fixture=self._fixture, importorskip=lambda *_, **__: clock
+        )
+        real = sys.modules.get("pytest")
+        sys.modules["pytest"] = stand_in
+        self._namespace: dict[str, Any] = {"__name__": "written_tests"}
+        try:
+            exec(compile(text, "<written tests>", "exec", dont_inherit=True), self._namespace)
+        finally:
+            del sys.modules["pytest"]
+            if real:
+                sys.modules["pytest"] = real
+        self._entered = self._fixtures.get("module", contextlib.nullcontext)()
+        self._entered.__enter__()
+
+    def run(self, test: str) -> None:
+        with self._fixtures.get("function", contextlib.nullcontext)():
+            self._namespace[test]()
+
+    def _fixture(self, *, autouse: bool, scope: str = "function") -> Callable[[Any], None]:
+        assert autouse
+        return lambda function: self._fixtures.update({scope: contextlib.contextmanager(function)})

@@ -9,41 +9,36 @@ import mmap
 import os
 import resource
 import signal
-import sys
-import warnings
 from pathlib import Path
 from typing import NoReturn
 
 from branchseed.explore import limits
-from branchseed.explore.errors import ExploreError
-from branchseed.explore.sandbox import protocol
-from branchseed.explore.sandbox.protocol import Lost, Setup
+from branchseed.explore.sandbox import guard, protocol
+from branchseed.explore.sandbox.confinement import Confinement
+from branchseed.explore.sandbox.protocol import Lost, Setup, Stage
+from branchseed.explore.sandbox.scene import Scene
 from branchseed.explore.sandbox.worker import Worker
 
 _IDLE, _BUSY, _DISMISSED = range(3)
-_HELD_DESCRIPTORS = 9
 _PRIVATE_DESCRIPTORS = 200  # Out of the way of small integers that a test takes for descriptors.
+_BY_SIGNAL = {signal.SIGPROF: "hung", signal.SIGALRM: "hung", signal.SIGSYS: guard.NETWORK}
 
 
 def main(requests: int, replies: int) -> NoReturn:
     requests, replies = _move(requests), _move(replies)
     setup = protocol.receive(requests)
     assert isinstance(setup, Setup)
-    sys.argv[:] = ["pytest", "-q", "tests"] if setup.bare_environment else ["branchseed"]
-    if setup.bare_environment:
-        # pytest holds files open, so a new one gets another number there than here.
-        for _ in range(_HELD_DESCRIPTORS):
-            os.open(os.devnull, os.O_RDONLY)
-    sys.dont_write_bytecode = True
-    warnings.simplefilter("ignore")
+    scratch = os.getcwd()
+    confinement = Confinement(setup, scratch)
     _lower(resource.RLIMIT_CORE, 0)
     _lower(resource.RLIMIT_FSIZE, limits.FILE_BYTES)
-    try:
-        worker = Worker(setup, os.getcwd(), (requests, replies))
-    except ExploreError as error:
-        protocol.send(replies, Lost(str(error)))
+    scene = Scene(setup, confinement, (requests, replies))
+    worker = None if scene.loaded.failure else Worker(scene, scratch)
+    protocol.send(replies, scene.loaded)
+    if worker is None:
         os._exit(1)
-    protocol.send(replies, worker.loaded)
+    if setup.stage is not Stage.REPLAY:  # There the import runs again, and may start programs.
+        confinement.forbid_connections()
     _limit_memory()
     gc.freeze()  # A collection in a worker would copy every page.
     status = mmap.mmap(-1, 1)
@@ -54,9 +49,8 @@ def main(requests: int, replies: int) -> NoReturn:
             _serve(worker, requests, replies, status)
         _, ending = os.waitpid(child, 0)
         if status[0] == _BUSY:
-            timers = (signal.SIGPROF, signal.SIGALRM)
-            hung = os.WIFSIGNALED(ending) and os.WTERMSIG(ending) in timers
-            protocol.send(replies, Lost("hung" if hung else "crashed"))
+            causes = (text for number, text in _BY_SIGNAL.items() if os.WTERMSIG(ending) == number)
+            protocol.send(replies, Lost(next(causes, "crashed")))
         elif ending:
             break
     os._exit(0)

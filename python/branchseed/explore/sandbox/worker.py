@@ -5,116 +5,74 @@ import dis
 import functools
 import linecache
 import os
-import shutil
-import sys
-import tempfile
-import threading
 import types
-from collections.abc import Callable
 from typing import Any
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import Action, Catalog, Class, Parameter, member_key
-from branchseed.explore.sandbox import consumers, loading, replay
+from branchseed.explore.sandbox import consumers, replay
 from branchseed.explore.sandbox.checks import Checker, public_fields
-from branchseed.explore.sandbox.clock import Clock
-from branchseed.explore.sandbox.guard import Guard
 from branchseed.explore.sandbox.hints import HintReader
-from branchseed.explore.sandbox.protocol import (
-    Check,
-    Loaded,
-    Lost,
-    Raised,
-    Replay,
-    Result,
-    Run,
-    Setup,
-)
+from branchseed.explore.sandbox.protocol import Check, Lost, Raised, Replay, Result, Run
+from branchseed.explore.sandbox.scene import Scene
 from branchseed.explore.sandbox.spelling import Speller, class_key, is_name, is_standard
-from branchseed.explore.sandbox.state import Snapshot
 from branchseed.explore.sandbox.survey import Surveyor, spans_of
-from branchseed.explore.sandbox.tracking import Tracker
 
 _SUBJECT = "subject = "
 _RAISE = dis.opmap["RAISE_VARARGS"]
 
 
 class Worker:
-    """Making one imports the module. Raises ExploreError, with half a sentence, if that fails."""
-
-    def __init__(self, setup: Setup, scratch: str, descriptors: tuple[int, ...]) -> None:
-        self._seconds = setup.seconds
-        self._folder = os.path.join(scratch, "test")
-        self._tracker = Tracker(setup)
-        self._guard = Guard(scratch, descriptors)
-        self._clock = Clock(setup.clock, self._guard.refuse)
-        sys.path[:] = setup.path
-        self._file = loading.locate(setup.module)
-        self._tracker.attach(self._file)
-        imported = Result()
-        with self._guard.armed(0, 0), self._tracker.tracking(imported, lines=False):
-            self._module = loading.load(setup.module)
-        self.loaded = Loaded(self._file, frozenset(imported.covered))
+    def __init__(self, scene: Scene, scratch: str) -> None:
+        self._scene = scene
+        self._module, self._file, self._tracker = scene.module, scene.loaded.file, scene.tracker
         self._speller = Speller(self._module)
-        self._checker = Checker(self._speller, scratch)
-        self._snapshot = Snapshot(self._module)
+        folders = (scratch, os.path.dirname(self._file), *scene.places.project)
+        self._checker = Checker(self._speller, (*folders, *scene.places.libraries))
         self._lines = linecache.getlines(self._file)
         self._seen: set[str] = set()
-        self._replayed: dict[str, Any] = {}
-        self._tests = 0
-        self.spoiled = False
-        """Whether the next test needs a new fork."""
-        os.makedirs(self._folder, exist_ok=True)
-        tempfile.tempdir = self._folder
+        self._written: replay.WrittenFile | None = None
+        self._cases = 0
+
+    @property
+    def spoiled(self) -> bool:
+        """Whether the next request needs a new fork."""
+        return self._scene.spoiled or self._cases >= limits.TESTS_PER_FORK
 
     def answer(self, request: object) -> Result | Catalog | Lost:
+        result = Result()
         if isinstance(request, Run):
-            return self._test(functools.partial(self._run, request), request.shared)
-        if isinstance(request, Replay):
-            return self._test(functools.partial(self._replay, request), shared=True)
-        self.spoiled = True  # Reading annotations may import more.
+            self._cases += 1
+            with self._scene.case(result):
+                self._run(request, result)
+        elif isinstance(request, Replay):
+            with self._scene.case(result):
+                self._replay(request, result)
+        else:
+            return self._survey()
+        return result
+
+    def _survey(self) -> Catalog | Lost:
+        self._scene.spoiled = True  # Reading annotations may import more.
         try:
-            with self._guard.armed(0, 0):
+            with self._scene.guard.armed(0, 0):
                 return Surveyor(self._module, self._file, self._speller).catalog()
         except Exception as error:
             return Lost(f"that raised {type(error).__name__}: {error}")
 
-    def _test(self, body: Callable[[Result], None], shared: bool) -> Result:
-        self._empty_folder()
-        self._clock.reset()
-        result = Result()
-        threads = threading.active_count()
-        with self._guard.armed(self._seconds, self._seconds * limits.WALL_FACTOR):
-            body(result)
-            result.changes_state = self._guard.changed_environment or self._snapshot.changed()
-        if threading.active_count() > threads:
-            result.unfit = "left a thread running"
-        result.unfit = self._guard.refused or result.unfit
-        result.uses_surroundings = self._guard.used_surroundings
-        self._tests += 1
-        worn = result.changes_state or self._tests >= limits.TESTS_PER_FORK
-        self.spoiled = bool(result.unfit) or (worn and not shared)
-        return result
-
-    def _empty_folder(self) -> None:
-        with contextlib.suppress(OSError):
-            if not os.listdir(self._folder):
-                os.chdir(self._folder)
-                return
-        shutil.rmtree(self._folder, ignore_errors=True)
-        os.makedirs(self._folder, exist_ok=True)
-        os.chdir(self._folder)
-
     def _replay(self, request: Replay, result: Result) -> None:
         try:
-            if request.text:
-                self._replayed = replay.load(request.text)
-            with self._tracker.tracking(result):
-                self._replayed[request.test]()
+            with self._tracker.tracking(result, lines=False):
+                if request.text or self._written is None:
+                    self._written = replay.WrittenFile(request.text, self._scene.clock)
+                self._written.run(request.test)
         except BaseException as error:
-            result.unfit = f"failed with {type(error).__name__}"
+            result.unfit = f"failed with {type(error).__name__} when run from the written file"
 
     def _run(self, request: Run, result: Result) -> None:
+        if self._checker.names_this_machine(request.script.text):
+            result.unfit = "held a path of this machine"
+            return
         namespace = dict(vars(self._module))
         try:
             for need in request.script.needs:

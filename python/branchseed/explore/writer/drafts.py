@@ -1,18 +1,23 @@
 """Finds what each test can assert, by running all of them under several conditions.
 
-The module runs as it is here, with no recorder. Between the runs the hash seed, the date, the
-environment and the order differ, so an assertion that rests on any of them drops out.
+The module runs as it is here, with no recorder. Between the runs differs all that a written test
+does not carry, such as the hash seed and the checkout's path, so an assertion on that drops out.
 """
 
+import collections
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from branchseed.explore import limits
 from branchseed.explore.cases import Case, Script
+from branchseed.explore.conditions import Use
+from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.consumers import CONSUMERS
 from branchseed.explore.sandbox.host import Sandbox
-from branchseed.explore.sandbox.protocol import Check, Raised, Result, Setup
+from branchseed.explore.sandbox.protocol import Check, Raised, Result, Stage
+
+_UNSTEADY = "did not end the same way in every run"
 
 
 @dataclass(slots=True)
@@ -23,8 +28,8 @@ class Draft:
     script: Script
     raised: Raised | None
     checks: list[Check]
-    changes_state: bool
-    uses_surroundings: bool
+    uses: Use
+    packages: frozenset[str]
     message: str = field(init=False)
     """The start of the exception's message, as far as that is stable."""
 
@@ -44,35 +49,47 @@ class Draft:
             words = zip(self.message.split(" "), theirs.message.split(" "), strict=False)
             shared = itertools.takewhile(lambda pair: pair[0] == pair[1], words)
             self.message = " ".join(word for word, _ in shared)
-        self.uses_surroundings |= result.uses_surroundings
+        self.uses |= result.uses
         return True
 
 
-def settle(tests: Sequence[tuple[Case, Script]], setup: Setup, uses_sets: bool) -> list[Draft]:
-    """The tests that end the same way alone and in the order returned."""
-    plain = replace(setup, watch=False, clock="real", hash_seed=1)
-    with Sandbox(plain) as sandbox:
-        alone = [draft for case, script in tests if (draft := _draft(sandbox, case, script))]
-    drafts = sorted(alone, key=lambda draft: draft.changes_state)
+def settle(
+    tests: Sequence[tuple[Case, Script]],
+    origin: Sandbox,
+    uses_sets: bool,
+    lost: collections.Counter[str],
+) -> list[Draft]:
+    """The tests that always end the same way. The others are counted in `lost`."""
+    drafts = []
+    with origin.another(Stage.CHECK, watch=False, hash_seed=1) as sandbox:
+        for case, script in tests:
+            result = sandbox.run(script, observe=True)
+            if result.unfit:
+                lost[result.unfit] += 1
+            else:
+                drafts.append(_draft(case, script, result))
     proposed = _assertions(drafts)
-    elsewhere = replace(plain, clock="shifted", hash_seed=2, bare_environment=True)
-    drafts = _agreeing(drafts, elsewhere)
-    # The reverse order only weakens assertions. A test is not given up for it.
-    _agreeing(drafts[::-1], replace(plain, hash_seed=3))
-    if uses_sets or _assertions(drafts) != proposed:
-        for hash_seed in range(limits.HASH_SEEDS + 1, limits.HASH_SEEDS_WITH_SETS + 1):
-            drafts = _agreeing(drafts, replace(plain, hash_seed=hash_seed))
+    drafts = _agreeing(drafts, _elsewhere(origin, 2), lost)
+    for hash_seed in range(3, limits.HASH_SEEDS_WITH_SETS + 1):
+        if hash_seed > limits.HASH_SEEDS and not uses_sets and _assertions(drafts) == proposed:
+            break
+        sandbox = origin.another(Stage.ELSEWHERE, watch=False, hash_seed=hash_seed, secrets={})
+        drafts = _agreeing(drafts, sandbox, lost)
     return [draft for draft in drafts if draft.raised or draft.checks]
+
+
+def _elsewhere(origin: Sandbox, hash_seed: int) -> Sandbox:
+    try:
+        return origin.another(Stage.ELSEWHERE, watch=False, hash_seed=hash_seed, moved=True)
+    except ExploreError:  # The import reaches above the current folder, or checks a secret's form.
+        return origin.another(Stage.ELSEWHERE, watch=False, hash_seed=hash_seed, secrets={})
 
 
 def _assertions(drafts: list[Draft]) -> int:
     return sum(len(draft.checks) + len(draft.message) for draft in drafts)
 
 
-def _draft(sandbox: Sandbox, case: Case, script: Script) -> Draft | None:
-    result = sandbox.run(script, observe=True)
-    if result.unfit:
-        return None
+def _draft(case: Case, script: Script, result: Result) -> Draft:
     lines, needs = list(script.lines), list(script.needs)
     for index, consumer in result.consumed.items():
         template, more = CONSUMERS[consumer]
@@ -81,15 +98,16 @@ def _draft(sandbox: Sandbox, case: Case, script: Script) -> Draft | None:
     if result.raised:
         del lines[result.raised.line + 1 :]
     explicit = Script(tuple(lines), tuple(dict.fromkeys(needs)))
-    return Draft(
-        case, explicit, result.raised, result.checks, result.changes_state, result.uses_surroundings
-    )
+    return Draft(case, explicit, result.raised, result.checks, result.uses, result.packages)
 
 
-def _agreeing(drafts: list[Draft], setup: Setup) -> list[Draft]:
-    with Sandbox(setup) as sandbox:
-        return [
-            draft
-            for draft in drafts
-            if draft.agrees_with(sandbox.run(draft.script, observe=True, shared=True))
-        ]
+def _agreeing(drafts: list[Draft], sandbox: Sandbox, lost: collections.Counter[str]) -> list[Draft]:
+    kept = []
+    with sandbox:
+        for draft in drafts:
+            result = sandbox.run(draft.script, observe=True)
+            if draft.agrees_with(result):
+                kept.append(draft)
+            else:
+                lost[result.unfit or _UNSTEADY] += 1
+    return kept

@@ -1,8 +1,10 @@
 """Collects what a test file must import and define, and writes its head."""
 
 import ast
+import builtins
 import re
 import sys
+import textwrap
 from collections.abc import Mapping, Sequence
 
 from branchseed.explore import limits
@@ -19,9 +21,25 @@ class Imports:
         self._plain: set[tuple[str, str]] = set()
         self._from: dict[str, set[str]] = {}
         self._definitions: dict[str, None] = {}
+        self._outer = self
+        self._packages: Sequence[str] = ()
 
-    def require(self, module: str) -> None:
-        self._plain.add((module, ""))
+    def within_a_function(self, packages: Sequence[str]) -> "Imports":
+        """One for a test that imports from these packages by itself, and defines what it needs."""
+        inner = Imports(self._module_names)
+        inner._bound, inner._outer, inner._packages = self._bound, self, packages
+        return inner
+
+    def reserve(self, tree: ast.AST, needs: Sequence[str]) -> None:
+        """Sees to the names of code that cannot be renamed, built-in ones included."""
+        offered = {name: need for need in needs for name in bound_names(need)}
+        functions = (node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+        self._bound.update(dict.fromkeys((name for name in functions if name[0] == "_"), ""))
+        for name in free_names(tree):
+            if name in offered:
+                self._bind(name, offered[name], ())
+            elif hasattr(builtins, name):
+                self._bound[name] = ""
 
     def provide(self, tree: ast.AST, needs: Sequence[str], local: Sequence[str] = ()) -> None:
         """Sees to every name in the tree but the local ones, and renames those that would clash."""
@@ -56,18 +74,19 @@ class Imports:
         free = f"_{name}" if _MEANS_SOMETHING.match(name) and meaning != "pytest" else name
         while self._bound.setdefault(free, meaning) != meaning:
             free += "_"
+        holder = self if (home or alias.name).partition(".")[0] in self._packages else self._outer
         if home:
             entry = alias.name if free == alias.name else f"{alias.name} as {free}"
-            self._from.setdefault(home, set()).add(entry)
+            holder._from.setdefault(home, set()).add(entry)
         elif alias.asname or free == name:
-            self._plain.add((alias.name, free if alias.asname else ""))
+            holder._plain.add((alias.name, free if alias.asname else ""))
         else:
-            self._plain.add((name, free))
+            holder._plain.add((name, free))
             if alias.name != name:  # Only this loads the submodule.
-                self._plain.add((alias.name, ""))
+                holder._plain.add((alias.name, ""))
         return free
 
-    def blocks(self, package: str) -> list[str]:
+    def blocks(self, package: str, indent: str = "") -> list[str]:
         """The standard library, other packages, and the one under test, then definitions."""
         groups: list[list[str]] = [[], [], []]
 
@@ -80,11 +99,11 @@ class Imports:
         for module, names in sorted(self._from.items()):
             ordered = sorted(names, key=_constants_then_classes)
             line = f"from {module} import {', '.join(ordered)}"
-            if len(line) > limits.LINE_LENGTH:
+            if len(indent + line) > limits.LINE_LENGTH:
                 line = f"from {module} import (\n" + "".join(f"    {n},\n" for n in ordered) + ")"
             group(module).append(line)
         head = "\n\n".join("\n".join(lines) for lines in groups if lines)
-        return [head, *self._definitions] if head else list(self._definitions)
+        return [textwrap.indent(block, indent) for block in (head, *self._definitions) if block]
 
 
 def _constants_then_classes(entry: str) -> tuple[int, str, str]:

@@ -13,34 +13,38 @@ from branchseed.explore.sandbox.protocol import Check
 from branchseed.explore.writer import layout
 from branchseed.explore.writer.drafts import Draft
 from branchseed.explore.writer.imports import Imports
+from branchseed.explore.writer.preamble import CLOCK_LIBRARY, Plan, preamble
 
-_FIXTURE = '''\
-@pytest.fixture
-def _empty_surroundings(tmp_path, monkeypatch):
-    """An empty current folder and an empty standard input."""
-    (tmp_path / "test").mkdir()
-    monkeypatch.chdir(tmp_path / "test")
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO()))'''
-_USE_FIXTURE = '@pytest.mark.usefixtures("_empty_surroundings")'
+_INDENT = "    "
 _SPECIAL = re.compile(r"[][\\.^$*+?{}|()]")
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
-def render(module: str, drafts: Sequence[Draft], catalog: Catalog) -> tuple[str, list[str]]:
+def render(plan: Plan, drafts: Sequence[Draft], catalog: Catalog) -> tuple[str, list[str]]:
     """The file, and each draft's name in it."""
     imports = Imports(catalog.imports)
     names = _names(drafts, catalog)
-    blocks = []
-    if any(draft.uses_surroundings for draft in drafts):
-        imports.provide(ast.parse("io, pytest"), ("import io", "import pytest"))
-        blocks.append(_FIXTURE)
-    blocks += [_function(name, draft, imports) for name, draft in zip(names, drafts, strict=True)]
-    body = "\n\n\n".join([*imports.blocks(module.partition(".")[0]), *blocks])
-    head = f'"""Generated tests that pin the present behaviour of {module}."""\n'
-    return f"{head}\n{body}\n" if body else head, names
+    uses = [draft.uses for draft in drafts]
+    helpers = preamble(plan, uses, imports)
+    tests = []
+    for name, draft in zip(names, drafts, strict=True):
+        is_apart = plan.own_copy or plan.is_fresh(draft.uses)
+        own = imports.within_a_function(plan.packages) if is_apart else None
+        lines = _statements(draft, own or imports)
+        if own and (local := "\n\n".join(own.blocks("", _INDENT))):
+            lines.insert(0, local + "\n")
+        tests.append("\n".join((*plan.decorators(draft.uses), f"def {name}():", *lines)))
+    head, *definitions = imports.blocks(plan.module.partition(".")[0])
+    summary = f"Generated tests that pin the present behaviour of {plan.module}."
+    if plan.needs_clock(uses):
+        summary += (
+            f"\n\nTests that read the clock need {CLOCK_LIBRARY}, and are skipped without it.\n"
+        )
+    body = "\n\n\n".join((head, *helpers, *definitions, *tests))
+    return f'"""{summary}"""\n\n{body}\n', names
 
 
-def _function(name: str, draft: Draft, imports: Imports) -> str:
+def _statements(draft: Draft, imports: Imports) -> list[str]:
     tree = ast.parse(draft.script.text)
     checks = _chosen(draft.checks)
     conditions = [ast.parse(check.text, mode="eval").body for check in checks]
@@ -56,14 +60,12 @@ def _function(name: str, draft: Draft, imports: Imports) -> str:
     *statements, last = tree.body
     lines = [layout.statement(statement, 1) for statement in statements]
     if draft.raised:
-        imports.require("pytest")
         expected = ast.parse(draft.raised.name, mode="eval").body
         imports.provide(expected, draft.raised.needs)
         lines += [_raises(layout.flat(expected), draft.message), layout.statement(last, 2)]
     else:
         lines += _asserting(last, conditions, result)
-    decorator = [_USE_FIXTURE] if draft.uses_surroundings else []
-    return "\n".join((*decorator, f"def {name}():", *lines))
+    return lines
 
 
 def _chosen(checks: list[Check]) -> list[Check]:

@@ -1,46 +1,99 @@
 """From an archive to a file whose text has been run, and what that text covers."""
 
-from dataclasses import dataclass, replace
+import collections
+from dataclasses import dataclass, field, replace
 
 from branchseed.explore.cases import Call, Case
 from branchseed.explore.catalog import Catalog
+from branchseed.explore.conditions import Use
 from branchseed.explore.sandbox.host import Sandbox
-from branchseed.explore.sandbox.protocol import Goal, Setup
+from branchseed.explore.sandbox.protocol import Goal, Stage
 from branchseed.explore.search.archive import Archive
-from branchseed.explore.writer.drafts import settle
+from branchseed.explore.writer.drafts import Draft, settle
+from branchseed.explore.writer.preamble import CLOCK_LIBRARY, Plan
 from branchseed.explore.writer.render import render
 from branchseed.explore.writer.selection import Minimiser
 
 _LAST_HASH_SEED = 4_242
+_HARMLESS_AT_IMPORT = Use.WARNINGS | Use.FINALISERS
 
 
 @dataclass(frozen=True, slots=True)
 class Suite:
-    text: str
-    tests: int
-    covered: frozenset[Goal]
+    text: str = ""
+    tests: int = 0
+    covered: frozenset[Goal] = frozenset()
+    lost: collections.Counter[str] = field(default_factory=collections.Counter)
+    needs: tuple[str, ...] = ()
+    """Libraries besides pytest."""
 
 
-def write_suite(archive: Archive, catalog: Catalog, sandbox: Sandbox, setup: Setup) -> Suite:
+def write_suite(archive: Archive, catalog: Catalog, sandbox: Sandbox) -> Suite:
     tests = list(Minimiser(archive, catalog, sandbox.run).scripts())
     tests.sort(key=lambda test: (_place(test[0], catalog), len(test[1].text), test[1].text))
-    drafts = settle(tests, setup, catalog.uses_sets) if tests else []
-    final = replace(setup, clock="real", hash_seed=_LAST_HASH_SEED, operands=False)
-    while True:
-        text, names = render(setup.module, drafts, catalog)
-        with Sandbox(final) as fresh:
-            covered = set(fresh.loaded.covered)
-            passed = []
-            needs_text = True
-            for draft, name in zip(drafts, names, strict=True):
-                result = fresh.replay(name, text if needs_text else "")
+    lost: collections.Counter[str] = collections.Counter()
+    drafts = settle(tests, sandbox, catalog.uses_sets, lost) if tests else []
+    plan = _plan(sandbox, drafts)
+    suite = _passing(plan, drafts, catalog, sandbox)
+    if not suite.tests and plan.own_copy and not _has_stand_ins(sandbox):
+        # Some modules cannot be imported twice, such as those that fill a library's registry.
+        shared = replace(plan, own_copy=False, uses=plan.uses & _HARMLESS_AT_IMPORT)
+        suite = _passing(shared, drafts, catalog, sandbox)
+    return replace(suite, lost=lost + suite.lost)
+
+
+def _plan(sandbox: Sandbox, drafts: list[Draft]) -> Plan:
+    setup, loaded = sandbox.setup, sandbox.loaded
+    packages = {name.partition(".")[0] for name in (setup.module, *loaded.modules)}
+    packages = packages.union(*(draft.packages for draft in drafts))
+    # Where there is state, even a test that changes none here could meet or clear another's.
+    has_state = any(Use.STATE in draft.uses for draft in drafts)
+    own_copy = bool(loaded.uses & ~_HARMLESS_AT_IMPORT) or has_state or _has_stand_ins(sandbox)
+    names = tuple(sorted(packages))
+    return Plan(setup.module, loaded.file, names, setup.arrangement, loaded.uses, own_copy)
+
+
+def _has_stand_ins(sandbox: Sandbox) -> bool:
+    return bool(sandbox.setup.arrangement.variables or sandbox.setup.arrangement.files)
+
+
+def _passing(plan: Plan, drafts: list[Draft], catalog: Catalog, origin: Sandbox) -> Suite:
+    """A test that fails gets a copy of the module of its own, and then is given up."""
+    lost: collections.Counter[str] = collections.Counter()
+    while drafts:
+        text, names = render(plan, drafts, catalog)
+        covered, failures = _replay(text, names, origin, with_import=not plan.own_copy)
+        if not failures:
+            needs = (CLOCK_LIBRARY,) * plan.needs_clock(draft.uses for draft in drafts)
+            return Suite(text, len(drafts), covered, lost, needs)
+        kept = []
+        for draft, name in zip(drafts, names, strict=True):
+            if name not in failures:
+                kept.append(draft)
+            elif plan.is_fresh(draft.uses):
+                lost[failures[name]] += 1
+            else:
+                kept.append(replace(draft, uses=draft.uses | Use.STATE))
+        drafts = kept
+    return Suite(lost=lost)
+
+
+def _replay(
+    text: str, names: list[str], origin: Sandbox, *, with_import: bool
+) -> tuple[frozenset[Goal], dict[str, str]]:
+    """In both orders in one process, where other tests have imported the module already."""
+    failures: dict[str, str] = {}
+    with origin.another(Stage.REPLAY, hash_seed=_LAST_HASH_SEED) as sandbox:
+        covered = set(sandbox.loaded.covered if with_import else ())
+        needs_text = True
+        for name in (*names, *reversed(names)):
+            if name not in failures:
+                result = sandbox.replay(name, text if needs_text else "")
                 needs_text = bool(result.unfit)  # A failure costs the worker.
-                if not result.unfit:
-                    passed.append(draft)
-                    covered.update(result.covered)
-        if len(passed) == len(drafts):
-            return Suite(text, len(drafts), frozenset(covered))
-        drafts = passed
+                covered.update(result.covered)
+                if result.unfit:
+                    failures[name] = result.unfit
+    return frozenset(covered), failures
 
 
 def _place(case: Case, catalog: Catalog) -> int:

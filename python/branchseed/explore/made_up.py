@@ -1,0 +1,96 @@
+"""Values that stand in for the user's environment variables and private files."""
+
+import json
+import re
+
+TEXT = "made-up"
+_NAME_LENGTH = 48
+
+# The first row that has a word of the name.
+_BY_WORD = (
+    ("port", "8080"),
+    ("count days id limit max min num retries seconds size timeout ttl workers", "1"),
+    ("debug disable disabled enable enabled verbose", "false"),
+    ("host hostname domain server", "example.invalid"),
+    ("email mail sender", "someone@example.invalid"),
+    ("dir directory folder root", "."),
+    ("level", "INFO"),
+    ("timezone tz", "UTC"),
+)
+_URL_WORDS = frozenset(("url", "uri", "dsn", "endpoint"))
+_URLS = (("redis", "redis://example.invalid"), ("database db sqlalchemy", "sqlite://"))
+# A number, a flag, JSON, and keys of 32 bytes in hexadecimal and in base 64.
+_OF_ANY_NAME = (TEXT, "1", "true", "{}", "0" * 64, "A" * 43 + "=", "https://example.invalid")
+_SETTING = re.compile(r"""(\s*(?:export\s+|- )?["']?([\w.-]+)["']?\s*[=:]\s*)(.*)""")
+_SECTION = re.compile(r"\s*\[+[\w.\- ]+\]+\s*")
+# Words, as a program would ask for. A token or an address in the place of a name is left out.
+# Names are made of words. A token or an address in the place of one is left out.
+_WORD = re.compile(
+    r"[A-Z]{2,20}\d?(?![a-z])|[A-Z]?[a-z]{2,20}\d?|(?<![^_.-])[A-Za-z]\d?(?![^_.-])|[_.-]"
+)
+_PLAIN = re.compile(r"true|false|yes|no|on|off|null|none|[01]|\[\]|\{\}|", re.IGNORECASE)
+
+
+def values(name: str) -> list[str]:
+    """For a variable of that name, the likeliest first."""
+    words = set(re.split(r"[^a-z]+", name.lower()))
+    rows = _URLS if words & _URL_WORDS else _BY_WORD
+    fitting = [value for keys, value in rows if words.intersection(keys.split())]
+    if words & _URL_WORDS:
+        fitting.append("https://example.invalid")
+    return list(dict.fromkeys((*fitting[:1], *_OF_ANY_NAME)))
+
+
+def settings(text: str) -> list[tuple[str, str]]:
+    """The names and values in a file of JSON or of `name = value` lines."""
+    found: list[tuple[str, str]] = []
+    _rewritten(text, found)
+    return found
+
+
+def file_like(text: str) -> str:
+    """The same names and layout, with other values and no comments."""
+    return _rewritten(text, [])
+
+
+def _rewritten(text: str, found: list[tuple[str, str]]) -> str:
+    try:
+        return json.dumps(_json_like("", json.loads(text), found)) + "\n"
+    except (ValueError, RecursionError):
+        lines = [line for each in text.splitlines() if (line := _line_like(each, found))]
+        return "\n".join(lines or [TEXT]) + "\n"
+
+
+def _json_like(name: str, value: object, found: list[tuple[str, str]]) -> object:
+    if isinstance(value, dict):
+        items = {key: _json_like(key, item, found) for key, item in value.items()}
+        return {key: item for key, item in items.items() if _is_name(key)}
+    if isinstance(value, list):
+        return [_json_like(name, item, found) for item in value][:1]
+    if value is None or isinstance(value, bool):
+        return value
+    found.append((name, str(value)))
+    return values(name)[0] if isinstance(value, str) else type(value)(1)  # type: ignore[call-arg]
+
+
+def _line_like(line: str, found: list[tuple[str, str]]) -> str:
+    if _SECTION.fullmatch(line):
+        return line
+    setting = _SETTING.fullmatch(line)
+    if setting is None:
+        return ""
+    start, name, written = setting.groups()
+    value = written.strip().strip("\"'")
+    if _PLAIN.fullmatch(value):
+        return start + written.strip() if _is_name(name) else ""
+    found.append((name, value))
+    if not _is_name(name) or value.startswith(("//", "=")):  # An address, or a line of base 64.
+        return ""
+    if re.fullmatch(r"-?[\d.]+", written.strip()):
+        return start + "1"
+    quote = written[0] if written[0] in "\"'" else ""
+    return start + (written[0] + "]" if written[0] == "[" else quote + values(name)[0] + quote)
+
+
+def _is_name(text: str) -> bool:
+    return len(text) <= _NAME_LENGTH and not _WORD.sub("", text)

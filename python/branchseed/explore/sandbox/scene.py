@@ -1,0 +1,239 @@
+"""Imports the module in a place of its own, and says what each case then does to that place."""
+
+import contextlib
+import logging
+import os
+import random
+import re
+import sys
+import tempfile
+import threading
+import types
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from branchseed.explore import carried, limits
+from branchseed.explore.conditions import MOMENT, NOTHING, Use
+from branchseed.explore.errors import ExploreError
+from branchseed.explore.places import Places, within
+from branchseed.explore.sandbox import guard, loading
+from branchseed.explore.sandbox.clock import SHIFT, Clock
+from branchseed.explore.sandbox.confinement import Confinement
+from branchseed.explore.sandbox.folder import Folder
+from branchseed.explore.sandbox.observer import Observer
+from branchseed.explore.sandbox.protocol import Failure, Loaded, Result, Setup, Stage
+from branchseed.explore.sandbox.settings import Settings
+from branchseed.explore.sandbox.state import ForeignState, OwnState, awaits_state
+from branchseed.explore.sandbox.tracking import Tracker
+
+_STRAYED = "looked at files outside the project, or at ones that it may change"
+# How native code says that Landlock stopped it. Nothing would stop the written test.
+_DENIED = re.compile(r"Permission denied|readonly database|unable to open database")
+_HELD_DESCRIPTORS = 9
+
+
+class Scene:
+    """If `loaded` has a failure, nothing else may be used."""
+
+    _folder: Folder
+    _is_untidy: bool
+    _imports_escape: bool
+
+    def __init__(self, setup: Setup, confinement: Confinement, pipes: tuple[int, ...]) -> None:
+        self._setup = setup = _moved(setup, confinement.moved) if setup.moved else setup
+        self._overlay = confinement.overlay
+        self._replaying = setup.stage is Stage.REPLAY
+        self.loaded = Loaded(confinement.means)
+        self.tracker = Tracker(setup)
+        self.places = Places(setup.path)
+        self.spoiled = False
+        """Whether the next case needs a new fork."""
+        sys.path[:] = setup.path
+        try:
+            self.loaded.file = loading.locate(setup.module)
+            self.tracker.attach(self.loaded.file)
+        except ExploreError as error:
+            self.loaded.failure = Failure(str(error))
+            return
+        self._arrange(pipes)
+        self._import()
+        if not self.loaded.failure:
+            self._remember()
+
+    @contextlib.contextmanager
+    def case(self, result: Result) -> Iterator[None]:
+        if self._is_untidy:
+            self._folder.restore()
+            os.chdir(self._work)
+            self._is_untidy = False
+        self.clock.reset()
+        self._observer.reset()
+        threads = set(threading.enumerate())
+        modules = len(sys.modules)
+        seconds = self._setup.seconds
+        with self._chance(), self.guard.armed(seconds, seconds * limits.WALL_FACTOR):
+            yield
+        started = set(threading.enumerate()) - threads
+        if any(not (self._replaying and thread.daemon) for thread in started):
+            result.unfit = "left a thread running"
+        if any(stream and stream.closed for stream in (sys.__stdout__, sys.__stderr__)):
+            result.unfit = "closed a standard stream"
+        if self._replaying:
+            self._judge_test(result)
+        else:
+            self._judge_case(result, imported=len(sys.modules) != modules)
+        if self._overlay and self._overlay.changed() and not self._imports_escape:
+            result.unfit, result.escaped = guard.OUTSIDE, True
+        if not self._overlay and result.raised and _DENIED.search(result.raised.message):
+            result.unfit = guard.OUTSIDE
+        result.unfit = self.guard.refused or result.unfit
+        self.spoiled |= bool(result.unfit)
+
+    def _judge_case(self, result: Result, *, imported: bool) -> None:
+        changed = self._settings.changed() | (Use.PLACE if sys.stdin.closed else NOTHING)
+        if imported:
+            new = self._own_modules().keys() - self.loaded.modules.keys()
+            result.packages = frozenset(name.partition(".")[0] for name in new)
+        # A search keeps its fork after a late import, which would be slow to repeat.
+        is_late = result.packages and self._setup.stage is not Stage.SEARCH
+        if is_late or self._state.changed() or sys.path != self._path:
+            changed |= Use.STATE
+        result.uses = self._observer.uses | changed | (self.loaded.uses & Use.FINALISERS)
+        if self._folder.changed():
+            result.uses |= Use.PLACE
+            self._is_untidy = True
+            self.spoiled |= self._folder.has_files
+        if self._foreign and self._foreign.changed():
+            result.unfit = "changed the state of another library"
+        if self._observer.strays():
+            result.unfit = _STRAYED
+        result.looked = tuple(self._observer.looks)
+        self.spoiled |= bool(changed or result.uses & Use.EXIT_HANDLERS)
+
+    def _judge_test(self, result: Result) -> None:
+        """Here the sandbox's place is the user's, as a module imported there remembers it."""
+        looked = any(within(path, [self._root]) for path in self._observer.looks)
+        if looked or self._folder.changed():
+            result.unfit = "used a real file or folder that was found at import"
+
+    def _arrange(self, pipes: tuple[int, ...]) -> None:
+        setup, stage = self._setup, self._setup.stage
+        confined = self._overlay is not None
+        self._observer = Observer(setup.module, self.loaded.file, self.places, confined=confined)
+        if stage in (Stage.ELSEWHERE, Stage.REPLAY):
+            _as_under_pytest()
+        self._place = carried.own_place(**setup.arrangement.variables)
+        self._place.__enter__()  # It is never left: the host removes the folder.
+        self._root = os.path.dirname(os.getcwd())
+        self.guard = guard.Guard(self._root, pipes, self._observer)
+        self.guard.refuses_native_calls = not confined
+        self._observer.own = self.guard.own
+        self.clock = Clock(
+            self.guard.refuse,
+            lambda: self._observer.note(Use.CLOCK),
+            steady=stage is Stage.SEARCH,
+            moment=None if self._replaying else MOMENT,
+            shift=SHIFT if stage in (Stage.ELSEWHERE, Stage.REPLAY) else 0,
+        )
+        self._stand_ins = contextlib.ExitStack()
+        if setup.arrangement.files:
+            self._stand_ins.enter_context(carried.own_files("/", setup.arrangement.files))
+        loading.alter_literals(setup.secrets)
+
+    def _import(self) -> None:
+        loaded, observer, imported = self.loaded, self._observer, Result()
+        settings, folder = Settings(), Folder(self._root)
+        try:
+            with (
+                self._chance(),
+                observer.first_import(),
+                self.guard.armed(0, 0),
+                self.tracker.tracking(imported, lines=False),
+            ):
+                urandom = os.urandom
+                self.module = loading.load(self._setup.module)
+        except BaseException as error:
+            loaded.failure = loading.failure_of(error, observer.is_own)
+        self._modules = self._own_modules()
+        loaded.modules = {name: str(each.__file__) for name, each in self._modules.items()}
+        loaded.covered = frozenset(imported.covered)
+        loaded.uses = observer.uses | settings.changed()
+        loaded.uses |= Use.PLACE if folder.changed() else NOTHING
+        for value in (v for each in self._modules.values() for v in list(vars(each).values())):
+            if value is urandom:
+                loaded.uses |= Use.CHANCE
+            elif issubclass(type(value), type) and "__del__" in vars(value):
+                loaded.uses |= Use.FINALISERS if value.__module__ in self._modules else NOTHING
+        loaded.variables, loaded.looked = observer.variables, observer.looks
+        loaded.changed = observer.changed
+        changes = self._overlay.changes() if self._overlay else []
+        loaded.escaped = [each for each in changes if self.places.kind(each) != "library"]
+
+    def _remember(self) -> None:
+        self._work, self._path = os.getcwd(), sys.path[:]
+        self._is_untidy = True  # As each new fork finds it.
+        self._settings = Settings()
+        self._imports_escape = self._replaying and bool(self.loaded.escaped)
+        thorough = self._setup.stage is Stage.CHECK
+        modules = list(dict.fromkeys((self.module, *self._modules.values())))
+        source = Path(self.loaded.file).read_text("utf-8", "replace")
+        self.loaded.uses |= Use.STATE if awaits_state(self.module, source) else NOTHING
+        self._foreign = ForeignState(modules, source) if thorough else None
+        self._state = OwnState(modules, thorough=thorough)
+        if self._replaying:
+            self._stand_ins.close()
+            self.guard.own = self._observer.own = f"{self._root}/tmp/own-"
+            self._observer.lenient = True
+        self._folder = Folder(self._root, self.guard.own if self._replaying else "\0")
+        if self._overlay:
+            self._overlay.mark()
+
+    def _own_modules(self) -> dict[str, types.ModuleType]:
+        return {
+            name: module
+            for name, module in list(sys.modules.items())
+            if issubclass(type(module), types.ModuleType)
+            and isinstance(file := object.__getattribute__(module, "__dict__").get("__file__"), str)
+            and self._observer.is_own(file)
+        }
+
+    @contextlib.contextmanager
+    def _chance(self) -> Iterator[None]:
+        if self._replaying:
+            yield
+            return
+        tempfile.mktemp()  # Its names stay random, so that no assertion holds one.
+        with carried.fixed_chance():
+            noise: Any = os.urandom
+            before = random.getstate(), noise.__self__.getstate()
+            yield
+            if (random.getstate(), noise.__self__.getstate()) != before:
+                self._observer.uses |= Use.CHANCE
+
+
+def _as_under_pytest() -> None:
+    """It has its own log handlers and open files, and another process id and PATH."""
+    logging.root.addHandler(logging.NullHandler())
+    for _ in range(_HELD_DESCRIPTORS):
+        os.open(os.devnull, os.O_RDONLY)
+    if child := os.fork():
+        os.waitpid(child, 0)
+    else:
+        os._exit(0)
+    os.environ["PATH"] = f"/usr/elsewhere{os.pathsep}{os.environ.get('PATH', os.defpath)}"
+
+
+def _moved(setup: Setup, place: str) -> Setup:
+    folder, places = setup.path[0], Places(setup.path)
+
+    def move(path: str) -> str:
+        is_inside = within(path, [folder]) and places.kind(path) == "project"
+        return place + path.removeprefix(folder) if is_inside else path
+
+    files = setup.arrangement.files
+    arrangement = replace(setup.arrangement, files=files | {move(k): v for k, v in files.items()})
+    secrets = {move(file): literals for file, literals in setup.secrets.items()}
+    path = tuple(map(move, setup.path))
+    return replace(setup, path=path, arrangement=arrangement, secrets=secrets)

@@ -1,0 +1,75 @@
+"""Reads the process's own settings, to tell which of them a case has changed."""
+
+import decimal
+import gc
+import locale
+import logging
+import operator
+import os
+import socket
+import sys
+import tempfile
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from branchseed.explore.conditions import NOTHING, Use
+
+_SIGNALS = range(1, 32)
+_BLANK_LOGGER: object = (0, [], [], True, False)
+
+
+def _place() -> object:
+    mask = os.umask(0o022)
+    os.umask(mask)
+    variables: Any = os.environ
+    return variables._data.copy(), os.getcwd(), mask, sys.argv[:], tempfile.tempdir, sys.stdin
+
+
+def _logging() -> object:
+    """A library's NullHandler changes nothing."""
+    found = {}
+    for logger in (logging.root, *logging.root.manager.loggerDict.values()):
+        if isinstance(logger, logging.Logger):
+            handlers = [h for h in logger.handlers if type(h) is not logging.NullHandler]
+            state = logger.level, handlers, logger.filters[:], logger.propagate, logger.disabled
+            if state != _BLANK_LOGGER:
+                found[logger.name] = state
+    return logging.root.manager.disable, found
+
+
+def _decimal() -> object:
+    context = decimal.getcontext()
+    numbers = operator.attrgetter("prec", "rounding", "Emin", "Emax", "capitals", "clamp")
+    return numbers(context), context.traps.copy()
+
+
+def _interpreter() -> object:
+    streams = sys.stdout, sys.stderr, sys.excepthook, sys.displayhook
+    limits = sys.getrecursionlimit(), socket.getdefaulttimeout(), gc.isenabled()
+    return streams, limits, locale.setlocale(locale.LC_ALL), list(map(_handler, _SIGNALS))
+
+
+_handler = sys.modules["_signal"].getsignal  # The public one spends its time on enums.
+_READINGS: dict[Use, Callable[[], object]] = {
+    Use.PLACE: _place,
+    Use.LOGGING: _logging,
+    Use.DECIMAL: _decimal,
+    Use.INTERPRETER: _interpreter,
+    Use.WARNINGS: lambda: list(warnings.filters),
+}
+
+
+class Settings:
+    def __init__(self) -> None:
+        self._before = {use: read() for use, read in _READINGS.items()}
+
+    def changed(self) -> Use:
+        found = NOTHING
+        for use, read in _READINGS.items():
+            try:
+                if read() != self._before[use]:
+                    found |= use
+            except Exception:  # Such as a current folder that is gone.
+                found |= use
+        return found
