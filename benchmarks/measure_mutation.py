@@ -73,6 +73,8 @@ def expected_kills(killers: Iterable[int], tests: int, size: int) -> float:
 def _rows(run: Run, subjects: corpus.Corpus, kept: Path, count: int) -> list[Row]:
     with tempfile.TemporaryDirectory(prefix="branchseed-benchmark-") as scratch:
         statuses = {pool: _place(run, pool, subjects, kept, Path(scratch)) for pool in POOLS}
+        # A written file may import the module only inside its tests.
+        Path(scratch, "conftest.py").write_text(f"import {run.module}\n")
         variables = {"PYTHONPATH": str(subjects.folder), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
         file = subjects.file(run.module)
         project = Project(Path(scratch), (file,), environment=variables)

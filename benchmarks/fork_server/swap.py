@@ -7,8 +7,10 @@ import gc
 import importlib.util
 import os
 from collections.abc import Iterator
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType, FunctionType
+from unittest import mock
 
 
 class Functions:
@@ -23,16 +25,24 @@ class Functions:
 
     @contextlib.contextmanager
     def mutated(self, file: str, source: str) -> Iterator[bool]:
-        """Gives whether any function has changed."""
+        """Gives whether any function has changed. A later import gets the mutant too."""
         functions = self._by_file[file]
         name = functions[0].__code__.co_filename if functions else file
         old, new = _original(file, name), _parts(source, name)
         changes = {code: new[key] for key, code in old.items() if new.get(key, code) != code}
         changed = [(each, each.__code__) for each in functions if each.__code__ in changes]
+        get_code = SourceFileLoader.get_code
+
+        def loaded(loader: SourceFileLoader, module: str) -> CodeType | None:
+            if os.path.realpath(loader.path) != file:
+                return get_code(loader, module)
+            return compile(source, loader.path, "exec", dont_inherit=True)
+
         try:
             for function, code in changed:
                 function.__code__ = changes[code]
-            yield bool(changed)
+            with mock.patch.object(SourceFileLoader, "get_code", loaded):
+                yield bool(changed)
         finally:
             for function, code in changed:
                 function.__code__ = code
