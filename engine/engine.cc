@@ -152,7 +152,7 @@ std::vector<Goal> Engine::goals(std::string_view file) {
     for (const Index::Entry* entry : state_->entries(file)) {
       for (const BranchSummary& branch : entry->summary.branches) {
         for (const bool outcome : {true, false}) {
-          if (!branch.possible[outcome] || state_->recorded.taken(branch.id, outcome)) continue;
+          if (!branch.is_goal(outcome) || state_->recorded.taken(branch.id, outcome)) continue;
           // A branch that was evaluated is within reach, whatever was reported of its controls.
           if (state_->recorded.taken(branch.id, !outcome) ||
               state_->within_reach(entry->summary, branch)) {
@@ -167,11 +167,9 @@ std::vector<Goal> Engine::goals(std::string_view file) {
 
 void Engine::covered(std::string_view target, bool outcome) {
   state_->in_loop([&] {
-    const Target found = state_->aim(target).towards(outcome);
-    const cfg::Outcome taken = single_outcome(found);
-    const std::string& id = found.file->graphs.branches[taken.branch].id;
-    state_->recorded.mark_taken(id, taken.value);
-    state_->reported.mark_taken(id, taken.value);
+    std::string record;
+    pools::append_outcome(record, state_->event_at(target, outcome));
+    state_->report(record, {});
   });
 }
 
@@ -186,9 +184,7 @@ void Engine::tried(std::string_view target, bool outcome, const Seed& seed) {
 void Engine::observe(std::string_view records, std::string_view start) {
   const std::lock_guard lock(state_->mutex);
   ++state_->feedback;
-  const pools::LogReport report = pools::read_log(records, state_->recorded, start);
-  if (!state_->store.folder().empty()) pools::read_log(records, state_->reported, start);
-  if (report.newer_version != 0) {
+  if (state_->report(records, start).newer_version != 0) {
     throw UsageError("These records are from a newer release; upgrade branchseed.");
   }
 }

@@ -32,6 +32,10 @@ struct BranchInfo {
   std::uint32_t end_column = 0;  // Just past the last character.
   bool taken_true = false;       // Recorded, or reported as covered.
   bool taken_false = false;
+  bool goal_true = false;  // Whether the outcome is a goal at all; see cfg/goals.h.
+  bool goal_false = false;
+  bool stale_true = false;  // Not taken, except by code that has changed since.
+  bool stale_false = false;
 };
 
 struct Goal {
@@ -115,8 +119,7 @@ class Engine {
   // The baseline for a file, as Python expressions.
   std::vector<std::string> global_pool(std::string_view file);
 
-  // The possible outcomes that are not taken yet, and that either no other outcome controls, or one
-  // that is taken.
+  // The goals that are not taken yet, and that either no other goal controls, or one that is taken.
   std::vector<Goal> goals(std::string_view file = {});
   // Reports a goal as covered. The target must name one branch.
   void covered(std::string_view target, bool outcome);

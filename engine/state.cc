@@ -1,5 +1,8 @@
 #include "engine/state.h"
 
+#include <set>
+#include <utility>
+
 #include "engine/printable.h"
 
 namespace branchseed {
@@ -15,7 +18,11 @@ std::string file_named(const TargetName& name, SourceTree& tree, Index& index) {
 }  // namespace
 
 Engine::State::State(const std::string& source, const std::string& store_folder)
-    : tree(source), store(store_folder), index(tree, contents, store) {}
+    : tree(source),
+      store(store_folder),
+      index(tree, contents, store),
+      stamps(tree, contents, store),
+      auditor(tree, index, stamps) {}
 
 void Engine::State::look_again() {
   ++look;
@@ -27,16 +34,44 @@ void Engine::State::look_again() {
   scan.reset();
 }
 
+void Engine::State::review() {
+  if (std::exchange(review_look, look) == look) return;
+  const Auditor::Review found = auditor.review();
+  if (!found.has_changed) return;
+  for (const std::string& id : found.outdated) {
+    recorded.set_aside(id);
+    reported.set_aside(id);
+  }
+  for (const auto& [path, workspace] : workspaces) workspace->seeder.forget_recorded();
+  store.rewind();
+}
+
 void Engine::State::read_logs() {
   if (logs_look == look) return;
+  review();
   const auto start_over = [&] {
     recorded = reported;
     for (const auto& [path, workspace] : workspaces) workspace->seeder.forget_recorded();
   };
-  for (const std::string& warning : store.read_logs(recorded, start_over)) {
-    warnings.push_back(printable(warning));
+  const auto afresh = [&] {
+    auditor.forget_logs();
+    start_over();
+  };
+  const auto judge = [&](const pools::Event& event) { return auditor.holds_in_log(event); };
+  std::vector<std::string> problems = store.read_logs(recorded, afresh, judge);
+  if (auditor.supersede()) {
+    store.rewind();
+    problems = store.read_logs(recorded, start_over, judge);
   }
+  for (const std::string& problem : problems) warnings.push_back(printable(problem));
   logs_look = look;
+}
+
+pools::LogReport Engine::State::report(std::string_view records, std::string_view start) {
+  review();
+  const auto judge = [&](const pools::Event& event) { return auditor.holds_as_reported(event); };
+  if (!store.folder().empty()) pools::read_log(records, reported, start, judge);
+  return pools::read_log(records, recorded, start, judge);
 }
 
 const SourceTree::Scan& Engine::State::scanned() {
@@ -89,7 +124,21 @@ const Aim& Engine::State::aim(std::string_view target) {
   return aims.emplace(target, Aim{file, &workspace, found}).first->second;
 }
 
+pools::Event Engine::State::event_at(std::string_view target, bool outcome) {
+  const Aim& found = aim(target);
+  const cfg::Outcome taken = single_outcome(found.towards(outcome));
+  const SourceFile& file = *found.target.file;
+  const cfg::Branch& branch = file.graphs.branches[taken.branch];
+  review();
+  const std::uint32_t line = file.source.module->position(branch.span.begin).line;
+  return {.branch = branch.id, .outcome = taken.value, .stamp = stamps.of(found.file).at(line)};
+}
+
 BranchInfo Engine::State::describe(const Index::Entry& entry, const BranchSummary& branch) const {
+  const auto is_stale = [&](bool outcome) {
+    return !recorded.taken(branch.id, outcome) &&
+           !recorded.stale_contexts(branch.id, outcome).empty();
+  };
   return {.id = branch.id,
           .file = tree.relative(entry.file),
           .function = branch.function,
@@ -103,13 +152,27 @@ BranchInfo Engine::State::describe(const Index::Entry& entry, const BranchSummar
           .end_line = branch.end.line,
           .end_column = branch.end.column,
           .taken_true = recorded.taken(branch.id, true),
-          .taken_false = recorded.taken(branch.id, false)};
+          .taken_false = recorded.taken(branch.id, false),
+          .goal_true = branch.is_goal(true),
+          .goal_false = branch.is_goal(false),
+          .stale_true = is_stale(true),
+          .stale_false = is_stale(false)};
 }
 
+// A generator reports no outcome that is not a goal, so the way leads on through those.
 bool Engine::State::within_reach(const FileSummary& summary, const BranchSummary& branch) const {
-  if (branch.gate.open || branch.gate.any_of.empty()) return true;
-  for (const cfg::Outcome control : branch.gate.any_of) {
-    if (recorded.taken(summary.branches[control.branch].id, control.value)) return true;
+  std::set<cfg::BranchIndex> passed;
+  for (std::vector pending{&branch}; !pending.empty();) {
+    const cfg::Gate& gate = pending.back()->gate;
+    pending.pop_back();
+    if (gate.open || gate.any_of.empty()) return true;
+    for (const cfg::Outcome way : gate.any_of) {
+      const BranchSummary& control = summary.branches[way.branch];
+      if (recorded.taken(control.id, way.value)) return true;
+      const bool is_passable = !control.is_goal(way.value) &&
+                               control.exemptions[way.value] != cfg::Exemption::kImpossible;
+      if (is_passable && passed.insert(way.branch).second) pending.push_back(&control);
+    }
   }
   return false;
 }

@@ -7,7 +7,9 @@
 
 #include "engine/engine.h"
 #include "engine/index/index.h"
+#include "engine/index/stamps.h"
 #include "engine/seeder.h"
+#include "engine/store/auditor.h"
 #include "engine/target.h"
 #include "engine/threads.h"
 
@@ -55,13 +57,19 @@ struct Engine::State {
     with_deep_stack(std::cref(work));
   }
 
+  // Sets aside what edits have outdated. read_logs() begins with it.
+  void review();
   void read_logs();
+  // Adds records that are in no log.
+  pools::LogReport report(std::string_view records, std::string_view start);
   const SourceTree::Scan& scanned();
   // Of the file, or of all if it is empty.
   std::vector<const Index::Entry*> entries(std::string_view file, const Progress& progress = {});
   std::vector<FileProblem> problems(std::string_view file);
   Workspace& workspace_for(const std::string& file);
   const Aim& aim(std::string_view target);
+  // That the target, which must name one branch, had the outcome in the code as it is now.
+  pools::Event event_at(std::string_view target, bool outcome);
   BranchInfo describe(const Index::Entry& entry, const BranchSummary& branch) const;
   bool within_reach(const FileSummary& summary, const BranchSummary& branch) const;
 
@@ -70,6 +78,8 @@ struct Engine::State {
   Contents contents;
   Store store;
   Index index;
+  Stamps stamps;
+  Auditor auditor;
   pools::DynamicPools recorded;
   // What covered() and observe() have added to `recorded`, for when the logs must be read anew.
   pools::DynamicPools reported;
@@ -79,6 +89,7 @@ struct Engine::State {
   std::uint64_t feedback = 0;  // Counts what callers have told that can change a seed.
   std::uint64_t look = 1;
   std::uint64_t logs_look = 0;
+  std::uint64_t review_look = 0;
   Clock::time_point looked = Clock::now();
   // These three last for one look.
   std::optional<SourceTree::Scan> scan;

@@ -79,16 +79,17 @@ bool Store::mark_grown_logs() {
 }
 
 std::vector<std::string> Store::read_logs(pools::DynamicPools& pools,
-                                          const std::function<void()>& start_over) {
+                                          const std::function<void()>& start_over,
+                                          const pools::Judge& judge) {
   std::vector<std::string> problems;
   if (folder_.empty()) return problems;
-  if (!mark_grown_logs()) {
+  if (std::exchange(is_rewound_, false) || !mark_grown_logs()) {
     logs_.clear();
     if (start_over) start_over();
   }
 
   std::string newer;
-  store::RepeatFilter filter(pools);
+  store::RepeatFilter filter(pools, judge);
   const auto unreadable = [&](const FileError& error) {
     problems.push_back(error.path + " cannot be read: " + error.code().message() + ".");
   };

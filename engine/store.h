@@ -19,7 +19,7 @@
 #include <string_view>
 #include <vector>
 
-#include "pools/dynamic_pool.h"
+#include "pools/log.h"
 
 namespace branchseed {
 
@@ -44,7 +44,10 @@ class Store {
   // release. If a log that was read before is gone, so may its records be: then `start_over` is
   // called, which should empty the pools, and all logs are read.
   std::vector<std::string> read_logs(pools::DynamicPools& pools,
-                                     const std::function<void()>& start_over = {});
+                                     const std::function<void()>& start_over = {},
+                                     const pools::Judge& judge = {});
+  // Makes the next read_logs() start over.
+  void rewind() { is_rewound_ = true; }
 
  private:
   struct Progress {
@@ -59,6 +62,7 @@ class Store {
 
   std::string folder_;
   std::map<std::string, Progress> logs_;
+  bool is_rewound_ = false;
   // Caches are written from several threads.
   mutable std::mutex refusal_mutex_;
   mutable std::optional<std::string> refusal_;  // Empty if no log is newer; nothing if unknown.

@@ -103,9 +103,9 @@ std::vector<std::string> keys_of(const Map& map) {
 
 }  // namespace
 
-const DynamicPools::Entry* DynamicPools::find(std::string_view branch) const {
-  const auto found = entries_.find(std::string(branch));
-  return found == entries_.end() ? nullptr : &found->second;
+const DynamicPools::Entry* DynamicPools::find(const Entries& entries, std::string_view branch) {
+  const auto found = entries.find(std::string(branch));
+  return found == entries.end() ? nullptr : &found->second;
 }
 
 DynamicPools::Share& DynamicPools::take(Entry& entry, bool outcome, std::string_view context) {
@@ -120,7 +120,7 @@ DynamicPools::Share& DynamicPools::take(Entry& entry, bool outcome, std::string_
 }
 
 bool DynamicPools::add(std::string_view branch, Observation observation) {
-  Entry& entry = entries_[std::string(branch)];
+  Entry& entry = (observation.stale ? stale_ : entries_)[std::string(branch)];
   Share& share = take(entry, observation.outcome, observation.context);
   if (entry.shares.size() > 1) admit(share.observations, observation);
   if (!admit(entry.observations, std::move(observation))) return false;
@@ -130,6 +130,26 @@ bool DynamicPools::add(std::string_view branch, Observation observation) {
 
 void DynamicPools::mark_taken(std::string_view branch, bool outcome, std::string_view context) {
   take(entries_[std::string(branch)], outcome, context);
+}
+
+void DynamicPools::mark_stale(std::string_view branch, bool outcome, std::string_view context) {
+  take(stale_[std::string(branch)], outcome, context);
+}
+
+void DynamicPools::set_aside(std::string_view branch) {
+  const auto found = entries_.find(std::string(branch));
+  if (found == entries_.end()) return;
+  Entry& entry = found->second;
+  for (const auto& [context, share] : entry.shares) {
+    for (const bool outcome : {false, true}) {
+      if (share.taken[outcome ? 1 : 0]) mark_stale(branch, outcome, context);
+    }
+    for (Observation seen : share_of(&entry, context)) {
+      seen.stale = true;
+      add(branch, std::move(seen));
+    }
+  }
+  entry = {.version = entry.version + 1, .withheld = std::move(entry.withheld)};
 }
 
 void DynamicPools::mark_executed(std::string_view file, std::span<const LineKey> lines,
@@ -146,18 +166,20 @@ void DynamicPools::mark_withheld(std::string_view branch, std::string_view name)
 }
 
 std::span<const Observation> DynamicPools::of(std::string_view branch) const {
-  const Entry* entry = find(branch);
+  const Entry* entry = find(entries_, branch);
+  if (!entry || entry->observations.empty()) entry = find(stale_, branch);
   return entry ? entry->observations : std::span<const Observation>();
 }
 
 bool DynamicPools::taken(std::string_view branch, bool outcome) const {
-  const Entry* entry = find(branch);
+  const Entry* entry = find(entries_, branch);
   return entry && entry->taken[outcome ? 1 : 0];
 }
 
 std::size_t DynamicPools::distinct_operands(std::string_view branch) const {
   std::vector<const Value*> distinct;
   for (const Observation& observation : of(branch)) {
+    if (observation.stale) break;
     for (const Value& operand : observation.operands) {
       const auto is_operand = [&](const Value* seen) { return same(*seen, operand); };
       if (operand.known() && std::ranges::none_of(distinct, is_operand)) {
@@ -169,18 +191,22 @@ std::size_t DynamicPools::distinct_operands(std::string_view branch) const {
 }
 
 std::uint64_t DynamicPools::version(std::string_view branch) const {
-  const Entry* entry = find(branch);
-  return entry ? entry->version : 0;
+  const Entry* entry = find(entries_, branch);
+  const Entry* old = stale_.empty() ? nullptr : find(stale_, branch);
+  return (entry ? entry->version : 0) + (old ? old->version : 0);
 }
 
 std::vector<std::string> DynamicPools::withheld(std::string_view branch) const {
-  const Entry* entry = find(branch);
+  const Entry* entry = find(entries_, branch);
   if (!entry) return {};
   return {entry->withheld.begin(), entry->withheld.end()};
 }
 
 std::vector<std::string> DynamicPools::keys() const {
   std::vector<std::string> keys = keys_of(entries_);
+  for (const auto& [key, entry] : stale_) {
+    if (!entries_.contains(key)) keys.push_back(key);
+  }
   std::ranges::sort(keys);
   return keys;
 }
@@ -193,8 +219,16 @@ bool DynamicPools::has_context(std::string_view context) const {
 
 std::vector<std::string> DynamicPools::contexts_that_took(std::string_view branch,
                                                           bool outcome) const {
+  return takers(find(entries_, branch), outcome);
+}
+
+std::vector<std::string> DynamicPools::stale_contexts(std::string_view branch, bool outcome) const {
+  return takers(find(stale_, branch), outcome);
+}
+
+std::vector<std::string> DynamicPools::takers(const Entry* entry, bool outcome) {
   std::vector<std::string> names;
-  if (const Entry* entry = find(branch)) {
+  if (entry) {
     for (const auto& [name, share] : entry->shares) {
       if (share.taken[outcome ? 1 : 0]) names.push_back(name);
     }
@@ -204,7 +238,15 @@ std::vector<std::string> DynamicPools::contexts_that_took(std::string_view branc
 
 std::span<const Observation> DynamicPools::of(std::string_view branch,
                                               std::string_view context) const {
-  const Entry* entry = find(branch);
+  return share_of(find(entries_, branch), context);
+}
+
+std::span<const Observation> DynamicPools::stale_of(std::string_view branch,
+                                                    std::string_view context) const {
+  return share_of(find(stale_, branch), context);
+}
+
+std::span<const Observation> DynamicPools::share_of(const Entry* entry, std::string_view context) {
   if (!entry) return {};
   const auto share = entry->shares.find(context);
   if (share == entry->shares.end()) return {};
@@ -212,7 +254,7 @@ std::span<const Observation> DynamicPools::of(std::string_view branch,
 }
 
 bool DynamicPools::taken(std::string_view branch, bool outcome, std::string_view context) const {
-  const Entry* entry = find(branch);
+  const Entry* entry = find(entries_, branch);
   if (!entry) return false;
   const auto share = entry->shares.find(context);
   return share != entry->shares.end() && share->second.taken[outcome ? 1 : 0];

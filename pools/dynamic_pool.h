@@ -30,6 +30,7 @@ struct Observation {
   std::string start;
   // Nanoseconds since 1970. Zero means "newer than all that the pool holds".
   std::uint64_t time = 0;
+  bool stale = false;  // The code that made it has changed, so it is a hint and no more.
 };
 
 // Names a line of a file in a way that survives edits elsewhere; see line_keys.h.
@@ -43,17 +44,22 @@ using LinesByFile = std::map<std::string, std::vector<LineKey>, std::less<>>;
 //
 // Each context also has a pool of its own at each branch, with the same bounds, so that a busy
 // context crowds out nothing of another's. The empty context is what was recorded without a label.
+//
+// What is stale has pools of the same kind, apart. Only of(branch) falls back on them.
 class DynamicPools {
  public:
-  // Also marks the outcome as taken. Returns whether of(branch) changed.
+  // Also marks the outcome as taken, unless it is stale. Returns whether of(branch) changed.
   bool add(std::string_view branch, Observation observation);
   void mark_taken(std::string_view branch, bool outcome, std::string_view context = {});
+  void mark_stale(std::string_view branch, bool outcome, std::string_view context);
+  // Makes all that is known of the branch stale.
+  void set_aside(std::string_view branch);
   void mark_executed(std::string_view file, std::span<const LineKey> lines,
                      std::string_view context);
   // A value was kept out of the branch's pool because `name` looks like a secret's.
   void mark_withheld(std::string_view branch, std::string_view name);
 
-  // Over all contexts.
+  // Over all contexts. The stale observations if there is no other.
   std::span<const Observation> of(std::string_view branch) const;
   bool taken(std::string_view branch, bool outcome) const;
   std::size_t distinct_operands(std::string_view branch) const;
@@ -70,8 +76,10 @@ class DynamicPools {
   std::vector<std::string> contexts_that_took(std::string_view branch, bool outcome) const;
   std::span<const Observation> of(std::string_view branch, std::string_view context) const;
   bool taken(std::string_view branch, bool outcome, std::string_view context) const;
+  std::vector<std::string> stale_contexts(std::string_view branch, bool outcome) const;
+  std::span<const Observation> stale_of(std::string_view branch, std::string_view context) const;
   const LinesByFile& lines(std::string_view context) const;
-  // As if no other context had been recorded.
+  // As if no other context had been recorded, and nothing stale.
   DynamicPools only(std::string_view context) const;
 
  private:
@@ -88,10 +96,15 @@ class DynamicPools {
     std::set<std::string> withheld;
   };
 
-  const Entry* find(std::string_view branch) const;
+  using Entries = std::unordered_map<std::string, Entry>;
+
+  static const Entry* find(const Entries& entries, std::string_view branch);
+  static std::vector<std::string> takers(const Entry* entry, bool outcome);
+  static std::span<const Observation> share_of(const Entry* entry, std::string_view context);
   Share& take(Entry& entry, bool outcome, std::string_view context);
 
-  std::unordered_map<std::string, Entry> entries_;
+  Entries entries_;
+  Entries stale_;
   std::map<std::string, LinesByFile, std::less<>> contexts_;
 };
 

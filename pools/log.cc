@@ -49,11 +49,19 @@ std::string begin_payload(RecordType type, std::uint32_t fields, std::string_vie
 }
 
 std::string begin_payload(RecordType type, std::uint32_t fields, const Event& event) {
-  std::string payload = begin_payload(type, fields, event.branch);
+  std::string payload =
+      begin_payload(type, fields + (event.stamp.file.empty() ? 0 : 1), event.branch);
   ValueWriter writer(payload);
   writer.boolean(event.outcome);
   writer.str(event.context);
   return payload;
+}
+
+void end_payload(std::string& payload, const Stamp& stamp) {
+  if (stamp.file.empty()) return;
+  pack(payload, [&](auto& packer) { packer.pack_array(2); });
+  ValueWriter(payload).str(stamp.file);
+  pack(payload, [&](auto& packer) { packer.pack_uint64(stamp.code); });
 }
 
 void append_record(std::string& log, std::string_view payload) {
@@ -203,6 +211,15 @@ Value decode(const Node& node) {
   }
 }
 
+// A field of any other shape is a later release's.
+Stamp stamp_in(Nodes rest) {
+  if (rest.empty() || rest.front().type != msgpack::type::ARRAY) return {};
+  const Nodes parts = array_of(rest.front(), 0);
+  const bool fits = parts.size() == 2 && parts[0].type == msgpack::type::STR &&
+                    parts[1].type == msgpack::type::POSITIVE_INTEGER;
+  return fits ? Stamp{text_of(parts[0]), number_of(parts[1])} : Stamp();
+}
+
 Record describe(std::string_view bytes, const Node& payload) {
   Record record{.bytes = bytes};
   const Nodes fields = array_of(payload, 1);
@@ -214,11 +231,13 @@ Record describe(std::string_view bytes, const Node& payload) {
     return record;
   }
   record.type = static_cast<RecordType>(type);
-  require(fields.size() >= (record.type == RecordType::kObservation ? 7 : 4));
+  const std::size_t required = record.type == RecordType::kObservation ? 7 : 4;
+  require(fields.size() >= required);
   record.event = {.branch = text_of(fields[1]), .context = text_of(fields[3])};
   if (record.type == RecordType::kOutcome || record.type == RecordType::kObservation) {
     require(fields[2].type == msgpack::type::BOOLEAN);
     record.event.outcome = fields[2].via.boolean;
+    record.event.stamp = stamp_in(fields.subspan(required));
   }
   if (record.type == RecordType::kObservation) record.event.time = number_of(fields[4]);
   return record;
@@ -246,14 +265,20 @@ std::vector<LineKey> line_keys_of(const Node& node) {
   return lines;
 }
 
-void apply(const Record& record, Nodes fields, DynamicPools& pools, std::string_view start) {
+void apply(const Record& record, Nodes fields, DynamicPools& pools, std::string_view start,
+           const Judge& judge) {
   const Event& event = record.event;
+  const auto is_stale = [&] { return judge && !judge(event); };
   switch (record.type) {
     case RecordType::kOutcome:
+      if (is_stale()) return pools.mark_stale(event.branch, event.outcome, event.context);
       return pools.mark_taken(event.branch, event.outcome, event.context);
-    case RecordType::kObservation:
-      pools.add(event.branch, observation_of(event, fields, start));
+    case RecordType::kObservation: {
+      Observation observation = observation_of(event, fields, start);
+      observation.stale = is_stale();
+      pools.add(event.branch, std::move(observation));
       return;
+    }
     case RecordType::kLines:
       return pools.mark_executed(event.branch, line_keys_of(fields[2]), event.context);
     case RecordType::kWithheld:
@@ -340,7 +365,9 @@ std::vector<Value> unpack(const Packed& values) {
 }
 
 void append_outcome(std::string& log, const Event& event) {
-  append_record(log, begin_payload(RecordType::kOutcome, 4, event));
+  std::string payload = begin_payload(RecordType::kOutcome, 4, event);
+  end_payload(payload, event.stamp);
+  append_record(log, payload);
 }
 
 void append_observation(std::string& log, const Event& event, const Packed& operands,
@@ -350,6 +377,7 @@ void append_observation(std::string& log, const Event& event, const Packed& oper
   payload += operands.bytes;
   pack(payload, [&](auto& packer) { packer.pack_map(arguments.count); });
   payload += arguments.bytes;
+  end_payload(payload, event.stamp);
   append_record(log, payload);
 }
 
@@ -372,9 +400,10 @@ void append_withheld(std::string& log, std::string_view branch, std::string_view
   append_record(log, payload);
 }
 
-LogReport read_log(std::string_view log, DynamicPools& pools, std::string_view start) {
+LogReport read_log(std::string_view log, DynamicPools& pools, std::string_view start,
+                   const Judge& judge) {
   return visit_log(
-      log, [&](const Record& record, Nodes fields) { apply(record, fields, pools, start); });
+      log, [&](const Record& record, Nodes fields) { apply(record, fields, pools, start, judge); });
 }
 
 LogReport scan_log(std::string_view log, const std::function<void(const Record&)>& visit) {

@@ -12,10 +12,12 @@
 // The checksum covers the version, so a flipped bit is never taken for a newer format. A payload is
 // a msgpack array that starts with its type:
 //
-//   [0, branch, outcome, context]                                      An outcome was taken.
-//   [1, branch, outcome, context, time, [operand...], {name: value}]   An Observation.
-//   [2, file, [line key...], context]                                  Lines were executed.
-//   [3, branch, name, context]                                         A secret was withheld.
+//   [0, branch, outcome, context, stamp]                                      An outcome.
+//   [1, branch, outcome, context, time, [operand...], {name: value}, stamp]   An Observation.
+//   [2, file, [line key...], context]                                         Executed lines.
+//   [3, branch, name, context]                                                A withheld secret.
+//
+// A stamp is [file, code], and may be missing.
 //
 // Every type, now and later, has what it is about in its second field and a context in its fourth.
 //
@@ -91,11 +93,18 @@ struct Packed {
 
 std::vector<Value> unpack(const Packed& values);
 
+// Which code made a record; see engine/index/stamps.h.
+struct Stamp {
+  std::string_view file;  // As branch ids spell it. Empty if the record does not say.
+  std::uint64_t code = 0;
+};
+
 struct Event {
   std::string_view branch;
   bool outcome = false;
   std::string_view context;
   std::uint64_t time = 0;
+  Stamp stamp;
 };
 
 void append_outcome(std::string& log, const Event& event);
@@ -114,8 +123,12 @@ struct LogReport {
   int newer_version = 0;     // If not 0, reading stopped at a record of this version.
 };
 
-// `start` becomes that of every Observation.
-LogReport read_log(std::string_view log, DynamicPools& pools, std::string_view start = {});
+// Whether an outcome or an observation holds for the code as it is now.
+using Judge = std::function<bool(const Event&)>;
+
+// `start` becomes that of every Observation. Without a judge, nothing is stale.
+LogReport read_log(std::string_view log, DynamicPools& pools, std::string_view start = {},
+                   const Judge& judge = {});
 
 // A sound record, for tools that copy or drop records without decoding their values.
 struct Record {

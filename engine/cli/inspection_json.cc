@@ -45,6 +45,7 @@ Json outcome_json(const Inspection& inspection, const FileView& file, const Bran
   Json json{{"outcome", value},
             {"status", name(branch.status(value))},
             {"why", explain(file, branch, value)},
+            {"stale", outcome.stale},
             {"blocker", nullptr},
             {"behind", outcome.behind},
             {"contexts", Json::array()},
@@ -84,7 +85,10 @@ std::string dump(const Json& json) {
 // One item to a line, as for the other commands.
 std::string as_json(const Inspection& inspection, bool uncovered) {
   const Tally tally = inspection.tally();
-  std::string out = dump({{"outcomes", tally.possible}, {"taken", tally.taken}});
+  std::string out = dump({{"outcomes", tally.possible},
+                          {"taken", tally.taken},
+                          {"stale", tally.stale},
+                          {"unverified", tally.presumed}});
   out.pop_back();
   out += uncovered ? ",\"goals\":[" : ",\"branches\":[";
   const auto add = [&](const Json& item) {

@@ -37,13 +37,30 @@ std::string subject_of(const Inspection& inspection) {
   return subject;
 }
 
+std::string counted(std::size_t outcomes) {
+  return fmt::format("{} outcome{}", outcomes, outcomes == 1 ? "" : "s");
+}
+
 void put_heading(const Inspection& inspection, Terminal& terminal) {
   const std::string context = inspection.context ? " in context '" + *inspection.context + "'" : "";
   terminal.line({}, {{subject_of(inspection), style::kStrong},
                      {": " + as_text(inspection.tally()) + context}});
-  if (!inspection.is_recorded && inspection.tally().possible > 0) {
+  const Tally tally = inspection.tally();
+  if (tally.stale > 0) {
+    terminal.line(
+        {},
+        {{fmt::format("Set aside as stale: {} taken by code that has changed since; trace again.",
+                      counted(tally.stale)),
+          style::kPartial}});
+  } else if (!inspection.is_recorded && tally.possible > 0) {
     terminal.line(
         {}, {{"No run of this code is recorded; see `branchseed trace --help`.", style::kFaint}});
+  }
+  if (tally.presumed > 0) {
+    terminal.line(
+        {}, {{fmt::format("Unverified: {} from logs that do not say which code ran; trace again.",
+                          counted(tally.presumed)),
+              style::kPartial}});
   }
   terminal.line();
 }
@@ -97,10 +114,12 @@ void list_files(const Inspection& inspection, Terminal& terminal) {
   for (const FileView& file : inspection.files) {
     const Tally tally = file.tally();
     if (tally.possible == 0) continue;
-    terminal.line({mark_of(tally),
-                   {fmt::format(" {:>3}% {:>{}}/{:<{}} ", percent(tally), tally.taken, digits,
-                                tally.possible, digits)}},
-                  {{file.file}});
+    terminal.line(
+        {mark_of(tally),
+         {fmt::format(" {:>3}% {:>{}}/{:<{}} ", percent(tally), tally.taken, digits, tally.possible,
+                      digits)}},
+        {{file.file},
+         {tally.stale > 0 ? fmt::format("  ({} stale)", tally.stale) : "", style::kFaint}});
   }
 }
 

@@ -22,6 +22,8 @@ constexpr std::size_t kQuotedCondition = 60;
 constexpr std::size_t kNestingWidth = 60;
 constexpr std::size_t kLabelWidth = 7;
 
+constexpr const char* kStale = "stale: only code that has changed since took it";
+
 std::string condition_of(const BranchInfo& info) {
   if (info.kind == "for") return "for ... in " + info.text;
   return info.kind == "except" && info.text != "except" ? "except " + info.text : info.text;
@@ -46,6 +48,12 @@ std::string outcomes(std::size_t count) {
   return fmt::format("{} more outcome{}", count, count == 1 ? " lies" : "s lie");
 }
 
+const char* why_exempt(cfg::Exemption exemption) {
+  if (exemption == cfg::Exemption::kConstant) return "not a goal: the operand is a constant";
+  return exemption == cfg::Exemption::kFixed ? "not a goal: the interpreter decides"
+                                             : "not a goal: a pragma exempts it";
+}
+
 }  // namespace
 
 std::string explain(const FileView& file, const BranchView& branch, bool outcome) {
@@ -54,6 +62,8 @@ std::string explain(const FileView& file, const BranchView& branch, bool outcome
       return "taken";
     case Status::kImpossible:
       return "no run can take it";
+    case Status::kExempt:
+      return why_exempt(branch.outcomes[outcome].exemption);
     case Status::kMissed:
       return fmt::format("reached, but always {}{}", !outcome, gloss(branch.info, !outcome));
     case Status::kInterrupted:
@@ -151,7 +161,7 @@ void Notes::seeds(std::size_t depth, const OutcomeView& outcome, bool in_detail)
 void Notes::outcome(const BranchView& branch, bool value, bool in_detail) {
   const OutcomeView& view = branch.outcomes[value];
   const Status status = branch.status(value);
-  const char* style = view.taken ? style::kGood : view.possible ? style::kBad : style::kFaint;
+  const char* style = !view.possible ? style::kFaint : view.taken ? style::kGood : style::kBad;
   Phrase body{{view.is_open() ? "never taken" : explain(file_, branch, value), style},
               {std::string(gloss(branch.info, value))}};
   if (status == Status::kMissed) body.push_back({": " + explain(file_, branch, value)});
@@ -170,6 +180,7 @@ void Notes::outcome(const BranchView& branch, bool value, bool in_detail) {
                      fmt::join(names, ", "), more > 0 ? fmt::format(" and {} more", more) : "")});
   }
   terminal_.line(lead(0, value ? "true" : "false", style), body);
+  if (view.stale) row(1, "", kStale, style::kFaint);
   records(1, view, in_detail);
   seeds(1, view, in_detail);
 }
@@ -203,6 +214,7 @@ void Notes::goal(cfg::BranchIndex index, bool outcome) {
   row(0, "why",
       explain(file_, branch, outcome) +
           (view.behind > 0 ? "; " + outcomes(view.behind) + " behind it" : ""));
+  if (view.stale) row(0, "", kStale, style::kFaint);
   // The values with which runs went the wrong way, here or at the blocker.
   const cfg::Outcome missing = branch.approach.blocker.value_or(cfg::Outcome{index, outcome});
   records(0, file_.branches[missing.branch].outcomes[!missing.value], false);

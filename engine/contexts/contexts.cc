@@ -46,7 +46,7 @@ std::vector<Goal> missed_by(Engine::State& state, std::string_view context) {
   for (const Index::Entry* entry : state.index.of(files_of(state, context))) {
     for (const BranchSummary& branch : entry->summary.branches) {
       for (const bool outcome : {true, false}) {
-        if (branch.choice.pool != pools::Pool::kNone && branch.possible[outcome] &&
+        if (branch.choice.pool != pools::Pool::kNone && branch.is_goal(outcome) &&
             recorded.taken(branch.id, !outcome, context) &&
             !recorded.taken(branch.id, outcome, context)) {
           goals.push_back({state.describe(*entry, branch), outcome});

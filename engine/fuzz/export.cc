@@ -7,6 +7,7 @@
 #include "engine/fuzz/dictionary.h"
 #include "engine/fuzz/seed_tokens.h"
 #include "engine/fuzz/static_tokens.h"
+#include "engine/goals.h"
 #include "engine/printable.h"
 #include "engine/reach/reach.h"
 
@@ -92,11 +93,12 @@ Tokens from_file(Engine::State& state, const std::string& path, std::size_t step
     add_recorded(file, scope, state.recorded, weight, tokens);
   }
   const SeedQuery query{.k = 1, .steps = std::min(steps / kGoalsPerShare, kStepsPerGoal)};
+  Goals goals(workspace.project);
   std::size_t spent = 0;
   for (const bool numbers : {true, false}) {
     for (const auto& [index, has_number] : reader.promising()) {
       const cfg::Branch& branch = file.graphs.branches[index];
-      for (const bool outcome : {true, false}) {
+      for (const bool outcome : goals.at(file, index)) {
         if (has_number != numbers || spent >= steps || !is_hard(branch, outcome)) continue;
         const Target goal{&file, branch.decision, index, outcome};
         const SeedReply reply = workspace.seeder.serve(goal, query);

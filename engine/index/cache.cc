@@ -7,6 +7,8 @@
 #include <tuple>
 #include <type_traits>
 
+#include "engine/project/interpreter.h"
+
 namespace branchseed {
 namespace {
 
@@ -23,7 +25,12 @@ auto fields(T& v) {
     return std::tie(v.id, v.begin, v.end);
   } else if constexpr (std::is_same_v<Type, BranchSummary>) {
     return std::tie(v.id, v.function, v.kind, v.site, v.text, v.begin, v.end, v.choice.pool,
-                    v.choice.reason, v.possible[0], v.possible[1], v.gate.open, v.gate.any_of);
+                    v.choice.reason, v.exemptions[0], v.exemptions[1], v.gate.open, v.gate.any_of);
+  } else if constexpr (std::is_same_v<Type, Outline>) {
+    return std::tie(v.hash, v.hints.absolute, v.hints.level, v.units);
+  } else if constexpr (std::is_same_v<Type, Unit>) {
+    return std::tie(v.kind, v.hash, v.first_line, v.last_line, v.owner, v.names, v.attributes,
+                    v.uses, v.needs, v.bases, v.level, v.target);
   } else if constexpr (std::is_same_v<Type, Location>) {
     return std::tie(v.line, v.column, v.offset);
   } else if constexpr (std::is_same_v<Type, Lookup>) {
@@ -84,48 +91,77 @@ bool is_sound(const FileSummary& summary) {
   return std::all_of(summary.branches.begin(), summary.branches.end(), [&](const auto& branch) {
     const std::vector<cfg::Outcome>& controls = branch.gate.any_of;
     return branch.choice.pool <= pools::Pool::kBoth &&
+           std::ranges::max(branch.exemptions) <= cfg::Exemption::kPragma &&
            std::all_of(controls.begin(), controls.end(), exists);
   });
 }
 
+bool is_sound(const Outline& outline) {
+  const auto exists = [&](std::uint32_t unit) { return unit < outline.units.size(); };
+  return std::ranges::all_of(outline.units, [&](const Unit& unit) {
+    return (unit.owner == Unit::kNoOwner || exists(unit.owner)) &&
+           std::ranges::all_of(unit.needs, exists);
+  });
+}
+
+// Which outcomes are goals depends on the version of Python.
 std::string checksum(const std::string& id_path, std::string_view payload) {
-  const std::string key = build_fingerprint() + id_path;
+  const std::string key =
+      build_fingerprint() + std::to_string(python_minor().value_or(0)) + ' ' + id_path;
   XXH64_canonical_t sum;
   XXH64_canonicalFromHash(&sum, XXH3_64bits_withSeed(payload.data(), payload.size(),
                                                      XXH3_64bits(key.data(), key.size())));
   return {std::begin(sum.digest), std::end(sum.digest)};
 }
 
-std::string cache_name(const std::string& id_path) {
-  return "index-" + std::to_string(XXH3_64bits(id_path.data(), id_path.size()));
+std::string cache_name(const char* kind, const std::string& id_path) {
+  return kind + ('-' + std::to_string(XXH3_64bits(id_path.data(), id_path.size())));
+}
+
+template <class T>
+std::optional<T> read(const Store& store, const char* kind, const std::string& id_path) {
+  const std::optional<std::string> bytes = store.read_cache(cache_name(kind, id_path));
+  if (!bytes || bytes->size() < kChecksumBytes) return std::nullopt;
+  const std::string_view payload = std::string_view(*bytes).substr(kChecksumBytes);
+  if (!bytes->starts_with(checksum(id_path, payload))) return std::nullopt;
+  T result;
+  try {
+    const std::size_t most = payload.size();
+    const msgpack::unpack_limit limit(most, 0, most, 0, 0, most);
+    unpack(msgpack::unpack(payload.data(), payload.size(), nullptr, nullptr, limit).get(), result);
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+  if (!is_sound(result)) return std::nullopt;
+  return result;
+}
+
+template <class T>
+void write(const Store& store, const char* kind, const std::string& id_path, const T& value) {
+  if (store.folder().empty()) return;
+  msgpack::sbuffer buffer;
+  msgpack::packer<msgpack::sbuffer> packer(buffer);
+  pack(packer, value);
+  const std::string_view payload(buffer.data(), buffer.size());
+  store.write_cache(cache_name(kind, id_path), checksum(id_path, payload).append(payload));
 }
 
 }  // namespace
 
 std::optional<FileSummary> read_summary(const Store& store, const std::string& id_path) {
-  const std::optional<std::string> bytes = store.read_cache(cache_name(id_path));
-  if (!bytes || bytes->size() < kChecksumBytes) return std::nullopt;
-  const std::string_view payload = std::string_view(*bytes).substr(kChecksumBytes);
-  if (!bytes->starts_with(checksum(id_path, payload))) return std::nullopt;
-  FileSummary summary;
-  try {
-    const std::size_t most = payload.size();
-    const msgpack::unpack_limit limit(most, 0, most, 0, 0, most);
-    unpack(msgpack::unpack(payload.data(), payload.size(), nullptr, nullptr, limit).get(), summary);
-  } catch (const std::exception&) {
-    return std::nullopt;
-  }
-  if (!is_sound(summary)) return std::nullopt;
-  return summary;
+  return read<FileSummary>(store, "index", id_path);
 }
 
 void write_summary(const Store& store, const std::string& id_path, const FileSummary& summary) {
-  if (store.folder().empty()) return;
-  msgpack::sbuffer buffer;
-  msgpack::packer<msgpack::sbuffer> packer(buffer);
-  pack(packer, summary);
-  const std::string_view payload(buffer.data(), buffer.size());
-  store.write_cache(cache_name(id_path), checksum(id_path, payload).append(payload));
+  write(store, "index", id_path, summary);
+}
+
+std::optional<Outline> read_outline(const Store& store, const std::string& id_path) {
+  return read<Outline>(store, "outline", id_path);
+}
+
+void write_outline(const Store& store, const std::string& id_path, const Outline& outline) {
+  write(store, "outline", id_path, outline);
 }
 
 }  // namespace branchseed

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 #include "engine/index/cache.h"
 #include "engine/threads.h"
@@ -27,6 +28,7 @@ void Index::update(Entry& entry) {
   entry.reused = true;
   if (entry.id_path != id_path || !fits(entry.summary)) {
     std::optional<FileSummary> stored = read_summary(store_, id_path);
+    entry.is_listed = false;
     entry.reused = stored && fits(*stored);
     entry.summary = entry.reused ? std::move(*stored) : summarise(tree_, contents_, entry.file);
     if (!entry.reused && !entry.summary.failed) write_summary(store_, id_path, entry.summary);
@@ -55,21 +57,24 @@ std::vector<const Index::Entry*> Index::of(const std::vector<std::string>& files
     const std::lock_guard lock(reporting);
     if (progress) progress(++done, due.size());
   });
+  for (Entry* entry : due) {
+    if (!std::exchange(entry->is_listed, true)) unlisted_.insert(entry);
+  }
   return result;
+}
+
+const Index::Entry* Index::last_with(const std::string& id) {
+  for (Entry* entry : std::exchange(unlisted_, {})) {
+    for (const BranchSummary& branch : entry->summary.branches) by_id_[branch.id] = entry;
+    for (const GlobalSummary& global : entry->summary.globals) by_id_[global.id] = entry;
+  }
+  const auto seen = by_id_.find(id);
+  return seen != by_id_.end() ? seen->second : nullptr;
 }
 
 std::optional<std::string> Index::file_with(std::string_view id) {
   const auto has_it = [&](const std::string& file) { return holds(of(file).summary, id); };
-  const std::string key(id);
-  if (!by_id_.contains(key)) {
-    for (const auto& [file, entry] : entries_) {
-      for (const BranchSummary& branch : entry.summary.branches) by_id_[branch.id] = &entry;
-    }
-  }
-  if (const auto seen = by_id_.find(key); seen != by_id_.end()) {
-    if (has_it(seen->second->file)) return seen->second->file;
-    by_id_.erase(seen);
-  }
+  if (const Entry* seen = last_with(std::string(id)); seen && has_it(seen->file)) return seen->file;
 
   const std::vector<std::string> files = tree_.scan().files;
   for (const std::string& file : files) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -22,6 +23,7 @@ class Index {
     FileSummary summary;
     bool reused = false;
     std::uint64_t look = 0;  // When it was last found to be current.
+    bool is_listed = false;  // In by_id_, or waiting to be.
   };
 
   Index(SourceTree& tree, Contents& contents, const Store& store);
@@ -36,6 +38,8 @@ class Index {
 
   // Indexes the whole source only if no summary, however old, knows the id.
   std::optional<std::string> file_with(std::string_view id);
+  // The entry in memory that last had the branch or global, however old. It reads nothing.
+  const Entry* last_with(const std::string& id);
 
  private:
   void update(Entry& entry);
@@ -46,6 +50,7 @@ class Index {
   std::uint64_t look_ = 1;
   std::unordered_map<std::string, Entry> entries_;
   std::unordered_map<std::string, const Entry*> by_id_;  // Where each id was last seen.
+  std::set<Entry*> unlisted_;
 };
 
 }  // namespace branchseed

@@ -2,6 +2,7 @@
 
 #include <exception>
 
+#include "engine/goals.h"
 #include "pools/globals.h"
 
 namespace branchseed {
@@ -18,7 +19,7 @@ const char* site_of(const cfg::Branch& branch) {
   return branch.handler ? "except" : "for";
 }
 
-void list_branches(const SourceFile& file, FileSummary& summary) {
+void list_branches(Goals goals, const SourceFile& file, FileSummary& summary) {
   const ir::Module& module = *file.source.module;
   const cfg::ModuleGraphs& graphs = file.graphs;
   summary.decisions = static_cast<std::uint32_t>(graphs.decisions.size());
@@ -39,7 +40,7 @@ void list_branches(const SourceFile& file, FileSummary& summary) {
         .begin = location(module, branch.span.begin),
         .end = location(module, branch.span.end),
         .choice = {pools::Pool::kBoth, "the file could not be analysed"},
-        .possible = {cfg::possible(graphs, {index, false}), cfg::possible(graphs, {index, true})},
+        .exemptions = goals.exemptions(file, index),
         .gate = cfg::gate_of(graphs.graph(*branch.scope), branch.vertex),
     });
   }
@@ -54,7 +55,7 @@ void analyse(SourceTree& tree, Contents& contents, const std::string& path, File
   Project project(tree, contents, search_path(path, summary.hints, tree.folder()));
   const SourceFile& file = project.open(path);
   summary.module = file.source.name;
-  list_branches(file, summary);
+  list_branches(Goals(project), file, summary);
   evaluator::Program program(project);
   std::vector<pools::Choice> choices = pools::choose_pools(program, file.source, file.graphs);
   for (std::size_t i = 0; i < summary.branches.size(); ++i) {

@@ -1,11 +1,11 @@
 // What the index knows of one file: enough to list its branches, probes and goals without parsing.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "cfg/goals.h"
 #include "cfg/reach.h"
 #include "engine/project/project.h"
 #include "pools/choice.h"
@@ -27,8 +27,10 @@ struct BranchSummary {
   Location begin;
   Location end;
   pools::Choice choice;
-  std::array<bool, 2> possible{};  // By outcome.
+  cfg::Exemptions exemptions{};
   cfg::Gate gate;
+
+  bool is_goal(bool outcome) const { return exemptions[outcome] == cfg::Exemption::kNone; }
 };
 
 // A use of a global that has a dynamic pool; see pools/globals.h.

@@ -58,7 +58,7 @@ Marking marking_of(const FileView& file, const Drawing& drawing, const Drawing::
                    bool is_recorded) {
   if (!arrow.outcome) return {};
   const BranchView& branch = file.branches[*drawing.nodes[arrow.from].branch];
-  const bool is_never = is_recorded && !branch.outcomes[*arrow.outcome].taken;
+  const bool is_never = is_recorded && branch.outcomes[*arrow.outcome].is_open();
   return {fmt::format("{}{}", is_never ? "never " : "", *arrow.outcome), is_never};
 }
 

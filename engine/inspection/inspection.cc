@@ -35,7 +35,15 @@ FileView outline(const Engine::State& state, const Index::Entry& entry, const In
       }
       outcome.taken = whole.context ? state.recorded.taken(summary.id, value, *whole.context)
                                     : state.recorded.taken(summary.id, value);
-      outcome.possible = summary.possible[value] || !outcome.contexts.empty();
+      outcome.exemption = summary.exemptions[value];
+      outcome.possible =
+          summary.is_goal(value) ||
+          (outcome.exemption == cfg::Exemption::kImpossible && !outcome.contexts.empty());
+      const std::vector<std::string> once = state.recorded.stale_contexts(summary.id, value);
+      outcome.stale =
+          outcome.is_open() &&
+          (whole.context ? std::ranges::binary_search(once, *whole.context) : !once.empty());
+      outcome.presumed = outcome.possible && outcome.taken && state.auditor.is_presumed(summary.id);
     }
   }
   return view;
@@ -113,8 +121,8 @@ Inspection assemble(Engine::State& state, const Request& request) {
 }  // namespace
 
 std::string_view name(Status status) {
-  constexpr std::array<std::string_view, 6> kNames{"taken",       "missed",    "blocked",
-                                                   "interrupted", "unreached", "impossible"};
+  constexpr std::array<std::string_view, 7> kNames{
+      "taken", "missed", "blocked", "interrupted", "unreached", "impossible", "exempt"};
   return kNames[static_cast<std::size_t>(status)];
 }
 
@@ -128,14 +136,17 @@ std::vector<std::string> Suggestion::statements(bool standalone) const {
 }
 
 Status BranchView::status(bool outcome) const {
-  if (outcomes[outcome].taken) return Status::kTaken;
-  return outcomes[outcome].possible ? approach.status : Status::kImpossible;
+  const OutcomeView& view = outcomes[outcome];
+  if (view.possible) return view.taken ? Status::kTaken : approach.status;
+  return view.exemption == cfg::Exemption::kImpossible ? Status::kImpossible : Status::kExempt;
 }
 
 void Tally::add(const BranchView& branch) {
   for (const OutcomeView& outcome : branch.outcomes) {
-    taken += outcome.taken ? 1 : 0;
+    taken += outcome.possible && outcome.taken ? 1 : 0;
     possible += outcome.possible ? 1 : 0;
+    stale += outcome.stale ? 1 : 0;
+    presumed += outcome.presumed ? 1 : 0;
   }
 }
 
@@ -148,8 +159,7 @@ Tally FileView::tally() const {
 Tally Inspection::tally() const {
   Tally sum;
   for (const FileView& file : files) {
-    const Tally part = file.tally();
-    sum = {sum.taken + part.taken, sum.possible + part.possible};
+    for (const cfg::BranchIndex index : file.focus.branches) sum.add(file.branches[index]);
   }
   return sum;
 }

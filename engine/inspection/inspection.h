@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "cfg/goals.h"
 #include "cfg/reach.h"
 #include "engine/engine.h"
 #include "engine/inspection/drawing.h"
@@ -21,6 +22,7 @@ enum class Status : std::uint8_t {
   kInterrupted,  // No branch turned them away, and yet none got here.
   kUnreached,    // No run came to any branch of its function.
   kImpossible,
+  kExempt,  // No goal, whether it was taken or not.
 };
 std::string_view name(Status status);
 
@@ -49,8 +51,11 @@ struct Suggestion {
 };
 
 struct OutcomeView {
-  bool possible = false;
+  cfg::Exemption exemption = cfg::Exemption::kNone;
+  bool possible = false;  // It counts: as a goal, or as a run took what seemed impossible.
   bool taken = false;
+  bool stale = false;      // Not taken, except by code that has changed since.
+  bool presumed = false;   // Taken, by a record that does not say which code made it.
   std::size_t behind = 0;  // Outcomes of unreached branches whose nearest way leads through this.
   std::vector<std::uint32_t> contexts;  // Those that took it, in Inspection::contexts.
   std::vector<Record> records;
@@ -77,6 +82,8 @@ struct BranchView {
 struct Tally {
   std::size_t taken = 0;
   std::size_t possible = 0;
+  std::size_t stale = 0;
+  std::size_t presumed = 0;
 
   void add(const BranchView& branch);
 };

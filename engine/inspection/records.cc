@@ -66,7 +66,7 @@ std::vector<const pools::Observation*> choose(const pools::DynamicPools& recorde
   const auto with_outcome = [&](std::span<const pools::Observation> pool) {
     Pool part;
     for (const pools::Observation& seen : pool) {
-      if (seen.outcome == outcome) part.push_back(&seen);
+      if (seen.outcome == outcome && !seen.stale) part.push_back(&seen);
     }
     return part;
   };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/goals.h"
 #include "engine/printable.h"
 
 namespace branchseed {
@@ -129,6 +130,7 @@ std::vector<Solved> Reach::solve(std::size_t k, std::size_t steps) {
   Seeder seeder(*project_, recorded_);
   std::size_t spent = 0;
   const solver::Callee& entry = functions_.front();
+  Goals goals(*project_);
   std::vector<Solved> solved;
   for (const solver::Callee& function : functions_) {
     // Only a name from another file needs its module.
@@ -138,7 +140,8 @@ std::vector<Solved> Reach::solve(std::size_t k, std::size_t steps) {
     bool is_entered = &function == &entry;
     query.steps = std::min(query.steps, is_entered ? steps / kLeastOwnGoals : kStepsPerFarGoal);
     for (const cfg::BranchIndex index : graphs.graph(*function.scope).branches()) {
-      for (const bool outcome : {true, false}) {
+      const std::vector<bool> outcomes = goals.at(*function.file, index);
+      for (const bool outcome : outcomes) {
         if (spent >= steps) return solved;
         const Target goal{function.file, graphs.branches[index].decision, index, outcome};
         SeedReply reply = reply_or_none(seeder, goal, query);
@@ -147,7 +150,7 @@ std::vector<Solved> Reach::solve(std::size_t k, std::size_t steps) {
         is_entered |= !solved.back().seeds.empty();
       }
       // A search that fails costs the most, and the later branches lie behind this one.
-      if (!is_entered) break;
+      if (!is_entered && !outcomes.empty()) break;
     }
   }
   return solved;

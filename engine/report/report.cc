@@ -66,6 +66,9 @@ Json branch_summary(const BranchView& branch) {
       {"ways", list(branch.gate.any_of, way_json)},
       {"callWays", list(branch.call_gate, way_json)},
       {"possible", list(branch.outcomes, [](const OutcomeView& one) { return one.possible; })},
+      {"exemption", list(branch.outcomes,
+                         [](const OutcomeView& one) { return static_cast<int>(one.exemption); })},
+      {"stale", list(branch.outcomes, [](const OutcomeView& one) { return one.stale; })},
       {"takenBy", list(branch.outcomes, [](const OutcomeView& one) { return runs(one.contexts); })},
       {"prospect", list(branch.outcomes, prospect)}};
 }
@@ -168,6 +171,8 @@ std::string as_html(const Inspection& inspection, const Heading& heading) {
             {{"title", text(heading.title)},
              {"options", list(heading.options, text)},
              {"hasValues", heading.has_values},
+             {"stale", inspection.tally().stale},
+             {"unverified", inspection.tally().presumed},
              {"contexts", list(inspection.contexts, text)},
              {"branchless", inspection.files.size() - files.size()},
              {"files", std::move(files)}});

@@ -28,6 +28,10 @@ void each_field(const FullBranch& full, auto&& visit) {
   visit("end_column", full.branch.end_column);
   visit("taken_true", full.branch.taken_true);
   visit("taken_false", full.branch.taken_false);
+  visit("goal_true", full.branch.goal_true);
+  visit("goal_false", full.branch.goal_false);
+  visit("stale_true", full.branch.stale_true);
+  visit("stale_false", full.branch.stale_false);
 }
 
 // Text, a branch, or a goal.

@@ -93,10 +93,8 @@ void add_sighting(Engine& engine, std::string_view target, const Sighting& sight
   std::string record;
   Engine::State& state = engine.state();
   state.in_loop([&] {
-    const Target found = state.aim(target).towards(sighting.outcome);
-    const cfg::Outcome taken = single_outcome(found);
-    const std::string& id = found.file->graphs.branches[taken.branch].id;
-    pools::append_observation(record, {.branch = id, .outcome = taken.value}, operands, arguments);
+    pools::append_observation(record, state.event_at(target, sighting.outcome), operands,
+                              arguments);
   });
   engine.observe(record, sighting.start);
 }

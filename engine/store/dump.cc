@@ -24,7 +24,10 @@ std::string iso_time(std::uint64_t nanoseconds) {
 }
 
 Observation spelled(const pools::Observation& seen) {
-  Observation result{.outcome = seen.outcome, .context = seen.context, .time = iso_time(seen.time)};
+  Observation result{.outcome = seen.outcome,
+                     .context = seen.context,
+                     .time = iso_time(seen.time),
+                     .stale = seen.stale};
   for (const Value& operand : seen.operands) {
     result.operands.push_back(pools::recorded_text(operand));
   }
@@ -54,18 +57,25 @@ class Collector {
 };
 
 Pools Collector::with_recorded(BranchInfo branch) const {
+  const pools::DynamicPools& recorded = state_.recorded;
   std::set<std::string> contexts;
-  for (const bool outcome : {true, false}) {
-    std::vector<std::string> took = state_.recorded.contexts_that_took(branch.id, outcome);
+  const auto note = [&](std::vector<std::string> took) {
     if (context_) std::erase_if(took, [&](const std::string& name) { return name != *context_; });
-    (outcome ? branch.taken_true : branch.taken_false) = !took.empty();
     contexts.insert(took.begin(), took.end());
+    return !took.empty();
+  };
+  for (const bool outcome : {true, false}) {
+    const bool taken = note(recorded.contexts_that_took(branch.id, outcome));
+    const bool stale = note(recorded.stale_contexts(branch.id, outcome));
+    (outcome ? branch.taken_true : branch.taken_false) = taken;
+    (outcome ? branch.stale_true : branch.stale_false) = stale && !taken;
   }
   Pools result{.branch = std::move(branch)};
   result.withheld = state_.recorded.withheld(result.branch.id);
   for (const std::string& context : contexts) {
-    for (const pools::Observation& seen : state_.recorded.of(result.branch.id, context)) {
-      result.observations.push_back(spelled(seen));
+    const std::string& id = result.branch.id;
+    for (const auto pool : {recorded.of(id, context), recorded.stale_of(id, context)}) {
+      for (const pools::Observation& seen : pool) result.observations.push_back(spelled(seen));
     }
   }
   return result;
@@ -87,7 +97,10 @@ void Collector::add_file(const Index::Entry& entry) {
     const BranchSummary& summary = entry.summary.branches[index];
     met_.insert(summary.id);
     Pools found = with_recorded(state_.describe(entry, summary));
-    if (context_ && !found.branch.taken_true && !found.branch.taken_false) continue;
+    const BranchInfo& info = found.branch;
+    if (context_ && !(info.taken_true || info.taken_false || info.stale_true || info.stale_false)) {
+      continue;
+    }
 
     Project& project = state_.workspace_for(entry.file).project;
     const SourceFile& file = project.open(entry.file);

@@ -17,6 +17,7 @@ struct Observation {
   std::string time;  // ISO 8601, in UTC.
   std::vector<std::string> operands;
   std::vector<std::pair<std::string, std::string>> arguments;
+  bool stale = false;
 };
 
 // For a global, and for what the source has no branch for, `branch` has only an id.

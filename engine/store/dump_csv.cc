@@ -55,7 +55,7 @@ void add_rows(const Pools& pools, std::string& out) {
   }
   std::size_t count = 0;
   for (const Observation& seen : pools.observations) {
-    const std::string when = where + ",dynamic," + number(++count) +
+    const std::string when = where + (seen.stale ? ",stale," : ",dynamic,") + number(++count) +
                              (seen.outcome ? ",true," : ",false,") + cell(seen.context) + ',' +
                              seen.time;
     for (std::size_t i = 0; i < seen.operands.size(); ++i) {

@@ -10,11 +10,8 @@ using Json = nlohmann::ordered_json;
 Json fields(const Observation& seen) {
   Json arguments = Json::object();
   for (const auto& [name, value] : seen.arguments) arguments[name] = value;
-  return {{"outcome", seen.outcome},
-          {"context", seen.context},
-          {"time", seen.time},
-          {"operands", seen.operands},
-          {"arguments", arguments}};
+  return {{"outcome", seen.outcome},   {"context", seen.context}, {"time", seen.time},
+          {"operands", seen.operands}, {"arguments", arguments},  {"stale", seen.stale}};
 }
 
 Json fields(const Pools& pools) {
@@ -30,6 +27,10 @@ Json fields(const Pools& pools) {
                      {"pool", branch.pool},
                      {"taken_true", branch.taken_true},
                      {"taken_false", branch.taken_false},
+                     {"goal_true", branch.goal_true},
+                     {"goal_false", branch.goal_false},
+                     {"stale_true", branch.stale_true},
+                     {"stale_false", branch.stale_false},
                      {"static", pools.constants}});
   }
   Json& dynamic = json["dynamic"] = Json::array();

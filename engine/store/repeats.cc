@@ -35,7 +35,7 @@ pools::LogReport RepeatFilter::read(std::string_view log) {
     const std::uint64_t hash = hash_without_time(record);
     const auto known = newest_.find(hash);
     if (known != newest_.end() && record.event.time <= known->second) return;
-    if (pools::read_log(record.bytes, pools_).damaged > 0) {
+    if (pools::read_log(record.bytes, pools_, {}, judge_).damaged > 0) {
       ++senseless;
       return;
     }

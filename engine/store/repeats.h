@@ -12,13 +12,15 @@ namespace branchseed::store {
 
 class RepeatFilter {
  public:
-  explicit RepeatFilter(pools::DynamicPools& pools) : pools_(pools) {}
+  RepeatFilter(pools::DynamicPools& pools, const pools::Judge& judge)
+      : pools_(pools), judge_(judge) {}
 
   // As pools::read_log().
   pools::LogReport read(std::string_view log);
 
  private:
   pools::DynamicPools& pools_;
+  const pools::Judge& judge_;
   std::unordered_map<std::uint64_t, std::uint64_t> newest_;  // The time, by a hash of the rest.
 };
 

@@ -30,10 +30,10 @@ bool is_understood(const pools::Record& record) {
   const std::string_view payload = record.bytes.substr(pools::kPayloadAt);
   const msgpack::object_handle parsed = msgpack::unpack(payload.data(), payload.size());
   const std::span fields = items_of(parsed.get());
-  if (record.type != RecordType::kObservation) return fields.size() == kCommonFields;
+  const std::size_t plain = fields.size() - (record.event.stamp.file.empty() ? 0 : 1);
+  if (record.type != RecordType::kObservation) return plain == kCommonFields;
   const std::span arguments(fields[6].via.map.ptr, fields[6].via.map.size);
-  return fields.size() == kObservationFields &&
-         std::ranges::none_of(items_of(fields[5]), has_later_tag) &&
+  return plain == kObservationFields && std::ranges::none_of(items_of(fields[5]), has_later_tag) &&
          std::ranges::none_of(arguments, has_later_tag, &msgpack::object_kv::val);
 }
 
@@ -41,7 +41,8 @@ bool is_understood(const pools::Record& record) {
 
 bool Sieve::add(const pools::Record& record) {
   const pools::Event& event = record.event;
-  Context& context = contexts_[std::string(event.context)];
+  Context& context =
+      contexts_[{std::string(event.context), std::string(event.stamp.file), event.stamp.code}];
   const std::uint64_t version = context.pools.version(event.branch);
   if (pools::read_log(record.bytes, context.pools).damaged > 0) return false;
 
@@ -66,7 +67,8 @@ bool Sieve::add(const pools::Record& record) {
 }
 
 void Sieve::for_each(const std::function<void(std::string_view)>& visit) const {
-  for (const auto& [name, context] : contexts_) {
+  for (const auto& [key, context] : contexts_) {
+    const auto& [name, stamped, code] = key;
     for (const auto& [id, held] : context.branches) {
       for (const auto& [moment, records] : held) {
         for (const std::string& record : records) visit(record);
@@ -76,7 +78,8 @@ void Sieve::for_each(const std::function<void(std::string_view)>& visit) const {
         if (!context.pools.taken(id, outcome)) continue;
         if (std::ranges::any_of(held, shows_it)) continue;
         std::string record;
-        pools::append_outcome(record, {.branch = id, .outcome = outcome, .context = name});
+        pools::append_outcome(
+            record, {.branch = id, .outcome = outcome, .context = name, .stamp = {stamped, code}});
         visit(record);
       }
     }

@@ -2,6 +2,7 @@
 //
 // That is what each context's own pools hold. The pool over any set of contexts follows from those:
 // whatever outranks an observation within its context also outranks it among more of them.
+// Any state of the code may be checked out again, so each stamp has pools of its own too.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +11,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "pools/log.h"
@@ -34,7 +36,8 @@ class Sieve {
     std::map<std::string, Observations, std::less<>> branches;
   };
 
-  std::map<std::string, Context, std::less<>> contexts_;
+  // By name, and by the stamp's file and code.
+  std::map<std::tuple<std::string, std::string, std::uint64_t>, Context> contexts_;
   std::set<std::string> verbatim_;
 };
 

@@ -123,12 +123,7 @@ void Planner::enter(Plan& plan, const SourceFile& file, const ir::Scope& scope) 
   if (std::ranges::count(plan.files, mentions) == 0) plan.files.push_back(mentions);
   for (const cfg::BranchIndex index : file.graphs.graph(scope).branches()) {
     const cfg::Branch& branch = file.graphs.branches[index];
-    // Such as the last operand of `body or {}`.
-    if (const ir::Expr* test = branch.condition;
-        test != nullptr && ir::children(*test).empty() && test->as<ir::Name>() == nullptr) {
-      continue;
-    }
-    for (const bool outcome : {true, false}) {
+    for (const bool outcome : goals_.at(file, index)) {
       plan.goals.push_back({&file, branch.decision, index, outcome});
     }
   }

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/goals.h"
 #include "engine/solver/search.h"
 #include "engine/web/endpoint.h"
 #include "engine/web/provenance.h"
@@ -97,6 +98,7 @@ class Planner {
   ServerState state_;
   solver::Speller speller_;
   std::map<const SourceFile*, solver::Mentions> mentions_;
+  Goals goals_{site_->sources()};
   std::vector<Plan> plans_;
   std::deque<Planned> requests_;
   std::map<std::string, std::size_t> by_script_;

@@ -27,6 +27,17 @@ class Branch:
     taken_true: bool
     """Whether that outcome was recorded, or reported as covered."""
     taken_false: bool
+    goal_true: bool
+    """Whether that outcome is a goal: not dead, constant, up to the interpreter, or exempted."""
+    goal_false: bool
+    stale_true: bool
+    """Whether it was taken only by code that has changed since."""
+    stale_false: bool
+
+    @property
+    def outcomes(self) -> tuple[bool, ...]:
+        """Those that are goals."""
+        return (True,) * self.goal_true + (False,) * self.goal_false
 
 
 @dataclass(frozen=True, slots=True)

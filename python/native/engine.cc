@@ -14,8 +14,8 @@ using Strings = std::vector<std::string>;
 
 nb::tuple fields(const BranchInfo& b) {
   return nb::make_tuple(b.id, b.file, b.function, b.line, b.column, b.kind, b.text, b.pool,
-                        b.observed, b.reason, b.end_line, b.end_column, b.taken_true,
-                        b.taken_false);
+                        b.observed, b.reason, b.end_line, b.end_column, b.taken_true, b.taken_false,
+                        b.goal_true, b.goal_false, b.stale_true, b.stale_false);
 }
 
 using python::fields;

@@ -114,6 +114,7 @@ class LogSession : public Session {
   // Returns what the rewriter needs: the file's name in the log, its line keys by line, the ids of
   // the branches whose pool is dynamic alone, and where secrets are read.
   nb::tuple learn(Engine& engine, const std::string& path) {
+    learn_stamps(engine, path);
     RecordingPlan plan = plan_recording(engine, path, judge_.names());
     for (auto& [id, exposure] : plan.secrets.pools) exposures_[id] = std::move(exposure);
     const nb::dict keys;
@@ -149,8 +150,10 @@ class LogSession : public Session {
       if (news) branch.backoff.reset();
     }
     if (!news && !due && !first) return false;
-    const pools::Event event{
-        .branch = probe.plan().id, .outcome = outcome, .context = written_name(label)};
+    const pools::Event event{.branch = probe.plan().id,
+                             .outcome = outcome,
+                             .context = written_name(label),
+                             .stamp = stamps_[probe.plan().id]};
     if (news || due) {
       observe(event, *operands, probe.arguments(), notes);
     } else {
@@ -191,6 +194,20 @@ class LogSession : public Session {
   }
 
  private:
+  // A file that is loaded again may come with new imports, and what it does is then news again.
+  void learn_stamps(Engine& engine, const std::string& path) {
+    const bool afresh = id_paths_.empty() || id_paths_.contains(path);
+    const BranchStamps found = branch_stamps(engine, path, afresh);
+    const std::string& id_path = id_paths_.try_emplace(path, found.id_path).first->second;
+    bool has_changed = false;
+    for (const auto& [id, code] : found.codes) {
+      pools::Stamp& stamp = stamps_[id];
+      has_changed |= !stamp.file.empty() && stamp.code != code;
+      stamp = {id_path, code};
+    }
+    if (has_changed) notebook_ = {};
+  }
+
   // A context that was forgotten must be recorded anew when it runs again.
   void check_log() {
     if (writer_.has_lost_log()) notebook_ = {};
@@ -242,6 +259,8 @@ class LogSession : public Session {
   secrets::Judge judge_;
   Openings openings_{judge_.origins()};
   std::unordered_map<std::string, secrets::Exposure> exposures_;
+  std::unordered_map<std::string, std::string> id_paths_;  // Of the files learnt, by path.
+  std::unordered_map<std::string, pools::Stamp> stamps_;   // By branch or global.
   Notebook notebook_;
   std::uint64_t newest_label_ = 0;
   // By context and file. They go out with the next record, or when their block ends.

@@ -1,6 +1,14 @@
 // The panel for the chosen branch: its outcomes, its pools and its function's graph.
 
 const LISTED_CONTEXTS = 4;
+// By cfg::Exemption.
+const EXEMPTIONS = [
+  "",
+  "no run can take it",
+  "not a goal, as the operand is a constant",
+  "not a goal, as the interpreter decides",
+  "not a goal, as a pragma exempts it",
+];
 
 function recordsOf(branch, outcome) {
   const { records } = detailsOf(branch).outcomes[outcome];
@@ -71,10 +79,9 @@ function takenIn(branch, outcome) {
 }
 
 function outcomeCard(branch, outcome) {
-  const status = branch.taken[outcome] ? "taken" : isOpen(branch, outcome) ? "never" : "impossible";
-  const verdict = { taken: "taken", never: "never taken", impossible: "no run can take it" }[
-    status
-  ];
+  const status = isMet(branch, outcome) ? "taken" : isOpen(branch, outcome) ? "never" : "impossible";
+  const exemption = EXEMPTIONS[branch.exemption[outcome]];
+  const verdict = { taken: "taken", never: "never taken", impossible: exemption }[status];
   const seeds = status !== "impossible" && seedList(branch, outcome);
   const isExplained = status === "never" && isReached(branch);
   return html(
@@ -86,6 +93,8 @@ function outcomeCard(branch, outcome) {
       `${outcomeName(branch, outcome)}: ${verdict}`,
       isExplained && html("span.why", {}, explanation(branch), behindText(branch, outcome)),
     ),
+    branch.stale[outcome] &&
+      html("p.faint", {}, "Stale: only code that has changed since took it."),
     takenIn(branch, outcome),
     recordList(branch, outcome),
     status === "taken" && isUncovered(branch)

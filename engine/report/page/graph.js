@@ -50,7 +50,7 @@ function loopPoints({ x, y, width, height }) {
 
 function drawArrow({ source, points = loopPoints(source), isException, outcome }) {
   const isOutcome = outcome !== undefined;
-  const style = isOutcome ? (source.branch.taken[outcome] ? "taken" : "never") : "plain";
+  const style = isOutcome ? outcomeStyle(source.branch, outcome) : "plain";
   let path = `M${points[0]}`;
   points.slice(1).forEach(([x, y], i) => {
     const middle = (points[i][1] + y) / 2;

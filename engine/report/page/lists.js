@@ -79,6 +79,10 @@ function branchRow({ branch, outcome }) {
   );
 }
 
+const caution = (lead, outcomes, why) =>
+  outcomes > 0 &&
+  html("p.warning", {}, `${lead}: ${counted(outcomes, "outcome")} ${why}; trace again.`);
+
 function overview() {
   const total = tally(allBranches);
   const goals = openGoals();
@@ -110,7 +114,10 @@ function overview() {
           ),
         ),
       ),
+      caution("Set aside as stale", report.stale, "taken by code that has changed since"),
+      caution("Unverified", report.unverified, "from logs that do not say which code ran"),
       !isRecorded &&
+        report.stale === 0 &&
         html(
           "p.warning",
           {},

@@ -16,17 +16,18 @@ const detailsOf = (branch) => contentsOf(branch.file).branches[branch.index];
 const functionOf = (branch) => branch.file.functions[branch.scope];
 const isReached = (branch) => branch.taken[0] || branch.taken[1];
 const isOpen = (branch, outcome) => branch.possible[outcome] && !branch.taken[outcome];
+const isMet = (branch, outcome) => branch.possible[outcome] && branch.taken[outcome];
 const isUncovered = (branch) => isOpen(branch, 0) || isOpen(branch, 1);
 
 function coverageOf(branch) {
-  if (!isUncovered(branch)) return isReached(branch) ? "full" : "dead";
+  if (!isUncovered(branch)) return isMet(branch, 0) || isMet(branch, 1) ? "full" : "dead";
   return isReached(branch) ? "part" : "none";
 }
 
 function tally(branches) {
   const sum = { taken: 0, possible: 0 };
   for (const branch of branches) {
-    sum.taken += branch.taken[0] + branch.taken[1];
+    sum.taken += isMet(branch, 0) + isMet(branch, 1);
     sum.possible += branch.possible[0] + branch.possible[1];
   }
   return sum;

@@ -43,12 +43,16 @@ const COVERAGE_NAMES = {
   full: "all outcomes taken",
   part: "one outcome never taken",
   none: "never reached",
-  dead: "no run can reach it",
+  dead: "no outcome is a goal",
 };
 
 // A disc, a half disc or a ring, so that colour is not the only sign.
 const mark = (coverage) =>
   html(`span.mark.${coverage}`, { role: "img", "aria-label": COVERAGE_NAMES[coverage] });
+
+function outcomeStyle(branch, outcome) {
+  return branch.taken[outcome] ? "taken" : isOpen(branch, outcome) ? "never" : "plain";
+}
 
 function outcomeName(branch, outcome) {
   const glosses = { for: ["no item left", "an item"], except: ["nothing raised", "caught"] };

@@ -40,7 +40,7 @@ class Progress:
         self._branches: dict[str, list[Branch]] = collections.defaultdict(list)
         for branch in branches:
             siblings = self._branches[branch.function]
-            for goal in (branch.id, True), (branch.id, False):
+            for goal in ((branch.id, value) for value in branch.outcomes):
                 if goal in self._awaited:
                     self.targets[goal] = Target(goal, branch, len(siblings))
             siblings.append(branch)

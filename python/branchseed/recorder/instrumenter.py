@@ -36,6 +36,7 @@ class Instrumenter:
         self._real_source = os.path.realpath(self._source)
         self._paths: dict[str, str | None] = {}
         self._plans: dict[str, tuple[bytes, Plan | None]] = {}
+        self._loaded: set[str] = set()
         self._twins: dict[str, tuple[bytes, dict[CodeType, CodeType]]] = {}
 
     def covers(self, filename: str) -> bool:
@@ -54,6 +55,11 @@ class Instrumenter:
         checker's, and stays. pytest's is the exception: `asserts` repeats its pass over the tree.
         """
         filename = code.co_filename
+        if filename in self._loaded:
+            # It takes its names from its imports anew, so its stamps must follow their edits.
+            self._plans.pop(self._path_of(filename) or "", None)
+            self._twins.pop(filename, None)
+        self._loaded.add(filename)
         with _failure_reported(filename):
             source, plan = self._plan(filename)
             if plan and (asserts or code == plain_code(filename, source)):

@@ -112,7 +112,8 @@ def test_running_what_it_suggests_leaves_nothing_uncovered(shop):
     assert len(goals) == 11
     scripts = ["\n".join(goal["seeds"][0]["script"]) for goal in goals]
     shop.run("trace", sys.executable, "-c", f"for script in {scripts!r}: exec(script, {{}})")
-    assert shop.json("show", "--uncovered") == {"outcomes": 19, "taken": 19, "goals": []}
+    counts = {"outcomes": 19, "taken": 19, "stale": 0, "unverified": 0}
+    assert shop.json("show", "--uncovered") == counts | {"goals": []}
     assert "Nothing is left to take." in shop.run("show", "--uncovered").stdout
 
 

@@ -30,6 +30,10 @@ def test_both_pools_as_json(shop):
         "pool": "dynamic",
         "taken_true": False,
         "taken_false": True,
+        "goal_true": True,
+        "goal_false": True,
+        "stale_true": False,
+        "stale_false": False,
         "dynamic": [
             {
                 "outcome": False,
@@ -37,6 +41,7 @@ def test_both_pools_as_json(shop):
                 "time": "2023-11-14T22:13:20.000001Z",
                 "operands": ["'guess'", "'V'"],
                 "arguments": {"code": "'guess'"},
+                "stale": False,
             }
         ],
         "withheld": ["token"],

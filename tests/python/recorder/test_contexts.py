@@ -176,7 +176,7 @@ def test_lines_follow_edits_and_other_checkouts(project, load, tmp_path):
     text = (copy / "subject.py").read_text().replace("int(path)", "float(path)")
     (copy / "subject.py").write_text("# Two more\n# lines.\n" + text, newline="\r\n")
     for source in (copy, copy / "subject.py"):
-        assert lines(branchseed.Engine(source, project.store), "run") == [10, 13, 16, 18]
+        assert lines(branchseed.Engine(source, project.store), "run") == [16, 18]
 
 
 def test_a_child_that_never_leaves_the_block_loses_no_line(project, load):

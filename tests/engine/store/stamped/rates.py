@@ -1,0 +1,3 @@
+"""A constant that the stamped store depends on."""
+
+FREE = 50
