@@ -13,7 +13,7 @@ from branchseed.explore import limits
 from branchseed.explore.errors import ExploreError, WrongCallError
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Means, Setup
-from branchseed.explore.search.archive import Archive, outcomes
+from branchseed.explore.search.archive import Archive
 from branchseed.explore.search.loop import Search
 from branchseed.explore.variant import Parts, Variant
 from branchseed.explore.writer.suite import write_suite
@@ -125,7 +125,7 @@ def explore(
     missed = tuple(
         Missed(branch, outcome, _cause(archive, branch, outcome))
         for branch in branches
-        for outcome in outcomes(branch)
+        for outcome in branch.outcomes
         if (branch.id, outcome) not in suite.covered
     )
     arrangement = sandbox.setup.arrangement

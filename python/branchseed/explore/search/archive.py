@@ -39,12 +39,6 @@ class Test:
 Target = targets.Target[Test]
 
 
-def outcomes(branch: Branch) -> tuple[bool, ...]:
-    """Those that are goals: `while True` and `case _` cannot be false."""
-    certain = branch.text in ("True", "1") or (branch.kind, branch.text) == ("case", "_")
-    return (True,) if certain else (True, False)
-
-
 class Archive:
     def __init__(self, branches: Sequence[Branch], imported: Iterable[Goal]) -> None:
         self.best: dict[Objective, Test] = {}
@@ -55,7 +49,7 @@ class Archive:
         self._branches: dict[str, list[Branch]] = {}
         for branch in branches:
             siblings = self._branches.setdefault(branch.function, [])
-            for outcome in outcomes(branch):
+            for outcome in branch.outcomes:
                 goal = (branch.id, outcome)
                 self.targets[goal] = Target(goal, branch, len(siblings))
             siblings.append(branch)
