@@ -5,7 +5,6 @@
 #include "extractor/evaluator/classes.h"
 #include "extractor/evaluator/effects.h"
 #include "extractor/evaluator/interpreter.h"
-#include "extractor/evaluator/layout.h"
 
 namespace branchseed::solver {
 namespace {
@@ -163,7 +162,6 @@ Recipe Makers::call_of(const Value& callee, const ir::Scope* scope) {
   }
   const Value* initialiser = own->find("__init__");
   const Value* allocator = own->find("__new__");
-  if (allocator != nullptr && initialiser == filler_of(*own)) initialiser = nullptr;
   if (initialiser != nullptr) {
     recipe.slots = slots_of(*initialiser, scope, true, recipe.by_position);
   }

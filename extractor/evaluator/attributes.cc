@@ -32,10 +32,11 @@ bool is_object_method(std::string_view name) {
 // What Python or the standard library adds to some classes.
 bool may_be_added(std::string_view name) {
   static constexpr auto kNames = std::to_array<std::string_view>(
-      {"__abstractmethods__", "__annotations__", "__base__", "__dataclass_fields__",
-       "__dataclass_params__", "__dict__", "__dir__", "__module__", "__orig_bases__",
-       "__orig_class__", "__parameters__", "__sizeof__", "__subclasshook__", "__weakref__",
-       "_field_defaults", "_member_map_", "_member_names_", "_value2member_map_"});
+      {"__abstractmethods__",  "__annotations__", "__base__",         "__dataclass_fields__",
+       "__dataclass_params__", "__dict__",        "__dir__",          "__module__",
+       "__orig_bases__",       "__orig_class__",  "__objclass__",     "__replace__",
+       "__parameters__",       "__sizeof__",      "__subclasshook__", "__weakref__",
+       "_field_defaults",      "_member_map_",    "_member_names_",   "_value2member_map_"});
   return std::ranges::find(kNames, name) != kNames.end();
 }
 
@@ -92,9 +93,10 @@ Found inherited_attribute(Interpreter& vm, const Class& type, const Value& insta
   const std::string_view base = base_type_name(type.base_kind);
   const bool from_base = !base.empty() && library::has_attribute(base, name) == true;
   if (!from_base && (type.is_open || !is_object_method(name))) {
-    const bool may_exist =
-        type.is_open || (type.derives_from("BaseException") && name != "message") ||
-        may_be_added(name) || (!instance.known() && (name == "__call__" || has_slot(type, name)));
+    const bool may_exist = type.is_open ||
+                           (type.derives_from("BaseException") && name != "message") ||
+                           may_be_added(name) || (type.is_enum && is_dunder(name)) ||
+                           (!instance.known() && (name == "__call__" || has_slot(type, name)));
     return may_exist ? Found(vm.opaque({instance})) : std::nullopt;
   }
   if (type.is_open) vm.doubt();
@@ -144,26 +146,31 @@ Found super_attribute(Interpreter& vm, const Super& super, const std::string& na
   const auto* after = super.owner.as<Class>();
   if (own == nullptr || after == nullptr) return vm.opaque({super.receiver});
   const Value self = instance != nullptr ? super.receiver : Value();
-  const Value* found = own->find(name, after);
-  if (found != nullptr && (found != filler_of(*own) || after->module->is_model)) {
+  if (const Value* found = own->find(name, after)) {
     return name == "__new__" ? *found : bind_attribute(vm, Value(*found), self, type);
   }
   return inherited_attribute(vm, *own, self, name);
 }
 
 Found external_attribute(Interpreter& vm, const External& outside, const std::string& name) {
+  if (outside.primitive == nullptr) {
+    if (const Found model = vm.program.model(outside.name)) return find_attribute(vm, *model, name);
+  }
   if (name == "__name__" && outside.is_definite) {
     return text(std::string_view(outside.name).substr(outside.name.rfind('.') + 1));
   }
-  if (outside.primitive == nullptr) {
-    if (const Found model = vm.program.model(outside.name)) {
-      const auto* type = model->as<Class>();
-      if (name == "__init__" && type != nullptr && is_immutable(*type)) return vm.opaque({});
-      return find_attribute(vm, *model, name);
-    }
-  }
   if (!is_dunder(name) && library::has_attribute(outside.name, name) == false) return std::nullopt;
   return vm.program.external(outside.name + "." + name);
+}
+
+Value docstring(const ir::Scope& scope) {
+  const auto* first = scope.body.empty() ? nullptr : scope.body.front()->as<ir::Evaluate>();
+  const auto* constant = first != nullptr ? first->value->as<ir::Constant>() : nullptr;
+  if (constant == nullptr || !constant->value.is(Kind::kStr)) return Value::none();
+  // From Python 3.13, the compiler takes the indentation out.
+  const Text& words = constant->value.text();
+  return guessed(constant->value,
+                 words.starts_with(U' ') || words.find_first_of(U"\t\n") != Text::npos);
 }
 
 Found function_attribute(Interpreter& vm, const Function& function, const std::string& name) {
@@ -171,7 +178,9 @@ Found function_attribute(Interpreter& vm, const Function& function, const std::s
   if (name == "__name__") return text(function.scope->name);
   if (name == "__module__") return text(function.closure->module->name);
   if (name == "__globals__") unsettle_by_source(vm, *function.closure->module, {});
-  if (name == "__doc__" || name == "__qualname__") return guessed(text(function.scope->qualified));
+  if (name == "__qualname__") return guessed(text(function.scope->qualified));
+  if (name == "__doc__")
+    return guessed(docstring(*function.scope), function.closure->module->is_model);
   return is_dunder(name) && name != "__wrapped__" ? Found(vm.opaque({})) : std::nullopt;
 }
 
@@ -277,7 +286,12 @@ void check_room(Interpreter& vm, const Value& object, const std::string& name) {
   const auto* instance = object.as<Instance>();
   const Class* type = instance != nullptr ? instance->project_class() : nullptr;
   if (type == nullptr) return;
-  if (is_fixed_field(*type, name) && instance->attributes.find(name) != nullptr) vm.doubt();
+  if (type->is_enum && (name == "name" || name == "value") &&
+      instance->attributes.find(name) != nullptr)
+    vm.doubt();
+  const library::Primitive* inherited =
+      library::find(std::string(base_type_name(type->base_kind)) + "." + name);
+  if (inherited != nullptr && inherited->use == library::Use::kProperty) vm.doubt();
   const std::optional<bool> has_room = has_dict(*type);
   if (has_room == true || has_slot(*type, name)) return;
   if (!has_room) return vm.doubt();
@@ -338,7 +352,7 @@ Found find_plain_attribute(Interpreter& vm, const Value& object, const std::stri
   }
   if (name == "__class__") return type_of(vm, object);
   if (name == "__dict__") {
-    if (type != nullptr && has_dict(*type) != true) return vm.opaque({object});
+    if (type != nullptr && (type->is_enum || has_dict(*type) != true)) return vm.opaque({object});
     return call_model(vm, "_Attributes", {object});
   }
   if (!is_dunder(name) && instance->attributes.find(kUnsettled) != nullptr)
@@ -406,7 +420,9 @@ void set_attribute(Interpreter& vm, const Value& object, const std::string& name
     if (call_special(vm, object, value ? "__setattr__" : "__delattr__", arguments)) return;
     const Class* type = instance->project_class();
     if (type != nullptr && type->is_open) vm.doubt();
-    if (type != nullptr && type->is_frozen) vm.raise("AttributeError", "the instance is frozen");
+    if (type != nullptr && type->is_frozen) {
+      vm.raise("dataclasses.FrozenInstanceError", "the instance is frozen");
+    }
   }
   set_plain_attribute(vm, object, name, std::move(value));
 }

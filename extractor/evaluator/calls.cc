@@ -8,6 +8,7 @@
 #include "extractor/evaluator/classes.h"
 #include "extractor/evaluator/expressions.h"
 #include "extractor/evaluator/generator.h"
+#include "extractor/evaluator/models.h"
 #include "extractor/evaluator/records.h"
 #include "extractor/evaluator/statements.h"
 
@@ -25,13 +26,45 @@ Value call_function(Interpreter& vm, const Function& function, CallArguments arg
   frame->module = function.closure->module;
   frame->parent = function.closure;
   frame->result = Value::none();
-  frame->arguments = bind_arguments(vm, scope.parameters, function.defaults, std::move(arguments));
+  try {
+    frame->arguments =
+        bind_arguments(vm, scope.parameters, function.defaults, std::move(arguments));
+  } catch (const Thrown&) {
+    if (!is_stand_in(*frame->module)) throw;
+    return vm.opaque({});  // The real function may have a parameter that its model lacks.
+  }
   for (std::size_t i = 0; i < scope.parameters.size(); ++i) {
     frame->locals.set(scope.parameters[i].name, frame->arguments[i]);
   }
   if (scope.is_generator) return vm.generators.emplace_back(make<Generator>(vm, std::move(frame)));
   if (scope.is_async) return make<Coroutine>(std::move(frame));
   return run_body(vm, *frame);
+}
+
+// Whether a step tripped over a value's type. The real library may take that value, or refuse it
+// in another way, unless its model declares `_SAME_STEPS`.
+bool is_slip(const Value& exception) {
+  const auto* error = exception.as<Instance>();
+  if (error == nullptr ||
+      !(is_external(error->type, "TypeError") || is_external(error->type, "AttributeError"))) {
+    return false;
+  }
+  // Only the evaluator's own faults have a guess in a sure tuple; see also run_raise().
+  const Value* args = error->attributes.find("args");
+  return args != nullptr && !args->guess && is_doubtful(*args);
+}
+
+void run_model(Interpreter& vm, Frame& frame) {
+  try {
+    run_block(vm, frame, frame.scope->body);
+  } catch (const Thrown& thrown) {
+    // An exception ends a generator, where the real iterator could go on.
+    const bool is_own =
+        frame.scope->is_generator ||
+        (is_slip(thrown.exception) && frame.module->frame->locals.find("_SAME_STEPS") == nullptr);
+    if (is_own && is_stand_in(*frame.module)) vm.doubt();
+    throw;
+  }
 }
 
 // The value of a parameter that the call does not supply.
@@ -120,7 +153,11 @@ Value run_body(Interpreter& vm, Frame& frame) {
   const Scoped place(vm.place, vm.place);
   vm.enter(frame);
   const Mark from = vm.mark();
-  run_block(vm, frame, frame.scope->body);
+  if (frame.module->is_model) {
+    run_model(vm, frame);
+  } else {
+    run_block(vm, frame, frame.scope->body);
+  }
   return vm.chosen(frame.result, frame, from, vm.mark());
 }
 

@@ -230,8 +230,6 @@ Value allocate(Interpreter& vm, const Value& type, CallArguments arguments) {
     if (!instance.base.known()) return instance.base;
   } else if (own->derives_from("BaseException")) {
     vm.journal().bind(made, instance.attributes, "args", Value::tuple(arguments.positional));
-  } else if (const Value* filler = filler_of(*own)) {
-    call(vm, make<BoundMethod>(*filler, made), std::move(arguments));
   }
   return made;
 }
@@ -277,7 +275,6 @@ Value instantiate(Interpreter& vm, const Value& type, CallArguments arguments) {
   const Class* actual = instance != nullptr ? instance->project_class() : nullptr;
   if (actual == nullptr || !actual->derives_from(own)) return made;
   if (const Value* initialiser = actual->find("__init__")) {
-    if (initialiser == filler_of(*actual)) return made;
     const Value result = call(vm, bind_attribute(vm, Value(*initialiser), made, instance->type),
                               std::move(arguments));
     if (!is_mystery(result) && !result.is(Kind::kNone))

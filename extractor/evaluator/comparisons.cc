@@ -6,6 +6,7 @@
 
 #include "extractor/evaluator/calls.h"
 #include "extractor/evaluator/iteration.h"
+#include "extractor/evaluator/models.h"
 #include "extractor/evaluator/operations.h"
 #include "extractor/evaluator/records.h"
 
@@ -76,7 +77,7 @@ Value contains(Interpreter& vm, const Value& container, const Value& item) {
   std::vector<Value> arguments{container, container.is_text() ? unwrapped(item) : item};
   if (auto result = vm.attempt(*library::find("contains"), arguments)) return *result;
   if (container.is_sequence() || container.is_table()) {
-    return call_model(vm, "_contains", {container, item});
+    return call_model(vm, container.is_table() ? "_has_key" : "_contains", {container, item});
   }
   return vm.apply("contains", std::move(arguments));
 }
@@ -142,7 +143,9 @@ std::string_view defining_method(std::string_view name) {
       {"collections.abc.Container", "__contains__"},
       {"collections.abc.Iterable", "__iter__"},
       {"collections.abc.Iterator", "__next__"},
+      {"collections.abc.Reversible", "__reversed__"},
       {"collections.abc.Sized", "__len__"},
+      {"contextlib.AbstractContextManager", "__enter__"},
       {"os.PathLike", "__fspath__"},
   });
   const auto* found = std::ranges::find(kMethods, name, &decltype(kMethods)::value_type::first);
@@ -152,7 +155,10 @@ std::string_view defining_method(std::string_view name) {
 Answer derives(const Class& type, const External& base) {
   if (type.derives_from(base.name)) return true;
   const std::string_view method = defining_method(base.name);
-  if (!method.empty() && type.find(method) != nullptr) return true;
+  if (const Value* found = method.empty() ? nullptr : type.find(method)) {
+    // A model has an instance there for a method that only some versions have.
+    return found->as<Instance>() != nullptr ? Answer() : !found->is(Kind::kNone);
+  }
   if (type.is_open || base.name == "collections.abc.Hashable" ||
       base.name == "collections.abc.Collection" || base.name.starts_with("typing.")) {
     return std::nullopt;
@@ -229,11 +235,22 @@ Answer derives(const Value& type, const Value& base) {
 
 Value class_of(Interpreter& vm, const Value& value) {
   if (is_mystery(value) || value.as<ByVersion>() != nullptr) return {};
-  if (const auto* instance = value.as<Instance>()) return instance->type;
+  if (const auto* instance = value.as<Instance>()) {
+    const Class* own = instance->project_class();
+    const Value* real =
+        own != nullptr && own->module->is_model ? own->attributes.find("_stands_for") : nullptr;
+    return real != nullptr ? *real : instance->type;
+  }
   if (const auto* outside = value.as<External>()) {
     return outside->is_class ? vm.program.external("type") : Value();
   }
   return vm.program.external(type_name(value));
+}
+
+// A model's function may stand for any kind of callable.
+bool is_model_function(const Value& value) {
+  const auto* function = value.as<Function>();
+  return function != nullptr && is_stand_in(*function->closure->module);
 }
 
 Value combine(Interpreter& vm, std::string_view step, std::vector<Value> conditions,
@@ -286,7 +303,8 @@ Value is_instance(Interpreter& vm, const Value& value, const Value& type) {
   if (type.known() && !type.is(Kind::kObject) && !type.is(Kind::kTuple)) {
     vm.fault({"TypeError", "not a class"}, step::kCallable, {type});
   }
-  const Value answer = as_value(derives(class_of(vm, value), type));
+  const Answer derived = derives(class_of(vm, value), type);
+  const Value answer = guessed(as_value(derived), derived == true && is_model_function(value));
   // What a container holds has no bearing on its type.
   if (value.origin == nullptr) return guessed(answer, value.guess || type.guess);
   return vm.derive(step::kIsInstance, {value, type}, answer);
@@ -307,6 +325,8 @@ Value type_of(Interpreter& vm, const Value& value) {
     type = vm.program.external(own->module->name + "." + own->name);
   }
   type.origin = nullptr;
+  // One name stands for all the kinds of iterator.
+  type.guess |= is_model_function(value) || is_external(type, "list_iterator");
   if (value.origin == nullptr) return guessed(type, value.guess);
   return vm.derive(step::kTypeOf, {value}, type);
 }

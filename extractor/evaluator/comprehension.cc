@@ -5,6 +5,7 @@
 #include "extractor/evaluator/conditions.h"
 #include "extractor/evaluator/expressions.h"
 #include "extractor/evaluator/iteration.h"
+#include "extractor/evaluator/models.h"
 #include "extractor/evaluator/operations.h"
 
 namespace branchseed::evaluator {
@@ -25,7 +26,9 @@ class Elements final : public Iterator {
     // A generator expression can be kept in a variable of the frame that it refers to.
     if (node.kind == Kind::kObject) vm.journal().capture(*frame_);
   }
-  std::string type_name() const override { return "generator"; }
+  std::string type_name() const override {
+    return is_stand_in(*frame_->module) ? Iterator::type_name() : "generator";
+  }
   Value source_items() const override { return source_; }
 
  private:

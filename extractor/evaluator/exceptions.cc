@@ -5,6 +5,8 @@
 #include "extractor/evaluator/comparisons.h"
 #include "extractor/evaluator/expressions.h"
 #include "extractor/evaluator/generator.h"
+#include "extractor/evaluator/iteration.h"
+#include "extractor/evaluator/models.h"
 #include "extractor/evaluator/operations.h"
 #include "extractor/evaluator/variables.h"
 #include "extractor/library/objects.h"
@@ -76,7 +78,8 @@ Flow run_managed(Interpreter& vm, Frame& frame, const ir::With& node, std::size_
     const auto* instance = manager.as<Instance>();
     if (!is_mystery(manager) &&
         (instance != nullptr ? !instance->is_open() && instance->find_method(name) == nullptr
-                             : !manager.is(Kind::kObject))) {
+                             : !manager.is(Kind::kObject) || manager.as<Function>() != nullptr ||
+                                   manager.as<Iterator>() != nullptr)) {
       // Python 3.10 raises AttributeError instead.
       vm.fault({"TypeError", "not a context manager"}, step::kHasAttribute,
                {guessed(manager), Value::str(std::string_view(name))});
@@ -105,6 +108,16 @@ Flow run_managed(Interpreter& vm, Frame& frame, const ir::With& node, std::size_
   return body.pass_on();
 }
 
+// A model words its errors in its own way. What it passes on, such as a missing key, is exact.
+void reword(const ir::Expr& raised, Instance& error) {
+  const auto* made = raised.as<ir::Call>();
+  const Value* args = error.attributes.find("args");
+  if (made != nullptr && args != nullptr && made->args.size() == 1 &&
+      made->args.front()->as<ir::Constant>() != nullptr) {
+    error.attributes.set("args", guessed(*args));
+  }
+}
+
 }  // namespace
 
 void run_raise(Interpreter& vm, Frame& frame, const ir::Raise& node) {
@@ -117,7 +130,8 @@ void run_raise(Interpreter& vm, Frame& frame, const ir::Raise& node) {
     exception = call(vm, exception, {});
   }
   if (node.cause != nullptr) evaluate(vm, frame, *node.cause);
-  const auto* instance = exception.as<Instance>();
+  auto* instance = exception.as<Instance>();
+  if (instance != nullptr && is_stand_in(*frame.module)) reword(*node.exception, *instance);
   if (!exception.known()) {
     exception = guessed(vm.exception("Exception", ""));
   } else if (instance == nullptr ||

@@ -107,6 +107,7 @@ void Interpreter::refresh(Value& value) const {
 }
 
 void Interpreter::distrust(const Value& container) {
+  if (const auto* instance = container.as<Instance>()) return distrust(instance->base);
   if (!is_mutable(container.kind())) return;
   if (is_import()) return program.distrust(container);
   journal_.save(container);  // Keeps its address from being used again.

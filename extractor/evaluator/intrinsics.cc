@@ -9,6 +9,7 @@
 #include "extractor/evaluator/comparisons.h"
 #include "extractor/evaluator/enums.h"
 #include "extractor/evaluator/generator.h"
+#include "extractor/evaluator/introspection.h"
 #include "extractor/evaluator/operations.h"
 #include "extractor/evaluator/records.h"
 #include "extractor/evaluator/reflection.h"
@@ -63,6 +64,12 @@ std::optional<Value> probe_attribute(Interpreter& vm, const Value& object,
     if (!is_a(thrown, "AttributeError")) throw;
   }
   return std::nullopt;
+}
+
+Value vars_of(Interpreter& vm, Args& in) {
+  if (std::optional<Value> found = find_attribute(vm, in.positional[0], "__dict__")) return *found;
+  vm.fault({"TypeError", "it has no __dict__"}, step::kHasAttribute,
+           {in.positional[0], Value::str(std::string_view("__dict__"))});
 }
 
 Value presence(Interpreter& vm, const Args& in, const std::optional<Value>& found) {
@@ -120,39 +127,13 @@ void put_own(Interpreter& vm, const Value& object, const std::string& name,
   vm.journal().bind(object, instance->attributes, name, std::move(value));
 }
 
-Value own_attributes(Interpreter& vm, Args& in) {
-  const auto* instance = in.positional[0].as<Instance>();
-  if (instance == nullptr) return vm.opaque(in.positional);
-  Value copy = guessed(Value::dict(), instance->is_open());
-  for (const auto& [name, value] : instance->attributes.entries()) {
-    copy.table().set(Value::str(std::string_view(name)), value);
-  }
-  return copy;
-}
-
-// dir(), without what built-in ancestors add.
-Value names_of(Interpreter& vm, Args& in) {
-  const auto* instance = in.positional[0].as<Instance>();
-  const Class* type =
-      instance != nullptr ? instance->project_class() : in.positional[0].as<Class>();
-  if (type == nullptr) return vm.opaque(in.positional);
-  ir::Names names;
-  for (const Class* owner : type->order) {
-    for (const auto& entry : owner->attributes.entries()) names.insert(entry.first);
-  }
-  if (instance != nullptr) {
-    for (const auto& entry : instance->attributes.entries()) names.insert(entry.first);
-  }
-  std::vector<Value> sorted;
-  sorted.reserve(names.size());
-  for (const std::string& name : names) sorted.push_back(Value::str(std::string_view(name)));
-  return guessed(Value::list(std::move(sorted)));
-}
-
 Value next_item(Interpreter& vm, Args& in) {
   const Value& source = in.positional[0];
   const auto* instance = source.as<Instance>();
-  if (source.known() && !source.is(Kind::kObject)) {
+  const bool lacks_method =
+      instance != nullptr ? !instance->is_open() && instance->find_method("__next__") == nullptr
+                          : library::has_attribute(type_name(source), "__next__") == false;
+  if (source.known() && (lacks_method || !source.is(Kind::kObject))) {
     vm.fault({"TypeError", "not an iterator"}, step::kHasAttribute,
              {source, Value::str(std::string_view("__next__"))});
   }
@@ -214,8 +195,26 @@ Value hash_of(Interpreter& vm, Args& in) {
   }
   if (auto own = call_special(vm, in.positional[0], "__hash__", {})) return *own;
   std::vector<Value> arguments{Value::list({in.positional[0]})};
-  vm.attempt(*library::find("set"), arguments);  // Raises if it cannot be hashed.
+  // Raises if it cannot be hashed.
+  if (!vm.attempt(*library::find("set"), arguments) && instance != nullptr) {
+    const Class* type = instance->project_class();
+    if (type != nullptr && type->compares_fields) {
+      if (!type->is_frozen) vm.doubt();
+      Args fields{{compared_fields(*instance)}};
+      return hash_of(vm, fields);
+    }
+  }
   return guessed(Value::integer(0));
+}
+
+// A method of str that looks keys up. The library cannot run a mapping's own methods.
+Value consult(Interpreter& vm, std::string_view method, Args& in) {
+  const auto* mapping = in.positional[1].as<Instance>();
+  if (mapping != nullptr && (!mapping->base.known() || mapping->find_method("__missing__") ||
+                             mapping->find_method("__getitem__"))) {
+    return vm.opaque(in.positional);
+  }
+  return vm.apply(method, {unwrapped(in.positional[0]), unwrapped(in.positional[1])}, in.keywords);
 }
 
 Value make_property(Interpreter& /*vm*/, Args& in) {
@@ -314,12 +313,14 @@ const Intrinsic kIntrinsics[] = {
     {"repr", 1, 1, BODY(repr_of(vm, a[0]))},
     {"format", 1, 2, BODY(format_of(vm, a[0], a.size() == 2 ? a[1] : Value::str(Text())))},
     {"str.format", 1, kMany, BODY(interpolate(vm, "str.format", a, in.keywords))},
+    {"str.format_map", 2, 2, BODY(consult(vm, "str.format_map", in))},
+    {"str.translate", 2, 2, BODY(consult(vm, "str.translate", in))},
     {"hash", 1, 1, hash_of},
     {"hasattr", 2, 2, has_attr},
     {"getattr", 2, 3, get_attr},
     {"setattr", 3, 3, set_attr<set_attribute>},
     {"delattr", 2, 2, set_attr<set_attribute>},
-    {"vars", 1, 1, BODY(get_attribute(vm, a[0], "__dict__"))},
+    {"vars", 1, 1, vars_of},
     {"object", 0, 0, BODY(make<Instance>(vm.program.external("object")))},
     {"object.__setattr__", 3, 3, set_attr<set_plain_attribute>},
     {"object.__delattr__", 2, 2, set_attr<set_plain_attribute>},
@@ -367,7 +368,11 @@ const Intrinsic kIntrinsics[] = {
     {"_evaluator.to_dataclass", 1, 1, to_dataclass},
     {"_evaluator.to_enum", 2, 2, to_enum},
     {"_evaluator.to_named_tuple", 3, 3, to_named_tuple},
-    {"_evaluator.own_attributes", 1, 1, own_attributes},
+    {"_evaluator.own_attributes", 1, 1, BODY(own_attributes(vm, a[0]))},
+    {"_evaluator.defines", 2, 2, BODY(defines(a[0], a[1]))},
+    {"_evaluator.identity", 1, 1, BODY(identity_of(a[0]))},
+    {"_evaluator.sort_of", 1, 1, BODY(sort_of(a[0]))},
+    {"_evaluator.record_fields", 1, 1, BODY(record_fields(vm, a[0]))},
     {"_evaluator.put_attribute", 2, 3, set_attr<put_own>},
     {"_evaluator.untraced", 1, 1, BODY(detached(a[0]))},
     {"_evaluator.perhaps", 1, 1,
@@ -375,7 +380,7 @@ const Intrinsic kIntrinsics[] = {
        const Scoped optional(vm.may_be_skipped, true);
        return call(vm, in.positional[0], {});
      }},
-    {"dir", 1, 1, names_of},
+    {"dir", 1, 1, BODY(names_of(vm, a[0]))},
     {"_evaluator.likely", 1, 1, BODY(guessed(a[0]))},
     {"_evaluator.is_known", 1, 1, BODY(Value::boolean(!is_mystery(a[0])))},
     {"_evaluator.trusted", 1, 1, BODY((a[0].guess = false, a[0]))},
@@ -383,6 +388,7 @@ const Intrinsic kIntrinsics[] = {
     {"_evaluator.awaited", 1, 1, BODY(a[0].as<Coroutine>() != nullptr ? await(vm, a[0]) : a[0])},
     {"_evaluator.parameters", 1, 1, BODY(parameters_of(vm, a[0]))},
     {"_evaluator.fields", 1, 1, BODY(fields_of(vm, a[0]))},
+    {"_evaluator.unsaid", 0, 0, BODY(Value())},
     {"_evaluator.unknown", 0, kMany, BODY(vm.opaque(a))},
 };
 

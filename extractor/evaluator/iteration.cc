@@ -1,5 +1,7 @@
 #include "extractor/evaluator/iteration.h"
 
+#include <algorithm>
+
 #include "extractor/evaluator/calls.h"
 #include "extractor/evaluator/comparisons.h"
 #include "extractor/evaluator/enums.h"
@@ -177,6 +179,18 @@ Value iterate_instance(Interpreter& vm, const Value& value, const Instance& inst
   vm.fault({"TypeError", "not iterable"}, "list", {value});
 }
 
+// From Python 3.11, a Flag lists only the members that are a single bit.
+Value listed_members(const Class& type) {
+  std::vector<Value> members = members_of(type);
+  const auto is_one_bit = [](const Value& member) {
+    const Value& value = *member.as<Instance>()->attributes.find("_value_");
+    return value.is(Kind::kInt) && value.as_int() != 0 &&
+           (value.as_int() & (value.as_int() - 1)) == 0;
+  };
+  const bool varies = type.derives_from("enum.Flag") && !std::ranges::all_of(members, is_one_bit);
+  return guessed(Value::list(std::move(members)), varies);
+}
+
 Value listed_table(const Value& iterable) {
   const auto* view = iterable.as<library::DictView>();
   return view != nullptr ? view->dict : iterable;
@@ -203,7 +217,7 @@ Value iterate(Interpreter& vm, const Value& iterable) {
     return make<Counting>(vm, iterable, *range);
   }
   if (const auto* type = iterable.as<Class>(); type != nullptr && type->is_enum) {
-    return iterate(vm, Value::list(members_of(*type)));
+    return iterate(vm, listed_members(*type));
   }
   if (is_mystery(iterable)) return make<Mysterious>(vm, iterable);
   if (const auto* source = iterable.as<library::Iterator>()) {

@@ -12,15 +12,6 @@ struct Row {
   std::string_view names;  // Each between blanks.
 };
 
-constexpr auto kImmutable = std::to_array<Row>({
-    {"datetime.datetime", " year month day hour minute second microsecond tzinfo fold "},
-    {"datetime.date", " year month day "},
-    {"datetime.time", " hour minute second microsecond tzinfo fold "},
-    {"datetime.timedelta", " days seconds microseconds "},
-    {"decimal.Decimal", ""},
-    {"functools.partial", " func args keywords "},
-});
-
 // By method: the classes of collections.abc that leave it to their subclasses.
 constexpr auto kRequired = std::to_array<Row>({
     {"__call__", " Callable "},
@@ -41,13 +32,6 @@ constexpr std::string_view kAbstract = "collections.abc.";
 
 bool lists(const Row& row, std::string_view name) {
   return row.names.find(" " + std::string(name) + " ") != std::string_view::npos;
-}
-
-const Row* immutable_row(const Class& type) {
-  const auto* found = std::ranges::find_if(kImmutable, [&](const Row& row) {
-    return std::ranges::find(type.externals, row.type) != type.externals.end();
-  });
-  return found != kImmutable.end() ? found : nullptr;
 }
 
 // Nothing if they are unknown.
@@ -96,23 +80,6 @@ std::optional<bool> has_dict(const Class& type) {
   }
   if (type.is_enum || type.derives_from("BaseException")) return true;
   return is_known ? std::optional(false) : std::nullopt;
-}
-
-bool is_immutable(const Class& type) { return immutable_row(type) != nullptr; }
-
-const Value* filler_of(const Class& type) {
-  if (type.module->is_model || !is_immutable(type)) return nullptr;
-  const auto model =
-      std::ranges::find_if(type.order, [](const Class* owner) { return owner->module->is_model; });
-  return model != type.order.end() && (*model)->find("__new__") == nullptr
-             ? (*model)->find("__init__")
-             : nullptr;
-}
-
-bool is_fixed_field(const Class& type, std::string_view name) {
-  if (type.is_enum) return name == "name" || name == "value";
-  const Row* row = immutable_row(type);
-  return row != nullptr && lists(*row, name);
 }
 
 bool lacks_required_method(const Class& type) {

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <vector>
 
+#include "extractor/evaluator/objects.h"
 #include "extractor/parse.h"
 
 namespace branchseed::evaluator {
@@ -25,6 +26,11 @@ const ModuleSource* find_model(std::string_view module) {
     return &model.source;
   }
   return nullptr;
+}
+
+bool is_stand_in(const Module& module) {
+  return module.is_model && !module.is_standard && module.source != nullptr &&
+         find_model(module.name) == module.source;
 }
 
 }  // namespace branchseed::evaluator

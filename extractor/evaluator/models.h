@@ -10,6 +10,8 @@
 
 namespace branchseed::evaluator {
 
+struct Module;
+
 struct ModelText {
   std::string_view module;
   std::string_view text;
@@ -20,5 +22,9 @@ std::span<const ModelText> model_texts();
 
 // The model of a standard module, parsed on first use; null if there is none.
 const ModuleSource* find_model(std::string_view module);
+
+// Whether the module is one of these, and neither a framework's model nor the library's own source.
+// Such code gives CPython's results in its own way, so what shows that way is not vouched for.
+bool is_stand_in(const Module& module);
 
 }  // namespace branchseed::evaluator

@@ -220,6 +220,7 @@ bool is_foreign_class(std::string_view name) {
       "pathlib.Path",
       "pathlib.PurePath",
       "types.GeneratorType",
+      "types.MappingProxyType",
       "types.SimpleNamespace",
       "uuid.UUID",
   });

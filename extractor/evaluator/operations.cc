@@ -131,7 +131,9 @@ Value binary(Interpreter& vm, BinaryOp op, const Value& left, const Value& right
   if (op == BinaryOp::kOr) {
     if (auto result = type_union(vm, left, right)) return *result;
   }
-  if (is_mystery(left) || is_mystery(right)) return vm.opaque({left, right});
+  // Bytes take any mapping for their format's values.
+  const bool formats = op == BinaryOp::kMod && left.is_text();
+  if (formats || is_mystery(left) || is_mystery(right)) return vm.opaque({left, right});
   return inherited(vm, name, {left, right}, 2);
 }
 

@@ -96,7 +96,9 @@ void make_dataclass(Interpreter& vm, const Value& type, const DataclassOptions& 
   if (options.init && own.attributes.find("__init__") == nullptr) {
     vm.journal().bind(type, own.attributes, "__init__", make_constructor(own, false));
   }
-  vm.journal().bind(type, own.attributes, "__match_args__", field_names(own.fields));
+  if (own.attributes.find("__match_args__") == nullptr) {
+    vm.journal().bind(type, own.attributes, "__match_args__", field_names(own.fields));
+  }
 }
 
 void make_named_tuple(Interpreter& vm, const Value& type, std::vector<Field> fields) {
@@ -111,8 +113,10 @@ void make_named_tuple(Interpreter& vm, const Value& type, std::vector<Field> fie
   define("_fields", field_names(own.fields));
   define("__match_args__", field_names(own.fields));
   const Value methods = vm.program.model("collections._NamedTuple").value_or(Value());
-  for (const char* name : {"_make", "_replace", "_asdict"}) {
-    if (const auto* donor = methods.as<Class>()) define(name, *donor->find(name));
+  if (const auto* donor = methods.as<Class>()) {
+    for (const auto& [name, method] : donor->attributes.entries()) {
+      if (own.attributes.find(name) == nullptr) define(name, method);
+    }
   }
 }
 
@@ -140,7 +144,8 @@ Value construct(Interpreter& vm, const Constructor& constructor, CallArguments a
       value = call(vm, *field.factory, {});
       value->origin = origin;
     }
-    if (!value) continue;
+    // A plain default that __init__ does not take stays with the class.
+    if (!value || (!field.in_init && !field.factory)) continue;
     if (field.init_only) {
       extras.push_back(*value);
     } else {
@@ -156,6 +161,7 @@ Value compared_fields(const Instance& instance) {
   std::vector<Value> values;
   for (const Field& field : instance.project_class()->fields) {
     const Value* value = instance.attributes.find(field.name);
+    if (value == nullptr && field.default_value && !field.init_only) value = &*field.default_value;
     if (field.compared && value != nullptr) values.push_back(*value);
   }
   return Value::tuple(std::move(values));

@@ -47,7 +47,7 @@ Value str_of(Interpreter& vm, const Value& value) {
       args != nullptr && args->is_sequence() && instance->derives_from("BaseException")) {
     if (args->items().empty()) return Value::str(Text());
     const bool plain = args->items().size() == 1 && !instance->derives_from("KeyError");
-    return guessed(str_of(vm, args->items().front()), !plain);
+    return guessed(str_of(vm, args->items().front()), !plain || is_doubtful(*args));
   }
   const Class* type = instance->project_class();
   if (instance->base.is(Kind::kStr)) {
@@ -66,7 +66,10 @@ Value format_of(Interpreter& vm, const Value& value, const Value& spec) {
   if (spec.is(Kind::kStr) && spec.text().empty() && spec.origin == nullptr) {
     return str_of(vm, value);
   }
-  return vm.apply("format", {unwrapped(value), spec});
+  // The versions differ on whether a member is formatted as its name or as its value.
+  const auto* instance = value.as<Instance>();
+  const Class* type = instance != nullptr ? instance->project_class() : nullptr;
+  return vm.apply("format", {guessed(unwrapped(value), type != nullptr && type->is_enum), spec});
 }
 
 Value interpolate(Interpreter& vm, std::string_view primitive, std::vector<Value> arguments,

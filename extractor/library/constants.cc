@@ -92,6 +92,13 @@ constexpr Constant<std::string_view> kStrings[] = {
     {"os.pathsep os.path.pathsep", ":"},
     {"os.devnull os.path.devnull", "/dev/null"},
     {"os.linesep", "\n"},
+    {"decimal.ROUND_CEILING", "ROUND_CEILING"},
+    {"decimal.ROUND_DOWN", "ROUND_DOWN"},
+    {"decimal.ROUND_FLOOR", "ROUND_FLOOR"},
+    {"decimal.ROUND_HALF_DOWN", "ROUND_HALF_DOWN"},
+    {"decimal.ROUND_HALF_EVEN", "ROUND_HALF_EVEN"},
+    {"decimal.ROUND_HALF_UP", "ROUND_HALF_UP"},
+    {"decimal.ROUND_UP", "ROUND_UP"},
     {"sys.byteorder", kLittleEndian ? "little" : "big"},
 };
 

@@ -104,6 +104,9 @@ constexpr Family kFamilies[] = {
     {"io.TextIOBase", "io.StringIO"},
     {"collections.abc.Hashable", "BaseException NoneType re.Match re.Pattern struct.Struct"},
     {"object", "slice"},
+    {"collections.abc.Hashable", "enum.Enum"},
+    {"enum.Enum int", "enum.IntEnum"},
+    {"enum.Enum str", "enum.StrEnum"},
 };
 
 using Hierarchy = std::unordered_map<std::string_view, std::vector<std::string_view>>;

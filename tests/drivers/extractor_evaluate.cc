@@ -1,8 +1,12 @@
 // Calls each function of a Python file whose name starts with "case", in the evaluator, and prints
-// a line for it: its name, then "returns EXPRESSION", "raises TYPE" or "unknown".
+// a line for it: its name, then "returns EXPRESSION", "raises TYPE" or "unknown". A second
+// argument names the standard library's folder, whose pure modules are then read as the engine
+// does.
+#include <algorithm>
 #include <fstream>
 #include <iostream>
 #include <iterator>
+#include <map>
 
 #include "extractor/evaluator/calls.h"
 #include "extractor/parse.h"
@@ -14,6 +18,33 @@ using namespace branchseed::evaluator;
 
 struct NoModules final : Loader {
   const ModuleSource* find(std::string_view /*name*/) override { return nullptr; }
+};
+
+std::unique_ptr<const ir::Module> parse_file(std::ifstream& file) {
+  return parse(std::string(std::istreambuf_iterator<char>(file), {}));
+}
+
+class Folder final : public Loader {
+ public:
+  explicit Folder(std::string path) : path_(std::move(path)) {}
+
+  const ModuleSource* find(std::string_view name) override {
+    const auto [found, is_new] = modules_.try_emplace(std::string(name));
+    auto& [tree, source] = found->second;
+    std::string stem(name);
+    std::ranges::replace(stem, '.', '/');
+    for (const bool is_package : {false, true}) {
+      if (!is_new || tree != nullptr) break;
+      std::ifstream file(path_ + "/" + stem + (is_package ? "/__init__.py" : ".py"));
+      if (file) tree = parse_file(file);
+      source = {found->first, is_package, tree.get()};
+    }
+    return tree != nullptr ? &source : nullptr;
+  }
+
+ private:
+  std::string path_;
+  std::map<std::string, std::pair<std::unique_ptr<const ir::Module>, ModuleSource>> modules_;
 };
 
 struct NoAdvice final : Guide {
@@ -30,6 +61,15 @@ struct NoAdvice final : Guide {
   }
 };
 
+// At any depth. The value has a source text, and so holds no cycle.
+bool is_sure(const Value& value) {
+  if (is_doubtful(value)) return false;
+  if (value.is_sequence()) return std::ranges::all_of(value.items(), is_sure);
+  return !value.is_table() || std::ranges::all_of(value.table().entries(), [](const auto& entry) {
+    return is_sure(entry.first) && is_sure(entry.second);
+  });
+}
+
 std::string outcome(Program& program, const Value& function) {
   Trace trace;
   NoAdvice guide;
@@ -43,7 +83,7 @@ std::string outcome(Program& program, const Value& function) {
     Value result = call(vm, function, std::move(arguments));
     vm.refresh(result);
     const std::optional<std::string> source = to_source(result);
-    return vm.is_certain() && source && !is_doubtful(result) ? "returns " + *source : "unknown";
+    return vm.is_certain() && source && is_sure(result) ? "returns " + *source : "unknown";
   } catch (const Thrown& thrown) {
     const std::string type = type_name(thrown.exception);
     return vm.is_certain() ? "raises " + type.substr(1, type.size() - 2) : "unknown";
@@ -55,12 +95,13 @@ std::string outcome(Program& program, const Value& function) {
 }  // namespace
 
 int main(int count, char** arguments) {
-  if (count != 2) return 2;
+  if (count != 2 && count != 3) return 2;
   std::ifstream file(arguments[1], std::ios::binary);
-  const auto tree = parse(std::string(std::istreambuf_iterator<char>(file), {}));
+  const auto tree = parse_file(file);
   const ModuleSource source{"cases", false, tree.get()};
   NoModules loader;
-  Program program(loader);
+  Folder standard(count == 3 ? arguments[2] : "");
+  Program program(loader, count == 3 ? &standard : nullptr);
   for (const auto& [name, value] : std::vector(program.load(source).frame->locals.entries())) {
     if (!name.starts_with("case")) continue;
     std::cout << name << ' '

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from _evaluator import unknown
+from _evaluator import plain, put_attribute, sealed, unknown
 
 
+@sealed()
 class FuzzedDataProvider:
     def __init__(self, data: bytes, /) -> None:
-        self._left = b"" + data
+        put_attribute(self, "_left", b"" + data)
 
     def remaining_bytes(self) -> int:
         return len(self._left)
@@ -19,7 +20,7 @@ class FuzzedDataProvider:
         if count < 0:
             raise TypeError("the count must not be negative")
         taken = self._left[:count]
-        self._left = self._left[count:]
+        put_attribute(self, "_left", self._left[count:])
         return taken
 
     def _text(self, count: int, encoding: str, width: int) -> Any:
@@ -54,7 +55,7 @@ class FuzzedDataProvider:
 
     def _from_end(self, size: int) -> int:
         taken = self._left[-size:]
-        self._left = self._left[:-size]
+        put_attribute(self, "_left", self._left[:-size])
         return int.from_bytes(taken, "little")
 
     def ConsumeIntInRange(self, low: int, high: int, /) -> Any:
@@ -74,13 +75,17 @@ class FuzzedDataProvider:
         return values[self.ConsumeIntInRange(0, len(values) - 1)]
 
     def ConsumeIntList(self, count: int, size: int, /) -> list[int]:
+        if plain(count) < 1:
+            unknown()
         return [self.ConsumeInt(size) for _ in range(count)]
 
     def ConsumeIntListInRange(self, count: int, low: int, high: int, /) -> list[Any]:
+        if plain(count) < 1:
+            unknown()
         return [self.ConsumeIntInRange(low, high) for _ in range(count)]
 
     def _lost(self, *_arguments: Any) -> Any:
-        self._left = unknown(self._left)
+        put_attribute(self, "_left", unknown(self._left))
         return unknown(self._left)
 
     ConsumeFloat = ConsumeRegularFloat = ConsumeFloatInRange = ConsumeProbability = _lost

@@ -2,16 +2,32 @@
 
 from typing import Any
 
-from _evaluator import own_attributes, to_dataclass
+from _evaluator import is_known, record_fields, to_dataclass, unknown, unsaid
+
+
+def _made(cls: Any, options: dict[str, Any]) -> Any:
+    made = to_dataclass(cls, **options)
+    if options.get("slots") and is_known(made):
+        made.__slots__ = [name for name, _, is_kept in record_fields(made) if is_kept]
+    if options.get("match_args") is False:
+        made.__match_args__ = unsaid()
+    return made
 
 
 def dataclass(cls: Any = None, /, **options: Any) -> Any:
     if cls is None:
-        return lambda later: to_dataclass(later, **options)
-    return to_dataclass(cls, **options)
+        return lambda later: _made(later, options)
+    return _made(cls, options)
 
 
 def replace(instance: Any, /, **changes: Any) -> Any:
-    own = own_attributes(instance)
-    kept = {name: own[name] for name in instance.__match_args__}
-    return type(instance)(**{**kept, **changes})
+    fields = record_fields(instance)
+    if not is_known(fields) or isinstance(instance, type):
+        return unknown(instance)
+    for name, in_init, is_kept in fields:
+        if name in changes:
+            if not in_init:
+                return unknown(instance)  # The versions raise different errors.
+        elif in_init:
+            changes[name] = getattr(instance, name) if is_kept else unknown()
+    return type(instance)(**changes)

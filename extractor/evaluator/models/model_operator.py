@@ -1,26 +1,44 @@
 """operator, where the library has no primitive."""
 
-from collections.abc import Callable
 from typing import Any
 
-
-def itemgetter(key: Any, *more: Any) -> Callable[..., Any]:
-    if more:
-        return lambda owner: tuple([owner[each] for each in (key, *more)])
-    return lambda owner: owner[key]
+from _evaluator import put_attribute, sealed
 
 
-def _follow(owner: Any, path: str) -> Any:
-    for name in path.split("."):
+@sealed()
+class itemgetter:
+    def __init__(self, key: Any, /, *more: Any) -> None:
+        put_attribute(self, "_model_key", key)
+        put_attribute(self, "_model_more", more)
+
+    def __call__(self, owner: Any, /) -> Any:
+        if self._model_more:
+            return tuple([owner[each] for each in (self._model_key, *self._model_more)])
+        return owner[self._model_key]
+
+
+def _follow(owner: Any, names: list[str]) -> Any:
+    for name in names:
         owner = getattr(owner, name)
     return owner
 
 
-def attrgetter(path: str, *more: str) -> Callable[..., Any]:
-    if more:
-        return lambda owner: tuple([_follow(owner, each) for each in (path, *more)])
-    return lambda owner: _follow(owner, path)
+@sealed()
+class attrgetter:
+    def __init__(self, path: str, /, *more: str) -> None:
+        put_attribute(self, "_model_paths", [each.split(".") for each in (path, *more)])
+
+    def __call__(self, owner: Any, /) -> Any:
+        if len(self._model_paths) > 1:
+            return tuple([_follow(owner, each) for each in self._model_paths])
+        return _follow(owner, self._model_paths[0])
 
 
-def methodcaller(name: str, /, *positional: Any, **named: Any) -> Callable[..., Any]:
-    return lambda owner: getattr(owner, name)(*positional, **named)
+@sealed()
+class methodcaller:
+    def __init__(self, name: str, /, *positional: Any, **named: Any) -> None:
+        put_attribute(self, "_model_call", ("" + name, positional, named))
+
+    def __call__(self, owner: Any, /) -> Any:
+        name, positional, named = self._model_call
+        return getattr(owner, name)(*positional, **named)

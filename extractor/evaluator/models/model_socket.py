@@ -5,7 +5,7 @@ import re
 import socket
 from typing import Any
 
-from _evaluator import unknown
+from _evaluator import is_a, unknown
 
 _BYTE = r"(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
 _DOTTED = re.compile(r"\.".join([_BYTE] * 4))
@@ -18,6 +18,8 @@ def _dotted(text: str) -> bytes | None:
 
 
 def inet_aton(text: str, /) -> Any:
+    if not is_a(text, str):
+        raise TypeError("not a str")
     packed = _dotted(text)
     if packed is not None:
         return packed

@@ -4,16 +4,28 @@ import re
 from collections import namedtuple
 from typing import Any
 
-from _evaluator import unknown
+from _evaluator import is_a, lacks, likely, plain, unknown
 
 _URL = re.compile(
     r"(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://([^/?#]*))?([^?#]*)(?:\?([^#]*))?(?:#(.*))?"
 )
 _UNUSUAL = re.compile(r"^[\x00- ]|[^ -~]|[\[\]]")
+# Python 3.10 takes these for a scheme and for a port.
+_ODD_SCHEME = re.compile(r"[0-9+.-][a-zA-Z0-9+.-]*:")
+_ODD_PORT = re.compile(r"\s*[+-]?[0-9_]+\s*")
 _WITH_PARAMETERS = ("", "ftp", "http", "https", "imap", "sftp", "sip", "sips", "tel")
 
 
+def _address(parts: Any) -> str:
+    if not is_a(parts.netloc, str) or _UNUSUAL.search(plain(parts.netloc)):
+        unknown()
+    return parts.netloc.rpartition("@")[2]
+
+
+@lacks("encode")
 class _Location:
+    __slots__ = ()
+
     @property
     def username(self) -> str | None:
         return self.netloc.rpartition("@")[0].partition(":")[0] if "@" in self.netloc else None
@@ -25,24 +37,34 @@ class _Location:
 
     @property
     def hostname(self) -> str | None:
-        return self.netloc.rpartition("@")[2].partition(":")[0].lower() or None
+        host = _address(self).partition(":")[0]
+        if "%" in plain(host):
+            name, _, zone = host.partition("%")
+            return f"{name.lower()}%{zone}"
+        return host.lower() or None
 
     @property
     def port(self) -> int | None:
-        digits = self.netloc.rpartition("@")[2].partition(":")[2]
+        digits = _address(self).partition(":")[2]
         if not digits:
             return None
+        if not plain(digits).isdigit() and _ODD_PORT.fullmatch(plain(digits)):
+            unknown()
         if not digits.isdigit() or int(digits) > 65535:
             raise ValueError("not a port")
         return int(digits)
 
 
 class SplitResult(namedtuple("SplitResult", "scheme netloc path query fragment"), _Location):
+    __slots__ = ()
+
     def geturl(self) -> str:
         return urlunsplit(self)
 
 
 class ParseResult(namedtuple("ParseResult", "scheme netloc path params query fragment"), _Location):
+    __slots__ = ()
+
     def geturl(self) -> str:
         return urlunparse(self)
 
@@ -50,6 +72,10 @@ class ParseResult(namedtuple("ParseResult", "scheme netloc path params query fra
 def urlsplit(url: Any, scheme: str = "", allow_fragments: bool = True) -> Any:
     if not isinstance(url, str) or _UNUSUAL.search(url) or not allow_fragments:
         return unknown(url)
+    if plain(scheme) != "" and not plain(scheme).isalnum():
+        return unknown(url)
+    if _ODD_SCHEME.match(plain(url)):
+        url = likely(url)
     found = _URL.fullmatch(url)
     if found.group(1):
         scheme = found.group(1).lower()
@@ -68,7 +94,14 @@ def urlparse(url: Any, scheme: str = "", allow_fragments: bool = True) -> Any:
     return ParseResult(scheme, host, path, parameters, query, fragment)
 
 
+def _fits(components: Any, count: int) -> bool:
+    is_listed = is_a(components, (list, tuple))
+    return is_listed and plain(len(components)) == count and is_a(components[0], str)
+
+
 def urlunsplit(components: Any) -> Any:
+    if not _fits(components, 5):
+        return unknown(components)
     scheme, host, path, query, fragment = components
     if not host and (scheme or path.startswith("//")):
         return unknown(scheme, path)
@@ -79,6 +112,8 @@ def urlunsplit(components: Any) -> Any:
 
 
 def urlunparse(components: Any) -> Any:
+    if not _fits(components, 6):
+        return unknown(components)
     scheme, host, path, parameters, query, fragment = components
     if parameters:
         path += ";" + parameters

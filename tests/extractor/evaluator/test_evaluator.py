@@ -48,8 +48,31 @@ def check_random_functions(driver, folder, seed, count):
     assert len(compare(driver, path)) < 0.1 * count
 
 
-def test_language_features_and_models(driver):
-    assert compare(driver, HERE / "features.py") == []
+@pytest.mark.parametrize("name", ["features.py", "model_cases.py"])
+def test_language_features_and_models(driver, name):
+    assert compare(driver, HERE / name) == []
+
+
+@pytest.mark.parametrize(
+    ("setup", "value"),
+    [
+        ("from collections import deque\nX = deque([1])\nX *= 2", "len(X)"),
+        ("from collections import deque\nX = deque([1])\nX.__imul__(2)", "len(X)"),
+        ("from collections import Counter\nX = Counter('a')\nX += {'a': 1}", "X['a']"),
+        ("import decimal\ndecimal.getcontext()", "decimal.Decimal(1) / 3 > 0"),
+        ("import datetime", "datetime.time(fold=1).hour"),
+        ("import datetime", "datetime.date(2020, 1, 2).ctime()"),
+        ("import collections", "repr(collections.OrderedDict(a=1))"),
+        ("", "sum(number / 10 for number in [1] * 10)"),
+        ("import urllib.parse", "urllib.parse.urlsplit('1a:b').scheme"),
+        ("import enum\nclass F(enum.IntFlag):\n    A = 1", "int(~F.A)"),
+        ("import enum\nclass F(enum.Flag):\n    A = 1\n    B = 2\n    C = 3", "len(F)"),
+    ],
+)
+def test_what_a_model_leaves_out_or_versions_dispute_is_unknown(driver, tmp_path, setup, value):
+    path = tmp_path / "cases.py"
+    path.write_text(f"{setup}\ndef case():\n    return {value}\n")
+    assert compare(driver, path) == ["case"]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -30,7 +30,7 @@ INSTANCES = {
 }
 
 MODULES = "argparse binascii calendar collections collections.abc configparser copy csv "
-MODULES += "dataclasses decimal fractions io ipaddress json numbers os pickle queue re shutil "
+MODULES += "dataclasses decimal enum fractions io ipaddress json numbers os pickle queue re shutil "
 MODULES += "socket statistics struct subprocess urllib.error zipfile zlib"
 
 
@@ -87,7 +87,8 @@ def test_subtypes(library, classes):
 
 
 def test_constants(library):
-    modules = "codecs csv datetime errno io keyword logging math os os.path re string sys zlib"
+    modules = "codecs csv datetime decimal errno io keyword logging math os os.path re string"
+    modules += " sys zlib"
     names = [name for module in modules.split() for name in members(module)]
     names += [f"sys.float_info.{name}" for name in dir(sys.float_info)]
     answers = map(list, library.ask(f"constant {name}" for name in names))
