@@ -118,6 +118,7 @@ void bind_engine(nb::module_& module) {
           "global_pool", [](Engine& engine, Name file) { return engine.global_pool(file); },
           Unlocked())
       .def("observe", observe)
+      .def("problems", [](Engine& engine, Name file) { return fields(engine.problems(file)); })
       .def("probes", probes);
 }
 

@@ -1,5 +1,6 @@
 // Two ways into Python's loading of code. Written in Python, each would leave a frame of its own in
 // the program's tracebacks, and shift the place that a warning's `stacklevel` names.
+// Also the room that compiling takes, which Python can only give to all threads at once.
 #include <csignal>
 #include <string_view>
 
@@ -63,11 +64,35 @@ void intercept_script(nb::handle prepare) {
   if (PySys_AddAuditHook(run_script, prepare.inc_ref().ptr()) < 0) throw nb::python_error();
 }
 
+// Python's check of recursion counts a thread's levels, so to leave some in advance makes room.
+class Headroom {
+ public:
+  explicit Headroom(int levels) : levels_(levels) {
+    for (int level = 0; level < levels_; ++level) Py_LeaveRecursiveCall();
+  }
+  Headroom(const Headroom&) = delete;
+  Headroom& operator=(const Headroom&) = delete;
+  ~Headroom() {
+    for (int level = 0; level < levels_; ++level) {
+      if (Py_EnterRecursiveCall("") != 0) PyErr_Clear();  // The limit was lowered meanwhile.
+    }
+  }
+
+ private:
+  int levels_;
+};
+
+nb::object with_headroom(int levels, nb::handle work) {
+  const Headroom room(levels);
+  return work();
+}
+
 }  // namespace
 
 void bind_hooks(nb::module_& module) {
   module.def("followed_by", followed_by);
   module.def("intercept_script", intercept_script);
+  module.def("with_headroom", with_headroom);
 }
 
 }  // namespace branchseed::python

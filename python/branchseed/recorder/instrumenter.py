@@ -5,21 +5,41 @@ import gc
 import os
 import re
 import warnings
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Set
 from contextlib import contextmanager, suppress
+from functools import partial
 from io import open_code
 from types import CodeType
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from branchseed import _native
+from branchseed.recorder.codes import Contents, Pair, contents, pair_up
 from branchseed.recorder.rewrite import Plan, Probe, rewrite
 
 AssertRewriter = Callable[[ast.Module, bytes], None]
+_Result = TypeVar("_Result")
+
+# Python compiles text that is up to three times as deep as any tree that it takes, and taps deepen
+# a tree. With no bound at all, a deep one could overflow the C stack.
+_HEADROOM = 10_000
+
+
+class ForeignCodeError(Exception):
+    """A module's code is not what its file compiles to."""
+
+
+def _say_unrecorded(filename: str, error: Exception) -> None:
+    if not isinstance(error, ForeignCodeError):
+        message = f"branchseed: {filename!r} runs unrecorded ({type(error).__name__}: {error}).\n"
+        with suppress(OSError):
+            os.write(2, message.encode(errors="backslashreplace"))
 
 
 class Instrumenter:
-    """`only` narrows the source to some real paths. `on_load` hears that one of them is in use."""
+    """`only` narrows the source to some real paths. `on_load` hears that one of them is in use.
+
+    Whatever goes wrong with a file, the program still runs, and `on_failure` hears of it.
+    """
 
     def __init__(
         self,
@@ -27,26 +47,32 @@ class Instrumenter:
         session: _native.Session,
         only: Set[str] | None = None,
         on_load: Callable[[], None] | None = None,
+        on_failure: Callable[[str, Exception], None] = _say_unrecorded,
     ) -> None:
         self._engine = engine
         self._session = session
         self._only = only
         self._on_load = on_load
+        self._on_failure = on_failure
         self._source = engine.source()
         self._real_source = os.path.realpath(self._source)
         self._paths: dict[str, str | None] = {}
         self._plans: dict[str, tuple[bytes, Plan | None]] = {}
         self._loaded: set[str] = set()
-        self._twins: dict[str, tuple[bytes, dict[CodeType, CodeType]]] = {}
+        self._twins: dict[str, tuple[bytes, dict[Contents, Pair]]] = {}
 
     def covers(self, filename: str) -> bool:
         """Whether a code object's file lies in the source. Cheap enough to ask of every one."""
         return self._path_of(filename) is not None
 
     def prepare(self, filename: str) -> None:
-        """Ask the engine about a file now, and not when it is loaded."""
-        with _failure_reported(filename):
-            self._plan(filename)
+        """Ask the engine about a file and compile it now, and not when it is loaded."""
+
+        def work() -> None:
+            with suppress(SyntaxError):  # Its import will say so in Python's own words.
+                self._twins_of(filename)
+
+        self._attempt(filename, work)
 
     def instrument(self, code: CodeType, asserts: AssertRewriter | None = None) -> CodeType | None:
         """What to run in the place of a module's code, or None if that is to run as it is.
@@ -60,27 +86,49 @@ class Instrumenter:
             self._plans.pop(self._path_of(filename) or "", None)
             self._twins.pop(filename, None)
         self._loaded.add(filename)
-        with _failure_reported(filename):
-            source, plan = self._plan(filename)
-            if plan and (asserts or code == plain_code(filename, source)):
-                return self._compile(filename, source, plan, asserts)
-        return None
+        return self._attempt(filename, partial(self._instrumented, code, asserts))
 
-    def twins(self, filename: str) -> Mapping[CodeType, CodeType]:
+    def twins(self, filename: str) -> Mapping[Contents, Pair]:
         """The instrumented code for each plain code object that the file compiles to now.
 
-        Code objects are equal by their contents. So a function whose file has been edited since it
-        was imported, or that another tool has rewritten, has no twin.
+        They go by their contents. So a function whose file has been edited since it was imported,
+        or that another tool has rewritten, has no twin.
         """
-        with _failure_reported(filename):
-            source, plan = self._plan(filename)
-            if not plan:
-                return {}
-            if filename not in self._twins or self._twins[filename][0] != source:
-                tapped = self._compile(filename, source, plan, None)
-                self._twins[filename] = source, dict(pair_up(plain_code(filename, source), tapped))
-            return self._twins[filename][1]
-        return {}
+        return self._attempt(filename, partial(self._twins_of, filename)) or {}
+
+    def _attempt(self, filename: str, work: Callable[[], _Result]) -> _Result | None:
+        try:
+            return _native.with_headroom(_HEADROOM, work)
+        except Exception as error:
+            self._on_failure(filename, error)
+            return None
+
+    def _instrumented(self, code: CodeType, asserts: AssertRewriter | None) -> CodeType | None:
+        filename = code.co_filename
+        source, plan = self._plan(filename)
+        if not plan:
+            return None
+        if not asserts:
+            given = contents(code)
+            compiled, twins = self._twins.get(filename, (None, {}))
+            if compiled == source and given in twins:
+                return twins[given][1]
+            if given != contents(plain_code(filename, source)):
+                raise ForeignCodeError("another tool has rewritten it, or its .pyc file is stale")
+        return self._compile(filename, source, plan, asserts)
+
+    def _twins_of(self, filename: str) -> Mapping[Contents, Pair]:
+        source, plan = self._plan(filename)
+        if not plan:
+            return {}
+        if filename not in self._twins or self._twins[filename][0] != source:
+            plain = plain_code(filename, source)
+            tapped = self._compile(filename, source, plan, None)
+            self._twins[filename] = (
+                source,
+                {contents(pair[0]): pair for pair in pair_up(plain, tapped)},
+            )
+        return self._twins[filename][1]
 
     def _compile(
         self, filename: str, source: bytes, plan: Plan, asserts: AssertRewriter | None
@@ -107,6 +155,9 @@ class Instrumenter:
             self._plans[path] = source, None if found is None else self._completed(path, found)
             if found is not None and self._on_load:
                 self._on_load()
+            for _, line, message in self._engine.problems(path) if found == [] else ():
+                if not line:  # The engine has read none of the file.
+                    raise _native.UsageError(message.removesuffix("."))
         return self._plans[path]
 
     def _completed(self, path: str, found: list[tuple[Any, ...]]) -> Plan | None:
@@ -138,26 +189,8 @@ def plain_code(filename: str, source: bytes) -> CodeType:
         return compile(source, filename, "exec", dont_inherit=True)
 
 
-def _nested_code(code: CodeType) -> list[CodeType]:
-    return [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-
-
 def _within(path: str, root: str) -> bool:
     return path == root or path.startswith(root.rstrip(os.sep) + os.sep)
-
-
-def pair_up(plain: CodeType, tapped: CodeType) -> Iterator[tuple[CodeType, CodeType]]:
-    """Each code object in `plain`, with the one in `tapped` that can take its place."""
-    if plain.co_freevars == tapped.co_freevars:
-        yield plain, tapped
-    groups: dict[tuple[str, int], tuple[list[CodeType], ...]] = defaultdict(lambda: ([], []))
-    for side, parent in enumerate((plain, tapped)):
-        for code in _nested_code(parent):
-            groups[code.co_name, code.co_firstlineno][side].append(code)
-    for plains, tappeds in groups.values():
-        if len(plains) == len(tappeds):
-            for one, other in zip(plains, tappeds, strict=True):
-                yield from pair_up(one, other)
 
 
 @contextmanager
@@ -186,14 +219,3 @@ def _compiler_silenced(filename: str) -> Iterator[None]:
     finally:
         with suppress(ValueError):
             filters.remove(entry)
-
-
-@contextmanager
-def _failure_reported(filename: str) -> Iterator[None]:
-    """Whatever goes wrong with a file, the program still runs."""
-    try:
-        yield
-    except Exception as error:
-        message = f"branchseed: {filename!r} runs unrecorded ({type(error).__name__}: {error}).\n"
-        with suppress(OSError):
-            os.write(2, message.encode(errors="backslashreplace"))

@@ -15,16 +15,18 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from branchseed import _native
-from branchseed.recorder.instrumenter import AssertRewriter, Instrumenter, pair_up, plain_code
+from branchseed.recorder.codes import Contents, Pair, contents, pair_up
+from branchseed.recorder.instrumenter import AssertRewriter, Instrumenter, plain_code
 
 _Arguments = tuple[Any, ...]
 _PYTEST = "_pytest.assertion.rewrite"
 _INHERITED = object()
+_OWN_LEVELS = 20  # That our calls take of the depth which Python has for compiling a script.
 
 _lock = RLock()
 _instrumenters: list[Instrumenter] = []  # Of those that cover a file, the last one has it.
 _patches: dict[tuple[object, str], tuple[object, object]] = {}  # The original, and ours.
-_plain: dict[str, dict[CodeType, CodeType]] = {}  # By file, then by instrumented code.
+_plain: dict[str, dict[int, Pair]] = {}  # By file, then by the id of the instrumented code.
 
 
 def install(instrumenter: Instrumenter) -> None:
@@ -57,13 +59,14 @@ def script_code(path: str) -> CodeType | None:
     try:
         with open(path, "rb") as file:
             source = file.read()
-        plain = plain_code(path, source)
+        plain = _native.with_headroom(_OWN_LEVELS, lambda: plain_code(path, source))
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return None  # Python will say so in its own words.
     code = _instrumented(plain)
     if code is plain:
         return None
-    compile(source, path, "exec", dont_inherit=True)  # For its warnings.
+    # For its warnings.
+    _native.with_headroom(_OWN_LEVELS, lambda: compile(source, path, "exec", dont_inherit=True))
     return code
 
 
@@ -80,25 +83,25 @@ def _instrumented(code: CodeType, asserts: AssertRewriter | None = None) -> Code
     return tapped
 
 
-def _remember(filename: str, pairs: Iterable[tuple[CodeType, CodeType]]) -> None:
+def _remember(filename: str, pairs: Iterable[Pair]) -> None:
     for plain, tapped in pairs:
-        _plain.setdefault(filename, {})[tapped] = plain
+        _plain.setdefault(filename, {})[id(tapped)] = plain, tapped
 
 
 def _swap_code() -> None:
     """Gives every function the code that the installed instrumenters call for."""
-    twins: dict[str, Mapping[CodeType, CodeType]] = {}
+    twins: dict[str, Mapping[Contents, Pair]] = {}
     for function in [each for each in gc.get_objects() if type(each) is FunctionType]:
         code = function.__code__
         filename = code.co_filename
         if filename not in twins:
             owner = _owner(filename)
             twins[filename] = owner.twins(filename) if owner else {}
-            _remember(filename, twins[filename].items())
+            _remember(filename, twins[filename].values())
         if filename in _plain:
-            plain = _plain[filename].get(code, code)
-            wanted = twins[filename].get(plain, plain)
-            if wanted != code:
+            plain, _ = _plain[filename].get(id(code), (code, code))
+            _, wanted = twins[filename].get(contents(plain), (plain, plain))
+            if wanted is not code and contents(wanted) != contents(code):
                 function.__code__ = wanted
 
 

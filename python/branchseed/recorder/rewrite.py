@@ -268,15 +268,18 @@ class _Rewriter:
             if block and isinstance(test, ast.IfExp) and test in self._tests:
                 self.blocks.reports[block[0]].append(self._tests[test].report(outcome))
                 setattr(test, "body" if outcome else "orelse", at(test, ast.Constant(outcome)))
-        node.test = self._simplified(node.test)
+        holder: ast.AST = node
+        test = node.test
+        while isinstance(test, ast.BoolOp | ast.UnaryOp):
+            holder, test = test, test.values[-1] if isinstance(test, ast.BoolOp) else test.operand
+        if isinstance(holder, ast.BoolOp):
+            holder.values[-1] = self._simplified(test)
+        else:
+            setattr(holder, "test" if holder is node else "operand", self._simplified(test))
 
     def _simplified(self, test: ast.expr) -> ast.expr:
         """Spares the jumps of an outcome whose report has moved."""
-        if isinstance(test, ast.BoolOp):
-            test.values[-1] = self._simplified(test.values[-1])
-        elif isinstance(test, ast.UnaryOp):
-            test.operand = self._simplified(test.operand)
-        elif isinstance(test, ast.IfExp) and test in self._tests:
+        if isinstance(test, ast.IfExp) and test in self._tests:
             moved = isinstance(test.body, ast.Constant), isinstance(test.orelse, ast.Constant)
             if all(moved):
                 return test.test

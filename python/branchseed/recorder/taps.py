@@ -6,11 +6,12 @@ python/native/gate.h.
 
 import ast
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from types import CodeType
 from typing import NamedTuple
 
 from branchseed import _native
+from branchseed.recorder.codes import all_code
 from branchseed.recorder.nodes import (
     NOWHERE,
     Located,
@@ -108,16 +109,18 @@ class Taps:
 
     def bind(self, code: CodeType) -> CodeType:
         """Call it once, for the module's code."""
-        bound = self._bound(code)
+        bound: dict[int, CodeType] = {}
+        for each in reversed(all_code(code)):
+            bound[id(each)] = self._bound(each, bound)
         self._makers.clear()  # They hold the rewriter, which holds this and the whole tree.
-        return bound
+        return bound[id(code)]
 
-    def _bound(self, code: CodeType) -> CodeType:
+    def _bound(self, code: CodeType, inner: Mapping[int, CodeType]) -> CodeType:
         constants = list(code.co_consts)
         gates = {}
         for index, constant in enumerate(constants):
             if isinstance(constant, CodeType):
-                constants[index] = self._bound(constant)
+                constants[index] = inner[id(constant)]
             elif isinstance(constant, Name) and constant in self._makers:
                 constants[index] = self[constant]
             elif isinstance(constant, Name) and constant in self._gates:

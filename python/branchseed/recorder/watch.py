@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from branchseed import _native
+from branchseed._native import UsageError
 from branchseed.engine import Engine, StrPath
 from branchseed.recorder import loading
 from branchseed.recorder.instrumenter import Instrumenter
@@ -26,30 +27,61 @@ class Execution:
 class Watch:
     """Instruments `files` in this process, whether they are imported yet or not.
 
-    A file is absolute, or relative to the source folder. Probes never back off, and nothing is
-    written to the store. With `every_comparison`, operands are recorded whatever the pool choice.
+    A file is tried against the current folder, then the source folder. Probes never back off, and
+    nothing is written to the store. With `every_comparison`, operands are recorded whatever the
+    pool choice. A file that is not indexed or cannot be instrumented raises UsageError: here, or
+    from `begin` and `end` if only its import shows that.
     """
 
     def __init__(
         self, engine: Engine, files: Iterable[StrPath], every_comparison: bool = False
     ) -> None:
-        paths = {os.path.realpath(engine.source_folder / file) for file in files}
+        if isinstance(files, str | bytes | os.PathLike):
+            raise UsageError("files is one path; pass a list of them.")
+        paths = [_indexed(engine, os.fsdecode(file)) for file in files]
+        self._failure = ""
         self._session = _native.WatchSession(every_comparison)
-        self._instrumenter = Instrumenter(engine._native, self._session, only=paths)
+        self._instrumenter = Instrumenter(
+            engine._native,
+            self._session,
+            only={os.path.realpath(path) for path in paths},
+            on_failure=self._note_failure,
+        )
         # Asking now leaves the engine alone later, in a child that was forked or confined.
         for path in paths:
             self._instrumenter.prepare(path)
         loading.install(self._instrumenter)
+        if self._failure:
+            self.close()
+        self._check()
+
+    def _note_failure(self, file: str, error: Exception) -> None:
+        self._failure = f"{file} cannot be watched ({type(error).__name__}: {error})."
+
+    def _check(self) -> None:
+        if self._failure:
+            raise UsageError(self._failure)
 
     def begin(self) -> None:
         """Start a test case, and forget any that was not ended."""
+        self._check()
         self._session.begin()
 
     def end(self) -> Execution:
         """What happened since `begin`."""
-        return Execution(*self._session.end())
+        execution = Execution(*self._session.end())
+        self._check()
+        return execution
 
     def close(self) -> None:
         """Give the watched functions their own code back."""
         self._session.stop()
         loading.uninstall(self._instrumenter)
+
+
+def _indexed(engine: Engine, file: str) -> str:
+    for path in (os.path.join(os.getcwd(), file), os.path.join(engine.source_folder, file)):
+        if engine._native.probes(path) is not None:
+            return path
+    engine._native.branches(file or ".")  # It says why, unless the file is merely left out.
+    raise UsageError(f"'{file}' is left out of the source {engine.source}; pass it as the source.")

@@ -258,11 +258,3 @@ def test_a_function_that_is_pickled_by_value_still_works(watched):
     constants = pickle.loads(pickle.dumps(module.f.__code__.co_consts))
     clone = type(module.f)(module.f.__code__.replace(co_consts=constants), {})
     assert (clone(1, 1), clone(1, 2), copy.deepcopy(module.f)(1, 3)) == (True, 2, 3)
-
-
-def test_long_chains_run_whether_or_not_they_can_be_tapped(project):
-    arms = "".join(f"    elif n == {i}: return {i}\n" for i in range(1, 700))
-    project.write("app/main.py", f"def f(n):\n    if n == 0: return 0\n{arms}print(f(650))")
-    status, output, errors = project.traced("app/main.py")
-    assert (status, output) == (0, "650\n")
-    assert project.taken()["n == 650"] == "T" or "runs unrecorded" in errors

@@ -1,4 +1,10 @@
 import pickle
+from importlib.machinery import SourceFileLoader
+
+import pytest
+
+from branchseed import UsageError
+from branchseed.recorder.watch import Watch
 
 SUBJECT = """
     import os
@@ -69,3 +75,70 @@ def test_records_reach_the_pools_only_through_observe(project, watched):
     assert [branch.taken_false for branch in engine.branches()[:3]] == [True] * 3
     assert engine.branches()[2].observed == 2
     assert not project.logs()
+
+
+@pytest.mark.parametrize(
+    "name", ["subject.py", "app/subject.py", "./app/../app/subject.py", "entrance/subject.py"]
+)
+def test_a_file_is_found_from_the_current_folder_or_the_source(project, load, monkeypatch, name):
+    module = load(SUBJECT)
+    (project.root / "entrance").symlink_to("app")
+    monkeypatch.chdir(project.root)
+    watch = Watch(project.engine(), [name])
+    monkeypatch.chdir(project.source)
+    watch.begin()
+    module.check(100, "")
+    assert distances(project, watch.end())["n == 100", True] == 0.0
+    watch.close()
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        (["subject.py", "absent.py"], "There is no file 'absent.py'"),
+        (["beside.py"], "'beside.py' is outside the source"),
+        (["app"], "'app' is a folder"),
+        ([""], "is a folder"),
+        (["notes.txt"], "'notes.txt' is not a .py file"),
+        (["made.py"], "'made.py' is left out of the source"),
+        ("subject.py", "pass a list"),
+    ],
+)
+def test_a_path_that_names_no_indexed_file_is_an_error(project, monkeypatch, files, words):
+    for name in ("app/subject.py", "app/notes.txt", "app/made.py", "beside.py"):
+        project.write(name, SUBJECT)
+    project.write("app/.gitignore", "made.py")
+    monkeypatch.chdir(project.root)
+    with pytest.raises(UsageError, match=words):
+        Watch(project.engine(), files)
+
+
+def test_a_file_that_cannot_be_instrumented_is_an_error(project):
+    project.write("app/subject.py", "def f(a):\n    if a: return " + "+".join(["a"] * 40_000))
+    before = SourceFileLoader.get_code
+    with pytest.raises(UsageError, match=r"subject\.py cannot be watched \(RecursionError"):
+        Watch(project.engine(), ["subject.py"])
+    assert SourceFileLoader.get_code is before
+
+
+def test_so_is_one_that_the_engine_does_not_read(project):
+    project.write("app/subject.py", "x = 1 if id else 2  #" + "-" * 2**24)
+    with pytest.raises(UsageError, match="larger than 16 MiB"):
+        Watch(project.engine(), ["subject.py"])
+    assert "runs unrecorded" in project.traced("app/subject.py")[2]
+
+
+def test_so_is_one_that_another_tool_rewrites(watched, monkeypatch):
+    def rewritten(_loader, data, path):
+        return compile(data + b"\nCHECKED = True", path, "exec")
+
+    monkeypatch.setattr(SourceFileLoader, "source_to_code", rewritten)
+    module, execute = watched(SUBJECT)
+    assert module.CHECKED
+    with pytest.raises(UsageError, match="another tool has rewritten it"):
+        execute(module.count, 1)
+
+
+def test_a_syntax_error_is_left_to_the_import(watched):
+    with pytest.raises(SyntaxError):
+        watched(SUBJECT + "\n    def broken(:")
