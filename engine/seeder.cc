@@ -266,9 +266,15 @@ Answer Seeder::State::search_with(const pools::DynamicPools& pools, const Target
   const Findings findings = search({compass, home.makers, speller, navigator, known,
                                     std::move(beginnings), query.k, used, nullptr, query.steps});
   Answer answer{.steps = findings.steps, .consulted = navigator.consulted()};
+  const bool saw_stale = std::ranges::any_of(answer.consulted, [&](const std::string& id) {
+    return !pools.of(id).empty() && pools.of(id).front().stale;
+  });
   for (const Solution& solution : findings.solutions) {
-    answer.entries.push_back({solution.standing, solution.script.text(),
-                              to_seed(solution, answer.entries.size(), compass, speller)});
+    Seed seed = to_seed(solution, answer.entries.size(), compass, speller);
+    if (saw_stale && solution.is_dynamic && !seed.checked) {
+      seed.why += "; the code has changed since some were recorded";
+    }
+    answer.entries.push_back({solution.standing, solution.script.text(), std::move(seed)});
   }
   if (answer.entries.empty()) {
     answer.reason = used.empty() ? failure(findings, compass, sources)

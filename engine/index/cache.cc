@@ -30,7 +30,7 @@ auto fields(T& v) {
     return std::tie(v.hash, v.hints.absolute, v.hints.level, v.units);
   } else if constexpr (std::is_same_v<Type, Unit>) {
     return std::tie(v.kind, v.hash, v.first_line, v.last_line, v.owner, v.names, v.attributes,
-                    v.uses, v.needs, v.bases, v.level, v.target);
+                    v.uses, v.needs, v.bases, v.level, v.target, v.arguments);
   } else if constexpr (std::is_same_v<Type, Location>) {
     return std::tie(v.line, v.column, v.offset);
   } else if constexpr (std::is_same_v<Type, Lookup>) {

@@ -24,13 +24,15 @@ bool is_special(std::string_view name) { return name.starts_with("__") && name.e
 
 class Outliner {
  public:
-  explicit Outliner(const ir::Module& module) : module_(module) {}
+  explicit Outliner(const ir::Module& module) : module_(module) {
+    for (const ir::Scope& scope : module.scopes) defined_.insert(scope.name);
+  }
 
   // Returns the units of its statements.
   std::vector<std::pair<std::uint32_t, const ir::Stmt*>> add_body(const ir::Scope& scope,
                                                                   std::uint32_t owner);
   std::vector<Unit> finish() && {
-    std::ranges::move(imports_, std::back_inserter(units_));
+    std::ranges::move(lineless_, std::back_inserter(units_));
     return std::move(units_);
   }
 
@@ -39,21 +41,32 @@ class Outliner {
 
   void add_unit(const ir::Scope& scope, const ir::Stmt& statement, Unit unit, Counts& bound);
   void add_members(const ir::Scope& type, std::uint32_t index);
-  void add_imports(Traffic& traffic);
+  void add_lineless(Traffic& traffic);
 
   const ir::Module& module_;
   std::vector<Unit> units_;
-  std::vector<Unit> imports_;
-  std::unordered_set<std::uint64_t> imported_;
+  std::vector<Unit> lineless_;
+  std::unordered_set<std::uint64_t>
+      listed_;  // Those of lineless_, so that a repeat changes no stamp.
+  std::unordered_set<std::string_view> defined_;
 };
 
-void Outliner::add_imports(Traffic& traffic) {
+void Outliner::add_lineless(Traffic& traffic) {
   for (Unit& import : traffic.imports) {
     cfg::Spelling spelling(module_);
     spelling.write(std::uint64_t{import.level}, import.target);
     import.hash = spelling.hash();
     spelling.write(import.names);
-    if (imported_.insert(spelling.hash()).second) imports_.push_back(std::move(import));
+    if (listed_.insert(spelling.hash()).second) lineless_.push_back(std::move(import));
+  }
+  for (const auto& [callee, dotted] : traffic.passed) {
+    cfg::Spelling spelling(module_);
+    spelling.write(callee, dotted);
+    if (!defined_.contains(callee) || !listed_.insert(spelling.hash()).second) continue;
+    lineless_.push_back({.kind = Unit::Kind::kArgument,
+                         .hash = spelling.hash(),
+                         .names = {arguments_of(callee)},
+                         .uses = {dotted}});
   }
 }
 
@@ -66,7 +79,7 @@ std::vector<std::pair<std::uint32_t, const ir::Stmt*>> Outliner::add_body(const 
     if (!scope.parent && (statement->as<ir::Import>() || statement->as<ir::ImportFrom>())) {
       Traffic traffic(module_, scope, 0);
       traffic.hear(*statement);
-      add_imports(traffic);
+      add_lineless(traffic);
       continue;
     }
     const auto* define = statement->as<ir::Define>();
@@ -119,10 +132,11 @@ void Outliner::add_unit(const ir::Scope& scope, const ir::Stmt& statement, Unit 
   for (const std::string& name : traffic.bound) ++bound[name];
 
   unit.hash = spelling.hash();
+  if (define) unit.arguments = arguments_of(define->scope->name);
   unit.names.assign(traffic.names.begin(), traffic.names.end());
   unit.attributes.assign(traffic.attributes.begin(), traffic.attributes.end());
   unit.uses.assign(traffic.uses.begin(), traffic.uses.end());
-  add_imports(traffic);
+  add_lineless(traffic);
   units_.push_back(std::move(unit));
   if (is_class) add_members(*define->scope, index);
 }

@@ -15,14 +15,19 @@ namespace branchseed {
 // A statement of the module or of a class, or one name of an import. A function is one unit with
 // all that it holds, and a class is one without its body.
 struct Unit {
-  enum class Kind : std::uint8_t { kCode, kClass, kImport };
+  enum class Kind : std::uint8_t {
+    kCode,
+    kClass,
+    kImport,
+    kArgument,  // A global that the file passes to one of its own functions or classes.
+  };
   static constexpr std::uint32_t kNoOwner = UINT32_MAX;
   // As a name, a starred import. As a use, whatever the file defines.
   static constexpr std::string_view kEverything = "*";
 
   Kind kind = Kind::kCode;
   std::uint64_t hash = 0;        // Of its syntax: not of its layout, comments or docstrings.
-  std::uint32_t first_line = 0;  // 0 for an import.
+  std::uint32_t first_line = 0;  // 0 for an import or an argument.
   std::uint32_t last_line = 0;
   std::uint32_t owner = kNoOwner;       // The class in whose body it is.
   std::vector<std::string> names;       // The globals that it binds or changes.
@@ -32,6 +37,7 @@ struct Unit {
   std::vector<std::string> bases;       // Of a class, dotted.
   std::uint32_t level = 0;              // Of an import: its leading dots,
   std::string target;                   // and "module" or "module:name".
+  std::string arguments;  // Of a function or class: the name that its kArgument units have.
 };
 
 struct Outline {

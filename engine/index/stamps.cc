@@ -66,6 +66,7 @@ class Stamps::Graph {
   void link(Id id);
   void bring_in_sight(Linker::File& file);
   void visit(Id id);
+  void visit_arguments(Id root);
   void offer(const Members& members);
   void read(Attribute attribute);
   std::uint64_t stamp(Id root);
@@ -148,6 +149,18 @@ void Stamps::Graph::visit(Id id) {
   if (std::exchange(nodes_[id].seen, walk_) != walk_) pending_.push_back(id);
 }
 
+// They count for the function itself, and not for its other callers.
+void Stamps::Graph::visit_arguments(Id root) {
+  const Linker::File& file = linker.file_of(root);
+  for (std::uint32_t at = root - file.first; at != Unit::kNoOwner;) {
+    const Unit& unit = file.outline->units[at];
+    if (const auto passed = file.by_name.find(unit.arguments); passed != file.by_name.end()) {
+      for (const Id id : passed->second) visit(id);
+    }
+    at = unit.owner < at ? unit.owner : Unit::kNoOwner;
+  }
+}
+
 void Stamps::Graph::offer(const Members& members) {
   for (const Member& member : members) {
     AttributeMarks& marks = marks_[member.attribute];
@@ -176,7 +189,9 @@ std::uint64_t Stamps::Graph::stamp(Id root) {
   ++walk_;
   pending_.clear();
   std::array<std::uint64_t, 2> parts{nodes_[root].hash, 0};
-  for (visit(root); !pending_.empty();) {
+  visit(root);
+  visit_arguments(root);
+  while (!pending_.empty()) {
     const Id id = pending_.back();
     pending_.pop_back();
     Node& node = nodes_[id];
@@ -200,7 +215,7 @@ const FileStamps& Stamps::Graph::of(const std::string& path) {
   Id id = file.first;
   for (const Unit& unit : file.outline->units) {
     const Id root = id++;
-    if (unit.kind == Unit::Kind::kImport) continue;
+    if (unit.first_line == 0) continue;
     const std::uint64_t code = stamp(root);
     result.codes.insert(code);
     result.by_line.resize(std::max<std::size_t>(result.by_line.size(), unit.last_line + 1));

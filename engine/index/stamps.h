@@ -3,7 +3,8 @@
 // A unit's stamp hashes its syntax and that of all the units that it reads, directly or not, in
 // its own file and in those that imports lead to. An attribute's object is seldom known, so `x.f`
 // reads the `f` of every class that is in sight: defined or imported by the unit's file, or named
-// by anything that the unit reads. Callers do not count, since they only choose the inputs.
+// by anything that the unit reads. Callers choose the inputs and do not count, but the
+// globals that the file passes to the unit do.
 //
 // Stores keep stamps, so a change to any hash makes what they recorded stale.
 #pragma once

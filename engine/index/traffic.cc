@@ -86,12 +86,24 @@ void Traffic::store(const ir::Expr* target) {
   }
 }
 
+void Traffic::pass(const std::string& callee, const ir::Call& node) {
+  ir::Exprs arguments = node.args;
+  for (const ir::Keyword& keyword : node.keywords) arguments.push_back(keyword.value);
+  for (const ir::Expr* argument : arguments) {
+    const std::string dotted = dotted_name(*argument);
+    const std::string root = root_of(dotted);
+    if (module_.top().locals.contains(root) && !is_local(root)) passed.emplace(callee, dotted);
+  }
+}
+
 void Traffic::call(const ir::Call& node) {
-  if (const auto* method = node.callee->as<ir::Attribute>(); method && is_mutator(method->name)) {
-    change(method->object);
+  if (const auto* method = node.callee->as<ir::Attribute>()) {
+    if (is_mutator(method->name)) change(method->object);
+    pass(method->name, node);
   }
   const auto* name = node.callee->as<ir::Name>();
   if (!name) return;
+  pass(name->id, node);
   bool reads_anything = name->id == "globals" || name->id == "eval" || name->id == "exec";
   const bool sets = name->id == "setattr";
   if ((sets || name->id == "getattr" || name->id == "hasattr") && node.args.size() > 1) {

@@ -14,6 +14,9 @@ namespace branchseed {
 // "a.b.c", or nothing if the expression is no name or chain of attributes.
 std::string dotted_name(const ir::Expr& expr);
 
+// The name of the units for what is passed to a function or class.
+inline std::string arguments_of(const std::string& callee) { return '(' + callee + ')'; }
+
 class Traffic final : public cfg::Listener {
  public:
   // `home` is the module or class whose body has the unit, and `unit` its place in the outline.
@@ -31,6 +34,7 @@ class Traffic final : public cfg::Listener {
   std::set<std::string> uses;
   std::set<std::string> bound;  // What it binds or changes when its home's body runs.
   std::vector<Unit> imports;    // Without their hashes.
+  std::set<std::pair<std::string, std::string>> passed;  // A callee's name, and a dotted global.
 
  private:
   bool is_local(const std::string& name) const;
@@ -40,6 +44,7 @@ class Traffic final : public cfg::Listener {
   void change(const ir::Expr* target);
   void store(const ir::Expr* target);
   void call(const ir::Call& node);
+  void pass(const std::string& callee, const ir::Call& node);
   void call_at_import(const ir::Expr& callee);
   void define(const ir::Define& node);
   void import(const std::string& name, int level, std::string target);

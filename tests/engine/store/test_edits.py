@@ -152,11 +152,28 @@ PROJECT = {
             return 1 if n > 19 else 0
 
 
+        FLOOR = 21
+        CEILING = 22
+
+
+        def above(n, bound):
+            return 1 if n > bound else 0
+
+
+        def floor(n):
+            return 1 if above(n, FLOOR) else 0
+
+
+        def ceiling(n):
+            return 1 if above(n, bound=CEILING) else 0
+
+
         def run():
             scale = Scale()
             for n in (0, 50):
                 own(n), callee(n), exported(n), dotted(n), starred(n), lazy(n), table(n)
                 ordered(n), member(n), argument(n, Crate()), returned(n), decorated(n)
+                floor(n), ceiling(n)
                 scale.by_field(n), scale.by_method(n), scale.by_class(n)
     ''',
 }
@@ -171,6 +188,7 @@ EDITS = [
     ("app", "ORDER += 20\nORDER *= 2", "ORDER *= 2\nORDER += 20", "ordered"),
     ("app", "LARGE = 14", "LARGE = 140", "member"),
     ("app", "n + 0", "n + 100", "decorated"),
+    ("app", "CEILING = 22", "CEILING = 220", "above ceiling"),
     ("app", "return 17", "return 170", "Scale.by_method"),
     ("app", "TARE = 15", "TARE = 150", "Scale.by_class"),
     ("app", "most = 16", "most = 160", METHODS),
@@ -304,6 +322,7 @@ def test_every_view_sets_stale_outcomes_aside_and_says_so(edited):
     assert ",stale,1," in engine.dump(format="csv")
     hint = engine.seeds("app.py:8")[0]
     assert (hint.call, hint.checked) == ("redeem(code='e0996a37')", False)
+    assert hint.why.endswith("the code has changed since some were recorded")
 
 
 @pytest.mark.parametrize("upkeep", ["", "compact", "merge"])
