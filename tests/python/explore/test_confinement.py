@@ -137,3 +137,9 @@ def test_without_privileges(project, sandbox):
     output = subprocess.check_output([*command, "--json"], text=True)
     assert '"confinement": "namespaces"' in output
     assert '"covered": 2' in output
+
+
+def test_a_lock_and_a_look_at_the_system_are_harmless(sandbox):
+    box = sandbox("import multiprocessing, os, shutil", means=Means.NAMESPACES)
+    for line in ("globals().update(lock=multiprocessing.Lock())", "os.path.exists('/etc/absent')"):
+        assert not run(box, line).unfit, line

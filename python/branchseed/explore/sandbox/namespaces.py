@@ -171,7 +171,8 @@ class Overlay:
     def _add_system(self) -> None:
         for name in _DEVICES:
             self._bind(f"/dev/{name}", f"/dev/{name}")
-        os.makedirs(f"{self._root}/dev/shm", exist_ok=True)
+        os.mkdir(f"{self._root}/dev/shm")  # A lock of multiprocessing's is no change to a file.
+        _mount("tmpfs", f"{self._root}/dev/shm", "tmpfs", 0, f"size={limits.OVERLAY_BYTES}")
         os.symlink("/proc/self/fd", f"{self._root}/dev/fd")
         for number, name in enumerate(("stdin", "stdout", "stderr")):
             os.symlink(f"fd/{number}", f"{self._root}/dev/{name}")

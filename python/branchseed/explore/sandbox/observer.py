@@ -22,6 +22,7 @@ from branchseed.explore.sandbox.protocol import Look
 # These look at source files for Python's own purposes.
 _MACHINERY = frozenset(("importlib", "inspect", "linecache", "pkgutil", "tokenize", "zipimport"))
 _PATH_HELPERS = frozenset(("genericpath", "glob", "os", "pathlib", "posixpath", "_collections_abc"))
+_REMOVING = frozenset(("move", "remove", "rename", "rmdir", "rmtree", "unlink", "write_text"))
 _CHANGING = re.compile(
     rb"\b(?:unlink|rmtree|rmdir|removedirs|rename|truncate|write_text|write_bytes|shutil|sqlite3)\b"
     rb"|\bos\.(?:remove|replace)\b|\bfrom os import\b.*\b(?:remove|replace)\b"
@@ -132,7 +133,7 @@ class Observer(guard.Listener):
             self.looks[full] = Look(
                 before.listed or how == "listed",
                 before.read or (how == "read" and os.path.isfile(full)),
-                before.by_changer or self._is_in_changer(),
+                before.by_changer or self._is_in_changer(full),
             )
 
     def strays(self) -> bool:
@@ -140,21 +141,22 @@ class Observer(guard.Listener):
 
         What is absent now may be there then, and code that can change files may then change it.
         """
-        for path, look in self.looks.items():
-            kind = self._places.kind(path)
-            if kind == "other" and not look.read:
-                return True
-            if look.by_changer and not look.read and not within(path, ("/dev", "/proc", "/sys")):
-                return True
-        return False
+        return any(
+            not look.read and (look.by_changer or self._places.kind(path) == "other")
+            for path, look in self.looks.items()
+        )
 
     def _is_ours(self) -> bool:
         importer = _importer()
         return self.is_own(importer) if importer else not self._first_import
 
-    def _is_in_changer(self) -> bool:
-        files = {frame.f_code.co_filename for frame in _frames()}
-        return any(_changes_files(each) for each in {self._file, *files} if self.is_own(each))
+    def _is_in_changer(self, path: str) -> bool:
+        """Few programs change the system's files, so there only the functions themselves count."""
+        codes = [frame.f_code for frame in _frames() if self.is_own(frame.f_code.co_filename)]
+        if self._places.kind(path) == "system":
+            return any(_REMOVING.intersection(c.co_names) for c in codes if c.co_name != "<module>")
+        files = {code.co_filename for code in codes}
+        return any(_changes_files(each) for each in {self._file, *files})
 
     def _noting(self, function: Callable[..., Any], use: Use, *, directly: bool = False) -> Any:
         def call(*arguments: Any, **keywords: Any) -> Any:
