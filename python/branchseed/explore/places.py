@@ -7,7 +7,20 @@ import sys
 import sysconfig
 from collections.abc import Iterable
 
-_SYSTEM = ("/bin", "/dev", "/etc", "/lib", "/lib64", "/nix", "/opt/homebrew", "/opt/local", "/proc", "/sbin", "/sys", "/usr")
+_SYSTEM = (
+    "/bin",
+    "/dev",
+    "/etc",
+    "/lib",
+    "/lib64",
+    "/nix",
+    "/opt/homebrew",
+    "/opt/local",
+    "/proc",
+    "/sbin",
+    "/sys",
+    "/usr",
+)
 _MACOS = ("/Library", "/System", "/private/etc")
 
 

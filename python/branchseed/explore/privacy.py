@@ -99,8 +99,10 @@ class Privacy:
         """For a path that exists. Data in a system's folder is private only by its mode."""
         real = os.path.realpath(path)
         kind = self._places.kind(real)
-        if kind == "library" or real in self._tracked or real in self._revealed or _is_code(real):
+        if kind == "library" or real in self._tracked or real in self._revealed:
             return False
+        if _is_code(real):  # Settings may be Python that the program reads by itself.
+            return within(real, self._ignored) and self.holds_secrets(real)
         if kind == "system":
             return within(real, ["/etc"]) and not os.stat(real).st_mode & stat.S_IROTH
         if within(real, self._ignored + self._secret_files):
@@ -172,9 +174,9 @@ def _matches(path: str, patterns: Iterable[str]) -> bool:
 
 def _is_code(path: str) -> bool:
     """Generated modules and packages are ignored by git, and still needed."""
-    return _matches(path, _CODE) or (
-        os.path.isfile(f"{path}/__init__.py") or "/__pycache__/" in path
-    )
+    if _matches(path, _CODE) or "/__pycache__/" in path:
+        return True
+    return any(any(glob.iglob(pattern, root_dir=path)) for pattern in ("*.py", "*/__init__.py"))
 
 
 def _text(path: str) -> str | None:

@@ -95,6 +95,7 @@ def test_weaker_protection_is_named_once(project, capsys, monkeypatch):
         ("random -o old.py", 1, "Python's own random hides it"),
         ("sys -o old.py", 1, "it has no Python source"),
         ("empty -o old.py", 1, "empty defines nothing to call"),
+        ("signs -o old.py --source empty.py", 1, "Cannot import signs: "),
         ("signs.py -o old.py", 2, "signs.py is not a dotted name"),
         ("signs -o signs.py", 2, "'signs.py' is the module under test"),
         ("empty -o ./empty.py", 2, "'./empty.py' is the module under test"),

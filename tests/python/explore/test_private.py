@@ -169,3 +169,17 @@ def test_a_variable_that_cannot_be_made_up_is_named(project):
 )
 def test_a_stand_in_has_the_names_and_none_of_the_values(text, expected):
     assert made_up.file_like(text) == expected
+
+
+def test_an_ignored_folder_may_hold_the_module_and_its_settings(generate, repository):
+    Path("made").mkdir()
+    Path("made/settings.py").write_text("SECRET_KEY = 'PLANTEDsetting'\n")
+    Path(".gitignore").write_text("made/\n")
+    text = """
+        import os
+        exec(open(os.path.dirname(__file__) + "/settings.py").read())
+
+        def key():
+            return SECRET_KEY
+    """
+    assert 'key() == "made-up"' in generate("made/app", text, pool="none", budget=3).text

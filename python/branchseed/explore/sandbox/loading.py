@@ -11,6 +11,7 @@ import traceback
 import types
 from collections.abc import Callable, Mapping
 
+from branchseed import UsageError
 from branchseed.explore import limits
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.protocol import Failure
@@ -58,8 +59,8 @@ def load(module: str) -> types.ModuleType:
 
 
 def failure_of(error: BaseException, is_own: Callable[[str], bool]) -> Failure:
-    if isinstance(error, ExploreError):
-        return Failure(str(error))
+    if isinstance(error, ExploreError | UsageError):
+        return Failure(str(error).rstrip("."))
     kind, message = type(error).__name__, str(error)[: limits.TEXT_LENGTH]
     frames = [
         (frame.f_code, line)

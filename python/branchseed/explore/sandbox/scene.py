@@ -14,6 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from branchseed import UsageError
 from branchseed.explore import carried, limits
 from branchseed.explore.conditions import MOMENT, NOTHING, Use
 from branchseed.explore.errors import ExploreError
@@ -54,8 +55,8 @@ class Scene:
         try:
             self.loaded.file = loading.locate(setup.module)
             self.tracker.attach(self.loaded.file)
-        except ExploreError as error:
-            self.loaded.failure = Failure(str(error))
+        except (ExploreError, UsageError) as error:
+            self.loaded.failure = Failure(str(error).rstrip("."))
             return
         self._arrange(pipes)
         self._import()
