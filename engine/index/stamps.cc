@@ -3,8 +3,6 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <array>
-#include <deque>
 #include <utility>
 
 #include "engine/index/linker.h"
@@ -16,6 +14,9 @@ using Id = Linker::Id;
 using Ids = Linker::Ids;
 using Attribute = std::uint32_t;  // A name's number.
 
+// These bits of a stamp are its unit's own hash, so a reader need not try the file's other units.
+constexpr std::uint64_t kOwnBits = ~std::uint64_t{0} << 40;
+
 // A unit that gives an attribute a value.
 struct Member {
   Attribute attribute = 0;
@@ -26,6 +27,7 @@ using Members = std::vector<Member>;
 // The marks hold the number of the last walk that came by, so no walk has to clear them.
 struct Node {
   std::uint64_t hash = 0;
+  std::uint64_t stamp = 0;  // 0 until it is asked for.
   bool is_linked = false;
   Ids reads;
   std::vector<Attribute> attributes;  // That it reads.
@@ -33,7 +35,6 @@ struct Node {
   Id first = 0;                       // Its file's first unit, which has the next two.
   Members loose;                      // The file's members that are in no class.
   std::uint64_t file_seen = 0;
-  std::uint64_t seen = 0;
   std::uint64_t in_sight = 0;  // The last root file that had it in sight from the start.
 };
 
@@ -52,10 +53,13 @@ class Stamps::Graph {
   Graph(SourceTree& tree, Contents& contents, const Store& store) : linker(tree, contents, store) {}
 
   const FileStamps& of(const std::string& path);
+  bool has(const std::string& path, std::uint64_t code);
   void clear() {
     linker.clear();
     nodes_.clear();
+    seen_.clear();
     by_path_.clear();
+    sighted_ = nullptr;
   }
 
   Linker linker;
@@ -65,16 +69,22 @@ class Stamps::Graph {
   void add_nodes();
   void link(Id id);
   void bring_in_sight(Linker::File& file);
-  void visit(Id id);
+  void visit(Id id) {
+    if (seen_[id] == walk_) return;
+    seen_[id] = walk_;
+    pending_.push_back(id);
+  }
   void visit_arguments(Id root);
   void offer(const Members& members);
   void read(Attribute attribute);
   std::uint64_t stamp(Id root);
 
-  std::deque<Node> nodes_;  // By id.
+  std::vector<Node> nodes_;          // By id.
+  std::vector<std::uint64_t> seen_;  // Likewise. Most of a walk's time goes to these marks.
   std::unordered_map<std::string, Attribute> numbers_;
   std::vector<AttributeMarks> marks_;
   std::unordered_map<std::string, FileStamps> by_path_;
+  const Linker::File* sighted_ = nullptr;  // The root file.
   std::uint64_t root_file_ = 0;
   std::uint64_t walk_ = 0;
   Ids pending_;
@@ -90,6 +100,7 @@ Attribute Stamps::Graph::number_of(const std::string& attribute) {
 void Stamps::Graph::add_nodes() {
   const auto known = static_cast<Id>(nodes_.size());
   nodes_.resize(linker.size());
+  seen_.resize(linker.size());
   for (Id id = known; id < linker.size(); ++id) {
     const Unit& unit = linker.unit(id);
     const Id first = linker.file_of(id).first;
@@ -121,6 +132,7 @@ void Stamps::Graph::link(Id id) {
 
 // The classes that the file defines or imports, and their bases: an argument may be any of them.
 void Stamps::Graph::bring_in_sight(Linker::File& file) {
+  if (std::exchange(sighted_, &file) == &file) return;
   ++root_file_;
   Ids pending = linker.resolve(file, std::string(Unit::kEverything));
   for (const Unit& unit : file.outline->units) {
@@ -143,10 +155,6 @@ void Stamps::Graph::bring_in_sight(Linker::File& file) {
       std::ranges::copy(linker.resolve(linker.file_of(id), base), std::back_inserter(pending));
     }
   }
-}
-
-void Stamps::Graph::visit(Id id) {
-  if (std::exchange(nodes_[id].seen, walk_) != walk_) pending_.push_back(id);
 }
 
 // They count for the function itself, and not for its other callers.
@@ -186,38 +194,52 @@ void Stamps::Graph::read(Attribute attribute) {
 
 // A sum, so that the order of definitions and of the walk does not matter.
 std::uint64_t Stamps::Graph::stamp(Id root) {
+  add_nodes();
+  if (nodes_[root].stamp != 0) return nodes_[root].stamp;
+  bring_in_sight(linker.file_of(root));
   ++walk_;
   pending_.clear();
-  std::array<std::uint64_t, 2> parts{nodes_[root].hash, 0};
+  std::uint64_t sum = 0;
   visit(root);
   visit_arguments(root);
   while (!pending_.empty()) {
     const Id id = pending_.back();
     pending_.pop_back();
-    Node& node = nodes_[id];
-    if (!node.is_linked) link(id);
-    parts[1] += node.hash;
+    if (!nodes_[id].is_linked) link(id);
+    const Node& node = nodes_[id];
+    sum += node.hash;
     for (const Id next : node.reads) visit(next);
     for (const Attribute attribute : node.attributes) read(attribute);
     if (node.in_sight != root_file_) offer(node.members);
     Node& first = nodes_[node.first];
     if (std::exchange(first.file_seen, walk_) != walk_) offer(first.loose);
   }
-  const std::string text = std::to_string(parts[0]) + ' ' + std::to_string(parts[1]);
-  return XXH3_64bits(text.data(), text.size());
+  Node& own = nodes_[root];
+  const std::string text = std::to_string(sum);
+  const std::uint64_t whole = XXH3_64bits_withSeed(text.data(), text.size(), own.hash);
+  return own.stamp = (own.hash & kOwnBits) | (whole & ~kOwnBits);
+}
+
+bool Stamps::Graph::has(const std::string& path, std::uint64_t code) {
+  const Linker::File& file = linker.open(path);
+  Id id = file.first;
+  for (const Unit& unit : file.outline->units) {
+    const Id root = id++;
+    const bool fits = unit.first_line != 0 && ((unit.hash ^ code) & kOwnBits) == 0;
+    if (fits && stamp(root) == code) return true;
+  }
+  return false;
 }
 
 const FileStamps& Stamps::Graph::of(const std::string& path) {
   if (const auto known = by_path_.find(path); known != by_path_.end()) return known->second;
-  Linker::File& file = linker.open(path);
-  bring_in_sight(file);
+  const Linker::File& file = linker.open(path);
   FileStamps result{file.id_path};
   Id id = file.first;
   for (const Unit& unit : file.outline->units) {
     const Id root = id++;
     if (unit.first_line == 0) continue;
     const std::uint64_t code = stamp(root);
-    result.codes.insert(code);
     result.by_line.resize(std::max<std::size_t>(result.by_line.size(), unit.last_line + 1));
     for (std::size_t line = unit.first_line; line <= unit.last_line; ++line) {
       result.by_line[line] = code;
@@ -240,6 +262,11 @@ void Stamps::refresh() {
 const FileStamps& Stamps::of(const std::string& file) {
   if (graph_->linker.has_changed(file)) refresh();
   return graph_->of(file);
+}
+
+bool Stamps::has(const std::string& file, std::uint64_t code) {
+  if (graph_->linker.has_changed(file)) refresh();
+  return graph_->has(file, code);
 }
 
 }  // namespace branchseed

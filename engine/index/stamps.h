@@ -12,7 +12,6 @@
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <unordered_set>
 #include <vector>
 
 #include "engine/project/contents.h"
@@ -29,7 +28,6 @@ struct FileStamps {
 
   std::string id_path;
   std::vector<std::uint64_t> by_line;
-  std::unordered_set<std::uint64_t> codes;
 };
 
 class Stamps {
@@ -45,6 +43,8 @@ class Stamps {
   // The path is absolute. Refreshes if this very file has changed. The result lasts for as long
   // as the generation.
   const FileStamps& of(const std::string& file);
+  // Whether some unit of the file has that stamp. It works out far less than of().
+  bool has(const std::string& file, std::uint64_t code);
 
  private:
   class Graph;

@@ -35,7 +35,7 @@ std::string Auditor::find(const std::string& id_path) {
 }
 
 bool Auditor::has_code(const File& file, std::uint64_t code) {
-  return !file.path.empty() && stamps_.of(file.path).codes.contains(code);
+  return !file.path.empty() && stamps_.has(file.path, code);
 }
 
 bool Auditor::holds(std::string_view id, const pools::Stamp& stamp) {
