@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/printable.h"
+#include "engine/secrets/screen.h"
 
 namespace branchseed {
 namespace {
@@ -64,6 +65,7 @@ void Engine::State::read_logs() {
     problems = store.read_logs(recorded, start_over, judge);
   }
   for (const std::string& problem : problems) warnings.push_back(printable(problem));
+  if (screens_recorded) screen->apply(recorded);
   logs_look = look;
 }
 
@@ -71,7 +73,9 @@ pools::LogReport Engine::State::report(std::string_view records, std::string_vie
   review();
   const auto judge = [&](const pools::Event& event) { return auditor.holds_as_reported(event); };
   if (!store.folder().empty()) pools::read_log(records, reported, start, judge);
-  return pools::read_log(records, recorded, start, judge);
+  const pools::LogReport result = pools::read_log(records, recorded, start, judge);
+  if (screens_recorded) screen->apply_to_generated(recorded, records);
+  return result;
 }
 
 const SourceTree::Scan& Engine::State::scanned() {

@@ -15,6 +15,10 @@
 
 namespace branchseed {
 
+namespace secrets {
+class Screen;
+}
+
 // What serves the files that share a search path.
 struct Workspace {
   Workspace(SourceTree& tree, Contents& contents, const SearchPath& path,
@@ -83,6 +87,8 @@ struct Engine::State {
   pools::DynamicPools recorded;
   // What covered() and observe() have added to `recorded`, for when the logs must be read anew.
   pools::DynamicPools reported;
+  std::shared_ptr<secrets::Screen> screen;
+  bool screens_recorded = false;  // All that is added to `recorded` passes the screen.
   std::vector<std::string> warnings;
   std::map<SearchPath, std::unique_ptr<Workspace>> workspaces;
 

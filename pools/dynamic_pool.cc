@@ -165,6 +165,18 @@ void DynamicPools::mark_withheld(std::string_view branch, std::string_view name)
   entries_[std::string(branch)].withheld.emplace(name);
 }
 
+void DynamicPools::edit(std::string_view branch, const std::function<bool(Observation&)>& change) {
+  for (Entries* entries : {&entries_, &stale_}) {
+    const auto found = entries->find(std::string(branch));
+    if (found == entries->end()) continue;
+    Entry& entry = found->second;
+    for (Observation& seen : entry.observations) entry.version += change(seen) ? 1 : 0;
+    for (auto& [context, share] : entry.shares) {
+      for (Observation& seen : share.observations) change(seen);
+    }
+  }
+}
+
 std::span<const Observation> DynamicPools::of(std::string_view branch) const {
   const Entry* entry = find(entries_, branch);
   if (!entry || entry->observations.empty()) entry = find(stale_, branch);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <set>
 #include <span>
@@ -30,7 +31,8 @@ struct Observation {
   std::string start;
   // Nanoseconds since 1970. Zero means "newer than all that the pool holds".
   std::uint64_t time = 0;
-  bool stale = false;  // The code that made it has changed, so it is a hint and no more.
+  bool stale = false;     // The code that made it has changed, so it is a hint and no more.
+  bool screened = false;  // For the filter in engine/secrets/screen.h. Never stored.
 };
 
 // Names a line of a file in a way that survives edits elsewhere; see line_keys.h.
@@ -58,6 +60,9 @@ class DynamicPools {
                      std::string_view context);
   // A value was kept out of the branch's pool because `name` looks like a secret's.
   void mark_withheld(std::string_view branch, std::string_view name);
+  // Visits every copy of the branch's observations. `change` returns whether it has changed a
+  // value.
+  void edit(std::string_view branch, const std::function<bool(Observation&)>& change);
 
   // Over all contexts. The stale observations if there is no other.
   std::span<const Observation> of(std::string_view branch) const;

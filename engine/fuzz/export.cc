@@ -10,6 +10,7 @@
 #include "engine/goals.h"
 #include "engine/printable.h"
 #include "engine/reach/reach.h"
+#include "engine/secrets/screen.h"
 
 namespace branchseed::fuzz {
 namespace {
@@ -159,6 +160,7 @@ Export export_for(Engine& engine, const Request& request) {
   Export result;
   Engine::State& state = engine.state();
   state.in_loop([&] {
+    secrets::screen_recorded(state);
     const Tokens tokens =
         request.entry.empty() ? from_source(state, result) : from_entry(state, request, result);
     write_dictionary(tokens.ranked(), request, result);

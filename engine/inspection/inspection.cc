@@ -8,6 +8,7 @@
 #include "engine/inspection/records.h"
 #include "engine/inspection/suggestions.h"
 #include "engine/printable.h"
+#include "engine/secrets/screen.h"
 #include "engine/state.h"
 #include "engine/store/upkeep.h"
 #include "pools/global_pool.h"
@@ -83,6 +84,11 @@ Inspection assemble(Engine::State& state, const Request& request) {
   }
   const Subject subject = find_subject(state, request.target, request.any_line);
   const std::vector<const Index::Entry*> entries = state.entries(subject.file);
+  secrets::Screen& screen = secrets::screen_of(state);
+  if (subject.focus) screen.keep_to(subject.file);
+  if (request.depth > Depth::kGraphs) secrets::screen_recorded(state);
+  for (const std::string& name : whole.contexts)
+    whole.masked_contexts.push_back(screen.masked(name));
 
   std::size_t taken = 0;
   for (const Index::Entry* entry : entries) {

@@ -111,10 +111,11 @@ struct FileView {
 
 struct Inspection {
   std::vector<FileView> files;
-  std::vector<std::string> contexts;   // Sorted. The empty one is what had no label.
-  std::optional<std::string> context;  // The only one that counts, if there is one.
-  bool is_recorded = false;            // Some outcome of these files was taken, in any context.
-  std::size_t unsearched = 0;          // Outcomes never taken that the budget did not cover.
+  std::vector<std::string> contexts;         // Sorted. The empty one is what had no label.
+  std::vector<std::string> masked_contexts;  // The same, without their secrets.
+  std::optional<std::string> context;        // The only one that counts, if there is one.
+  bool is_recorded = false;    // Some outcome of these files was taken, in any context.
+  std::size_t unsearched = 0;  // Outcomes never taken that the budget did not cover.
 
   Tally tally() const;
 };

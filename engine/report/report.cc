@@ -173,7 +173,7 @@ std::string as_html(const Inspection& inspection, const Heading& heading) {
              {"hasValues", heading.has_values},
              {"stale", inspection.tally().stale},
              {"unverified", inspection.tally().presumed},
-             {"contexts", list(inspection.contexts, text)},
+             {"contexts", list(inspection.masked_contexts, text)},
              {"branchless", inspection.files.size() - files.size()},
              {"files", std::move(files)}});
   return page.append(frame.substr(mark + kDataMark.size()));

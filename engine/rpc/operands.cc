@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/secrets/screen.h"
 #include "engine/state.h"
 #include "extractor/capacity.h"
 #include "pools/log.h"
@@ -93,8 +94,13 @@ void add_sighting(Engine& engine, std::string_view target, const Sighting& sight
   std::string record;
   Engine::State& state = engine.state();
   state.in_loop([&] {
-    pools::append_observation(record, state.event_at(target, sighting.outcome), operands,
-                              arguments);
+    const pools::Event event = state.event_at(target, sighting.outcome);
+    const secrets::Redacted safe = secrets::screen_of(state).redact(
+        state.aim(target).file, std::string(event.branch), operands, arguments);
+    pools::append_observation(record, event, safe.operands, safe.arguments);
+    for (const std::string& name : safe.withheld) {
+      pools::append_withheld(record, event.branch, name, event.context);
+    }
   });
   engine.observe(record, sighting.start);
 }

@@ -139,7 +139,7 @@ class Judge::Marking {
         judge_.remember(each.part, each.name);
       }
     }
-    judge_.origins_.secrets().find(text, found);
+    judge_.origins_.find(text, found);
     judge_.remembered_.find(text, found);
     if (found.empty() || is_in_source(exposure_, text)) return {};
     for (Finding& each : found) {
@@ -164,9 +164,7 @@ void Judge::remember(std::string_view text, std::string_view name) {
   if (text.size() >= kShortestRemembered) remembered_.add(text, name);
 }
 
-std::size_t Judge::knowledge() const {
-  return origins_.secrets().additions() + remembered_.additions();
-}
+std::size_t Judge::knowledge() const { return origins_.additions() + remembered_.additions(); }
 
 Withheld Judge::mark(const Exposure& exposure, Items& items) {
   return Marking(*this, exposure, false).run(items);
@@ -180,7 +178,7 @@ Withheld Judge::mark_generated(Items& items) {
 std::string Judge::masked(std::string_view name) const {
   if (names().empty()) return std::string(name);
   Findings found = find_secrets(names(), name);
-  origins_.secrets().find(name, found);
+  origins_.find(name, found);
   remembered_.find(name, found);
   std::vector<bool> hidden(name.size());
   for (const Finding& each : found) {

@@ -15,9 +15,10 @@ extern char** environ;  // NOLINT(readability-redundant-declaration): not every 
 namespace branchseed::secrets {
 namespace {
 
-constexpr std::size_t kKnownSecrets = 16'384;
+constexpr std::size_t kKnownSecrets = 8'192;
 constexpr std::int64_t kLargestFile = 131'072;  // In bytes.
-constexpr std::size_t kMostDataFiles = 256;     // A program may work through any number of them.
+constexpr std::size_t kLargestIgnoredSettings = 16'384;
+constexpr std::size_t kMostFiles = 256;  // Of each sort: a program may work through any number.
 
 constexpr std::string_view kSettingsFolders =
     " .aws .config .docker .kube .secrets .ssh conf config configs instance secrets settings ";
@@ -60,7 +61,10 @@ bool opens_more(std::string_view value) {
 }  // namespace
 
 Origins::Origins(Names names, const std::string& source_folder)
-    : names_(std::move(names)), secrets_(kKnownSecrets), top_(repository_of(source_folder)) {
+    : names_(std::move(names)),
+      of_environment_(kKnownSecrets),
+      of_files_(kKnownSecrets),
+      top_(repository_of(source_folder)) {
   if (names_.empty()) return;
   read_environment();
   std::set<std::string> folders;
@@ -71,6 +75,11 @@ Origins::Origins(Names names, const std::string& source_folder)
     }
   }
   for (const std::string& folder : folders) read_folder(folder, true);
+}
+
+void Origins::find(std::string_view text, Findings& found) const {
+  of_environment_.find(text, found);
+  of_files_.find(text, found);
 }
 
 void Origins::read_environment() {
@@ -85,23 +94,21 @@ void Origins::read_environment() {
         variable.starts_with("PYTEST_CURRENT_TEST=")) {
       continue;
     }
-    read_setting(variable.substr(0, sign), variable.substr(sign + 1));
+    read_setting(variable.substr(0, sign), variable.substr(sign + 1), of_environment_);
   }
 }
 
 void Origins::read_opened(const std::string& path) {
   if (names_.empty() || path.empty() || is_derived(path)) return;
   const std::string absolute = disk::absolute(path);
-  const Sort sort = sort_of(absolute);
-  if (sort == Sort::kData && ++data_files_ > kMostDataFiles) return;
-  read_file(absolute, sort);
+  read_file(absolute, sort_of(absolute));
 }
 
 void Origins::read_folder(const std::string& folder, bool with_subfolders) {
   for (const disk::Entry& entry : disk::list(folder).entries) {
     const std::string path = disk::join(folder, entry.name);
     if (!entry.is_folder) {
-      if (sort_of(path) == Sort::kSettings) read_file(path, Sort::kSettings);
+      if (const Sort sort = sort_of(path); sort >= Sort::kIgnored) read_file(path, sort);
     } else if (with_subfolders && entry.name[0] != '.' && is_listed(entry.name, kSettingsFolders)) {
       read_folder(path, false);
     }
@@ -126,7 +133,8 @@ Origins::Sort Origins::sort_of(const std::string& path) {
       is_listed(disk::name(disk::parent(path)), kSettingsFolders);
   // A literal in the source is no secret, but local_settings.py is no part of the source.
   if (suffix == "py") return is_named && is_ignored(path) ? Sort::kSettings : Sort::kOther;
-  if (is_named || is_ignored(path)) return Sort::kSettings;
+  if (is_named) return Sort::kSettings;
+  if (is_ignored(path)) return Sort::kIgnored;
   return is_data ? Sort::kData : Sort::kOther;
 }
 
@@ -148,19 +156,24 @@ bool Origins::is_ignored(const std::string& path) {
 
 void Origins::read_file(const std::string& path, Sort sort) {
   struct stat about{};
-  if (sort == Sort::kOther || ::stat(path.c_str(), &about) != 0 || !S_ISREG(about.st_mode) ||
-      about.st_size == 0 || about.st_size > kLargestFile) {
+  if (sort == Sort::kOther || files_read_[sort] == kMostFiles ||
+      ::stat(path.c_str(), &about) != 0 || !S_ISREG(about.st_mode) || about.st_size == 0 ||
+      about.st_size > kLargestFile) {
     return;
   }
   const std::string text = disk::read(path).bytes;
   if (text.find('\0') != kNowhere || !texts_.insert(std::hash<std::string>()(path + text)).second) {
     return;
   }
-  if (sort == Sort::kSettings) return read_settings(path, trimmed(text));
+  ++files_read_[sort];
+  if (sort == Sort::kSettings ||
+      (sort == Sort::kIgnored && text.size() <= kLargestIgnoredSettings)) {
+    return read_settings(path, trimmed(text));
+  }
   for_each_pair(text, [&](std::string_view name, char separator, std::string_view value) {
     if (separator != ' ' && looks_like_credential(value) && value.find(' ') == kNowhere &&
         is_secret_pair(names_, name, value, Place::kData)) {
-      secrets_.add_with_encodings(value, safe_name(name));
+      of_files_.add_with_encodings(value, safe_name(name));
     }
   });
 }
@@ -170,12 +183,13 @@ void Origins::read_settings(std::string_view file, std::string_view text) {
   // A file that is one value: /run/secrets/db, token.txt.
   if (trimmed(text, "=").find_first_of("\n=:") == kNowhere) {
     const bool is_mounted = disk::name(disk::parent(file)) == "secrets";
-    return read_setting(is_mounted ? "secret" : name.substr(0, name.rfind(".txt")), text);
+    return read_setting(is_mounted ? "secret" : name.substr(0, name.rfind(".txt")), text,
+                        of_files_);
   }
   for (std::string_view line : disk::split(text, '\n')) {
     line = trimmed(line);
     if (line.starts_with('#')) continue;
-    if (name == ".pgpass") read_setting("password", line.substr(line.rfind(':') + 1));
+    if (name == ".pgpass") read_setting("password", line.substr(line.rfind(':') + 1), of_files_);
     bool is_first = true;
     for_each_pair(line, [&](std::string_view key, char separator, std::string_view value) {
       if (separator == ' ' || opens_more(value)) return;
@@ -184,24 +198,25 @@ void Origins::read_settings(std::string_view file, std::string_view text) {
       if (std::exchange(is_first, false) && line.find_first_of("\"'<{") == kNowhere) {
         value = trimmed(line.substr(at, line.find(" #", at) - at), " \t,;");
       }
-      read_setting(key, value);
+      read_setting(key, value, of_files_);
     });
     if (!is_first) continue;
     // An item of a list, or a line of a key.
     const std::string_view item = trimmed(line, " \t\"',-");
-    if (is_opaque(item)) read_setting(safe_name(name), item);
+    if (is_opaque(item)) read_setting(safe_name(name), item, of_files_);
   }
 }
 
-void Origins::read_setting(std::string_view name, std::string_view value) {
+void Origins::read_setting(std::string_view name, std::string_view value,
+                           KnownSecrets& known) const {
   value = trimmed(value);
   // Those two are in too many texts, and hide nothing.
   if (is_secret_pair(names_, name, value, Place::kSetting) &&
       !is_listed(lowered(value), " password secret ")) {
-    secrets_.add_with_encodings(value, safe_name(name));
+    known.add_with_encodings(value, safe_name(name));
   }
   for (const Finding& finding : find_secrets(names_, value)) {
-    secrets_.add_with_encodings(finding.part, safe_name(name));
+    known.add_with_encodings(finding.part, safe_name(name));
   }
 }
 

@@ -35,7 +35,11 @@ bool is_secret_setting(std::span<const std::string> words, std::string_view valu
   if (ends_in_password(last) || is_listed(last, " auth otp pin token ")) return true;
   if (value.find_first_of(kSpaces) != kNowhere) return is_key(words) && is_opaque(value);
   const bool is_mixed = value.size() >= kShortestKey && std::ranges::any_of(value, is_digit);
-  return is_opaque(value) || (is_key(words) && (is_mixed || value.size() >= 2 * kShortestKey));
+  // As the rules for passwords demand, and unlike an address or a format.
+  const bool has_symbol = value.find_first_of("!#$&*^") != kNowhere &&
+                          value.find_first_of("/{") == kNowhere && is_alnum(value.front());
+  return is_opaque(value) || (is_mixed && has_symbol) ||
+         (is_key(words) && (is_mixed || value.size() >= 2 * kShortestKey));
 }
 
 std::string_view trimmed_end(std::string_view text, std::string_view padding) {

@@ -6,6 +6,7 @@
 #include <ctime>
 #include <set>
 
+#include "engine/secrets/screen.h"
 #include "engine/state.h"
 #include "engine/store/upkeep.h"
 #include "pools/recorded_text.h"
@@ -23,9 +24,9 @@ std::string iso_time(std::uint64_t nanoseconds) {
   return fmt::format("{}.{:06}Z", text.data(), nanoseconds % kBillion / 1000);
 }
 
-Observation spelled(const pools::Observation& seen) {
+Observation spelled(const pools::Observation& seen, const std::string& context) {
   Observation result{.outcome = seen.outcome,
-                     .context = seen.context,
+                     .context = context,
                      .time = iso_time(seen.time),
                      .stale = seen.stale};
   for (const Value& operand : seen.operands) {
@@ -40,7 +41,9 @@ Observation spelled(const pools::Observation& seen) {
 class Collector {
  public:
   Collector(Engine::State& state, const std::optional<std::string>& context)
-      : state_(state), context_(context) {}
+      : state_(state), context_(context), screen_(state), recorded_(state.recorded) {
+    screen_.apply(recorded_);
+  }
 
   void add_file(const Index::Entry& entry);
   void add_unmatched();
@@ -53,11 +56,12 @@ class Collector {
 
   Engine::State& state_;
   const std::optional<std::string>& context_;
+  secrets::Screen screen_;
+  pools::DynamicPools recorded_;  // A copy, so that the engine goes on to serve what it did.
   std::set<std::string> met_;
 };
 
 Pools Collector::with_recorded(BranchInfo branch) const {
-  const pools::DynamicPools& recorded = state_.recorded;
   std::set<std::string> contexts;
   const auto note = [&](std::vector<std::string> took) {
     if (context_) std::erase_if(took, [&](const std::string& name) { return name != *context_; });
@@ -65,17 +69,19 @@ Pools Collector::with_recorded(BranchInfo branch) const {
     return !took.empty();
   };
   for (const bool outcome : {true, false}) {
-    const bool taken = note(recorded.contexts_that_took(branch.id, outcome));
-    const bool stale = note(recorded.stale_contexts(branch.id, outcome));
+    const bool taken = note(recorded_.contexts_that_took(branch.id, outcome));
+    const bool stale = note(recorded_.stale_contexts(branch.id, outcome));
     (outcome ? branch.taken_true : branch.taken_false) = taken;
     (outcome ? branch.stale_true : branch.stale_false) = stale && !taken;
   }
   Pools result{.branch = std::move(branch)};
-  result.withheld = state_.recorded.withheld(result.branch.id);
+  result.withheld = recorded_.withheld(result.branch.id);
   for (const std::string& context : contexts) {
     const std::string& id = result.branch.id;
-    for (const auto pool : {recorded.of(id, context), recorded.stale_of(id, context)}) {
-      for (const pools::Observation& seen : pool) result.observations.push_back(spelled(seen));
+    const std::string name = screen_.masked(context);
+    for (const auto pool : {recorded_.of(id, context), recorded_.stale_of(id, context)}) {
+      for (const pools::Observation& seen : pool)
+        result.observations.push_back(spelled(seen, name));
     }
   }
   return result;
@@ -114,24 +120,26 @@ void Collector::add_file(const Index::Entry& entry) {
 }
 
 void Collector::add_unmatched() {
-  for (const std::string& key : state_.recorded.keys()) add_if_recorded(key, dump.unmatched);
+  for (const std::string& key : recorded_.keys()) add_if_recorded(key, dump.unmatched);
 }
 
 }  // namespace
 
 Dump collect(Engine& engine, const std::string& file, const std::optional<std::string>& context) {
   Engine::State& state = engine.state();
-  Collector collector(state, context);
+  Dump result;
   state.in_loop([&] {
     state.look_again();
     state.read_logs();
     if (context && !state.recorded.has_context(*context)) {
       throw UsageError(no_such_context(*context, state.recorded.contexts()));
     }
+    Collector collector(state, context);
     for (const Index::Entry* entry : state.entries(file)) collector.add_file(*entry);
     if (file.empty()) collector.add_unmatched();
+    result = std::move(collector.dump);
   });
-  return std::move(collector.dump);
+  return result;
 }
 
 }  // namespace branchseed::dump

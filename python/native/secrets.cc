@@ -1,5 +1,6 @@
 // The filter for secrets, for the code that writes tests.
 #include "engine/secrets/pairs.h"
+#include "engine/secrets/screen.h"
 #include "python/native/bindings.h"
 
 namespace branchseed::python {
@@ -14,6 +15,8 @@ bool is_secret(const std::string& name, const std::string& text) {
 
 void bind_secrets(nb::module_& module) {
   module.def("is_secret", is_secret, nb::arg("name"), nb::arg("text"));
+  module.def("screen_recorded", nb::overload_cast<Engine&>(secrets::screen_recorded),
+             nb::call_guard<nb::gil_scoped_release>());
 }
 
 }  // namespace branchseed::python

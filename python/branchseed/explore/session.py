@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from branchseed import _native
 from branchseed.engine import Engine
 from branchseed.explore import limits
 from branchseed.explore.errors import ExploreError, WrongCallError
@@ -101,6 +102,7 @@ def explore(
         if os.path.exists(options.output) and os.path.samefile(options.output, file):
             raise WrongCallError(f"{options.output} is the module under test; choose another file.")
         engine = Engine(setup.source or file, options.store or None)
+        _native.screen_recorded(engine._native)
         branches = engine.branches(file)
         catalog = variant.catalog(sandbox.catalog())
         if not any(action.spans for action in catalog.actions.values()):

@@ -12,7 +12,7 @@ from pynguin.instrumentation.tracer import InstrumentationExecutionTracer
 from pynguin.testcase.execution import ExecutionObserver, ExecutionResult
 from pynguin.testcase.testcase import TestCase
 
-from branchseed import Engine, UsageError
+from branchseed import Engine, UsageError, _native
 from branchseed.explore.search.inquiries import Inquiries
 from branchseed.pynguin import cases
 from branchseed.pynguin.admission import Admission
@@ -60,7 +60,10 @@ class Seeder(SearchObserver):
     def _engine(self, file: str) -> Engine:
         """The module may be an installed one, which the project's folder does not hold."""
         engine = Engine(self._source, self._store or None)
-        return engine if engine._native.probes(file) else Engine(file, self._store or None)
+        if not engine._native.probes(file):
+            engine = Engine(file, self._store or None)
+        _native.screen_recorded(engine._native)
+        return engine
 
 
 class _SeededSearch(ExecutionObserver):

@@ -129,6 +129,14 @@ def test_the_global_pool_follows_what_is_pushed_in_another_function(client):
     assert "'sesame'" in values()
 
 
+def test_a_pushed_secret_is_withheld(client):
+    client("observe", WORD, True, ["guess", "Bearer Zq81xNotReal7k2"], {"word": "guess"})
+    reply = client("seeds", WORD, False)
+    assert "Zq81x" not in str(reply)
+    assert "looks like a secret" in str(reply)
+    assert client("branches")[2]["taken_false"]
+
+
 def test_pushed_operands_have_the_recorders_bounds(client):
     client("observe", WORD, True, ["x" * 1001, b"x" * 1001, msgpack.ExtType(1, b"x")])
     assert client("branches")[2]["observed"] == 0

@@ -112,6 +112,31 @@ def test_a_store_from_trace_is_used(project):
     assert "only-when-traced" in project.written
 
 
+@pytest.mark.parametrize("is_stored", [True, False], ids=["store", "environment"])
+def test_no_secret_is_written(project, monkeypatch, is_stored):
+    project.add(
+        "gate",
+        """
+        import os
+
+        def enter(code: str):
+            if code == os.environ.get("DB_PASS"):
+                return "open"
+            if code == os.environ.get("STAGE"):
+                return "ajar"
+        """,
+    )
+    monkeypatch.setenv("DB_PASS", "made-up-sword-fish")
+    monkeypatch.setenv("STAGE", "canary-stage")
+    if is_stored:
+        traced = [sys.executable, "-c", "import gate; gate.enter('guess')"]
+        subprocess.run([PROGRAM, "trace", "--secrets", "none", "--", *traced], check=True)
+        monkeypatch.delenv("DB_PASS")
+    assert project.run(budget=300) == 0
+    assert "canary-stage" in project.written
+    assert "sword-fish" not in project.written
+
+
 @pytest.mark.parametrize(
     "algorithm",
     [

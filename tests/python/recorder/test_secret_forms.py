@@ -104,6 +104,8 @@ def test_other_texts_are_not(text):
         ("DOOR_PIN", "4921", True),
         ("MAPS_KEY", "abcd-1234", True),
         ("ACME", X, True),
+        ("ACME", "Winter24!", True),
+        ("COLOUR", "#ff000080", False),
         ("DATABASE_URL", "postgres://ann:pw@db/x", True),
         ("STAGE", "live", False),
         ("PATH", "/usr/bin", False),
