@@ -103,6 +103,8 @@ def _in_fork(watch: Watch, goal: dict[str, Any]) -> dict[str, Any]:
 
 def main() -> None:
     source, file, asked, answered = map(Path, sys.argv[1:])
+    # A seed may start its own program again, as a server's reloader does.
+    del sys.argv[1:], sys.orig_argv[1:]
     watch = Watch(Engine(source, store=None), [source / file])
     parts = (source.name, *file.with_suffix("").parts)
     goals = json.loads(asked.read_text())

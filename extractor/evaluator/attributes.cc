@@ -7,6 +7,7 @@
 #include "extractor/evaluator/classes.h"
 #include "extractor/evaluator/comparisons.h"
 #include "extractor/evaluator/enums.h"
+#include "extractor/evaluator/externals.h"
 #include "extractor/evaluator/iteration.h"
 #include "extractor/evaluator/layout.h"
 #include "extractor/evaluator/operations.h"
@@ -45,19 +46,6 @@ bool may_be_added(std::string_view name) {
 Value unsure(Interpreter& vm, Value value) {
   vm.doubt();
   return guessed(std::move(value), vm.is_import());
-}
-
-// Whether a class's attribute may be a descriptor that we know nothing of, such as what a decorator
-// from another project made of a function.
-bool is_foreign(const Value& attribute) {
-  if (const auto* instance = attribute.as<Instance>()) {
-    const Class* type = instance->project_class();
-    return type != nullptr && type->is_open && type->find("__get__") == nullptr;
-  }
-  if (attribute.as<Function>() != nullptr || attribute.as<Descriptor>() != nullptr) {
-    return attribute.guess;
-  }
-  return !attribute.known();
 }
 
 bool is_iterator_method(const Value& iterator, std::string_view name) {
@@ -159,7 +147,10 @@ Found external_attribute(Interpreter& vm, const External& outside, const std::st
   if (name == "__name__" && outside.is_definite) {
     return text(std::string_view(outside.name).substr(outside.name.rfind('.') + 1));
   }
-  if (!is_dunder(name) && library::has_attribute(outside.name, name) == false) return std::nullopt;
+  const std::optional<bool> exists = library::has_attribute(outside.name, name);
+  if (!is_dunder(name) && exists == false) return std::nullopt;
+  if (is_dunder(name) && outside.is_definite && exists != true && !is_object_method(name))
+    return vm.opaque({});
   return vm.program.external(outside.name + "." + name);
 }
 
@@ -222,7 +213,10 @@ Found instance_attribute(Interpreter& vm, const Value& object, const Instance& i
 }
 
 Found lookup(Interpreter& vm, const Value& object, const std::string& name) {
-  if (!object.known()) return vm.opaque({object});
+  if (!object.known()) {
+    if (name == "f_globals" || name == "f_locals") unsettle(vm, object);
+    return vm.opaque({object});
+  }
   if (!object.is(Kind::kObject)) return builtin_attribute(vm, object, name);
   if (const auto* instance = object.as<Instance>()) {
     const Found found = instance_attribute(vm, object, *instance, name);
@@ -253,52 +247,19 @@ Found lookup(Interpreter& vm, const Value& object, const std::string& name) {
   return builtin_attribute(vm, object, name);
 }
 
-Namespace* names_of(const Value& object) {
-  if (auto* type = object.as<Class>()) return &type->attributes;
-  if (auto* function = object.as<Function>()) return &function->attributes;
-  if (auto* instance = object.as<Instance>()) return &instance->attributes;
-  return nullptr;
-}
-
-// Whether a property or another descriptor took the change.
-bool set_through_descriptor(Interpreter& vm, const Value& object, const Value& attribute,
-                            const std::optional<Value>& value) {
-  std::vector<Value> arguments{object};
-  if (value) arguments.push_back(*value);
-  if (const auto* property = attribute.as<Descriptor>()) {
-    if (property->role != Role::kProperty) return false;
-    const std::optional<Value>& hook = value ? property->setter : property->deleter;
-    if (!hook) vm.raise("AttributeError", "the property is read-only");
-    call(vm, *hook, {std::move(arguments)});
-    return true;
-  }
-  if (attribute.as<TupleField>() != nullptr) vm.raise("AttributeError", "the field is read-only");
-  if (call_special(vm, attribute, value ? "__set__" : "__delete__", arguments)) return true;
-  const auto* custom = attribute.as<Instance>();
-  if (custom != nullptr && custom->find_method(value ? "__delete__" : "__set__") != nullptr) {
-    vm.raise("AttributeError", "the descriptor allows only the other change");
-  }
-  return false;
-}
-
-// Raises unless the instance has room for the attribute.
-void check_room(Interpreter& vm, const Value& object, const std::string& name) {
-  const auto* instance = object.as<Instance>();
-  const Class* type = instance != nullptr ? instance->project_class() : nullptr;
-  if (type == nullptr) return;
-  if (type->is_enum && (name == "name" || name == "value") &&
-      instance->attributes.find(name) != nullptr)
-    vm.doubt();
-  const library::Primitive* inherited =
-      library::find(std::string(base_type_name(type->base_kind)) + "." + name);
-  if (inherited != nullptr && inherited->use == library::Use::kProperty) vm.doubt();
-  const std::optional<bool> has_room = has_dict(*type);
-  if (has_room == true || has_slot(*type, name)) return;
-  if (!has_room) return vm.doubt();
-  vm.fault({"AttributeError", "cannot set " + name}, step::kHasAttribute, {object, text(name)});
-}
-
 }  // namespace
+
+bool is_foreign(const Value& attribute) {
+  if (const auto* instance = attribute.as<Instance>()) {
+    const Class* type = instance->project_class();
+    return type != nullptr && type->is_open && type->find("__get__") == nullptr;
+  }
+  if (attribute.as<Function>() != nullptr || attribute.as<Descriptor>() != nullptr) {
+    return attribute.guess;
+  }
+  const auto* outside = attribute.as<External>();
+  return is_mystery(attribute) && (outside == nullptr || is_importable(outside->name) != true);
+}
 
 Value bind_attribute(Interpreter& vm, const Value& attribute, const Value& instance,
                      const Value& type) {
@@ -373,58 +334,6 @@ Found find_attribute(Interpreter& vm, const Value& object, const std::string& na
 Value get_attribute(Interpreter& vm, const Value& object, const std::string& name) {
   if (Found found = find_attribute(vm, object, name)) return *std::move(found);
   vm.fault({"AttributeError", "no attribute " + name}, step::kHasAttribute, {object, text(name)});
-}
-
-void set_plain_attribute(Interpreter& vm, const Value& object, const std::string& name,
-                         std::optional<Value> value) {
-  if (value) value->guess |= vm.is_tainted;
-  const auto* instance = object.as<Instance>();
-  if (const Value* shared = instance != nullptr ? instance->find_method(name) : nullptr) {
-    if (is_foreign(*shared)) vm.doubt();
-    if (set_through_descriptor(vm, object, Value(*shared), value)) return;
-  }
-  if (auto* module = object.as<Module>()) {
-    return vm.journal().bind(*vm.program.load(*module->source).frame, name, std::move(value));
-  }
-  Namespace* names = names_of(object);
-  const bool is_bare = instance != nullptr && is_external(instance->type, "object");
-  if (names == nullptr || is_bare) {
-    if (!is_bare && (!object.known() || object.is(Kind::kObject))) {
-      unsettle(vm, object, name);
-      return vm.doubt();
-    }
-    vm.fault({"AttributeError", "cannot set " + name}, step::kHasAttribute, {object, text(name)});
-  }
-  if (!value && names->find(name) == nullptr) vm.raise("AttributeError", "no attribute " + name);
-  check_room(vm, object, name);
-  const auto* type = object.as<Class>();
-  if (name == "__class__" || name == "__dict__" || name == "__bases__" ||
-      (type != nullptr && (type->is_open || type->members.find(name) != nullptr))) {
-    vm.doubt();
-    if (is_dunder(name)) unsettle(vm, object);
-  }
-  if (auto* function = object.as<Function>();
-      function != nullptr &&
-      (name == "__code__" || name == "__defaults__" || name == "__kwdefaults__")) {
-    vm.doubt();
-    if (vm.is_import()) std::ranges::fill(function->defaults, Value());
-  }
-  vm.journal().bind(object, *names, name, std::move(value));
-}
-
-void set_attribute(Interpreter& vm, const Value& object, const std::string& name,
-                   std::optional<Value> value) {
-  if (const auto* instance = object.as<Instance>()) {
-    std::vector<Value> arguments{text(name)};
-    if (value) arguments.push_back(*value);
-    if (call_special(vm, object, value ? "__setattr__" : "__delattr__", arguments)) return;
-    const Class* type = instance->project_class();
-    if (type != nullptr && type->is_open) vm.doubt();
-    if (type != nullptr && type->is_frozen) {
-      vm.raise("dataclasses.FrozenInstanceError", "the instance is frozen");
-    }
-  }
-  set_plain_attribute(vm, object, name, std::move(value));
 }
 
 }  // namespace branchseed::evaluator

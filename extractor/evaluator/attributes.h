@@ -21,6 +21,10 @@ void set_plain_attribute(Interpreter& vm, const Value& object, const std::string
 std::optional<Value> find_plain_attribute(Interpreter& vm, const Value& object,
                                           const std::string& name);
 
+// Whether a class's attribute may be a descriptor that we know nothing of, such as what a decorator
+// from another project made of a function.
+bool is_foreign(const Value& attribute);
+
 // What a class's attribute gives when read through `instance`, or through the class if that is
 // unknown.
 Value bind_attribute(Interpreter& vm, const Value& attribute, const Value& instance,

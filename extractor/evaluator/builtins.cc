@@ -32,6 +32,14 @@ constexpr auto kHooks = std::to_array<Pair>({
     {"round", "__round__"},
 });
 
+// Python checks what these return.
+constexpr auto kResults = std::to_array<std::pair<std::string_view, Kind>>({
+    {"__bytes__", Kind::kBytes},
+    {"__float__", Kind::kFloat},
+    {"__index__", Kind::kInt},
+    {"__int__", Kind::kInt},
+});
+
 // The model that takes over where a primitive would have to run the project's code.
 constexpr auto kFallbacks = std::to_array<Pair>({
     {"dict", "_dict"},
@@ -131,6 +139,8 @@ Value call_primitive(Interpreter& vm, const library::Primitive& primitive,
     const std::optional<Value> own =
         hook == "__len__" ? length_by_method(vm, given[0])
                           : call_special(vm, given[0], hook, {given.begin() + 1, given.end()});
+    const auto* kind = std::ranges::find(kResults, hook, &decltype(kResults)::value_type::first);
+    if (own && kind != kResults.end() && !unwrapped(*own).is(kind->second)) vm.doubt();
     if (own) return *own;
   }
   const std::string_view fallback = lookup(kFallbacks, primitive.name);
@@ -184,6 +194,8 @@ bool cannot_refuse(std::string_view name, const CallArguments& arguments) {
   if (name == "typing.assert_never" || name == "typing.get_type_hints") return false;
   const Value first = arguments.positional.empty() ? Value() : arguments.positional.front();
   if (name == "inspect.signature") return underlying_function(first) != nullptr;
+  if (name == "warnings.warn" && arguments.positional.size() > 1)
+    return arguments.positional[1].is(Kind::kObject);
   return !name.ends_with(".write") || first.is(Kind::kStr);
 }
 
@@ -199,6 +211,10 @@ std::optional<Value> call_inherited(Interpreter& vm, std::string_view name,
   const Value receiver = given.front();
   if (method == "new" || method == "init") {
     given.erase(given.begin());
+    const auto* made = receiver.as<Class>();
+    const bool takes_none =
+        method == "new" && made != nullptr && !made->module->is_model && made->externals.empty();
+    if (takes_none && !(given.empty() && arguments.keywords.empty())) vm.doubt();
     if (method == "new") return allocate(vm, receiver, std::move(arguments));
     initialise_base(vm, receiver, std::move(arguments));
     return Value::none();
@@ -243,6 +259,11 @@ Value call_external(Interpreter& vm, const Value& callee, CallArguments argument
     if (changes_any) unsettle(vm, arguments.positional[0]);
     return intrinsic->call(vm, arguments);
   }
+  if (name.starts_with("dict.") && !arguments.positional.empty() &&
+      is_view(arguments.positional[0])) {
+    unsettle(vm, arguments.positional[0]);
+    return vm.opaque(all_values(std::move(arguments)));
+  }
   if (outside.primitive != nullptr) {
     return call_primitive(vm, *outside.primitive, std::move(arguments));
   }
@@ -267,7 +288,7 @@ Value call_external(Interpreter& vm, const Value& callee, CallArguments argument
   }
   if (is_harmless(name) && cannot_refuse(name, arguments)) return {};
   std::vector<Value> given = all_values(std::move(arguments));
-  if (name != "eval") expose(vm, given, is_importable(name) == true || is_builtin_name(name));
+  expose(vm, given, is_importable(name) == true || is_builtin_name(name));
   Value result = vm.opaque(std::move(given));
   if (!is_foreign_class(name)) return result;
   Value made = make<Instance>(vm.program.external(name));

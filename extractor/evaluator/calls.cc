@@ -129,6 +129,8 @@ std::vector<Value> bind_arguments(Interpreter& vm, std::span<const ir::Parameter
       vm.raise("TypeError", "unexpected argument " + keyword.name);
     }
     if (named == parameters.end()) {
+      if (extra->table().find(text(keyword.name)) != nullptr)
+        vm.raise("TypeError", "repeated argument " + keyword.name);
       extra->table().set(text(keyword.name), std::move(keyword.value));
     } else {
       bound[at] = std::move(keyword.value);

@@ -46,8 +46,8 @@ constexpr auto kInert = std::to_array<std::string_view>({
     "collections.abc.Sized",
 });
 
-// The C3 linearisation, without the class itself.
-std::vector<const Class*> merge(std::vector<std::vector<const Class*>> lists) {
+// The C3 linearisation, without the class itself. Where there is none, Python raises.
+std::vector<const Class*> merge(std::vector<std::vector<const Class*>> lists, bool& fails) {
   std::vector<const Class*> merged;
   for (;;) {
     std::erase_if(lists, [](const auto& list) { return list.empty(); });
@@ -58,6 +58,7 @@ std::vector<const Class*> merge(std::vector<std::vector<const Class*>> lists) {
       });
     };
     const auto found = std::ranges::find_if(lists, is_free);
+    fails |= found == lists.end();
     const Class* next = (found != lists.end() ? *found : lists.front()).front();
     merged.push_back(next);
     for (auto& list : lists) std::erase(list, next);
@@ -66,7 +67,7 @@ std::vector<const Class*> merge(std::vector<std::vector<const Class*>> lists) {
 
 void inherit(Class& type, const Class& base) {
   type.externals.insert(type.externals.end(), base.externals.begin(), base.externals.end());
-  type.is_open |= base.is_open;
+  type.is_open |= base.is_open || !base.members.entries().empty();
   type.checks_abstract |= base.checks_abstract;
   type.is_enum |= base.is_enum;
   if (type.base_kind == Kind::kUnknown) type.base_kind = base.base_kind;
@@ -104,6 +105,17 @@ bool is_protocol(const Class& type) {
       type.bases, [](const Value& base) { return is_external(base, "typing.Protocol"); });
 }
 
+// A decorator that has no model may have made a method abstract.
+bool may_be_abstract(const Class& type) {
+  return type.checks_abstract && std::ranges::any_of(type.order, [&](const Class* owner) {
+           return std::ranges::any_of(
+               owner->attributes.entries(), [&](const Namespace::Entry& entry) {
+                 return entry.second.guess && entry.second.as<Function>() != nullptr &&
+                        type.find(entry.first) == &entry.second;
+               });
+         });
+}
+
 void run_hooks(Interpreter& vm, const Value& made, std::vector<library::Keyword> keywords) {
   const Class& type = *made.as<Class>();
   for (const auto& [name, attribute] : std::vector(type.attributes.entries())) {
@@ -112,7 +124,11 @@ void run_hooks(Interpreter& vm, const Value& made, std::vector<library::Keyword>
   if (const Value* hook = type.find("__init_subclass__", &type)) {
     const auto* wrapper = hook->as<Descriptor>();
     call(vm, wrapper != nullptr ? wrapper->function : *hook, {{made}, std::move(keywords)});
+  } else if (!keywords.empty() && !vm.is_import()) {
+    vm.doubt();
   }
+  // What we cannot read may refuse the class. At import, that would leave nothing to seed.
+  if (type.is_open && !vm.is_import()) vm.doubt();
 }
 
 }  // namespace
@@ -151,7 +167,7 @@ Value new_class(Interpreter& vm, Module& module, std::string name,
     type.bases.push_back(std::move(base));
   }
   lists.push_back(std::move(direct));
-  type.order = merge(std::move(lists));
+  type.order = merge(std::move(lists), type.is_open);
   type.order.insert(type.order.begin(), &type);
   return made;
 }
@@ -259,7 +275,7 @@ Value instantiate(Interpreter& vm, const Value& type, CallArguments arguments) {
   const Class& own = *type.as<Class>();
   if (own.is_enum) return find_member(vm, type, std::move(arguments));
   if (own.derives_from("type")) return vm.opaque(all_values(std::move(arguments)));
-  if (own.is_open || is_protocol(own)) vm.doubt();
+  if (own.is_open || is_protocol(own) || may_be_abstract(own)) vm.doubt();
   // The evaluator cannot tell when the last reference goes. The caller keeps a seed's own objects.
   if (vm.call_depth > 0 && own.find("__del__") != nullptr) vm.doubt();
   Value made;

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "extractor/evaluator/calls.h"
+#include "extractor/evaluator/externals.h"
 #include "extractor/evaluator/iteration.h"
 #include "extractor/evaluator/models.h"
 #include "extractor/evaluator/operations.h"
@@ -112,8 +113,28 @@ bool is_bare_instance(const Value& value) {
   return instance != nullptr && !instance->base.known();
 }
 
+bool is_of_subclass(const Value& one, const Value& other) {
+  if (one.as<Instance>() == nullptr || other.as<Instance>() == nullptr) return false;
+  const Class* derived = one.as<Instance>()->project_class();
+  const Class* base = other.as<Instance>()->project_class();
+  return derived != nullptr && base != nullptr && derived != base && derived->derives_from(*base);
+}
+
+// Whether a metaclass that we do not run decides how the class compares.
+bool has_metaclass(const Value& value) {
+  const auto* type = value.as<Class>();
+  return type != nullptr && type->is_open &&
+         std::ranges::any_of(type->order, [](const Class* owner) {
+           return owner->scope != nullptr &&
+                  std::ranges::count(owner->scope->keywords, "metaclass", &ir::Keyword::name) != 0;
+         });
+}
+
 Value order(Interpreter& vm, CompareOp op, const Value& left, const Value& right) {
   const std::string_view name = ir::primitive(op);
+  if (is_of_subclass(right, left)) {
+    if (auto result = ask(vm, reflected(op), right, left)) return *result;
+  }
   if (auto result = ask(vm, op, left, right)) return *result;
   if (auto result = ask(vm, reflected(op), right, left)) return *result;
   if (is_bare_instance(left) || is_bare_instance(right)) {
@@ -127,6 +148,7 @@ Value order(Interpreter& vm, CompareOp op, const Value& left, const Value& right
     return vm.derive(name, {left, right}, Value::boolean(equal == (op == CompareOp::kEq)));
   }
   std::vector<Value> operands{unwrapped(left), unwrapped(right)};
+  operands[0].guess |= has_metaclass(left) || has_metaclass(right);
   vm.gap = gap_between(operands[0], operands[1]);
   if (auto result = vm.attempt(*library::find(name), operands)) return *result;
   if (operands[0].is_sequence() && operands[0].kind() == operands[1].kind()) {
@@ -219,6 +241,8 @@ Answer derives(const Value& type, const Value& base) {
   if (const auto* project_base = base.as<Class>()) {
     if (own != nullptr && own->derives_from(*project_base)) return true;
     if (project_base->is_open && project_base->checks_abstract) return std::nullopt;
+    if (has_metaclass(base) || project_base->find("__subclasshook__") != nullptr)
+      return std::nullopt;
     if (project_base->derives_from("typing.Protocol")) return std::nullopt;
     if (own != nullptr) return false;
     if (is_external(type, "type") && !project_base->is_open) return false;
@@ -231,6 +255,24 @@ Answer derives(const Value& type, const Value& base) {
     if (outside != nullptr) return derives(*outside, *outside_base);
   }
   return std::nullopt;
+}
+
+// Whether a class may claim more instances than its ancestry shows, or be a tuple of classes.
+bool may_claim_more(Interpreter& vm, const Value& type) {
+  if (type.is(Kind::kTuple)) {
+    return std::ranges::any_of(type.items(),
+                               [&](const Value& one) { return may_claim_more(vm, one); });
+  }
+  if (const auto* own = type.as<Class>()) return own->is_open && !own->is_enum;
+  const auto* outside = type.as<External>();
+  return outside != nullptr && !outside->is_definite && is_importable(outside->name) != true &&
+         !vm.program.model(outside->name);
+}
+
+bool has_other_class(const Value& value) {
+  const auto* instance = value.as<Instance>();
+  return instance != nullptr && (instance->find_method("__class__") != nullptr ||
+                                 instance->attributes.find("__class__") != nullptr);
 }
 
 Value class_of(Interpreter& vm, const Value& value) {
@@ -304,7 +346,9 @@ Value is_instance(Interpreter& vm, const Value& value, const Value& type) {
     vm.fault({"TypeError", "not a class"}, step::kCallable, {type});
   }
   const Answer derived = derives(class_of(vm, value), type);
-  const Value answer = guessed(as_value(derived), derived == true && is_model_function(value));
+  const Value answer = guessed(
+      as_value(derived), has_other_class(value) || (derived == true ? is_model_function(value)
+                                                                    : may_claim_more(vm, type)));
   // What a container holds has no bearing on its type.
   if (value.origin == nullptr) return guessed(answer, value.guess || type.guess);
   return vm.derive(step::kIsInstance, {value, type}, answer);

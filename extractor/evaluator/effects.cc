@@ -55,8 +55,8 @@ ir::Names changing_names(const ir::Module& module) {
   ir::Names names;
   for (const ir::Scope& scope : module.scopes) {
     // These two run when a class is defined, which the import has done.
-    if (scope.type != ir::Scope::Type::kFunction || scope.name == "__init_subclass__" ||
-        scope.name == "__set_name__") {
+    if (scope.parent == nullptr || scope.type == ir::Scope::Type::kClass ||
+        scope.name == "__init_subclass__" || scope.name == "__set_name__") {
       continue;
     }
     each_change(scope.body, [&](const ir::Expr& changed) {

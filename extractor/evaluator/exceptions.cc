@@ -9,6 +9,7 @@
 #include "extractor/evaluator/models.h"
 #include "extractor/evaluator/operations.h"
 #include "extractor/evaluator/variables.h"
+#include "extractor/evaluator/walk.h"
 #include "extractor/library/objects.h"
 
 namespace branchseed::evaluator {
@@ -38,7 +39,34 @@ bool catches(Interpreter& vm, Frame& frame, const ir::Handler& handler, const Va
   if (handler.type == nullptr) return true;
   Value plain = exception;
   plain.origin = nullptr;
-  return vm.choose(handler.id, is_instance(vm, plain, evaluate(vm, frame, *handler.type)), false);
+  const Value type = evaluate(vm, frame, *handler.type);
+  // Python refuses a class that is no exception.
+  const Value root = vm.program.external("BaseException");
+  if (const auto* outside = type.as<External>();
+      outside != nullptr ? outside->is_class : type.as<Class>() != nullptr) {
+    const Value fits = is_subclass(vm, type, root);
+    if (fits.known() && !fits.as_bool()) vm.doubt();
+  }
+  return vm.choose(handler.id, is_instance(vm, plain, type), false);
+}
+
+// Whether the `try` asks if something outside the project has an attribute, which we take as given.
+bool probes_outside(Interpreter& vm, Frame& frame, const ir::Try& node) {
+  bool asks = false;
+  for (const ir::Handler& handler : node.handlers) {
+    if (handler.type == nullptr || frame.module->is_model) continue;
+    each_expression(*handler.type, [&](const ir::Expr& expr) {
+      asks |= expr.as<ir::Name>() != nullptr && expr.as<ir::Name>()->id == "AttributeError";
+    });
+  }
+  if (!asks) return false;
+  bool found = false;
+  each_expression(node.body, [&](const ir::Expr& expr) {
+    if (expr.as<ir::Attribute>() == nullptr) return;
+    const Value value = vm.program.resolve(*frame.module, expr);
+    found |= value.as<External>() != nullptr && is_mystery(value);
+  });
+  return found;
 }
 
 Flow run_guarded(Interpreter& vm, Frame& frame, const ir::Try& node) {
@@ -49,6 +77,9 @@ Flow run_guarded(Interpreter& vm, Frame& frame, const ir::Try& node) {
   });
   const Mark to = vm.mark();
   if (!body.exception) {
+    if (probes_outside(vm, frame, node)) {
+      vm.doubt_control();
+    }
     for (const ir::Handler& handler : node.handlers) vm.handler(frame, handler.id, false, from, to);
     return body.flow != Flow::kNext ? body.flow : run_block(vm, frame, node.orelse);
   }
@@ -129,7 +160,10 @@ void run_raise(Interpreter& vm, Frame& frame, const ir::Raise& node) {
   if (exception.as<Class>() != nullptr || exception.as<External>() != nullptr) {
     exception = call(vm, exception, {});
   }
-  if (node.cause != nullptr) evaluate(vm, frame, *node.cause);
+  if (node.cause != nullptr) {
+    const Value cause = evaluate(vm, frame, *node.cause);
+    if (!cause.is(Kind::kNone) && !cause.is(Kind::kObject)) vm.doubt();
+  }
   auto* instance = exception.as<Instance>();
   if (instance != nullptr && is_stand_in(*frame.module)) reword(*node.exception, *instance);
   if (!exception.known()) {
@@ -145,6 +179,7 @@ void run_raise(Interpreter& vm, Frame& frame, const ir::Raise& node) {
 Flow run_try(Interpreter& vm, Frame& frame, const ir::Try& node) {
   if (node.finally.empty()) return run_guarded(vm, frame, node);
   const Ending guarded = ending_of([&] { return run_guarded(vm, frame, node); });
+  const Scoped handling(vm.handling, guarded.exception.value_or(vm.handling));
   const Flow flow = run_block(vm, frame, node.finally);
   return flow != Flow::kNext ? flow : guarded.pass_on();
 }

@@ -93,7 +93,7 @@ Value globals_of(Interpreter& vm, Module& module) {
 // The built-ins that look at their caller's frame.
 std::optional<Value> call_on_frame(Interpreter& vm, Frame& frame, const External& callee,
                                    const std::vector<Value>& arguments) {
-  if (callee.name == "exec" && !arguments.empty()) {
+  if ((callee.name == "exec" || callee.name == "eval") && !arguments.empty()) {
     if (arguments.size() == 1 || !arguments[1].is(Kind::kDict)) {
       unsettle_by_source(vm, *frame.module, arguments[0]);
     }

@@ -188,6 +188,9 @@ constexpr auto kRemoved = std::to_array<std::string_view>({
     "urlparse",
 });
 
+constexpr auto kForWindows =
+    std::to_array<std::string_view>({"_winapi", "msvcrt", "winreg", "winsound"});
+
 constexpr auto kHarmless = std::to_array<std::string_view>({
     "id",
     "inspect.signature",
@@ -261,7 +264,7 @@ bool is_modelled_module(std::string_view name) { return has(kModelledModules, na
 
 std::optional<bool> is_importable(std::string_view name) {
   const std::string_view top = name.substr(0, name.find('.'));
-  if (has(kRemoved, name) || has(kRemoved, top)) return false;
+  if (has(kRemoved, name) || has(kRemoved, top) || has(kForWindows, top)) return false;
   if (has(kModelledModules, top) || has(kStandardModules, top)) return true;
   return std::nullopt;
 }
@@ -269,7 +272,11 @@ std::optional<bool> is_importable(std::string_view name) {
 bool is_pure_module(std::string_view name) { return has(kPureModules, name); }
 
 bool is_harmless(std::string_view name) {
-  return has(kHarmless, name) || name.starts_with("logging.Logger.") || name.starts_with("typing.");
+  if (constexpr std::string_view kLogger = "logging.Logger."; name.starts_with(kLogger)) {
+    const std::string method(name.substr(kLogger.size()));
+    return method == "isEnabledFor" || has(kHarmless, "logging." + method);
+  }
+  return has(kHarmless, name) || name.starts_with("typing.");
 }
 
 }  // namespace branchseed::evaluator

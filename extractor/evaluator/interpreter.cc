@@ -288,8 +288,9 @@ Event& Interpreter::record(Event::Type type, const Place& where) {
 
 void Interpreter::enter(const Frame& frame) {
   if (is_import() || frame.module->is_model) return;
-  // Python would not import a file that has a syntax error.
-  if (!frame.module->source->module->problems.empty()) doubt();
+  // Python would not import a file that has a syntax error, or whose body raises.
+  if (!frame.module->source->module->problems.empty() || frame.module->frame->result.known())
+    doubt();
   record(Event::Type::kEnter, {frame.module->source, frame.scope, 0});
 }
 

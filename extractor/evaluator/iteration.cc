@@ -171,6 +171,7 @@ class Combining final : public Iterator {
 
 Value iterate_instance(Interpreter& vm, const Value& value, const Instance& instance) {
   if (std::optional<Value> own = call_special(vm, value, "__iter__", {})) {
+    if (own->known() && !own->is(Kind::kObject)) vm.raise("TypeError", "not an iterator");
     return own->as<Instance>() != nullptr ? make<Protocol>(vm, *own) : iterate(vm, *own);
   }
   if (instance.base.known()) return iterate(vm, unwrapped(value));
@@ -205,7 +206,11 @@ Pull Iterator::pull(Interpreter& vm) {
   return next(vm);
 }
 
-Pull pull(Interpreter& vm, const Value& iterator) { return iterator.as<Iterator>()->pull(vm); }
+Pull pull(Interpreter& vm, const Value& iterator) {
+  Pull next = iterator.as<Iterator>()->pull(vm);
+  next.more.guess |= iterator.guess;
+  return next;
+}
 
 Value iterate(Interpreter& vm, const Value& iterable) {
   if (iterable.is_sequence() || iterable.is_text()) return make<Indexed>(vm, iterable, Value());

@@ -150,7 +150,9 @@ bool Instance::equals(const Value& other) const {
 
 std::size_t Instance::hash() const {
   const Value* own = find_method("__hash__");
-  if (has_own_equality(*this) || (own != nullptr && own->is(Kind::kNone))) {
+  // An enumeration's model, or `__hash__ = object.__hash__`, changes nothing.
+  const bool is_own = own != nullptr && own->as<External>() == nullptr && !project_class()->is_enum;
+  if (has_own_equality(*this) || is_own) {
     throw Unsupported{"the hash of an instance"};
   }
   return base.known() ? branchseed::hash(base) : std::hash<const void*>{}(this);

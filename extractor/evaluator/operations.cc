@@ -97,7 +97,10 @@ Value truth_of(Interpreter& vm, const Value& value) {
   if (value.is(Kind::kBool)) return value;
   if (!value.known()) return vm.derive("truth", {value}, {});
   const auto* instance = value.as<Instance>();
-  if (instance == nullptr) return vm.apply("truth", {value});
+  if (instance == nullptr) {
+    const auto* type = value.as<Class>();  // Its metaclass has a say.
+    return guessed(vm.apply("truth", {value}), type != nullptr && type->is_open);
+  }
   std::optional<Value> own = call_special(vm, value, "__bool__", {});
   if (own && !is_mystery(*own) && !own->is(Kind::kBool)) {
     vm.fault({"TypeError", "__bool__ must return a bool"}, step::kIsInstance,
@@ -138,10 +141,12 @@ Value binary(Interpreter& vm, BinaryOp op, const Value& left, const Value& right
 }
 
 Value binary_in_place(Interpreter& vm, BinaryOp op, const Value& left, const Value& right) {
+  if (is_view(left)) unsettle(vm, left);
   const std::string_view name = ir::primitive(op);
   if (auto result = implemented(call_special(vm, left, special("i", name), {right}))) {
     return *result;
   }
+
   const Value target = unwrapped(left);
   const std::string in_place = "i" + std::string(name);
   if (!is_mutable(target.kind()) || library::find(in_place) == nullptr) {

@@ -210,6 +210,16 @@ Flow run_statement(Interpreter& vm, Frame& frame, const ir::Stmt& statement) {
   return std::visit(Visitor{vm, frame, statement}, statement.node);
 }
 
+// Whether a module refuses to be imported here. Any other exception is more likely our own mistake.
+bool ends_import(const ir::Stmt& statement, const Value& exception) {
+  const auto* error = exception.as<Instance>();
+  bool refuses = error != nullptr && error->derives_from("ImportError");
+  each_statement({&statement}, [&](const ir::Stmt& inner) {
+    refuses |= inner.as<ir::Assert>() != nullptr || inner.as<ir::Raise>() != nullptr;
+  });
+  return refuses;
+}
+
 // After a statement was cut short, nothing that it names can be relied on.
 void forget(Interpreter& vm, Frame& frame, const ir::Stmt& failed) {
   frame.module->is_open = true;
@@ -255,7 +265,10 @@ void run_definitions(Interpreter& vm, Frame& frame) {
     try {
       run_statement(vm, frame, *statement);
       if (vm.is_tainted) unsettle_statement(vm, frame, *statement);
-    } catch (const Thrown&) {
+    } catch (const Thrown& thrown) {
+      if (frame.parent == nullptr && !vm.is_tainted && ends_import(*statement, thrown.exception)) {
+        frame.result = thrown.exception;
+      }
       forget(vm, frame, *statement);
     } catch (const Halt&) {
       forget(vm, frame, *statement);

@@ -47,7 +47,9 @@ Value resolved(Interpreter& vm, Frame& frame, const ir::Expr& dotted) {
 }
 
 void unsettle_target(Interpreter& vm, Frame& frame, const ir::Expr& target) {
-  vm.program.distrust(resolved(vm, frame, target));
+  const Value changed = resolved(vm, frame, target);
+  vm.program.distrust(changed);
+  if (is_view(changed)) unsettle(vm, changed);
   if (const auto* name = target.as<ir::Name>()) {
     unsettle(vm, frame, name->id);
   } else if (const auto* attribute = target.as<ir::Attribute>()) {
@@ -74,6 +76,8 @@ void unsettle_call(Interpreter& vm, Frame& frame, const ir::Call& call) {
 }
 
 }  // namespace
+
+bool is_view(const Value& value) { return viewed_owner(value) != nullptr; }
 
 void unsettle(Interpreter& vm, Frame& frame, const std::string& name) {
   const Value* value = frame.locals.find(name);
@@ -108,9 +112,13 @@ void unsettle(Interpreter& vm, const Value& owner, const std::string& name) {
 }
 
 void expose(Interpreter& vm, std::span<const Value> arguments, bool to_standard_library) {
+  if (!vm.is_import()) return;
   for (const Value& argument : arguments) {
-    if (argument.as<Instance>() != nullptr ||
-        (!to_standard_library && argument.as<Class>() != nullptr)) {
+    if (const auto* method = argument.as<BoundMethod>()) {
+      vm.program.distrust(method->receiver);
+      unsettle(vm, method->receiver);
+    } else if (argument.as<Instance>() != nullptr ||
+               (!to_standard_library && argument.as<Class>() != nullptr)) {
       unsettle(vm, argument);
     }
   }
@@ -141,6 +149,8 @@ void unsettle_statement(Interpreter& vm, Frame& frame, const ir::Stmt& statement
   });
   each_expression(block, [&](const ir::Expr& expr) {
     if (const auto* call = expr.as<ir::Call>()) unsettle_call(vm, frame, *call);
+    const auto* attribute = expr.as<ir::Attribute>();
+    if (attribute != nullptr && attribute->name == "f_globals") unsettle_module(vm, *frame.module);
   });
   each_statement(block, [&](const ir::Stmt& inner) {
     if (const auto* definition = inner.as<ir::Define>()) unsettle(vm, frame, definition->binds);

@@ -18,6 +18,9 @@ inline constexpr std::string_view kUnsettled = "__unsettled__";
 // those of its owner.
 void unsettle(Interpreter& vm, const Value& owner);
 
+// Whether the value is `globals()` or a `__dict__`.
+bool is_view(const Value& value);
+
 // One name of a scope or an object. An unknown owner may be any module.
 void unsettle(Interpreter& vm, Frame& frame, const std::string& name);
 void unsettle(Interpreter& vm, const Value& owner, const std::string& name);

@@ -1,5 +1,6 @@
 #include "extractor/evaluator/variables.h"
 
+#include "extractor/evaluator/builtins.h"
 #include "extractor/evaluator/externals.h"
 #include "extractor/evaluator/unsettling.h"
 
@@ -30,6 +31,13 @@ void check_import(Interpreter& vm, const Frame& frame, const std::string& module
   const std::optional<bool> works = is_importable(name);
   if (!works) return vm.doubt();
   if (!*works) vm.raise(module == name ? "ModuleNotFoundError" : "ImportError", name);
+  // A name that we know nothing of may be newer than this Python.
+  if (!vm.in_try || module == name || module == "typing") return;
+  const Value imported = vm.program.external(name);
+  const auto* outside = imported.as<External>();
+  if (outside != nullptr && !outside->is_definite && !is_modelled(vm.program, *outside) &&
+      !is_modelled_module(name))
+    vm.doubt();
 }
 
 void import_all(Interpreter& vm, Frame& frame, const std::string& from) {
@@ -80,6 +88,8 @@ Value load_name(Interpreter& vm, Frame& frame, const std::string& name) {
     if (const Value* found = at->locals.find(name)) return *found;
     if (at->is_comprehension) continue;
     if (at->scope->globals.contains(name)) break;
+    // A class body's own name, before it is bound, is the module's and not a function's.
+    if (is_class && at->scope->locals.contains(name) && !at->scope->nonlocals.contains(name)) break;
     if (!is_class && at->scope->locals.contains(name) && !at->scope->nonlocals.contains(name)) {
       vm.raise(at == &frame ? "UnboundLocalError" : "NameError", name + " has no value");
     }

@@ -233,6 +233,15 @@ class _Attributes:
             put_attribute(self._owner, name)
         return value
 
+    def clear(self) -> None:
+        for name in list(self):
+            put_attribute(self._owner, name)
+
+    def popitem(self) -> Any:
+        name, value = own_attributes(self._owner).popitem()
+        put_attribute(self._owner, name)
+        return name, value
+
     def setdefault(self, name: str, value: Any = None) -> Any:
         if name not in self:
             self[name] = value

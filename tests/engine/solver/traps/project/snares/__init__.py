@@ -1,0 +1,3 @@
+from snares import patched
+
+patched.BY_PACKAGE = 8
