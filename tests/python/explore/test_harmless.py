@@ -128,7 +128,7 @@ def test_a_file_that_may_be_there_later_is_left_alone(generate, run_pytest, tmp_
         path.touch()
     run_pytest(1)
     assert all(path.exists() for path in later)
-    assert report.lost == {"looked at files outside the project, or at ones that it may change": 3}
+    assert report.lost == {"looked for files that may differ when the test runs": 3}
 
 
 def test_a_library_s_own_idea_of_the_home_folder_is_not_followed(generate, home, monkeypatch):

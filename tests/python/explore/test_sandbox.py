@@ -176,7 +176,7 @@ def test_each_kind_of_state_is_noticed(sandbox, project):
             "vars(plain)",
             "sorted(large)",
             "plain.made",
-            "time.time()",
+            "time.monotonic()",
         ):
             assert not run(box, line).uses, line
 
@@ -188,10 +188,15 @@ def test_a_change_to_another_library_is_noticed(sandbox):
 
         def patch():
             json.dumps = repr
+
+        def patch_late():
+            import textwrap
+            textwrap.fill = repr
     """
     with sandbox(text).another(Stage.CHECK) as box:
         for line in (
             "patch()",
+            "patch_late()",
             "mimetypes.add_type('text/x-odd', '.odd')",
             "dispatch_table[1] = 1",
         ):

@@ -36,7 +36,7 @@ def missed(report):
 
 def test_everything_gets_called_in_its_own_way(generate):
     report = generate("workshop", pool="none", budget=1500)
-    assert missed(report) == [("TYPE_CHECKING", True)]
+    assert missed(report) == []
     for expected in (
         "class ConcreteTool(Tool):",
         "asyncio.run(deliver(",
@@ -125,7 +125,7 @@ def test_the_budget_counts_every_execution_and_none_is_repeated(project, monkeyp
 
 def test_only_what_a_test_carries_is_asserted(generate):
     text = """
-        import datetime, logging, os, random, sys, tempfile, time
+        import datetime, logging, os, random, sqlite3, sys, tempfile, time
 
         class Token:
             pass
@@ -163,6 +163,15 @@ def test_only_what_a_test_carries_is_asserted(generate):
         def process():
             return os.getpid()
 
+        def python():
+            return sys.executable
+
+        def today():
+            return sqlite3.connect(":memory:").execute("select date('now')").fetchone()[0]
+
+        def beside():
+            return os.listdir(os.path.dirname(__file__))
+
         def arguments():
             return sys.argv[1:]
 
@@ -188,6 +197,8 @@ def test_only_what_a_test_carries_is_asserted(generate):
         "isinstance(result, str)",
         "len(result) == 11",
         "isinstance(result, int)",
+        "isinstance(result, str)",
+        "isinstance(result, str)",
         "arguments() == []",
         "isinstance(result, int)",
         'steady() == {"elm": (1, 2.5)}',

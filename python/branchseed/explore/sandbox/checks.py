@@ -19,9 +19,9 @@ _EXACT, _ORDERLESS, _SHAPE, _TYPE = range(4)
 
 
 class Checker:
-    def __init__(self, speller: Speller, folders: Iterable[str]) -> None:
+    def __init__(self, speller: Speller, local_texts: Iterable[str]) -> None:
         self._speller = speller
-        self._folders = [each for each in folders if len(each) > 1]
+        self._local_texts = [each for each in local_texts if each not in ("/", "/usr")]
 
     def checks(self, name: str, value: Any) -> list[Check]:
         found = [self._type(name, value, _TYPE)]
@@ -96,10 +96,10 @@ class Checker:
         )
 
     def is_stable(self, text: str) -> bool:
-        return not self.names_this_machine(text) and not ADDRESS.search(text)
+        return not self.is_local(text) and not ADDRESS.search(text)
 
-    def names_this_machine(self, text: str) -> bool:
-        return any(folder in text for folder in self._folders)
+    def is_local(self, text: str) -> bool:
+        return any(each in text for each in self._local_texts)
 
 
 def plain_source(value: Any, depth: int = 0) -> str | None:

@@ -106,6 +106,11 @@ def _set_calendar(now: Callable[[], float], moving: Callable[[], float]) -> None
         strftime=lambda form, moment=None: strftime(form, moment or localtime(now())),
     )
 
+    def by_id(clock: int, read: Callable[[int], float] = time.clock_gettime) -> float:
+        return now() if clock == time.CLOCK_REALTIME else read(clock)
+
+    _replace(time, clock_gettime=by_id, clock_gettime_ns=lambda clock: int(by_id(clock) * 1e9))
+
     def utcnow(cls: Any) -> Any:
         return cls.fromtimestamp(now(), datetime.timezone.utc).replace(tzinfo=None)
 

@@ -141,10 +141,12 @@ class Observer(guard.Listener):
 
         What is absent now may be there then, and code that can change files may then change it.
         """
-        return any(
-            not look.read and (look.by_changer or self._places.kind(path) == "other")
-            for path, look in self.looks.items()
-        )
+        for path, look in self.looks.items():
+            kind = self._places.kind(path)
+            is_doubtful = look.by_changer or kind == "other" or (look.listed and kind != "system")
+            if is_doubtful and not look.read:
+                return True
+        return False
 
     def _is_ours(self) -> bool:
         importer = _importer()

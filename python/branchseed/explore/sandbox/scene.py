@@ -8,6 +8,7 @@ import re
 import sys
 import tempfile
 import threading
+import time
 import types
 from collections.abc import Iterator
 from dataclasses import replace
@@ -29,7 +30,7 @@ from branchseed.explore.sandbox.settings import Settings
 from branchseed.explore.sandbox.state import ForeignState, OwnState, awaits_state
 from branchseed.explore.sandbox.tracking import Tracker
 
-_STRAYED = "looked at files outside the project, or at ones that it may change"
+_STRAYED = "looked for files that may differ when the test runs"
 # How native code says that Landlock stopped it. Nothing would stop the written test.
 _DENIED = re.compile(r"Permission denied|readonly database|unable to open database")
 _HELD_DESCRIPTORS = 9
@@ -91,6 +92,13 @@ class Scene:
             result.unfit = guard.OUTSIDE
         result.unfit = self.guard.refused or result.unfit
         self.spoiled |= bool(result.unfit)
+
+    def local_texts(self) -> list[str]:
+        """What holds only here and now. Native code and files' times know the real date."""
+        scratch = os.path.dirname(self._root)
+        today = time.strftime("%Y-%m-%d", time.gmtime(os.stat(scratch).st_mtime))
+        folders = *self.places.project, *self.places.libraries, *self._setup.view.hidden
+        return [today, scratch, os.path.dirname(self.loaded.file), sys.prefix, *folders]
 
     def _judge_case(self, result: Result, *, imported: bool) -> None:
         changed = self._settings.changed() | (Use.PLACE if sys.stdin.closed else NOTHING)

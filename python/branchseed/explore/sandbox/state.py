@@ -181,6 +181,9 @@ class ForeignState:
             home = value.__name__ if is_module else value.__module__ if is_class else None
             if home and home not in names:
                 used[id(value)] = value
+        for name in set(re.findall(r"(?m)^[ \t]+import ([\w.]+)", source)) - names:
+            if inner := sys.modules.get(name):
+                used[id(inner)] = inner
         ours = {id(v) for module in modules for v in vars(module).values() if type(v) in _SIZED}
         for name, other in list(sys.modules.items()):
             if (

@@ -4,7 +4,6 @@ import contextlib
 import dis
 import functools
 import linecache
-import os
 import types
 from typing import Any
 
@@ -23,12 +22,11 @@ _RAISE = dis.opmap["RAISE_VARARGS"]
 
 
 class Worker:
-    def __init__(self, scene: Scene, scratch: str) -> None:
+    def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._module, self._file, self._tracker = scene.module, scene.loaded.file, scene.tracker
         self._speller = Speller(self._module)
-        folders = (scratch, os.path.dirname(self._file), *scene.places.project)
-        self._checker = Checker(self._speller, (*folders, *scene.places.libraries))
+        self._checker = Checker(self._speller, scene.local_texts())
         self._lines = linecache.getlines(self._file)
         self._seen: set[str] = set()
         self._written: replay.WrittenFile | None = None
@@ -70,8 +68,8 @@ class Worker:
             result.unfit = f"failed with {type(error).__name__} when run from the written file"
 
     def _run(self, request: Run, result: Result) -> None:
-        if self._checker.names_this_machine(request.script.text):
-            result.unfit = "held a path of this machine"
+        if self._checker.is_local(request.script.text):
+            result.unfit = "held a path of this machine, or today's date"
             return
         namespace = dict(vars(self._module))
         try:
