@@ -158,7 +158,17 @@ class Spelling {
   void put(const ir::Raise& node) { write(node.exception, node.cause); }
   void put(const ir::Assert& node) { write(node.test, node.message); }
   void put(const ir::Arm& node) { write(node.test, node.body); }
-  void put(const ir::If& node) { write(node.arms, node.orelse); }
+  // An `if` that is all of an `else` is spelt like an `elif`.
+  void put(const ir::If& node) {
+    const ir::If* last = &node;
+    put('[');
+    for (const ir::If* next = last; next;) {
+      last = next;
+      for (const ir::Arm& arm : last->arms) put(arm);
+      next = last->orelse.size() == 1 ? last->orelse.front()->as<ir::If>() : nullptr;
+    }
+    write(']', last->orelse);
+  }
   void put(const ir::While& node) { write(node.test, node.body, node.orelse); }
   void put(const ir::For& node) {
     write(node.is_async, node.target, node.iterable, node.body, node.orelse);

@@ -104,6 +104,8 @@ PROJECT = {
             n += step
             if n > LOCAL:
                 return 'big'
+            elif n < 5:
+                return 'small'
 
 
         def callee(n):
@@ -170,7 +172,7 @@ PROJECT = {
 
         def run():
             scale = Scale()
-            for n in (0, 50):
+            for n in (0, 6, 50):
                 own(n), callee(n), exported(n), dotted(n), starred(n), lazy(n), table(n)
                 ordered(n), member(n), argument(n, Crate()), returned(n), decorated(n)
                 floor(n), ceiling(n)
@@ -203,6 +205,7 @@ EDITS = [
     ("stock", "return 12", "return 120", "returned"),
     ("app", "LOCAL = 10", "# A remark.\n\nLOCAL = (\n    0xA  # Ten.\n)", ""),
     ("app", "'big'", '"big"', ""),
+    ("app", "elif n < 5:\n        ", "else:\n        if n < 5: ", ""),
     ("app", "Says which.", "Tells\n    which.", ""),
     ("app", "own(n, step=1)", "own(\n    n: int,\n    step: int = 1,\n) -> str", ""),
     ("app", "import enum\nimport depot.limits", "import depot.limits, os\nimport enum", ""),
