@@ -16,7 +16,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
-PYTEST := BRANCHSEED_BUILD=$(abspath $(BUILD)) $(BIN)/python -m pytest
+PYTEST := BRANCHSEED_BUILD=$(abspath $(BUILD)) $(BIN)/python -m pytest -n $(JOBS) --dist worksteal
 DOWNLOADS := $(abspath build/downloads)
 CONFIGURE := cmake -S . -G Ninja --log-level=WARNING -DBRANCHSEED_TESTS=ON \
 	-DBRANCHSEED_DOWNLOADS=$(DOWNLOADS)
@@ -143,7 +143,8 @@ test-pythons: all
 		scripts/conda-environment $$folder/conda python=$$version && \
 		$(MAKE) all PYTHON=$$folder/conda/bin/python VENV=$$folder/venv BUILD=$$folder/cmake \
 			LAYERS=$(abspath $(BUILD)) && \
-		BRANCHSEED_BUILD=$(abspath $(BUILD)) $$folder/venv/bin/python -m pytest tests/python || exit; \
+		BRANCHSEED_BUILD=$(abspath $(BUILD)) $$folder/venv/bin/python -m pytest -n $(JOBS) \
+			tests/python || exit; \
 	done
 
 clean:

@@ -34,10 +34,10 @@ def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that we clean up.
     try:
         parsed = vars(_parser().parse_args(arguments))
-        as_json, force = parsed.pop("json"), parsed.pop("force")
+        as_json, force, output = parsed.pop("json"), parsed.pop("force"), parsed.pop("output")
         options = Options(**parsed)
         _check(options)
-        destination = _destination(options, force)
+        destination = _destination(options, output, force)
         report = explore(options, _Meter(options.budget).show, variant)
         try:
             if report.tests:
@@ -52,9 +52,9 @@ def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
         return 128 + signal.SIGINT
     for warning in _warnings(report):
         print(f"branchseed: {_printable(warning)}", file=sys.stderr)
-    result = _json(options, report) if as_json else _summary(options, report)
+    result = _json(options, output, report) if as_json else _summary(output, report)
     with contextlib.suppress(BrokenPipeError):
-        print(result, file=sys.stderr if _is_stdout(options.output) else sys.stdout, flush=True)
+        print(result, file=sys.stderr if _is_stdout(output) else sys.stdout, flush=True)
     return 0 if report.tests else ExploreError.status
 
 
@@ -128,9 +128,9 @@ def _check(options: Options) -> None:
         raise WrongCallError(f"There is no store at {options.store}; `branchseed trace` makes one.")
 
 
-def _destination(options: Options, force: bool) -> _native.Destination:
+def _destination(options: Options, output: str, force: bool) -> _native.Destination:
     module = file_of(options.module, import_path(options.source))
-    return _native.Destination(options.output, _native.OutputKind.EXPLORE, force, [module])
+    return _native.Destination(output, _native.OutputKind.EXPLORE, force, [module])
 
 
 def _is_stdout(path: str) -> bool:
@@ -166,7 +166,7 @@ def _warnings(report: Report) -> Iterator[str]:
         yield f"The search went on after a fault of its own; please report it: {error}"
 
 
-def _summary(options: Options, report: Report) -> str:
+def _summary(output: str, report: Report) -> str:
     lines = []
     if report.missed:
         lines.append("Missed:")
@@ -190,13 +190,13 @@ def _summary(options: Options, report: Report) -> str:
     covered = report.goals - len(report.missed)
     share = f" ({covered / report.goals:.1%})" if report.goals else ""
     lines.append(
-        f"Wrote {_counted(report.tests, 'test')} to {options.output}: {covered} of {report.goals} "
+        f"Wrote {_counted(report.tests, 'test')} to {output}: {covered} of {report.goals} "
         f"goals{share} in {_counted(report.executions, 'execution')}."
     )
     return "\n".join(map(_printable, lines))
 
 
-def _json(options: Options, report: Report) -> str:
+def _json(options: Options, output: str, report: Report) -> str:
     missed = [
         {
             "id": each.branch.id,
@@ -212,7 +212,7 @@ def _json(options: Options, report: Report) -> str:
     ]
     document = {
         "module": options.module,
-        "output": options.output,
+        "output": output,
         "pool": options.pool,
         "seed": options.seed,
         "budget": options.budget,

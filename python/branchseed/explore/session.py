@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from branchseed import _native
 from branchseed.engine import Engine
 from branchseed.explore import limits
-from branchseed.explore.errors import ExploreError, WrongCallError
+from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Means, Setup
 from branchseed.explore.search.archive import Archive
@@ -30,8 +30,6 @@ class Options:
     timeout: float = limits.CPU_SECONDS
     source: str = ""
     store: str = ""
-    output: str = ""
-    """Only to see that it is not the module's own file."""
     seconds: float = math.inf
     """On the clock until the search stops. The import and the indexing may take half of it."""
 
@@ -99,8 +97,6 @@ def explore(
     )
     with Sandbox(setup) as sandbox:
         file = sandbox.loaded.file
-        if os.path.exists(options.output) and os.path.samefile(options.output, file):
-            raise WrongCallError(f"{options.output} is the module under test; choose another file.")
         engine = Engine(setup.source or file, options.store or None)
         _native.screen_recorded(engine._native)
         branches = engine.branches(file)
