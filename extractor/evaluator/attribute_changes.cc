@@ -47,9 +47,7 @@ void check_room(Interpreter& vm, const Value& object, const std::string& name) {
   const auto* instance = object.as<Instance>();
   const Class* type = instance != nullptr ? instance->project_class() : nullptr;
   if (type == nullptr) return;
-  if (type->is_enum && (name == "name" || name == "value") &&
-      instance->attributes.find(name) != nullptr)
-    vm.doubt();
+  if (type->is_enum && (name == "name" || name == "value")) vm.doubt();
   const library::Primitive* inherited =
       library::find(std::string(base_type_name(type->base_kind)) + "." + name);
   if (inherited != nullptr && inherited->use == library::Use::kProperty) vm.doubt();

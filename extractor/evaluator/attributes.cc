@@ -81,10 +81,11 @@ Found inherited_attribute(Interpreter& vm, const Class& type, const Value& insta
   const std::string_view base = base_type_name(type.base_kind);
   const bool from_base = !base.empty() && library::has_attribute(base, name) == true;
   if (!from_base && (type.is_open || !is_object_method(name))) {
-    const bool may_exist = type.is_open ||
-                           (type.derives_from("BaseException") && name != "message") ||
-                           may_be_added(name) || (type.is_enum && is_dunder(name)) ||
-                           (!instance.known() && (name == "__call__" || has_slot(type, name)));
+    const bool may_exist =
+        type.is_open || (type.derives_from("BaseException") && name != "message") ||
+        may_be_added(name) || (!base.empty() && !library::has_attribute(base, name).has_value()) ||
+        (type.is_enum && is_dunder(name)) ||
+        (!instance.known() && (name == "__call__" || has_slot(type, name)));
     return may_exist ? Found(vm.opaque({instance})) : std::nullopt;
   }
   if (type.is_open) vm.doubt();

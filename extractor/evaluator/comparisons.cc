@@ -57,7 +57,13 @@ Value identical(Interpreter& vm, const Value& left, const Value& right) {
   } else if (!is_mystery(left) && !is_mystery(right)) {
     answer = left.kind() == right.kind() && left.identity() == right.identity();
   }
-  return vm.derive("is", {left, right}, as_value(answer));
+  // From Python 3.13, one object stands for every empty duration.
+  const auto is_duration = [](const Value& value) {
+    return value.as<Instance>() != nullptr &&
+           value.as<Instance>()->derives_from("datetime.timedelta");
+  };
+  const bool varies = answer == false && is_duration(left) && is_duration(right);
+  return vm.derive("is", {left, right}, guessed(as_value(answer), varies));
 }
 
 Value contains(Interpreter& vm, const Value& container, const Value& item) {

@@ -37,6 +37,9 @@ Value identity_of(const Value& value) {
 }
 
 Value sort_of(const Value& value) {
+  // The project's class may have the name of a standard one.
+  const Class* type = value.as<Instance>() != nullptr ? own_class(value) : nullptr;
+  if (type != nullptr && !type->module->is_model) return Value::str(std::string_view("<instance>"));
   return Value::str(std::string_view(is_mystery(value) ? "" : type_name(value)));
 }
 

@@ -14,7 +14,8 @@ Value defines(const Value& value, const Value& name);
 // Like id(), for objects and for the values that can change. None for any other.
 Value identity_of(const Value& value);
 
-// The evaluator's name for a value's type, such as "int" or "<Point>". Empty for an unknown.
+// The evaluator's name for a value's type, such as "int" or "<deque>". For an instance of the
+// project's it is "<instance>", and for an unknown it is empty.
 Value sort_of(const Value& value);
 
 // For each field of a dataclass: its name, whether __init__ takes it, and whether it is kept.

@@ -224,7 +224,7 @@ def _whole(value: Any, rounding: str) -> int:
 )
 class Decimal:
     def __new__(cls, value: Any = 0) -> Any:
-        if is_a(value, Decimal) and sort_of(value) == f"<{cls.__name__}>":
+        if cls is Decimal and sort_of(value) == "<Decimal>":
             return value
         made = object.__new__(cls)
         if isinstance(value, Decimal):

@@ -44,7 +44,7 @@ def _of_integers(compute: Callable[[int, int], int]) -> Callable[[Any, Any], Any
         if not is_a(other, int):
             return NotImplemented
         kind = type(plain(self))
-        if is_a(other, enum.Enum) and not is_a(other, kind):
+        if is_a(other, (enum.Enum, bool)) and not is_a(other, kind):
             unknown()
         number = compute(int(self), int(other))
         return traced_as(kind(plain(number)), number)

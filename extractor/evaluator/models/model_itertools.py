@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from _evaluator import lacks, matches, plain, sort_of, unknown
+from _evaluator import lacks, matches, plain, sealed, sort_of, unknown
 
 _ENDED = object()
 
@@ -134,7 +134,8 @@ def pairwise(items: Iterable[Any], /) -> Iterator[Any]:
     return (tuple(window) for item in items if is_full(item))
 
 
-@lacks("__dict__ __reduce__ __setstate__")
+@sealed(writable="_model_source _model_key _model_ahead _model_group")
+@lacks("__reduce__ __setstate__")
 class groupby:
     """It and its groups read from one iterator, so a group is empty once the next has begun."""
 
@@ -166,7 +167,8 @@ def _peek(groups: groupby) -> tuple[Any, Any]:
     return groups._model_ahead
 
 
-@lacks("__dict__ __reduce__")
+@sealed(writable="_model_owner _model_label")
+@lacks("__reduce__")
 class _grouper:
     def __init__(self, owner: groupby, label: Any) -> None:
         self._model_owner: groupby | None = owner

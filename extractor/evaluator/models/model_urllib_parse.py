@@ -72,7 +72,7 @@ class ParseResult(namedtuple("ParseResult", "scheme netloc path params query fra
 def urlsplit(url: Any, scheme: str = "", allow_fragments: bool = True) -> Any:
     if not isinstance(url, str) or _UNUSUAL.search(url) or not allow_fragments:
         return unknown(url)
-    if plain(scheme) != "" and not plain(scheme).isalnum():
+    if not is_a(scheme, str) or (plain(scheme) != "" and not plain(scheme).isalnum()):
         return unknown(url)
     if _ODD_SCHEME.match(plain(url)):
         url = likely(url)

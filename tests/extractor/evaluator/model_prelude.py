@@ -113,6 +113,12 @@ class Reduced(Box):
         return Box, ("reduced",)
 
 
+class Namesakes:
+    class Counter(Box):
+        def copy(self):
+            return "its own"
+
+
 class Unequal:
     def __eq__(self, other):
         return False

@@ -53,6 +53,7 @@ POOLS = {
     " (date.min,)",
     "thing": "$any ; $mapping ; $deque ; $date ; $decimal ; $flag ; $function ; Box([1]) ;"
     " Copied([1]) ;"
+    " Namesakes.Counter([1]) ;"
     " Reduced(1) ; Point([1]) ; Record(1) ; Frozen([1]) ; bytearray(1) ; [[1], {'a': [2]}] ;"
     " types.SimpleNamespace(a=[1]) ; threading.Lock() ; KeyError(1) ; ([1],) ; UserDict(a=[1])",
     "rank": "ordered_by('__lt__', operator.lt) ; ordered_by('__le__', operator.le) ;"
