@@ -30,14 +30,34 @@ bool is_object_method(std::string_view name) {
   return std::ranges::find(kNames, name) != kNames.end();
 }
 
-// What Python or the standard library adds to some classes.
+// What Python or the standard library adds to some classes, and what `object` has without a model.
 bool may_be_added(std::string_view name) {
-  static constexpr auto kNames = std::to_array<std::string_view>(
-      {"__abstractmethods__",  "__annotations__", "__base__",         "__dataclass_fields__",
-       "__dataclass_params__", "__dict__",        "__dir__",          "__module__",
-       "__orig_bases__",       "__orig_class__",  "__objclass__",     "__replace__",
-       "__parameters__",       "__sizeof__",      "__subclasshook__", "__weakref__",
-       "_field_defaults",      "_member_map_",    "_member_names_",   "_value2member_map_"});
+  static constexpr auto kNames = std::to_array<std::string_view>({"__abstractmethods__",
+                                                                  "__annotations__",
+                                                                  "__base__",
+                                                                  "__dataclass_fields__",
+                                                                  "__dataclass_params__",
+                                                                  "__dict__",
+                                                                  "__dir__",
+                                                                  "__module__",
+                                                                  "__orig_bases__",
+                                                                  "__orig_class__",
+                                                                  "__objclass__",
+                                                                  "__replace__",
+                                                                  "__parameters__",
+                                                                  "__sizeof__",
+                                                                  "__subclasshook__",
+                                                                  "__weakref__",
+                                                                  "__ge__",
+                                                                  "__getstate__",
+                                                                  "__gt__",
+                                                                  "__le__",
+                                                                  "__lt__",
+                                                                  "__reduce_ex__",
+                                                                  "_field_defaults",
+                                                                  "_member_map_",
+                                                                  "_member_names_",
+                                                                  "_value2member_map_"});
   return std::ranges::find(kNames, name) != kNames.end();
 }
 
@@ -59,7 +79,11 @@ Found builtin_attribute(Interpreter& vm, const Value& object, const std::string&
   const std::string type = object.as<Iterator>() != nullptr ? "generator" : type_name(object);
   const std::optional<bool> exists =
       type == "generator" ? is_iterator_method(object, name) : library::has_attribute(type, name);
-  if (exists == false) return std::nullopt;
+  if (exists == false) {
+    const bool may_exist = is_object_method(name) || may_be_added(name) || name == "__doc__" ||
+                           name == "__length_hint__" || name.starts_with("gi_");
+    return type == "generator" && may_exist ? Found(vm.opaque({object})) : std::nullopt;
+  }
   Value method = vm.program.external(type + "." + name);
   const auto* outside = method.as<External>();
   const library::Primitive* primitive = outside != nullptr ? outside->primitive : nullptr;

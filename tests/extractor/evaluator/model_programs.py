@@ -169,7 +169,7 @@ class Writer:
         if chance < 0.5 or (chance < 0.9 and not public):
             return re.sub("@", self.operand, self.random.choice(USES))
         if chance >= 0.9:
-            return f"r = hasattr(x, {self.random.choice(surface)!r})"
+            return f"r = hasattr(x, {self.random.choice([*surface, *dir(object)])!r})"
         name = self.random.choice(public)
         if self.random.random() < 0.1:
             return f"x.{name} = {self.operand()}"
