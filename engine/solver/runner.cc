@@ -44,8 +44,8 @@ class Runner {
     if (result.as<Coroutine>() != nullptr) result = await(vm_, result);
     // What contextlib.contextmanager makes runs its generator when it is entered and left.
     if (const auto* manager = result.as<Instance>();
-        manager != nullptr && manager->derives_from("contextlib._FromGenerator")) {
-      result = *manager->attributes.find("_generator");
+        manager != nullptr && manager->derives_from("contextlib._GeneratorContextManager")) {
+      result = *manager->attributes.find("gen");
     }
     for (std::size_t n = 0; result.as<Iterator>() != nullptr && n < kConsumedItems; ++n) {
       if (!advance(vm_, result)) break;
