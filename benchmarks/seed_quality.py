@@ -19,7 +19,6 @@ from branchseed.explore.cases import Script
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Result, Setup
-from branchseed.explore.search.archive import outcomes
 
 _TOP = 3
 _SHOWN_LENGTH = 300
@@ -42,7 +41,7 @@ def measure(module: str, folder: Path) -> Quality:
     with Sandbox(Setup(module, (str(folder), *sys.path[1:]))) as sandbox:
         engine = Engine(sandbox.loaded.file, store=None)
         for branch in engine.branches():
-            for outcome in outcomes(branch) if branch.function != "<module>" else ():
+            for outcome in branch.outcomes if branch.function != "<module>" else ():
                 _measure_goal(engine, sandbox, branch, outcome, quality)
     return quality
 

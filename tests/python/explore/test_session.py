@@ -43,7 +43,6 @@ def test_everything_gets_called_in_its_own_way(generate):
         "asyncio.run(collect(deliveries(",
         "enter(clamped(",
         "list(cuts(",
-        "subject + ",
         "subject.shiny",
         "schedule(subject)",
         "shout(",
@@ -53,6 +52,11 @@ def test_everything_gets_called_in_its_own_way(generate):
     ):
         assert expected in report.text
     assert max(map(len, report.text.splitlines())) <= 88
+
+
+def test_an_operator_is_written_as_one(generate):
+    text = "class Heap:\n    def __add__(self, more: int):\n        return more"
+    assert "assert subject + " in generate("heap", text, pool="none", budget=5).text
 
 
 @pytest.mark.slow

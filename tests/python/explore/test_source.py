@@ -105,7 +105,7 @@ def test_imports_are_grouped_and_never_clash():
     first, second = ast.parse("go(datetime(1, 1, 1))"), ast.parse("go(datetime.date(1, 1, 1))")
     imports.provide(first, ())
     imports.provide(second, ("import datetime", "import unused"))
-    imports.require("pytest")
+    imports.reserve(ast.parse("pytest"), ["import pytest"])
     assert ast.unparse(second) == "go(datetime_.date(1, 1, 1))"
     standard = "import datetime as datetime_\nfrom datetime import datetime"
     assert imports.blocks("app") == [f"{standard}\n\nimport pytest\n\nfrom app import go"]
