@@ -1,5 +1,7 @@
 #include "engine/index/traffic.h"
 
+#include <ranges>
+
 #include <algorithm>
 #include <array>
 
@@ -34,9 +36,9 @@ std::string dotted_name(const ir::Expr& expr) {
 }
 
 bool Traffic::is_local(const std::string& name) const {
-  for (auto scope = inside_.rbegin(); scope != inside_.rend(); ++scope) {
-    if ((*scope)->globals.contains(name)) return false;
-    if ((*scope)->type != ir::Scope::Type::kClass && (*scope)->locals.contains(name)) return true;
+  for (const ir::Scope* scope : std::views::reverse(inside_)) {
+    if (scope->globals.contains(name)) return false;
+    if (scope->type != ir::Scope::Type::kClass && scope->locals.contains(name)) return true;
   }
   return false;
 }
