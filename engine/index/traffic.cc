@@ -1,9 +1,8 @@
 #include "engine/index/traffic.h"
 
-#include <ranges>
-
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "extractor/library/library.h"
 

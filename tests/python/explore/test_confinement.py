@@ -72,7 +72,9 @@ def test_native_code_reaches_no_server_and_no_other_process(sandbox, means):
     box = sandbox(NATIVE, means=means)
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.setblocking(False)
-        assert run(box, f"dial({server.getsockname()[1]})").unfit == "used the network"
+        # From Python 3.14 a hook sees the call itself, and refuses it where there is no overlay.
+        reasons = ("used the network", "called native code")
+        assert run(box, f"dial({server.getsockname()[1]})").unfit.startswith(reasons)
         with pytest.raises(BlockingIOError):
             server.accept()
     if means is Means.NAMESPACES:
@@ -88,11 +90,10 @@ def test_secrets_are_out_of_sight(sandbox, home, monkeypatch, means):
     os.mkdir("local")
     for name, text in files.items():
         Path(name).write_text(text)
-    box = sandbox(NATIVE, means=means)
-    for name, text in files.items():
-        path = os.path.abspath(name)
-        result = run(box, f"peek({path[:3]!r} + {path[3:]!r})")
-        assert result.checks[1].text == f"result is {'private' not in text}", name
+    paths = [os.path.abspath(name) for name in files]
+    box = sandbox(f"{NATIVE}\n    SEEN = [peek(path) for path in {paths}]", means=means)
+    expected = ["private" not in text for text in files.values()]
+    assert run(box, "SEEN").checks[1].text == f"result == {expected}"
     assert run(box, "b'north' in open('/proc/self/environ', 'rb').read()").checks[1].text == (
         "result is False"
     )
@@ -141,5 +142,8 @@ def test_without_privileges(project, sandbox):
 
 def test_a_lock_and_a_look_at_the_system_are_harmless(sandbox):
     box = sandbox("import multiprocessing, os, shutil", means=Means.NAMESPACES)
-    for line in ("globals().update(lock=multiprocessing.Lock())", "os.path.exists('/etc/absent')"):
+    for line in (
+        "globals().update(lock=multiprocessing.get_context('fork').Lock())",
+        "os.path.exists('/etc/absent')",
+    ):
         assert not run(box, line).unfit, line

@@ -6,6 +6,7 @@ import collections
 import contextlib
 import contextvars
 import gc
+import importlib
 import io
 import logging
 import operator
@@ -22,6 +23,7 @@ from branchseed.explore import limits
 
 _CACHES = frozenset(("__builtins__", "__annotations__", "__loader__", "__spec__", "_abc_impl"))
 _SANDBOX = "branchseed.explore."
+_WITH_EFFECTS = frozenset(("antigravity", "this"))
 _WARNED = "__warningregistry__"
 _SIZED = (dict, list, set, collections.deque)
 _FIXED: tuple[type, ...] = (tuple, frozenset, types.MethodType, classmethod, staticmethod, property)
@@ -182,6 +184,9 @@ class ForeignState:
             if home and home not in names:
                 used[id(value)] = value
         for name in set(re.findall(r"(?m)^[ \t]+import ([\w.]+)", source)) - names:
+            if name in sys.stdlib_module_names - _WITH_EFFECTS:
+                with contextlib.suppress(ImportError):
+                    importlib.import_module(name)  # Else a case would be the first to.
             if inner := sys.modules.get(name):
                 used[id(inner)] = inner
         ours = {id(v) for module in modules for v in vars(module).values() if type(v) in _SIZED}
