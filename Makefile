@@ -28,7 +28,7 @@ SANITIZE := -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=al
 LIBRARIES := cli11 fmt libboost-headers libunistring msgpack-cxx nlohmann_json pcre2 \
 	'spdlog>=1.17' tomlplusplus xxhash
 
-CODE := extractor cfg pools engine python
+CODE := value extractor cfg evaluator rules pools solver engine features cli python
 # Folders are listed too, so that deleting a file counts as a change.
 SOURCES := CMakeLists.txt $(shell find cmake $(CODE) -name __pycache__ -prune -o -print)
 CXX_FILES = $(shell find $(CODE) tests -name '*.cc' -o -name '*.h')
@@ -117,7 +117,7 @@ sanitized: $(VENV)/ready build/clang-ready
 
 test-sanitized: all sanitized
 	ctest --test-dir build/sanitized --output-on-failure --no-tests=error --parallel $(JOBS)
-	BRANCHSEED_BUILD=$(abspath build/sanitized) $(BIN)/python -m pytest tests/extractor/evaluator
+	BRANCHSEED_BUILD=$(abspath build/sanitized) $(BIN)/python -m pytest tests/evaluator
 
 fuzz: sanitized
 	$(BIN)/python tests/fuzz/run.py build/sanitized $(FUZZ)

@@ -16,7 +16,7 @@ function(branchseed_models layer folder prefix namespace output)
   endforeach()
 
   file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
-#include "extractor/evaluator/models.h"
+#include "evaluator/models.h"
 
 namespace branchseed::@namespace@ {
 

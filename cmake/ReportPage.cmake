@@ -1,7 +1,7 @@
 # Compiles the report's page into the program, as one text. Its content-security policy admits one
 # script and one style sheet, by their hashes.
 
-set(folder ${PROJECT_SOURCE_DIR}/engine/report/page)
+set(folder ${PROJECT_SOURCE_DIR}/features/inspection/report/page)
 
 function(branchseed_base64 result hex)
   set(alphabet "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/")
@@ -49,4 +49,4 @@ std::string_view page_text() { return R"page(@page@)page"; }
 
 }  // namespace branchseed::report
 ]])
-target_sources(branchseed_engine PRIVATE ${PROJECT_BINARY_DIR}/report_page.cc)
+target_sources(branchseed_features PRIVATE ${PROJECT_BINARY_DIR}/report_page.cc)

@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "engine/printable.h"
 #include "engine/secrets/notice.h"
 #include "engine/state.h"
 #include "pools/log.h"
+#include "value/printable.h"
 
 namespace branchseed {
 namespace {

@@ -11,7 +11,8 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/seed.h"
+#include "engine/system/threads.h"
+#include "solver/seed.h"
 
 namespace branchseed {
 
@@ -32,7 +33,7 @@ struct BranchInfo {
   std::uint32_t end_column = 0;  // Just past the last character.
   bool taken_true = false;       // Recorded, or reported as covered.
   bool taken_false = false;
-  bool goal_true = false;  // Whether the outcome is a goal at all; see cfg/goals.h.
+  bool goal_true = false;  // Whether the outcome is a goal at all; see pools/exemptions.h.
   bool goal_false = false;
   bool stale_true = false;  // Not taken, except by code that has changed since.
   bool stale_false = false;
@@ -62,9 +63,6 @@ struct IndexReport {
   std::size_t no_pools = 0;
   std::vector<FileProblem> problems;
 };
-
-// Told how many files are done, of how many. It is called from any thread, one at a time.
-using Progress = std::function<void(std::size_t, std::size_t)>;
 
 // Where the recorder taps a branch. Positions are those of Python's `ast`: lines from 1, columns
 // from 0 in UTF-8 bytes. They span the atomic condition, the iterable, the pattern, or the

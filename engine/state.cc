@@ -3,8 +3,8 @@
 #include <set>
 #include <utility>
 
-#include "engine/printable.h"
-#include "engine/secrets/screen.h"
+#include "engine/screen.h"
+#include "value/printable.h"
 
 namespace branchseed {
 namespace {
@@ -174,7 +174,7 @@ bool Engine::State::within_reach(const FileSummary& summary, const BranchSummary
       const BranchSummary& control = summary.branches[way.branch];
       if (recorded.taken(control.id, way.value)) return true;
       const bool is_passable = !control.is_goal(way.value) &&
-                               control.exemptions[way.value] != cfg::Exemption::kImpossible;
+                               control.exemptions[way.value] != pools::Exemption::kImpossible;
       if (is_passable && passed.insert(way.branch).second) pending.push_back(&control);
     }
   }

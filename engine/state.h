@@ -1,4 +1,4 @@
-// What an Engine holds. Nothing outside engine/ includes this, nor does engine/cli/.
+// What an Engine holds. Nothing outside engine/ includes this, nor does cli/console/.
 #pragma once
 
 #include <chrono>
@@ -6,12 +6,12 @@
 #include <mutex>
 
 #include "engine/engine.h"
+#include "engine/index/auditor.h"
 #include "engine/index/index.h"
 #include "engine/index/stamps.h"
-#include "engine/seeder.h"
-#include "engine/store/auditor.h"
-#include "engine/target.h"
-#include "engine/threads.h"
+#include "engine/system/threads.h"
+#include "solver/seeder.h"
+#include "solver/target.h"
 
 namespace branchseed {
 

@@ -14,7 +14,7 @@
 #include <variant>
 #include <vector>
 
-#include "extractor/value.h"
+#include "value/value.h"
 
 namespace branchseed::ir {
 

@@ -4,10 +4,10 @@
 #include <map>
 #include <optional>
 
-#include "extractor/evaluator/builtins.h"
-#include "extractor/evaluator/program.h"
+#include "evaluator/builtins.h"
+#include "evaluator/program.h"
 #include "pools/globals.h"
-#include "pools/rules/rules.h"
+#include "rules/rules.h"
 
 namespace branchseed::pools {
 namespace {

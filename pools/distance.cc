@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "extractor/capacity.h"
+#include "value/capacity.h"
 
 namespace branchseed::pools {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "extractor/value.h"
+#include "value/value.h"
 
 namespace branchseed::pools {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <tuple>
 
-#include "extractor/capacity.h"
+#include "value/capacity.h"
 
 namespace branchseed::pools {
 namespace {

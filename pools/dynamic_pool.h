@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "extractor/value.h"
+#include "value/value.h"
 
 namespace branchseed::pools {
 
@@ -32,7 +32,7 @@ struct Observation {
   // Nanoseconds since 1970. Zero means "newer than all that the pool holds".
   std::uint64_t time = 0;
   bool stale = false;     // The code that made it has changed, so it is a hint and no more.
-  bool screened = false;  // For the filter in engine/secrets/screen.h. Never stored.
+  bool screened = false;  // For the filter in engine/screen.h. Never stored.
 };
 
 // Names a line of a file in a way that survives edits elsewhere; see line_keys.h.

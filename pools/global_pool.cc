@@ -4,8 +4,8 @@
 #include <set>
 #include <unordered_set>
 
-#include "extractor/capacity.h"
-#include "extractor/evaluator/trace.h"
+#include "evaluator/trace.h"
+#include "value/capacity.h"
 
 namespace branchseed::pools {
 namespace {

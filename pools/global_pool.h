@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cfg/cfg.h"
-#include "extractor/evaluator/program.h"
+#include "evaluator/program.h"
 #include "pools/dynamic_pool.h"
 
 namespace branchseed::pools {

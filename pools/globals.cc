@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "extractor/evaluator/interpreter.h"
+#include "evaluator/interpreter.h"
 
 namespace branchseed::pools {
 namespace {

@@ -9,9 +9,9 @@
 #include <optional>
 #include <span>
 
-#include "extractor/capacity.h"
-#include "extractor/library/library.h"
+#include "evaluator/library/library.h"
 #include "pools/log_frame.h"
+#include "value/capacity.h"
 
 namespace branchseed::pools {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "extractor/value.h"
+#include "value/value.h"
 
 namespace branchseed::pools {
 

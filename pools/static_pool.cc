@@ -5,9 +5,9 @@
 #include <set>
 #include <utility>
 
-#include "extractor/regex/generator.h"
-#include "extractor/regex/objects.h"
+#include "evaluator/library/regex_objects.h"
 #include "pools/globals.h"
+#include "value/regex/generator.h"
 
 namespace branchseed::pools {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cfg/cfg.h"
-#include "extractor/evaluator/program.h"
+#include "evaluator/program.h"
 
 namespace branchseed::pools {
 

@@ -10,7 +10,7 @@ endif()
 target_include_directories(branchseed_test_main PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(branchseed_test_main PUBLIC -O0)
 
-foreach(layer extractor cfg pools engine)
+foreach(layer value extractor cfg evaluator rules pools solver engine features cli)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*_test.cc)
   if(sources)
     add_executable(${layer}_test ${sources})

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <type_traits>
 
-#include "engine/project/interpreter.h"
+#include "engine/system/interpreter.h"
 
 namespace branchseed {
 namespace {
@@ -91,7 +91,7 @@ bool is_sound(const FileSummary& summary) {
   return std::all_of(summary.branches.begin(), summary.branches.end(), [&](const auto& branch) {
     const std::vector<cfg::Outcome>& controls = branch.gate.any_of;
     return branch.choice.pool <= pools::Pool::kBoth &&
-           std::ranges::max(branch.exemptions) <= cfg::Exemption::kPragma &&
+           std::ranges::max(branch.exemptions) <= pools::Exemption::kPragma &&
            std::all_of(controls.begin(), controls.end(), exists);
   });
 }

@@ -11,7 +11,7 @@
 
 #include "engine/index/outline.h"
 #include "engine/index/summary.h"
-#include "engine/store.h"
+#include "engine/store/store.h"
 
 namespace branchseed {
 

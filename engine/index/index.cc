@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "engine/index/cache.h"
-#include "engine/threads.h"
+#include "engine/system/threads.h"
 
 namespace branchseed {
 namespace {

@@ -9,9 +9,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/engine.h"
 #include "engine/index/summary.h"
-#include "engine/store.h"
+#include "engine/store/store.h"
+#include "engine/system/threads.h"
 
 namespace branchseed {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/index/cache.h"
-#include "engine/threads.h"
+#include "engine/system/threads.h"
 
 namespace branchseed {
 namespace {

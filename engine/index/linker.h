@@ -12,7 +12,7 @@
 #include "engine/index/outline.h"
 #include "engine/project/contents.h"
 #include "engine/project/tree.h"
-#include "engine/store.h"
+#include "engine/store/store.h"
 
 namespace branchseed {
 

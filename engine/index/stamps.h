@@ -16,7 +16,7 @@
 
 #include "engine/project/contents.h"
 #include "engine/project/tree.h"
-#include "engine/store.h"
+#include "engine/store/store.h"
 
 namespace branchseed {
 

@@ -2,7 +2,7 @@
 
 #include <exception>
 
-#include "engine/goals.h"
+#include "engine/project/goals.h"
 #include "pools/globals.h"
 
 namespace branchseed {

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "cfg/goals.h"
 #include "cfg/reach.h"
 #include "engine/project/project.h"
 #include "pools/choice.h"
+#include "pools/exemptions.h"
 
 namespace branchseed {
 
@@ -27,10 +27,10 @@ struct BranchSummary {
   Location begin;
   Location end;
   pools::Choice choice;
-  cfg::Exemptions exemptions{};
+  pools::Exemptions exemptions{};
   cfg::Gate gate;
 
-  bool is_goal(bool outcome) const { return exemptions[outcome] == cfg::Exemption::kNone; }
+  bool is_goal(bool outcome) const { return exemptions[outcome] == pools::Exemption::kNone; }
 };
 
 // A use of a global that has a dynamic pool; see pools/globals.h.

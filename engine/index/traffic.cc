@@ -4,7 +4,7 @@
 #include <array>
 #include <ranges>
 
-#include "extractor/library/library.h"
+#include "evaluator/library/library.h"
 
 namespace branchseed {
 namespace {

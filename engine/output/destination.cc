@@ -14,10 +14,10 @@
 #include <system_error>
 #include <utility>
 
-#include "engine/printable.h"
-#include "engine/project/disk.h"
-#include "engine/seed.h"
 #include "engine/store/files.h"
+#include "engine/system/disk.h"
+#include "value/printable.h"
+#include "value/usage_error.h"
 
 namespace branchseed::output {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <xxhash.h>
 
-#include "extractor/capacity.h"
-#include "extractor/evaluator/effects.h"
-#include "extractor/parse.h"
+#include "evaluator/effects.h"
+#include "extractor/syntax/parse.h"
+#include "value/capacity.h"
 
 namespace branchseed {
 namespace {

@@ -10,7 +10,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "engine/project/disk.h"
+#include "engine/system/disk.h"
 #include "extractor/ir.h"
 
 namespace branchseed {

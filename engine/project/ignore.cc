@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/project/disk.h"
 #include "engine/project/imports.h"
 #include "engine/project/settings.h"
+#include "engine/system/disk.h"
 
 namespace branchseed {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/project/disk.h"
-#include "extractor/capacity.h"
+#include "engine/system/disk.h"
+#include "value/capacity.h"
 
 namespace branchseed {
 namespace {

@@ -8,10 +8,11 @@
 #include <unordered_map>
 #include <vector>
 
+#include "cfg/source_set.h"
 #include "engine/project/contents.h"
 #include "engine/project/imports.h"
+#include "engine/project/standard_library.h"
 #include "engine/project/tree.h"
-#include "engine/source_set.h"
 
 namespace branchseed {
 
@@ -37,6 +38,7 @@ class Project final : public SourceSet {
   const ModuleSource* locate(std::string_view name) override;
   void read(const ModuleSource& located) override;
   const SourceFile& file_of(const ModuleSource& source) override;
+  Loader& standard_library() override { return standard_library_; }
 
   const std::vector<Lookup>& lookups() const { return lookups_; }
   // Whether a new project would give the same answers as this one has given.
@@ -58,6 +60,7 @@ class Project final : public SourceSet {
   SourceTree& tree_;
   Contents& contents_;
   SearchPath path_;
+  StandardLibrary standard_library_;
   std::deque<Module> modules_;
   std::map<std::string, Module*, std::less<>> by_name_;  // Null where there is none.
   std::unordered_map<std::string, Module*> opened_;      // By path.

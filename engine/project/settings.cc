@@ -4,9 +4,9 @@
 #define TOML_ENABLE_FORMATTERS 0
 #include <toml++/toml.h>
 
-#include "engine/printable.h"
-#include "engine/project/disk.h"
-#include "engine/seed.h"
+#include "engine/system/disk.h"
+#include "value/printable.h"
+#include "value/usage_error.h"
 
 namespace branchseed {
 namespace {

@@ -12,7 +12,7 @@
 #include <filesystem>
 #include <system_error>
 
-#include "engine/project/disk.h"
+#include "engine/system/disk.h"
 
 namespace branchseed {
 namespace {

@@ -4,11 +4,11 @@
 #include <deque>
 #include <set>
 
-#include "engine/printable.h"
-#include "engine/project/disk.h"
 #include "engine/project/ignore.h"
 #include "engine/project/imports.h"
-#include "engine/seed.h"
+#include "engine/system/disk.h"
+#include "value/printable.h"
+#include "value/usage_error.h"
 
 namespace branchseed {
 namespace {

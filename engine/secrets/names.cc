@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "engine/printable.h"
-#include "engine/project/disk.h"
 #include "engine/project/settings.h"
 #include "engine/secrets/characters.h"
-#include "engine/seed.h"
+#include "engine/system/disk.h"
+#include "value/printable.h"
+#include "value/usage_error.h"
 
 namespace branchseed::secrets {
 namespace {

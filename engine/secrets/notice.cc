@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/printable.h"
+#include "value/printable.h"
 
 namespace branchseed::secrets {
 namespace {

@@ -1,7 +1,7 @@
 // Tells a user who gets no sure seed that a value was withheld on the way.
 #pragma once
 
-#include "engine/seeder.h"
+#include "solver/seeder.h"
 
 namespace branchseed::secrets {
 

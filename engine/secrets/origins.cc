@@ -5,10 +5,10 @@
 #include <set>
 #include <utility>
 
-#include "engine/project/disk.h"
 #include "engine/secrets/characters.h"
 #include "engine/secrets/pairs.h"
-#include "engine/seed.h"
+#include "engine/system/disk.h"
+#include "value/usage_error.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): not every libc declares it.
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/project/disk.h"
 #include "engine/store/logs.h"
+#include "engine/system/disk.h"
 #include "pools/log_frame.h"
 
 namespace branchseed::store {

@@ -13,7 +13,7 @@
 #include <tuple>
 #include <utility>
 
-#include "engine/project/disk.h"
+#include "engine/system/disk.h"
 
 namespace branchseed::store {
 namespace {

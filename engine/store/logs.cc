@@ -5,9 +5,9 @@
 
 #include <set>
 
-#include "engine/printable.h"
-#include "engine/project/disk.h"
+#include "engine/system/disk.h"
 #include "pools/log_frame.h"
+#include "value/printable.h"
 
 namespace branchseed::store {
 namespace {

@@ -10,13 +10,13 @@
 #include <span>
 #include <utility>
 
-#include "engine/printable.h"
-#include "engine/project/disk.h"
-#include "engine/seed.h"
-#include "engine/store.h"
 #include "engine/store/damage.h"
 #include "engine/store/logs.h"
 #include "engine/store/sieve.h"
+#include "engine/store/store.h"
+#include "engine/system/disk.h"
+#include "value/printable.h"
+#include "value/usage_error.h"
 
 namespace branchseed {
 namespace {

@@ -1,6 +1,6 @@
 // Lines to blocks, by indentation.
-#include "extractor/capacity.h"
 #include "extractor/syntax/lowering.h"
+#include "value/capacity.h"
 
 namespace branchseed::syntax {
 namespace {

@@ -1,8 +1,8 @@
 // Displays, comprehensions, calls, subscripts and attributes.
 #include <algorithm>
 
-#include "extractor/capacity.h"
 #include "extractor/syntax/lowering.h"
+#include "value/capacity.h"
 
 namespace branchseed::syntax {
 namespace {

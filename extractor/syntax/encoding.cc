@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "extractor/syntax/codecs.h"
-#include "extractor/value/utf8.h"
+#include "value/utf8.h"
 
 namespace branchseed::syntax {
 namespace {

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "extractor/capacity.h"
+#include "value/capacity.h"
 
 extern "C" const TSLanguage* tree_sitter_python();
 

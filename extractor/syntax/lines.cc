@@ -4,9 +4,9 @@
 #include <array>
 #include <cstdio>
 
-#include "extractor/capacity.h"
 #include "extractor/syntax/scanner.h"
-#include "extractor/value/utf8.h"
+#include "value/capacity.h"
+#include "value/utf8.h"
 
 namespace branchseed::syntax {
 namespace {

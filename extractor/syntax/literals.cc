@@ -9,7 +9,7 @@
 #include <memory>
 
 #include "extractor/syntax/character_names.h"
-#include "extractor/value/utf8.h"
+#include "value/utf8.h"
 
 namespace branchseed::syntax {
 namespace {

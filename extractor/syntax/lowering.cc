@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "extractor/capacity.h"
 #include "extractor/syntax/literals.h"
+#include "value/capacity.h"
 
 namespace branchseed::syntax {
 

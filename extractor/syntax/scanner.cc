@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "extractor/capacity.h"
-#include "extractor/value/utf8.h"
+#include "value/capacity.h"
+#include "value/utf8.h"
 
 namespace branchseed::syntax {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "extractor/capacity.h"
+#include "value/capacity.h"
 
 namespace branchseed::syntax {
 namespace {

@@ -1,7 +1,7 @@
 // What the store knows of contexts, for branchseed/engine.py.
-#include "engine/contexts/contexts.h"
+#include "features/contexts/contexts.h"
 
-#include "engine/project/disk.h"
+#include "engine/system/disk.h"
 #include "python/native/fields.h"
 
 namespace branchseed::python {

@@ -5,9 +5,9 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "extractor/capacity.h"
-#include "extractor/value.h"
 #include "pools/log.h"
+#include "value/capacity.h"
+#include "value/value.h"
 
 namespace branchseed::python {
 namespace {

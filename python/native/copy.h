@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "extractor/capacity.h"
 #include "pools/log.h"
+#include "value/capacity.h"
 
 namespace branchseed::python {
 

@@ -3,8 +3,8 @@
 
 #include <nanobind/stl/vector.h>
 
+#include "engine/function_seeds.h"
 #include "engine/project/settings.h"
-#include "engine/reach/function_seeds.h"
 #include "python/native/fields.h"
 
 namespace branchseed::python {

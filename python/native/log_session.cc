@@ -10,9 +10,9 @@
 #include <system_error>
 #include <utility>
 
-#include "engine/contexts/plan.h"
 #include "engine/secrets/redactor.h"
-#include "engine/store.h"
+#include "engine/store/store.h"
+#include "features/contexts/plan.h"
 #include "python/native/bindings.h"
 #include "python/native/labels.h"
 #include "python/native/openings.h"

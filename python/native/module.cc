@@ -1,5 +1,5 @@
-#include "engine/seed.h"
 #include "python/native/bindings.h"
+#include "value/usage_error.h"
 
 NB_MODULE(_native, module) {
   using namespace branchseed::python;

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "extractor/capacity.h"
 #include "python/native/pacing.h"
+#include "value/capacity.h"
 
 namespace branchseed::python {
 namespace {

@@ -1,6 +1,6 @@
 // The filter for secrets, for the code that writes tests.
+#include "engine/screen.h"
 #include "engine/secrets/pairs.h"
-#include "engine/secrets/screen.h"
 #include "python/native/bindings.h"
 
 namespace branchseed::python {

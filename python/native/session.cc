@@ -4,9 +4,9 @@
 #include <bit>
 #include <utility>
 
-#include "extractor/capacity.h"
 #include "python/native/labels.h"
 #include "python/native/pacing.h"
+#include "value/capacity.h"
 
 namespace branchseed::python {
 namespace {

@@ -5,8 +5,8 @@
 #include <system_error>
 
 #include "engine/output/destination.h"
-#include "engine/store/dump.h"
 #include "engine/store/upkeep.h"
+#include "features/dump/dump.h"
 #include "python/native/bindings.h"
 
 namespace branchseed::python {

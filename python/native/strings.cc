@@ -1,9 +1,9 @@
 // The tested strings of statements and lines, for branchseed/string_extractor.py.
-#include "engine/strings/strings.h"
+#include "features/strings/strings.h"
 
 #include <nanobind/stl/vector.h>
 
-#include "engine/threads.h"
+#include "engine/system/threads.h"
 #include "python/native/fields.h"
 
 namespace branchseed::python {

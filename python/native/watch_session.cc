@@ -4,9 +4,9 @@
 #include <unordered_set>
 #include <utility>
 
-#include "extractor/capacity.h"
 #include "python/native/bindings.h"
 #include "python/native/probe.h"
+#include "value/capacity.h"
 
 namespace branchseed::python {
 namespace {

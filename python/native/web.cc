@@ -2,7 +2,7 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/vector.h>
 
-#include "engine/web/application.h"
+#include "features/web/application.h"
 #include "python/native/bindings.h"
 
 namespace branchseed::python {

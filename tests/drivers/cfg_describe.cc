@@ -7,7 +7,7 @@
 
 #include "cfg/layout.h"
 #include "cfg/reach.h"
-#include "extractor/parse.h"
+#include "extractor/syntax/parse.h"
 
 namespace branchseed::cfg {
 namespace {

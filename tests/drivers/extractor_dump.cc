@@ -5,7 +5,7 @@
 #include <iostream>
 #include <sstream>
 
-#include "extractor/parse.h"
+#include "extractor/syntax/parse.h"
 
 namespace {
 

@@ -1,5 +1,5 @@
 // What tests/extractor/syntax/ cannot see through the driver.
-#include "extractor/parse.h"
+#include "extractor/syntax/parse.h"
 
 #include <thread>
 

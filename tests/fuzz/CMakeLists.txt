@@ -2,7 +2,7 @@
 
 foreach(name lowering literals regex log rpc)
   add_executable(fuzz_${name} ${name}.cc)
-  target_link_libraries(fuzz_${name} PRIVATE branchseed_engine)
+  target_link_libraries(fuzz_${name} PRIVATE branchseed_cli)
   if(BRANCHSEED_FUZZ)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   else()

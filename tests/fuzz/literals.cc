@@ -1,5 +1,5 @@
 // Any bytes as a literal. A value that is read must be spelt as a literal that reads back the same.
-#include "extractor/parse.h"
+#include "extractor/syntax/parse.h"
 #include "tests/fuzz/target.h"
 
 namespace {

@@ -1,6 +1,6 @@
 // Any bytes as a source file: the IR, and the graphs that are built from it.
 #include "cfg/cfg.h"
-#include "extractor/parse.h"
+#include "extractor/syntax/parse.h"
 #include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

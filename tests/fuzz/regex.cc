@@ -1,8 +1,8 @@
 // A byte of options, a pattern, and after a line break a subject: parsing, matching and generating.
 #include <algorithm>
 
-#include "extractor/regex/generator.h"
 #include "tests/fuzz/target.h"
+#include "value/regex/generator.h"
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace branchseed;

@@ -1,7 +1,7 @@
 // Any bytes from a client, in two pieces, to a server for one small file.
 #include <msgpack.hpp>
 
-#include "engine/rpc/conversation.h"
+#include "cli/rpc/conversation.h"
 #include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

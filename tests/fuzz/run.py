@@ -48,7 +48,7 @@ def literals():
 
 
 def regex():
-    return (b"\0" + text + b"\nab1" for text in texts("extractor/regex"))
+    return (b"\0" + text + b"\nab1" for text in texts("value/regex"))
 
 
 def log():

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <random>
 
-#include "extractor/capacity.h"
 #include "tests/catch.h"
+#include "value/capacity.h"
 
 namespace branchseed::pools {
 namespace {

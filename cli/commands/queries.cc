@@ -1,0 +1,101 @@
+// `index`, `branches` and `seeds`: each asks the engine one thing, and prints it as text or JSON.
+#include <atomic>
+
+#include "cli/console/command.h"
+#include "cli/console/json.h"
+#include "cli/console/output.h"
+#include "cli/console/text.h"
+#include "engine/system/threads.h"
+#include "evaluator/models.h"
+
+namespace branchseed::cli {
+namespace {
+
+int index(const Arguments& arguments) {
+  return answer(arguments, [&](Engine& engine) {
+    const IndexReport report = index_all(engine);
+    return arguments.json() ? as_json(report) : as_text(report);
+  });
+}
+
+int branches(const Arguments& arguments) {
+  const std::string file = arguments.text("FILE");
+  return answer(arguments, [&](Engine& engine) {
+    if (file.empty()) index_all(engine);
+    const std::vector<BranchInfo> found = engine.branches(file);
+    for (const FileProblem& problem : engine.problems(file)) warn(as_text(problem));
+    return arguments.json() ? as_json(found) : as_text(found);
+  });
+}
+
+// A new process spends a seventh of a request on parsing models, which a second core can do ahead.
+SeedReply seeds_on_two_cores(Engine& engine, const std::string& target, bool outcome,
+                             const SeedQuery& query) {
+  SeedReply reply;
+  std::atomic<bool> is_done = false;
+  in_parallel(2, [&](std::size_t job) {
+    if (job == 0) {
+      reply = engine.seeds(target, outcome, query);
+      is_done = true;
+    }
+    for (const evaluator::ModelText& model : evaluator::model_texts()) {
+      if (!is_done) evaluator::find_model(model.module);
+    }
+  });
+  return reply;
+}
+
+int seeds(const Arguments& arguments) {
+  const std::string target = arguments.text("TARGET");
+  if (target.empty()) {
+    throw UsageError("Name a branch: give FILE:LINE, FILE:LINE:COLUMN or a branch id.");
+  }
+  const bool outcome = arguments.choice("--outcome", {"true", "false"}) == "true";
+  SeedQuery query;
+  query.global = arguments.choice("--pool", {"branch", "global"}) == "global";
+  query.k = arguments.count("-k", query.k, "seeds, such as 3");
+  query.entry = arguments.text("--entry");
+  return answer(arguments, [&](Engine& engine) {
+    const SeedReply reply = seeds_on_two_cores(engine, target, outcome, query);
+    const std::vector<BranchInfo> goal = engine.branches_at(target);
+    const std::string file = engine.source_folder() + '/' + goal.front().file;
+    for (const FileProblem& problem : engine.problems(file)) warn(as_text(problem));
+    return arguments.json() ? as_json(reply) : as_text(reply, goal, outcome);
+  });
+}
+
+}  // namespace
+
+Command index_command() {
+  return {.name = "index",
+          .summary = "Index the source, and name what could not be read",
+          .options = {source_option(), store_option(), json_option()},
+          .run = index};
+}
+
+Command branches_command() {
+  return {.name = "branches",
+          .summary = "List branches with their pool choice",
+          .options = {{"FILE", "", "List only this file's"},
+                      source_option(),
+                      store_option(),
+                      json_option()},
+          .run = branches};
+}
+
+Command seeds_command() {
+  const std::string most = std::to_string(SeedQuery().k);
+  return {.name = "seeds",
+          .summary = "Serve ranked inputs that take a branch",
+          .options = {{"TARGET", "", "FILE:LINE, FILE:LINE:COLUMN or a branch id"},
+                      source_option(),
+                      store_option(),
+                      {"--outcome", "true|false", "The outcome to take (default: true)"},
+                      {"-k", "N", "The most seeds to serve (default: " + most + ")"},
+                      {"--entry", "FUNCTION", "Whose inputs (default: the branch's own)"},
+                      {"--pool", "branch|global", "The branch's pools (default), or the baseline"},
+                      json_option()},
+          .run = seeds};
+}
+
+}  // namespace branchseed::cli

@@ -1,0 +1,35 @@
+#include "cli/rpc/writer.h"
+
+#include <algorithm>
+#include <msgpack/pack.hpp>
+
+namespace branchseed::rpc {
+namespace {
+
+struct Sink {
+  void write(const char* data, std::size_t size) { out.append(data, size); }
+  std::string& out;
+};
+
+}  // namespace
+
+void Writer::array(std::size_t size) {
+  Sink sink{out_};
+  msgpack::packer(sink).pack_array(static_cast<std::uint32_t>(size));
+}
+
+void Writer::map(std::size_t size) {
+  Sink sink{out_};
+  msgpack::packer(sink).pack_map(static_cast<std::uint32_t>(size));
+}
+
+void Writer::text(std::string_view text) {
+  if (std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; })) {
+    return scalars_.str(text);
+  }
+  Text points = from_utf8(text);
+  std::ranges::replace_if(points, [](char32_t c) { return c >= 0xD800 && c <= 0xDFFF; }, U'\uFFFD');
+  scalars_.str(to_utf8(points));
+}
+
+}  // namespace branchseed::rpc

@@ -1,0 +1,32 @@
+// Names and their values, in the order of first binding.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "value/value.h"
+
+namespace branchseed::evaluator {
+
+class Namespace {
+ public:
+  using Entry = std::pair<std::string, Value>;
+
+  const std::vector<Entry>& entries() const { return entries_; }
+  const Value* find(std::string_view name) const;
+  void set(std::string_view name, Value value);
+  bool erase(std::string_view name);
+  void clear();
+
+ private:
+  std::size_t position(std::string_view name) const;
+  void reindex();
+
+  std::vector<Entry> entries_;
+  std::map<std::string, std::size_t, std::less<>> positions_;  // Empty while there are few.
+};
+
+}  // namespace branchseed::evaluator

@@ -1,0 +1,143 @@
+#include "features/inspection/suggestions.h"
+
+#include <algorithm>
+#include <set>
+
+#include "evaluator/program.h"
+#include "features/inspection/diagnosis.h"
+#include "features/inspection/jobs.h"
+#include "value/repr.h"
+
+namespace branchseed::inspection {
+namespace {
+
+// Without a budget: the most open goals, and the total up to which taken ones are added.
+constexpr std::size_t kSearches = 10'000;
+constexpr std::size_t kSearchesWithTaken = 2'000;
+constexpr std::size_t kSeedsForDecision = 3;
+// A job pays for its file's graphs and constants again, so only large files are split.
+constexpr std::size_t kGoalsPerJob = 200;
+constexpr std::size_t kJobsPerFile = 8;
+
+using Job = std::vector<GoalRef>;
+
+std::vector<GoalRef> affordable_goals(const Request& request, Inspection& inspection) {
+  std::vector<GoalRef> goals = open_goals(inspection);
+  const std::size_t budget =
+      request.budget.value_or(std::clamp(goals.size(), kSearchesWithTaken, kSearches));
+  inspection.unsearched = goals.size() - std::min(goals.size(), budget);
+  for (std::size_t file = 0; request.depth == Depth::kAll && file < inspection.files.size();
+       ++file) {
+    const FileView& view = inspection.files[file];
+    for (const cfg::BranchIndex branch : view.focus.branches) {
+      for (const bool value : {true, false}) {
+        if (view.branches[branch].outcomes[value].taken) goals.push_back({file, branch, value});
+      }
+    }
+  }
+  goals.resize(std::min(goals.size(), budget));
+  return goals;
+}
+
+// A search builds on the earlier ones of its job. So a job is in source order, and the split
+// depends on neither the cores nor the timing.
+std::vector<Job> split(const std::vector<GoalRef>& goals, std::size_t files) {
+  std::vector<Job> by_file(files);
+  for (const GoalRef& goal : goals) by_file[goal.file].push_back(goal);
+  std::vector<Job> jobs;
+  for (Job& all : by_file) {
+    std::ranges::sort(all, {},
+                      [](const GoalRef& goal) { return std::pair(goal.branch, !goal.outcome); });
+    const std::size_t size = std::max(kGoalsPerJob, all.size() / kJobsPerFile + 1);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (i % size == 0) jobs.emplace_back();
+      jobs.back().push_back(all[i]);
+    }
+  }
+  std::ranges::stable_sort(jobs, std::greater(), [](const Job& job) { return job.size(); });
+  return jobs;
+}
+
+// The names that the module binds when it runs: not those that are for type checkers only.
+ir::Names globals_of(Project& project, const SourceFile& file) {
+  ir::Names names;
+  evaluator::Program program(project);
+  for (const auto& [name, value] : program.load(file.source).frame->locals.entries()) {
+    names.insert(name);
+  }
+  return names;
+}
+
+// `import a.b` binds a, and any other import its last word.
+std::string name_bound_by(const std::string& import) {
+  const std::string last = import.substr(import.rfind(' ') + 1);
+  return last.substr(0, last.find('.'));
+}
+
+std::string import_for(const Suggestion& suggestion, const std::string& module,
+                       const ir::Names& globals) {
+  std::set<std::string> used;
+  const std::vector<std::string> code = suggestion.statements(false);
+  for (const std::string& statement : std::span(code).subspan(suggestion.seed.imports.size())) {
+    for (std::string& name : names_read(statement)) {
+      if (globals.contains(name)) used.insert(std::move(name));
+    }
+  }
+  for (const std::string& import : suggestion.seed.imports) used.erase(name_bound_by(import));
+  if (used.empty()) return "";
+  if (!is_dotted_name(module)) {
+    // Such as a migration, 0001_first.py.
+    const std::string loaded =
+        "importlib.import_module(" + *to_source(Value::str(std::string_view(module))) + ")";
+    std::string import = "import importlib";
+    for (const std::string& name : used)
+      import.append("; ").append(name).append(" = ").append(loaded).append(".").append(name);
+    return import;
+  }
+  std::string import = "from " + module + " import ";
+  for (const std::string& name : used) import += (name == *used.begin() ? "" : ", ") + name;
+  return import;
+}
+
+}  // namespace
+
+void add_suggestions(Engine::State& state, const std::vector<const Index::Entry*>& entries,
+                     const pools::DynamicPools& recorded, const Request& request,
+                     Inspection& inspection) {
+  const std::vector<GoalRef> goals = affordable_goals(request, inspection);
+  const std::vector<Job> jobs = split(goals, entries.size());
+  Counter searched(request.searching, goals.size());
+  in_parallel(jobs.size(), [&](std::size_t i) {
+    const Index::Entry& entry = *entries[jobs[i].front().file];
+    FileView& view = inspection.files[jobs[i].front().file];
+    Workspace workspace(state.tree, state.contents, search_path_of(state, entry), recorded);
+    const SourceFile* file = nullptr;
+    ir::Names globals;
+    const std::string unopened = failure_of([&] {
+      file = &open_indexed(workspace.project, entry);
+      globals = globals_of(workspace.project, *file);
+    });
+    const bool in_detail = view.focus.is_decision;
+    const std::size_t wanted = request.seeds.value_or(in_detail ? kSeedsForDecision : 1);
+    for (const GoalRef& goal : jobs[i]) {
+      OutcomeView& outcome = view.branches[goal.branch].outcomes[goal.outcome];
+      const auto search = [&] {
+        const Target target{file, file->graphs.branches[goal.branch].decision, goal.branch,
+                            goal.outcome};
+        SeedReply reply =
+            workspace.seeder.serve(target, {.k = outcome.taken && !in_detail ? 1 : wanted});
+        outcome.reason = std::move(reply.reason);
+        for (Seed& seed : reply.seeds) {
+          Suggestion& added = outcome.suggestions.emplace_back(Suggestion{std::move(seed)});
+          added.import = import_for(added, file->source.name, globals);
+        }
+      };
+      const std::string failure = unopened.empty() ? failure_of(search) : unopened;
+      if (!failure.empty()) outcome.reason = failure;
+      outcome.searched = true;
+      searched.step();
+    }
+  });
+}
+
+}  // namespace branchseed::inspection

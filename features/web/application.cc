@@ -1,0 +1,273 @@
+#include "features/web/application.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "engine/state.h"
+#include "features/web/dealer.h"
+
+namespace branchseed::web {
+namespace {
+
+constexpr std::size_t kLongestGap = 64;  // Draws between two looks at what has been recorded.
+constexpr std::size_t kOpenDraws = 4'096;
+
+// Tests make applications of their own, and replace parts of the real one.
+bool is_test(const std::string& relative) {
+  const std::string path = "/" + relative;
+  return path.find("/tests/") != std::string::npos || path.find("/test_") != std::string::npos ||
+         path.ends_with("_test.py") || path.ends_with("/conftest.py");
+}
+
+Value object_from(std::string_view json, std::string_view what) {
+  const Value value = load_json(json);
+  if (!value.is(Kind::kDict)) throw UsageError(std::string(what) + " must be a JSON object.");
+  return as_json(value);
+}
+
+Tie tie_of(const Hit& hit) {
+  const SourceFile& file = *hit.target.file;
+  const cfg::Branch& branch = file.graphs.branches[*hit.target.branch];
+  Tie tie{branch.id, hit.target.outcome, file.path,
+          file.source.module->position(branch.span.begin).line, branch.text};
+  for (const Field& field : hit.fields) tie.fields.push_back(name_of(field));
+  return tie;
+}
+
+// Without the parts that are empty and that no schema asks for.
+std::string parts_of(const Endpoint& endpoint, const Value& request) {
+  Value parts = Value::dict();
+  for (const auto& [part, value] : request.table().entries()) {
+    const bool is_body = part.text() == U"body";
+    if (!value.is(Kind::kDict) || truth(value) || (is_body && endpoint.has_schema("body"))) {
+      parts.table().set(part, value);
+    }
+  }
+  return dump_json(parts);
+}
+
+// `"key" in body` asks for the field, and for no value of it.
+bool tests_presence(const Hit& hit, const Field& field) {
+  const ir::Expr* condition = hit.target.file->graphs.branches[*hit.target.branch].condition;
+  const auto* test = condition != nullptr ? condition->as<ir::Compare>() : nullptr;
+  const auto* key = test != nullptr ? test->first->as<ir::Constant>() : nullptr;
+  return key != nullptr && same(key->value, field.back());
+}
+
+// The field with any index as `[*]`. A header comes in each spelling that the source has for it.
+std::set<std::string> spellings_of(const Field& field, Site& site) {
+  std::string name;
+  for (const Value& step : field) {
+    name += step.is(Kind::kStr) ? (name.empty() ? "" : ".") + to_utf8(step.text()) : "[*]";
+  }
+  std::set<std::string> spellings{name};
+  if (field.front().text() != U"header") return spellings;
+  for (const evaluator::Module* module : site.program().loaded()) {
+    for (const ir::Expr& expr : module->source->module->exprs) {
+      const auto* literal = expr.as<ir::Constant>();
+      if (literal != nullptr && literal->value.is(Kind::kStr) &&
+          same(library::call("str.lower", {literal->value}), field[1])) {
+        spellings.insert("header." + to_utf8(literal->value.text()));
+      }
+    }
+  }
+  return spellings;
+}
+
+}  // namespace
+
+struct Application::State {
+  struct Part {
+    Part(std::unique_ptr<Site> site, const pools::DynamicPools& recorded)
+        : planner(std::move(site), recorded), dealer(planner, recorded) {}
+    Planner planner;
+    Dealer dealer;
+  };
+  struct Place {
+    Part* part;
+    std::size_t route;
+    std::size_t draws = 0;
+  };
+
+  void find_operations();
+  Place& place(std::size_t operation) {
+    if (operation >= places.size()) throw UsageError("There is no such operation.");
+    return places[operation];
+  }
+
+  Engine::State& engine;
+  std::deque<Part> parts;
+  std::vector<Operation> operations;
+  std::vector<Place> places;
+  std::map<std::size_t, std::pair<std::size_t, Dealer::Dealt>> draws;  // With their operations.
+  std::size_t drawn = 0;
+};
+
+void Application::State::find_operations() {
+  std::map<SearchPath, std::pair<std::vector<std::string>, bool>> groups;
+  for (const std::string& file : engine.scanned().files) {
+    const Parsed parsed = engine.contents.parsed(file);
+    if (file != engine.tree.source() && is_test(engine.tree.relative(file))) continue;
+    auto& [files, has_routes] =
+        groups[search_path(file, import_hints(*parsed.module), engine.tree.folder())];
+    files.push_back(file);
+    has_routes |= imports_framework(*parsed.module);
+  }
+  for (const auto& [path, group] : groups) {
+    if (!group.second) continue;
+    parts.emplace_back(std::make_unique<Site>(engine.tree, engine.contents, path, group.first),
+                       engine.recorded);
+  }
+  // A router that one search path leaves unmounted may be mounted along another.
+  for (const bool is_mounted : {true, false}) {
+    for (Part& part : parts) {
+      Site& site = part.planner.site();
+      for (std::size_t i = 0; i < site.routes().size(); ++i) {
+        const Route& route = site.routes()[i];
+        const ModuleSource& source = *route.home->source;
+        Operation found{route.method, route.path, site.sources().file_of(source).path,
+                        route.handler->qualified,
+                        source.module->position(route.handler->span.begin).line};
+        const auto repeats = [&](const Operation& known) {
+          return known.file == found.file && known.line == found.line &&
+                 known.method == found.method && (known.path == found.path || !is_mounted);
+        };
+        if (route.is_mounted != is_mounted || std::ranges::any_of(operations, repeats)) continue;
+        operations.push_back(std::move(found));
+        places.push_back({&part, i});
+      }
+    }
+  }
+}
+
+Application::Application(Engine& engine) : state_(std::make_unique<State>(engine.state())) {
+  state_->engine.in_loop([&] {
+    state_->engine.look_again();
+    state_->find_operations();
+  });
+}
+
+Application::~Application() = default;
+
+const std::vector<Operation>& Application::operations() const { return state_->operations; }
+
+void Application::describe(std::size_t operation, std::string_view schemas,
+                           std::string_view given) {
+  state_->engine.in_loop([&] {
+    const State::Place& place = state_->place(operation);
+    place.part->planner.describe(place.route, object_from(schemas, "The schemas"),
+                                 object_from(given, "What is given"));
+  });
+}
+
+std::vector<Request> Application::requests(std::size_t operation) {
+  std::vector<Request> requests;
+  state_->engine.in_loop([&] {
+    state_->engine.read_logs();
+    const State::Place& place = state_->place(operation);
+    Planner& planner = place.part->planner;
+    planner.learn(place.route);
+    for (const std::size_t id : planner.requests(place.route)) {
+      const Planned& planned = planner.request(id);
+      Request& request = requests.emplace_back();
+      request.parts = parts_of(planner.endpoint(place.route), planned.request);
+      for (const Hit& hit : planned.hits) request.goals.push_back(tie_of(hit));
+      for (const Reference& one : planned.references) {
+        if (one.decides) request.references.push_back(name_of(one.field));
+      }
+      for (const std::size_t earlier : planned.after) {
+        const Planned& before = planner.request(earlier);
+        const auto at = std::ranges::find_if(state_->places, [&](const State::Place& one) {
+          return one.part == place.part && one.route == before.operation;
+        });
+        if (at == state_->places.end()) continue;
+        request.after.emplace_back(at - state_->places.begin(),
+                                   parts_of(planner.endpoint(at->route), before.request));
+      }
+      request.status = planned.status;
+      request.checked = planned.is_checked;
+    }
+  });
+  return requests;
+}
+
+std::vector<Vocabulary> Application::vocabularies(std::size_t operation) {
+  std::map<std::string, Vocabulary> by_field;
+  const auto add = [&](Site& site, const Hit& hit, const Field& field, const Value& value) {
+    if (!value.is(Kind::kStr) && (!value.is_number() || value.is(Kind::kBool))) return;
+    for (const std::string& name : spellings_of(field, site)) {
+      Vocabulary& vocabulary = by_field.try_emplace(name, name).first->second;
+      if (std::ranges::count(vocabulary.values, dump_json(value)) != 0) continue;
+      vocabulary.values.push_back(dump_json(value));
+      vocabulary.goals.push_back(tie_of(hit));
+    }
+  };
+  state_->engine.in_loop([&] {
+    state_->engine.read_logs();
+    const State::Place& place = state_->place(operation);
+    Planner& planner = place.part->planner;
+    for (const std::size_t id : planner.requests(place.route)) {
+      const Planned& planned = planner.request(id);
+      for (const Hit& hit : planned.hits) {
+        // Any generator finds a value that merely differs, or is there.
+        if (hit.kind == "other" || hit.kind == "truth" || hit.kind == "type") continue;
+        for (Field field : hit.fields) {
+          const auto is_it = [&](const Reference& one) {
+            return one.decides && name_of(one.field) == name_of(field);
+          };
+          const std::optional<Value> value = value_at(planned.request, field);
+          // An id that the evaluator made up is on no server.
+          const bool is_made_up = !planned.is_checked && !planned.is_dynamic &&
+                                  std::ranges::any_of(planned.references, is_it);
+          if (!value || field.size() < 2 || is_made_up || tests_presence(hit, field)) continue;
+          if (!value->is(Kind::kList)) {
+            add(planner.site(), hit, field, *value);
+          } else if (hit.kind != "length") {
+            field.push_back(Value::integer(0));
+            for (const Value& item : value->items()) add(planner.site(), hit, field, item);
+          }
+        }
+      }
+    }
+  });
+  std::vector<Vocabulary> result;
+  result.reserve(by_field.size());
+  for (auto& entry : by_field) result.push_back(std::move(entry.second));
+  return result;
+}
+
+std::optional<Draw> Application::draw(std::size_t operation, bool again) {
+  std::optional<Draw> draw;
+  state_->engine.in_loop([&] {
+    State::Place& place = state_->place(operation);
+    Planner& planner = place.part->planner;
+    ++place.draws;
+    if (std::has_single_bit(place.draws) || place.draws % kLongestGap == 0) {
+      state_->engine.look_again();
+      state_->engine.read_logs();
+      planner.learn(place.route);
+    }
+    std::optional<Dealer::Dealt> dealt = place.part->dealer.deal(place.route, again);
+    if (!dealt) return;
+    std::vector<Value> essential;
+    for (const Field& field : dealt->essential) essential.push_back(Value::list(field));
+    draw = {++state_->drawn, parts_of(planner.endpoint(place.route), dealt->request),
+            dump_json(Value::list(std::move(essential))), dealt->is_new};
+    if (state_->draws.size() >= kOpenDraws) state_->draws.erase(state_->draws.begin());
+    state_->draws.try_emplace(draw->number, operation, std::move(*dealt));
+  });
+  return draw;
+}
+
+void Application::answered(std::size_t operation, std::optional<std::size_t> draw, int status,
+                           std::string_view sent, std::string_view returned) {
+  state_->engine.in_loop([&] {
+    const State::Place& place = state_->place(operation);
+    const auto found = state_->draws.find(draw.value_or(0));
+    const bool is_ours = found != state_->draws.end() && found->second.first == operation;
+    place.part->dealer.answered(place.route, is_ours ? &found->second.second : nullptr, status,
+                                load_json(sent), load_json(returned));
+  });
+}
+
+}  // namespace branchseed::web

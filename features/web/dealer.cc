@@ -1,0 +1,120 @@
+#include "features/web/dealer.h"
+
+#include <algorithm>
+
+namespace branchseed::web {
+namespace {
+
+constexpr std::size_t kOffers = 6;  // Tried for one reference, until one fits.
+
+// A generator stops testing an operation at its first failure. So what other operations need comes
+// first, then what the evaluator saw crash, and refusals last.
+int urgency_of(const Planned& planned) {
+  if (planned.is_needed) return 0;
+  if (planned.status >= 500) return 1;
+  if (!planned.is_first_choice) return 4;
+  return planned.status >= 400 ? 3 : 2;
+}
+
+// A request's own values may be real ones, from the source or from a recording. Or they are meant
+// not to be found.
+bool goes_first_as_it_is(const Planned& planned) {
+  return planned.after.empty() && (planned.is_checked || planned.is_dynamic ||
+                                   (planned.status == 404 && !planned.hits.empty()));
+}
+
+std::set<Text> recorded_values(const pools::DynamicPools& recorded,
+                               const std::set<std::string>& pools) {
+  std::set<Text> values;
+  for (const std::string& id : pools) {
+    for (const pools::Observation& seen : recorded.of(id)) {
+      for (const Value& operand : seen.operands) {
+        const bool is_group = operand.is_table() || operand.is_sequence();
+        for (const Value& one : is_group ? elements(operand) : std::vector{operand}) {
+          if (one.is(Kind::kStr) || one.is(Kind::kInt)) values.insert(to_str(one));
+        }
+      }
+    }
+  }
+  return values;
+}
+
+// The field's value with the offer in the place of the piece that the application used.
+Value substituted(const std::optional<Value>& present, const Value& used, const Value& offer) {
+  if (!present || !present->is(Kind::kStr) || used.is(Kind::kNone)) return offer;
+  Text text = present->text();
+  const Text piece = to_str(used);
+  const std::size_t at = text.rfind(piece);
+  if (at == Text::npos || piece == text) return offer;
+  return Value::str(text.replace(at, piece.size(), to_str(offer)));
+}
+
+}  // namespace
+
+std::optional<Dealer::Dealt> Dealer::deal(std::size_t operation, bool again) {
+  const std::vector<std::size_t>& ids = planner_.requests(operation);
+  // A reference may take a few tries, and a crash behind one deserves more.
+  const auto fresh_turns = [&](std::size_t id) -> std::size_t {
+    const Planned& planned = planner_.request(id);
+    if (planned.references.empty()) return 1;
+    return planned.status >= 500 ? 4 : 2;
+  };
+  const std::size_t id = std::ranges::min(ids, {}, [&](std::size_t one) {
+    return std::tuple(turns_[one] / fresh_turns(one), turns_[one],
+                      urgency_of(planner_.request(one)));
+  });
+  const Planned& planned = planner_.request(id);
+  Dealt dealt{id, planned.request, planned.essential, turns_[id] < fresh_turns(id)};
+  if (!dealt.is_new && !again) return std::nullopt;
+  // A later request counts on what this one stores, which may be any of its fields.
+  if (planned.is_needed) {
+    for (const std::string_view part : kParts) dealt.essential.push_back({Value::str(part)});
+  }
+  if (turns_[id]++ > 0 || !goes_first_as_it_is(planned)) fill_references(dealt);
+  return dealt;
+}
+
+void Dealer::fill_references(Dealt& dealt) {
+  const Planned& planned = planner_.request(dealt.planned);
+  Endpoint& endpoint = planner_.endpoint(planned.operation);
+  const std::set<Text> recorded = recorded_values(recorded_, planned.pools);
+  std::optional<std::size_t> exchange;
+  // The last one is the most specific: a task's id settles its project's.
+  for (auto one = planned.references.rbegin(); one != planned.references.rend(); ++one) {
+    const ReturnedValues::Wish wish{endpoint.route().path, *one,    planned.after, recorded,
+                                    dealt.planned,         exchange};
+    for (const ReturnedValues::Offer& offer : returned_.offers(wish, kOffers)) {
+      const Value value = substituted(value_at(dealt.request, one->field), one->used, offer.value);
+      const Value request = endpoint.fit(with_value(dealt.request, one->field, value));
+      const std::optional<Value> fitted = value_at(request, one->field);
+      if (!fitted || to_str(*fitted) != to_str(value) || !planner_.still_works(planned, request)) {
+        continue;
+      }
+      dealt.request = request;
+      dealt.essential.push_back(one->field);
+      dealt.offers.push_back(offer);
+      returned_.taken(offer, dealt.planned);
+      exchange = exchange.value_or(offer.exchange);
+      break;
+    }
+  }
+}
+
+void Dealer::answered(std::size_t operation, const Dealt* dealt, int status, const Value& sent,
+                      const Value& returned) {
+  const Route& route = planner_.endpoint(operation).route();
+  if (status < 400 && route.method != "DELETE") {
+    returned_.add(route.method, route.path,
+                  dealt != nullptr ? std::optional(dealt->planned) : std::nullopt, returned, sent);
+  }
+  if (dealt == nullptr) return;
+  // A request that was aimed at a refusal says nothing by getting it.
+  const int expected = planner_.request(dealt->planned).status;
+  const bool is_refused = status >= 400 && status < 500;
+  if (is_refused && status == expected && status != 404) return;
+  for (const ReturnedValues::Offer& offer : dealt->offers) {
+    returned_.judge(offer, !is_refused || status == 409);
+  }
+}
+
+}  // namespace branchseed::web

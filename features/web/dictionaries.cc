@@ -1,0 +1,118 @@
+#include "features/web/dictionaries.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "features/web/application.h"
+#include "features/web/message.h"
+#include "value/printable.h"
+
+namespace branchseed::web {
+namespace {
+
+// How often a field takes a value of its dictionary. A goal may need several to do so at once.
+constexpr double kProbability = 0.7;
+
+std::string quoted(TextView text) {
+  std::string result = "\"";
+  for (const char32_t c : text) {
+    const auto code = static_cast<std::uint32_t>(c);
+    if (c == '"' || c == '\\') result += '\\';
+    result += c >= ' ' && c < 0x7F ? std::string(1, static_cast<char>(c))
+              : c <= 0xFFFF        ? fmt::format("\\u{:04X}", code)
+                                   : fmt::format("\\U{:08X}", code);
+  }
+  return result + '"';
+}
+
+// Nothing for an integer that TOML cannot hold.
+std::optional<std::string> literal(const std::string& json) {
+  const Value value = load_json(json);
+  if (value.is(Kind::kStr)) return quoted(value.text());
+  return value.is(Kind::kInt) && !value.as_int().small() ? std::nullopt : std::optional(json);
+}
+
+bool is_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
+
+// Schemathesis refuses the whole file for one key that it cannot parse.
+std::optional<std::string> binding_of(std::string field) {
+  if (field.starts_with("form.")) field.replace(0, 4, "body");
+  if (!field.starts_with("body")) {
+    return field.find('[') == std::string::npos ? std::optional(field) : std::nullopt;
+  }
+  std::string binding;
+  for (std::size_t at = 0; at < field.size(); ++at) {
+    const bool is_inside = !binding.empty() && binding.back() != '.';
+    if (field.compare(at, 3, "[*]") == 0) {
+      binding += binding == "body" || binding.ends_with(']') ? ".[*]" : "[*]";
+      at += 2;
+    } else if (field[at] == '.' ? is_inside && at + 1 < field.size()
+                                : (is_word(field[at]) || field[at] == '_' || field[at] == '-') &&
+                                      !binding.ends_with(']')) {
+      binding += field[at];
+    } else {
+      return std::nullopt;
+    }
+  }
+  return binding;
+}
+
+std::string unused_name(const std::string& text, std::set<std::string>& used) {
+  std::string stem;
+  for (const char c : text) {
+    if (is_word(c)) stem += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    if (!is_word(c) && !stem.ends_with('_')) stem += '_';
+  }
+  if (stem.ends_with('_')) stem.pop_back();
+  std::string name = stem;
+  for (int n = 2; !used.insert(name).second; ++n) name = fmt::format("{}_{}", stem, n);
+  return name;
+}
+
+}  // namespace
+
+std::string schemathesis_config(Engine& engine, const std::string& entry) {
+  Application application(engine);
+  std::string config = "# Written by `branchseed export --format schemathesis`.\n";
+  std::set<std::string> names;
+  std::set<std::string> labels;
+  for (std::size_t i = 0; i < application.operations().size(); ++i) {
+    const Operation& operation = application.operations()[i];
+    const std::string label = operation.method + " " + operation.path;
+    const bool is_wanted =
+        entry.empty() || entry == label || entry.substr(entry.find(':') + 1) == operation.function;
+    if (!is_wanted || !labels.insert(label).second) continue;
+    std::string bindings;
+    std::set<std::string> bound;
+    for (const Vocabulary& vocabulary : application.vocabularies(i)) {
+      const std::optional<std::string> binding = binding_of(vocabulary.field);
+      std::string values;
+      for (std::size_t at = 0; binding && at < vocabulary.values.size(); ++at) {
+        const Tie& goal = vocabulary.goals[at];
+        if (const std::optional<std::string> value = literal(vocabulary.values[at])) {
+          values += fmt::format("  {}, # {}:{}\n", *value, printable(goal.file), goal.line);
+        }
+      }
+      if (values.empty() || !bound.insert(*binding).second) continue;
+      const std::string name = unused_name(label + " " + *binding, names);
+      config += fmt::format("\n[dictionaries.{}]\nvalues = [\n{}]\n", name, values);
+      bindings += fmt::format("{} = {{ dictionary = \"{}\", probability = {} }}\n",
+                              quoted(from_utf8(*binding)), name, kProbability);
+    }
+    if (bindings.empty()) continue;
+    config += fmt::format("\n[[operations]]\ninclude-name = {}\n[operations.parameters]\n{}",
+                          quoted(from_utf8(label)), bindings);
+  }
+  if (labels.empty()) {
+    throw UsageError(entry.empty() ? "No Flask or FastAPI operation was found; give --source the "
+                                     "application's folder."
+                                   : "There is no operation " + printable(entry) +
+                                         "; name its handler, or write METHOD /path.");
+  }
+  return config;
+}
+
+}  // namespace branchseed::web

@@ -1,0 +1,177 @@
+#include "features/web/message.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
+
+#include "evaluator/objects.h"
+
+namespace branchseed::web {
+namespace {
+
+// The client's library sets these.
+constexpr auto kReservedHeaders = std::to_array<TextView>(
+    {U"connection", U"content-length", U"content-type", U"cookie", U"host", U"transfer-encoding"});
+
+bool is_token(TextView name) {
+  return !name.empty() && std::ranges::all_of(name, [](char32_t c) {
+    return c > ' ' && c < 0x7F && TextView(U"\"(),/:;<=>?@[\\]{}").find(c) == TextView::npos;
+  });
+}
+
+// Padding, and not trimming, keeps a prefix such as "Bearer ".
+Value sendable_text(std::string_view part, Text text) {
+  if (part == "path" && (text.empty() || text == U"." || text == U"..")) text += U'a';
+  if (part == "header" || part == "cookie") {
+    const TextView barred = part == "cookie" ? U" \",;\\" : U"";
+    const auto is_barred = [&](char32_t c) {
+      return c < ' ' || c >= 0x7F || barred.find(c) != TextView::npos;
+    };
+    std::ranges::replace_if(text, is_barred, U'a');
+    if (text.starts_with(U' ')) text.insert(0, 1, U'a');
+    if (text.ends_with(U' ')) text += U'a';
+  }
+  return Value::str(std::move(text));
+}
+
+Value replaced(const Value& present, std::span<const Value> field, const Value& value) {
+  if (field.empty()) return value;
+  if (field.front().is(Kind::kStr)) {
+    Value copy = present.is(Kind::kDict) ? shallow_copy(present) : Value::dict();
+    const Value* inner = copy.table().find(field.front());
+    copy.table().set(field.front(),
+                     replaced(inner != nullptr ? *inner : Value(), field.subspan(1), value));
+    return copy;
+  }
+  const std::optional<Value> item = value_at(present, {field.front()});
+  if (!item) return present;
+  Value copy = shallow_copy(present);
+  library::call("setitem", {copy, field.front(), replaced(*item, field.subspan(1), value)});
+  return copy;
+}
+
+}  // namespace
+
+std::string name_of(const Field& field) {
+  std::string name;
+  for (const Value& step : field) {
+    const std::string text = to_utf8(to_str(step));
+    name += step.is(Kind::kStr) ? (name.empty() ? "" : ".") + text : "[" + text + "]";
+  }
+  return name;
+}
+
+const Value* member(const Value& dict, std::string_view key) {
+  return dict.is(Kind::kDict) ? dict.table().find(Value::str(key)) : nullptr;
+}
+
+std::optional<Value> value_at(const Value& request, const Field& field) {
+  Value value = request;
+  for (const Value& step : field) {
+    if (!value.is(step.is(Kind::kStr) ? Kind::kDict : Kind::kList)) return std::nullopt;
+    try {
+      value = library::call("getitem", {value, step});
+    } catch (const Raised&) {
+      return std::nullopt;
+    }
+  }
+  return value;
+}
+
+Value with_value(const Value& request, const Field& field, const Value& value) {
+  return replaced(request, field, value);
+}
+
+Value overlaid(const Value& base, const Value& over) {
+  if (base.is(Kind::kList) && over.is(Kind::kList)) {
+    std::vector<Value> items = over.items();
+    for (std::size_t i = 0; i < std::min(items.size(), base.items().size()); ++i) {
+      items[i] = overlaid(base.items()[i], items[i]);
+    }
+    return Value::list(std::move(items));
+  }
+  if (!base.is(Kind::kDict) || !over.is(Kind::kDict)) return over;
+  Value merged = shallow_copy(base);
+  for (const auto& [key, item] : over.table().entries()) {
+    const Value* under = base.table().find(key);
+    merged.table().set(key, under != nullptr ? overlaid(*under, item) : item);
+  }
+  return merged;
+}
+
+Value as_json(const Value& value) {
+  if (value.is_text()) {
+    Text text = value.text();
+    std::ranges::replace_if(text, [](char32_t c) { return c >= 0xD800 && c < 0xE000; }, U'a');
+    return Value::str(std::move(text));
+  }
+  if (value.is_sequence() || value.is_set()) {
+    std::vector<Value> items = elements(value);
+    for (Value& item : items) item = as_json(item);
+    return Value::list(std::move(items));
+  }
+  if (value.is(Kind::kDict)) {
+    Value copy = Value::dict();
+    for (const auto& [key, item] : value.table().entries()) {
+      const Value name = as_json(key);
+      copy.table().set(name.is(Kind::kStr) ? name : Value::str(dump_json(name)), as_json(item));
+    }
+    return copy;
+  }
+  if (const auto* instance = value.as<evaluator::Instance>()) {
+    if (const Value* own = instance->attributes.find("_value_")) return as_json(*own);
+    if (instance->base.known()) return as_json(instance->base);
+  }
+  if (value.is(Kind::kObject) || !value.known()) return Value::dict();
+  if (value.is(Kind::kFloat) && !std::isfinite(value.as_double())) {
+    return Value::real(std::copysign(std::numeric_limits<float>::max(), value.as_double()));
+  }
+  Value plain = value;
+  plain.origin = nullptr;
+  plain.guess = false;
+  return plain;
+}
+
+Value as_sendable(std::string_view part, const Value& parameters) {
+  Value sendable = Value::dict();
+  if (!parameters.is(Kind::kDict)) return sendable;
+  const bool repeats = part == "query" || part == "form";
+  for (auto [key, value] : parameters.table().entries()) {
+    if (part == "header") key = library::call("str.lower", {key});
+    if (key.text().empty() || (!repeats && !is_token(key.text())) ||
+        (part == "header" && std::ranges::count(kReservedHeaders, key.text()) != 0)) {
+      continue;
+    }
+    const auto single = [&](const Value& one) {
+      if (one.is_number()) return one;
+      return sendable_text(part, one.is(Kind::kStr) ? one.text() : U"a");
+    };
+    const bool is_list = value.is(Kind::kList);
+    if (value.is(Kind::kNone) || (is_list && value.items().empty())) continue;
+    if (is_list && repeats) {
+      value = shallow_copy(value);
+      for (Value& item : value.items()) item = single(item);
+    } else {
+      value = single(is_list ? value.items().front() : value);
+    }
+    sendable.table().set(key, value);
+  }
+  return sendable;
+}
+
+std::string dump_json(const Value& value) {
+  return to_utf8(library::call("json.dumps", {value}).text());
+}
+
+Value load_json(std::string_view text) {
+  try {
+    return library::call("json.loads", {Value::str(text)});
+  } catch (const Raised&) {
+    return {};
+  } catch (const Unsupported&) {
+    return {};
+  }
+}
+
+}  // namespace branchseed::web

@@ -1,0 +1,346 @@
+#include "features/web/planner.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "features/web/likely.h"
+#include "solver/explanation.h"
+#include "solver/moves.h"
+#include "value/capacity.h"
+
+namespace branchseed::web {
+namespace {
+
+using evaluator::Event;
+using solver::Case;
+using solver::Standing;
+
+constexpr std::size_t kGoals = 600;    // Of one operation.
+constexpr std::size_t kRuns = 12'000;  // For one operation.
+constexpr std::size_t kPerGoal = 3;
+constexpr std::size_t kVariants = 3;
+constexpr std::size_t kProducers = 4;
+constexpr int kLessons = 4;  // How often a recording may bring new requests for one goal.
+constexpr int kCrash = 500;
+
+bool writes(const Route& route) {
+  return route.method == "POST" || route.method == "PUT" || route.method == "PATCH";
+}
+
+int status_of(const solver::Run& run) {
+  if (run.ending == solver::Run::Ending::kRaised) return kCrash;
+  return run.result.is(Kind::kInt) ? static_cast<int>(run.result.as_int().small().value_or(0)) : 0;
+}
+
+Case alone(const Case& test) { return {{Value(), test.statements.back()}}; }
+
+// Goes the likely way where there is no goal to steer by.
+class Drifter final : public evaluator::Guide {
+ public:
+  Drifter(SourceSet& sources, const pools::DynamicPools& likely)
+      : sources_(sources), likely_(likely) {}
+
+  bool decide(const evaluator::Place& place, std::span<const Value> /*arguments*/) override {
+    const cfg::ModuleGraphs& graphs = sources_.file_of(*place.source).graphs;
+    const std::optional<cfg::BranchIndex> index = graphs.branch_at(place.site);
+    // A loop on an unknown must end some time.
+    const bool is_first = visited_.emplace(place.scope, place.site).second;
+    return index && is_first && likely_.taken(graphs.branches[*index].id, true);
+  }
+  Value assume(const evaluator::Place& /*place*/, std::size_t /*index*/, const Value& operand,
+               std::span<const Value> /*arguments*/) override {
+    return operand;
+  }
+  Value recall(const ModuleSource& /*source*/, const ir::Expr& /*dotted*/,
+               const Value& value) override {
+    return value;
+  }
+
+ private:
+  SourceSet& sources_;
+  const pools::DynamicPools& likely_;
+  std::set<std::pair<const ir::Scope*, ir::NodeId>> visited_;
+};
+
+}  // namespace
+
+Planner::Planner(std::unique_ptr<Site> site, const pools::DynamicPools& recorded)
+    : site_(std::move(site)),
+      recorded_(recorded),
+      state_(*site_),
+      speller_(site_->program(), site_->exchange(), false) {
+  for (const evaluator::Module* module : site_->program().loaded()) {
+    mark_likely_outcomes(site_->sources().file_of(*module->source).graphs, likely_);
+  }
+  for (const Route& route : site_->routes()) plans_.push_back({Endpoint(route)});
+}
+
+void Planner::describe(std::size_t operation, const Value& schemas, const Value& given) {
+  Plan& plan = plans_[operation];
+  plan = {Endpoint(plan.endpoint.route())};
+  plan.endpoint.describe(schemas, given);
+  std::erase_if(by_script_,
+                [&](const auto& entry) { return requests_[entry.second].operation == operation; });
+}
+
+const std::vector<std::size_t>& Planner::requests(std::size_t operation) {
+  if (plans_[operation].is_made) return plans_[operation].requests;
+  // Another operation's goals may call for requests to this one. What creates comes first.
+  if (!state_.empty()) {
+    std::vector<std::size_t> order(plans_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t at) {
+      const Route& route = plans_[at].endpoint.route();
+      return std::tuple(!writes(route), std::ranges::count(route.path, '{'),
+                        route.method != "POST");
+    });
+    for (const std::size_t at : order) make(at);
+  }
+  make(operation);
+  return plans_[operation].requests;
+}
+
+void Planner::make(std::size_t operation) {
+  Plan& plan = plans_[operation];
+  if (std::exchange(plan.is_made, true)) return;
+  const Route& route = plan.endpoint.route();
+  const Case least{{Value(), plan.endpoint.call(plan.endpoint.sample())}};
+  add(least, nullptr).is_first_choice = true;
+  for (const Event& event : run(least, nullptr, World::kNew).trace.events) {
+    if (event.type != Event::Type::kEnter) continue;
+    enter(plan, site_->sources().file_of(*event.place.source), *event.place.scope);
+  }
+  enter(plan, site_->sources().file_of(*route.home->source), *route.handler);
+  // The goals grow as requests get into more functions.
+  for (std::size_t i = 0; i < std::min(plan.goals.size(), kGoals) && plan.runs < kRuns; ++i) {
+    solve(operation, Target(plan.goals[i]));
+  }
+}
+
+void Planner::enter(Plan& plan, const SourceFile& file, const ir::Scope& scope) {
+  if (!plan.scopes.insert(&scope).second) return;
+  const solver::Mentions* mentions = &mentions_.try_emplace(&file, file).first->second;
+  if (std::ranges::count(plan.files, mentions) == 0) plan.files.push_back(mentions);
+  for (const cfg::BranchIndex index : file.graphs.graph(scope).branches()) {
+    const cfg::Branch& branch = file.graphs.branches[index];
+    for (const bool outcome : goals_.at(file, index)) {
+      plan.goals.push_back({&file, branch.decision, index, outcome});
+    }
+  }
+}
+
+void Planner::solve(std::size_t operation, const Target& target) {
+  Plan& plan = plans_[operation];
+  const auto start = [&](std::optional<std::size_t> variant) {
+    return Case{{Value(), plan.endpoint.call(plan.endpoint.sample(variant))}};
+  };
+  Open goal{target};
+  std::vector<Case> starts{start(std::nullopt)};
+  std::optional<Standing> best = search(operation, goal, World::kNew, starts);
+  // What a recording suggests may be of an earlier server, whose ids are gone.
+  const bool rests_on_recording = version_of(goal.pools) != 0;
+  const auto is_found = [&] { return best && *best != Standing::kReached; };
+  if (rests_on_recording && best != Standing::kChecked) best.reset();
+  if (!is_found() && !state_.empty()) {
+    best = search(operation, goal, World::kPrepared, prepared_starts(operation));
+  }
+  if (!is_found()) {
+    for (std::size_t variant = 0; variant < kVariants; ++variant) starts.push_back(start(variant));
+    best = search(operation, goal, World::kNew, starts);
+    if (!is_found() || rests_on_recording) search(operation, goal, World::kUnknown, starts);
+  }
+  goal.version = version_of(goal.pools);
+  if (best != Standing::kChecked) plan.open.push_back(std::move(goal));
+}
+
+void Planner::learn(std::size_t operation) {
+  Plan& plan = plans_[operation];
+  for (Open& goal : plan.open) {
+    if (goal.lessons >= kLessons || goal.version == version_of(goal.pools)) continue;
+    ++goal.lessons;
+    search(operation, goal, World::kNew, {{{Value(), plan.endpoint.call(plan.endpoint.sample())}}});
+    goal.version = version_of(goal.pools);
+  }
+}
+
+std::uint64_t Planner::version_of(const std::set<std::string>& pools) const {
+  std::uint64_t sum = 0;
+  for (const std::string& id : pools) sum += recorded_.version(id);
+  return sum;
+}
+
+// The least request, after a served one to each of the operations with the most alike paths.
+std::vector<Case> Planner::prepared_starts(std::size_t operation) {
+  Endpoint& endpoint = plans_[operation].endpoint;
+  std::vector<const Planned*> producers;
+  for (const Plan& plan : plans_) {
+    const auto served = std::ranges::find_if(plan.requests, [&](std::size_t id) {
+      const Planned& planned = requests_[id];
+      return planned.status > 0 && planned.status < 400 && !planned.is_dynamic &&
+             planned.test.setup_steps() + 1 < capacity::kSetupSteps;
+    });
+    const Route& route = plan.endpoint.route();
+    const bool is_near = route.application == endpoint.route().application || !route.is_mounted ||
+                         !endpoint.route().is_mounted;
+    if (is_near && writes(route) && served != plan.requests.end()) {
+      producers.push_back(&requests_[*served]);
+    }
+  }
+  std::ranges::stable_sort(producers, std::greater(), [&](const Planned* planned) {
+    const std::string& path = plans_[planned->operation].endpoint.route().path;
+    return std::ranges::mismatch(path, endpoint.route().path).in1 - path.begin();
+  });
+  producers.resize(std::min(producers.size(), kProducers));
+  const Value own = endpoint.call(endpoint.sample());
+  std::vector<Case> starts;
+  Case after_all{{Value(), own}};
+  for (const Planned* planned : producers) {
+    starts.push_back(planned->test);
+    starts.back().statements.push_back(own);
+    if (planned->after.empty()) after_all = after_all.with_step(planned->test.statements.back());
+  }
+  if (after_all.setup_steps() > 1) starts.push_back(std::move(after_all));
+  return starts;
+}
+
+std::size_t Planner::operation_of(const Value& call) const {
+  const auto found =
+      std::ranges::find(plans_, call.as<solver::Recipe>()->callee.identity(),
+                        [](const Plan& plan) { return plan.endpoint.route().model.identity(); });
+  return static_cast<std::size_t>(found - plans_.begin());
+}
+
+Case Planner::repaired(const Case& test) {
+  Case result{{Value()}};
+  for (const Value& call : std::span(test.statements).subspan(1)) {
+    const std::size_t operation = operation_of(call);
+    if (operation == plans_.size()) continue;
+    Endpoint& endpoint = plans_[operation].endpoint;
+    result.statements.push_back(endpoint.call(endpoint.fit(Endpoint::request_of(call))));
+  }
+  return result;
+}
+
+std::optional<Standing> Planner::search(std::size_t operation, Open& goal, World world,
+                                        const std::vector<Case>& starts) {
+  if (starts.empty()) return std::nullopt;
+  Plan& plan = plans_[operation];
+  const solver::Compass compass(goal.target, plan.files);
+  solver::Witnesses& witnesses = plan.witnesses[world];
+  std::vector<solver::Beginning> beginnings;
+  for (const std::vector<Case>& cases : {starts, witnesses.nearest(compass, 2)}) {
+    for (const Case& test : cases) {
+      beginnings.push_back({test, "", false, 0.1 * static_cast<double>(beginnings.size())});
+    }
+  }
+  solver::Makers makers(site_->program(), *plan.endpoint.route().home);
+  solver::Navigator navigator(site_->sources(), world == World::kNew ? recorded_ : likely_,
+                              compass);
+  auto hidden = world == World::kUnknown ? state_.hide() : nullptr;
+  const solver::Findings findings =
+      solver::search({compass,
+                      makers,
+                      speller_,
+                      navigator,
+                      witnesses,
+                      std::move(beginnings),
+                      kPerGoal,
+                      {},
+                      [&](const Case& test) { return repaired(test); }});
+  hidden.reset();
+  plan.runs += findings.runs;
+  goal.pools.insert(navigator.consulted().begin(), navigator.consulted().end());
+
+  std::optional<Standing> best;
+  std::set<Text> values;
+  for (const solver::Solution& solution : findings.solutions) {
+    const solver::Run& run = *solution.run;
+    if (solution.hit < run.call_event) continue;  // An earlier request took the goal.
+    const Provenance provenance(solution.test, run);
+    Hit hit{goal.target,
+            provenance.fields(run.trace.events[solution.hit].first_event, solution.hit + 1),
+            solver::to_seed(solution, 0, compass, speller_).kind};
+    // Other ways to a goal are worth a request each only where they name other values.
+    const Value request = Endpoint::request_of(solution.test.statements.back());
+    const Value named =
+        hit.fields.empty() ? Value() : value_at(request, hit.fields[0]).value_or(Value());
+    const bool is_another =
+        (named.is_text() || named.is_number()) && values.insert(repr(named)).second;
+    if (best && (hit.kind != "member" || !is_another)) continue;
+    Planned& planned = add(solution.test, &goal.target);
+    planned.hits.push_back(std::move(hit));
+    for (Field& field : provenance.fields(run.call_event, solution.hit + 1)) {
+      planned.essential.push_back(std::move(field));
+    }
+    planned.is_checked |=
+        solution.standing == Standing::kChecked && planned.after.empty() && world == World::kNew;
+    if (solution.is_dynamic && planned.hits.size() == 1) {
+      planned.is_dynamic = true;
+      planned.status = status_of(run);
+    }
+    planned.is_first_choice |= !best;
+    best = best.value_or(solution.standing);
+    for (const Event& event : std::span(run.trace.events).subspan(run.call_event)) {
+      if (event.type != Event::Type::kEnter) continue;
+      enter(plan, site_->sources().file_of(*event.place.source), *event.place.scope);
+    }
+    if (world == World::kUnknown && planned.hits.size() == 1) planned.status = status_of(run);
+  }
+  return best;
+}
+
+solver::Run Planner::run(const Case& test, const Target* target, World world,
+                         std::set<std::string>* pools) {
+  const auto hidden = world == World::kUnknown ? state_.hide() : nullptr;
+  solver::Run run;
+  if (target == nullptr) {
+    Drifter drifter(site_->sources(), likely_);
+    solver::run_case(site_->program(), test, drifter, false, run);
+    return run;
+  }
+  const solver::Compass compass(*target, plans_[operation_of(test.statements.back())].files);
+  solver::Navigator navigator(site_->sources(), likely_, compass);
+  navigator.begin(run.trace, "", {});
+  solver::run_case(site_->program(), test, navigator, false, run);
+  if (pools != nullptr) *pools = navigator.consulted();
+  return run;
+}
+
+Planned& Planner::add(const Case& test, const Target* target) {
+  const std::string script = speller_.script(test).value_or(solver::Script()).text();
+  if (const auto known = by_script_.find(script); known != by_script_.end()) {
+    return requests_[known->second];
+  }
+  Planned planned{operation_of(test.statements.back()),
+                  Endpoint::request_of(test.statements.back()), test};
+  if (test.setup_steps() > 0) {
+    Case earlier = test;
+    earlier.statements.pop_back();
+    Planned& before = add(earlier, nullptr);
+    before.is_needed = true;
+    planned.after = before.after;
+    planned.after.push_back(
+        by_script_.at(speller_.script(earlier).value_or(solver::Script()).text()));
+  }
+  planned.status = status_of(run(test, target, World::kNew));
+  const solver::Run blind = run(alone(test), target, World::kUnknown, &planned.pools);
+  planned.references = Provenance(alone(test), blind).references();
+  by_script_[script] = requests_.size();
+  plans_[planned.operation].requests.push_back(requests_.size());
+  return requests_.emplace_back(std::move(planned));
+}
+
+bool Planner::still_works(const Planned& planned, const Value& request) {
+  if (planned.hits.empty()) return true;
+  const Plan& plan = plans_[planned.operation];
+  const Target& target = planned.hits.back().target;
+  const solver::Compass compass(target, plan.files);
+  const auto level = [&](const Value& one) {
+    const Case test{{Value(), plan.endpoint.call(one)}};
+    const solver::Assessment found = assess(compass, run(test, &target, World::kUnknown));
+    return std::pair(!found.hit, found.level);
+  };
+  return level(request) <= level(planned.request);
+}
+
+}  // namespace branchseed::web

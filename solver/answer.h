@@ -1,0 +1,31 @@
+// What one search gives, and how the answers of two become one.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "solver/search.h"
+#include "solver/seed.h"
+
+namespace branchseed::solver {
+
+struct Answer {
+  struct Entry {
+    Standing standing = Standing::kReached;
+    std::string text;  // See Script::text().
+    Seed seed;
+  };
+  std::vector<Entry> entries;  // The best first.
+  std::string reason;          // Why there are none.
+  std::size_t steps = 0;
+  std::set<std::string> consulted;  // The dynamic pools that could have changed it.
+
+  // Whether no further search could give a better one.
+  bool is_complete(std::size_t wanted) const;
+};
+
+// The best seeds of both. Among equals, those of `preferred` come first.
+SeedReply best_of_both(const Answer& preferred, const Answer& other, std::size_t wanted);
+
+}  // namespace branchseed::solver

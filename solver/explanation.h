@@ -1,0 +1,17 @@
+// Turning what a search found into what is served.
+#pragma once
+
+#include <string>
+
+#include "solver/search.h"
+
+namespace branchseed::solver {
+
+// `rank` counts from 0 among the seeds of one reply.
+double score(Standing standing, std::size_t rank);
+Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass, Speller& speller);
+
+// Why a search found nothing.
+std::string failure(const Findings& findings, const Compass& compass, SourceSet& sources);
+
+}  // namespace branchseed::solver

@@ -1,0 +1,62 @@
+#include "solver/novelty.h"
+
+namespace branchseed::solver {
+namespace {
+
+using evaluator::Event;
+
+std::size_t mixed(std::size_t code, std::size_t more) {
+  return (code ^ more) * 0x9E3779B97F4A7C15 + (code >> 29);
+}
+
+}  // namespace
+
+std::size_t edge_of(const Event& event, bool outcome) {
+  std::size_t code = mixed(
+      mixed(mixed(0, std::hash<const void*>{}(event.place.scope)), event.place.site), event.detail);
+  if (event.type == Event::Type::kFault) {
+    code = mixed(code,
+                 std::hash<std::string>{}(event.error.type == "AttributeError" ? event.error.message
+                                                                               : event.error.type));
+    if (event.condition.origin != nullptr) {
+      code = mixed(code, std::hash<std::string_view>{}(event.condition.origin->primitive));
+    }
+  }
+  return mixed(mixed(code, event.guessed ? 1 : 0),
+               2 * static_cast<std::size_t>(event.type) + (outcome ? 1 : 0));
+}
+
+bool Novelty::is_novel(const Run& run) {
+  bool novel = false;
+  std::unordered_map<std::size_t, unsigned> counts;
+  for (const Event& event : run.trace.events) ++counts[edge_of(event, event.outcome)];
+  for (const auto& [edge, count] : counts) {
+    novel |= edges_.insert(edge).second;
+    // A loop that goes round once more is news only for the first few rounds.
+    novel |= count > 1 && count <= 4 && edges_.insert(mixed(edge, count)).second;
+  }
+  return novel;
+}
+
+bool Novelty::comes_nearer(const Compass& compass, const Run& run, const Assessment& assessment) {
+  bool nearer = false;
+  for (const Move& move : assessment.moves) {
+    const Event& event = run.trace.events[move.event];
+    if (move.is_direct && event.gap > 0) nearer |= narrows(event);
+  }
+  for (const Event& event : run.trace.events) {
+    const bool is_miss = event.type == Event::Type::kBranch && event.gap > 0 &&
+                         compass.after(event.place, !event.outcome) == assessment.level;
+    if (is_miss && assessment.level != kFar) nearer |= narrows(event);
+  }
+  return nearer;
+}
+
+bool Novelty::narrows(const Event& event) {
+  const auto [entry, is_new] = gaps_.try_emplace(edge_of(event, event.outcome), event.gap);
+  if (is_new || event.gap >= entry->second) return false;
+  entry->second = event.gap;
+  return true;
+}
+
+}  // namespace branchseed::solver

@@ -1,0 +1,39 @@
+// Runs a case in the evaluator.
+#pragma once
+
+#include <vector>
+
+#include "evaluator/trace.h"
+#include "solver/recipe.h"
+
+namespace branchseed::solver {
+
+// A part of a case that can be replaced. A step::kInput term's tag is an index of one.
+struct Leaf {
+  Path path;
+  Value input;
+  Hint hint;
+  Role role = Role::kEither;
+  Value made;  // What the run made of the input.
+};
+
+struct Run {
+  enum class Ending : std::uint8_t { kReturned, kRaised, kHalted };
+
+  const Leaf* leaf_of(const Value& object) const;  // The first that was made into it.
+
+  evaluator::Trace trace;
+  std::vector<Leaf> leaves;
+  Ending ending = Ending::kReturned;
+  Value result;  // Of the last statement, if it returned a number.
+  std::size_t steps = 0;
+  std::size_t call_event = SIZE_MAX;  // The first event of the last statement, if that began.
+  std::size_t lazy_event = SIZE_MAX;  // The first one of iterating over or awaiting its result.
+  std::vector<Value> built;           // The constructor calls that certainly succeeded.
+};
+
+// With `as_spelled`, defaults are left out of calls. Otherwise they are passed, and so traced.
+void run_case(evaluator::Program& program, const Case& test, evaluator::Guide& guide,
+              bool as_spelled, Run& run);
+
+}  // namespace branchseed::solver

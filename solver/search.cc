@@ -1,0 +1,277 @@
+#include "solver/search.h"
+
+#include <algorithm>
+#include <queue>
+#include <unordered_set>
+
+#include "solver/expansion.h"
+#include "solver/novelty.h"
+#include "solver/ranking.h"
+
+namespace branchseed::solver {
+namespace {
+
+using evaluator::Event;
+
+// Priorities are in branches of distance from the goal.
+constexpr double kUnreached = 30;  // The level of a run that never came within sight of the goal.
+constexpr double kPerStaleRun = 1.0;  // For each edit in a row that showed nothing new.
+constexpr double kSeenBefore = 1.5;   // For a detour that some run has made already.
+constexpr double kCarriedCost = 0.3;  // The share of an edit's cost that its successors bear.
+constexpr double kPerGuess = 0.5;     // For an unknown condition on the way.
+constexpr double kAlternative = 0.8;  // For another way to do what has been done.
+constexpr double kHopeless = 10;      // Beyond the nearest run.
+constexpr std::size_t kRunsBeforeWitnesses = 16;
+constexpr std::size_t kWitnesses = 4;
+constexpr std::size_t kCreditedDetours = 3;
+constexpr std::size_t kRunsPerFurtherSeed = 8;
+constexpr std::size_t kPatience = 120;  // Runs without anything new.
+
+// A case that has been run.
+struct Candidate {
+  Case test;
+  std::shared_ptr<Run> run;
+  double level = 0;
+  int stale = 0;
+  double cost = 0;
+  bool is_dynamic = false;
+  bool is_aimed = false;
+  std::vector<std::size_t> detours;  // Its last few, since it came nearer.
+};
+
+// A move to invert, or else an edit to run.
+struct Work {
+  double priority = 0;
+  std::size_t order = 0;
+  std::shared_ptr<const Candidate> from;
+  Move move;
+  std::shared_ptr<const Edit> edit;
+  std::shared_ptr<bool> has_worked;  // Some edit for the same move has shown something new.
+
+  bool operator<(const Work& other) const {
+    return std::tie(priority, order) > std::tie(other.priority, other.order);
+  }
+};
+
+double level_of(const Assessment& assessment) {
+  if (assessment.level == kFar) return kUnreached;
+  const auto guesses = static_cast<double>(std::min<std::size_t>(assessment.guesses, 3));
+  return std::min(assessment.level + kPerGuess * guesses, kUnreached - 1);
+}
+
+class Search {
+ public:
+  explicit Search(Problem problem) : problem_(std::move(problem)) {}
+
+  Findings run() {
+    for (const Beginning& beginning : problem_.beginnings) begin(beginning);
+    bool consulted = false;
+    while (!is_over()) {
+      const bool is_stuck = queue_.empty() || queue_.top().priority > nearest_ + kHopeless;
+      if (!consulted && checked_ == 0 && (is_stuck || findings_.runs >= kRunsBeforeWitnesses)) {
+        consulted = true;
+        for (Case& test : problem_.witnesses.nearest(problem_.compass, kWitnesses)) {
+          begin({std::move(test)});
+        }
+        continue;
+      }
+      if (is_stuck) break;
+      Work work = queue_.top();
+      queue_.pop();
+      if (work.edit == nullptr) {
+        expand(work);
+      } else if (work.has_worked != nullptr && *work.has_worked) {
+        work.has_worked = nullptr;
+        work.priority += kAlternative;
+        queue_.push(std::move(work));
+      } else {
+        try_edit(work);
+      }
+    }
+    findings_.solutions = best_of(problem_, std::move(findings_.solutions));
+    return std::move(findings_);
+  }
+
+ private:
+  bool is_over() const {
+    if (findings_.runs >= capacity::kSolverRuns || findings_.steps >= problem_.most_steps)
+      return true;
+    if (findings_.solutions.empty()) return findings_.runs - last_news_ >= kPatience;
+    const std::size_t since = findings_.runs - first_solution_;
+    if (checked_ >= problem_.wanted && (has_own_choice_ || since >= 2)) return true;
+    return since >= kRunsPerFurtherSeed *
+                        (problem_.wanted + (best_standing_ <= Standing::kPredicted ? 1 : 5));
+  }
+
+  void begin(const Beginning& beginning) {
+    Candidate candidate{beginning.test};
+    candidate.level = 2 * kUnreached;
+    candidate.cost = beginning.cost;
+    candidate.is_dynamic = beginning.is_dynamic;
+    evaluate(std::move(candidate), Edit(), beginning.observed_as, false);
+  }
+
+  void try_edit(const Work& work) {
+    const Candidate& parent = *work.from;
+    Candidate child = parent;
+    child.test = edited(parent.test, *parent.run, *work.edit);
+    if (problem_.repair) child.test = problem_.repair(child.test);
+    child.level = parent.level + 1;
+    child.stale = parent.stale + 1;
+    child.cost = parent.cost + kCarriedCost * (work.move.penalty + work.edit->cost) + 0.02;
+    const Event& event = parent.run->trace.events[work.move.event];
+    const bool is_own = work.move.type != Move::Type::kMend &&
+                        work.move.type != Move::Type::kPrepare &&
+                        problem_.compass.is_goal(event.place, work.move.outcome);
+    child.is_aimed |= is_own;
+    if (work.move.type == Move::Type::kFlip && !work.move.is_direct) {
+      if (child.detours.size() == kCreditedDetours) child.detours.erase(child.detours.begin());
+      child.detours.push_back(edge_of(event, work.move.outcome));
+    }
+    const std::size_t news = last_news_;
+    const std::size_t solutions = findings_.solutions.size();
+    evaluate(std::move(child), *work.edit, "", is_own);
+    // Each way to a solution is wanted, but one way to anywhere else will do for now.
+    if (work.has_worked != nullptr && last_news_ != news &&
+        findings_.solutions.size() == solutions && !is_own) {
+      *work.has_worked = true;
+    }
+  }
+
+  // `is_own`: the edit came from the goal's own condition.
+  void evaluate(Candidate candidate, const Edit& edit, std::string_view observed_as, bool is_own) {
+    std::optional<Script> script = problem_.speller.script(candidate.test);
+    if (!script) return;
+    const std::string text = script->text();
+    findings_.steps += text.size() / 2;
+    if (!seen_.insert(text).second) return adopt(text, edit, is_own);
+    candidate.run = std::make_shared<Run>();
+    Run& run = *candidate.run;
+    problem_.navigator.begin(run.trace, observed_as, edit.predictions);
+    run_case(problem_.makers.program(), candidate.test, problem_.navigator, false, run);
+    ++findings_.runs;
+    findings_.steps += run.steps;
+    for (const Value& recipe : run.built) problem_.makers.remember(recipe);
+    problem_.witnesses.note(candidate.test, run, text.size());
+
+    Assessment assessment = assess(problem_.compass, run);
+    const double level = level_of(assessment);
+    const bool is_nearer =
+        novelty_.comes_nearer(problem_.compass, run, assessment) || level < nearest_;
+    if (novelty_.is_novel(run) || is_nearer) {
+      candidate.stale = 0;
+      last_news_ = findings_.runs;
+    }
+    if (is_nearer) {
+      candidate.cost *= kCarriedCost;
+      // What narrowed a gap, such as one more round of a loop, may well do so again.
+      if (level >= nearest_) productive_.insert(candidate.detours.begin(), candidate.detours.end());
+      candidate.detours.clear();
+    }
+    if (level <= nearest_) note_obstacle(run, assessment, level < nearest_);
+    nearest_ = std::min(nearest_, level);
+    candidate.level = std::min(candidate.level, level);
+    if (assessment.hit && !problem_.tried.contains(text)) {
+      candidate.is_dynamic |= problem_.navigator.first_assumption() <= *assessment.hit;
+      accept(candidate, std::move(*script), assessment, is_own ? edit : Edit());
+    }
+    const auto shared = std::make_shared<const Candidate>(std::move(candidate));
+    const double base = shared->level + kPerStaleRun * shared->stale + shared->cost;
+    for (Move& move : assessment.moves) {
+      const bool is_detour =
+          !move.is_direct && move.type != Move::Type::kMend && move.type != Move::Type::kPrepare;
+      const std::size_t edge = edge_of(run.trace.events[move.event], move.outcome);
+      const bool is_productive = is_detour && productive_.contains(edge);
+      if (is_productive) move.penalty *= kCarriedCost;
+      const bool is_known = is_detour && !is_productive && novelty_.has_seen(edge);
+      queue_.push(
+          {base + move.penalty + (is_known ? kSeenBefore : 0), ++order_, shared, move, nullptr});
+    }
+  }
+
+  void note_obstacle(const Run& run, const Assessment& assessment, bool is_nearer) {
+    if (!is_nearer && findings_.obstacle) return;
+    for (const Event& event : run.trace.events) {
+      const bool turns =
+          event.type != Event::Type::kEnter && event.type != Event::Type::kChoice &&
+          (event.type == Event::Type::kFault
+               ? run.ending == Run::Ending::kRaised
+               : assessment.level != kFar &&
+                     problem_.compass.after(event.place, !event.outcome) == assessment.level);
+      if (!turns) continue;
+      findings_.obstacle = event;
+      findings_.obstacle->condition = findings_.obstacle->operand = {};
+      if (event.type != Event::Type::kFault) return;
+    }
+  }
+
+  void accept(const Candidate& candidate, Script script, const Assessment& assessment,
+              const Edit& own) {
+    const std::size_t hit = *assessment.hit;
+    const Event& event = candidate.run->trace.events[hit];
+    Solution solution{candidate.test, std::move(script), candidate.run, hit};
+    if (event.guessed) {
+      solution.standing = candidate.is_aimed ? Standing::kAimed : Standing::kReached;
+    } else if (candidate.run->ending == Run::Ending::kHalted || assessment.guesses > 0) {
+      solution.standing = Standing::kAimed;
+    } else if (!event.certain) {
+      solution.standing = Standing::kPredicted;
+    }
+    solution.is_dynamic = candidate.is_dynamic;
+    solution.kind = own.kind;
+    solution.operand = own.operand;
+    solution.cost = own.kind.empty() ? candidate.cost + 1 : own.cost;
+    if (findings_.solutions.empty() || solution.standing < best_standing_) {
+      first_solution_ = findings_.runs;
+      best_standing_ = solution.standing;
+    }
+    checked_ += solution.standing == Standing::kChecked ? 1 : 0;
+    has_own_choice_ |= !own.kind.empty();
+    findings_.solutions.push_back(std::move(solution));
+  }
+
+  // The goal's rule has chosen a case that was found by chance before.
+  void adopt(const std::string& text, const Edit& edit, bool is_own) {
+    for (Solution& solution : findings_.solutions) {
+      if (!is_own || edit.kind.empty() || !solution.kind.empty() ||
+          solution.script.text() != text) {
+        continue;
+      }
+      solution.kind = edit.kind;
+      solution.operand = edit.operand;
+      solution.cost = edit.cost;
+      has_own_choice_ = true;
+    }
+  }
+
+  void expand(const Work& work) {
+    Edits edits = edits_for(problem_, work.from->test, *work.from->run, work.move, findings_.steps);
+    const auto has_worked =
+        work.move.type == Move::Type::kFlip ? std::make_shared<bool>(false) : nullptr;
+    for (Edit& edit : edits) {
+      const double priority = work.priority + edit.cost;
+      queue_.push({priority, ++order_, work.from, work.move,
+                   std::make_shared<const Edit>(std::move(edit)), has_worked});
+    }
+  }
+
+  Problem problem_;
+  Findings findings_;
+  std::priority_queue<Work> queue_;
+  std::unordered_set<std::string> seen_;
+  Novelty novelty_;
+  std::unordered_set<std::size_t> productive_;
+  double nearest_ = 2 * kUnreached;
+  std::size_t order_ = 0;
+  std::size_t last_news_ = 0;
+  std::size_t checked_ = 0;
+  std::size_t first_solution_ = 0;  // Of the best standing so far.
+  Standing best_standing_ = Standing::kReached;
+  bool has_own_choice_ = false;
+};
+
+}  // namespace
+
+Findings search(Problem problem) { return Search(std::move(problem)).run(); }
+
+}  // namespace branchseed::solver

@@ -1,0 +1,50 @@
+// What is asked of the solver, and what it serves.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "value/capacity.h"
+#include "value/usage_error.h"
+
+namespace branchseed {
+
+struct SeedQuery {
+  std::size_t k = 5;
+  // Whose inputs: "function", "Class.method", or "package.module:function" for another module's.
+  // Empty for the branch's own function or, where that cannot be called, the one around it.
+  std::string entry;
+  bool global = false;  // Draw from the module's global pool, the baseline.
+  // Inputs to extend, such as a generator's tests that came nearest. Each is Python source in the
+  // form of a seed's `setup` lines followed by its `call`, and brings its own entry.
+  std::vector<std::string> starts;
+  std::size_t steps = capacity::kSolverSteps;  // After which the search gives up.
+
+  auto operator<=>(const SeedQuery&) const = default;
+};
+
+// Most searches that succeed need fewer steps than this, and most time goes to those that fail.
+inline constexpr std::size_t kQuickSteps = capacity::kSolverSteps / 16;
+
+// The fields are those of `seeds --json`.
+struct Seed {
+  std::string value;
+  std::string kind;
+  std::vector<std::pair<std::string, std::string>> inputs;
+  std::string call;
+  std::vector<std::string> imports;
+  std::vector<std::string> setup;
+  std::string origin;
+  bool checked = false;
+  double score = 0;
+  std::string why;
+};
+
+struct SeedReply {
+  std::vector<Seed> seeds;  // Best first.
+  std::string reason;       // Why there are none.
+  std::size_t steps = 0;    // That the search took.
+};
+
+}  // namespace branchseed

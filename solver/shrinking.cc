@@ -1,0 +1,71 @@
+#include "solver/shrinking.h"
+
+#include "solver/moves.h"
+
+namespace branchseed::solver {
+namespace {
+
+constexpr std::size_t kShrinkingRuns = 8;
+
+// The case run again, if it still takes the goal with certainty.
+std::optional<Solution> rerun(const Problem& problem, const Solution& solution, Case test,
+                              bool as_spelled) {
+  std::optional<Script> script = problem.speller.script(test);
+  if (!script) return std::nullopt;
+  auto run = std::make_shared<Run>();
+  problem.navigator.begin(run->trace, "", {});
+  run_case(problem.makers.program(), test, problem.navigator, as_spelled, *run);
+  const std::optional<std::size_t> hit = assess(problem.compass, *run).hit;
+  if (!hit || !run->trace.events[*hit].certain) return std::nullopt;
+  Solution again = solution;
+  again.test = std::move(test);
+  again.script = std::move(*script);
+  again.run = std::move(run);
+  again.hit = *hit;
+  return again;
+}
+
+// The cases with one step or one edited argument less. What feeds the goal's condition stays.
+std::vector<Case> reductions(const Solution& solution) {
+  std::vector<Case> smaller;
+  const Case& test = solution.test;
+  for (std::size_t step = test.setup_steps(); step >= 1; --step) {
+    std::vector<Value>& statements = smaller.emplace_back(test).statements;
+    statements.erase(statements.begin() + static_cast<std::ptrdiff_t>(step));
+  }
+  std::set<Path> needed;
+  for (const Term* leaf : sources_of(solution.run->trace.events[solution.hit].condition)) {
+    const Path& path = solution.run->leaves[leaf->tag].path;
+    if (path.size() >= 2) needed.insert({path[0], path[1]});
+  }
+  for (std::uint32_t at = 0; at < test.statements.size(); ++at) {
+    const auto* recipe = test.statements[at].as<Recipe>();
+    for (std::uint32_t slot = 0; recipe != nullptr && slot < recipe->slots.size(); ++slot) {
+      if (recipe->slots[slot].is_edited() && !needed.contains({at, slot})) {
+        smaller.push_back(test.with({at, slot}, recipe->slots[slot].initial));
+      }
+    }
+  }
+  return smaller;
+}
+
+}  // namespace
+
+bool confirm(const Problem& problem, Solution& solution) {
+  if (solution.standing != Standing::kChecked) return true;
+  std::size_t next = 0;
+  std::vector<Case> smaller = reductions(solution);
+  for (std::size_t runs = 0; runs < kShrinkingRuns && next < smaller.size(); ++runs) {
+    std::optional<Solution> again = rerun(problem, solution, std::move(smaller[next]), false);
+    if (again && again->run->ending <= solution.run->ending &&
+        !problem.tried.contains(again->script.text())) {
+      solution = std::move(*again);
+      smaller = reductions(solution);
+    } else {
+      ++next;
+    }
+  }
+  return rerun(problem, solution, solution.test, true).has_value();
+}
+
+}  // namespace branchseed::solver

@@ -1,0 +1,330 @@
+#include "solver/spelling.h"
+
+#include <algorithm>
+
+#include <array>
+#include "evaluator/externals.h"
+#include "value/capacity.h"
+
+namespace branchseed::solver {
+namespace {
+
+using namespace evaluator;
+
+struct Nameless {};
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ") {
+  std::string text;
+  for (const std::string& part : parts) (text += &part == parts.data() ? "" : separator) += part;
+  return text;
+}
+
+bool is_plain_name(const Value& key) {
+  const auto is_word = [](char32_t c) {
+    return c < 0x80 && (std::isalnum(static_cast<int>(c)) != 0 || c == '_');
+  };
+  return key.is(Kind::kStr) && !key.text().empty() && std::ranges::all_of(key.text(), is_word) &&
+         std::isdigit(static_cast<int>(key.text()[0])) == 0 &&
+         !library::call("keyword.iskeyword", {key}).as_bool();
+}
+
+bool holds_object(const Value& value) {
+  if (value.is_sequence()) return std::ranges::any_of(value.items(), holds_object);
+  if (!value.is_table()) return value.is(Kind::kObject);
+  return std::ranges::any_of(value.table().entries(), [](const Table::Entry& entry) {
+    return holds_object(entry.first) || holds_object(entry.second);
+  });
+}
+
+bool is_same_object(const Value& a, const Value& b) {
+  return a.is(Kind::kObject) && a.identity() == b.identity();
+}
+
+std::string top_of(const std::string& dotted) {
+  return dotted.substr(0, dotted.find_first_of(".("));
+}
+
+// The dot between a name's module and the rest. In another project's a.b.c, b may be anything.
+std::optional<std::size_t> end_of_module(const External& outside) {
+  const std::string& name = outside.name;
+  std::size_t cut = name.find('.');
+  if (cut == name.rfind('.')) return cut;
+  if (!outside.is_class && is_importable(name) != true) return std::nullopt;
+  static constexpr auto kPackages = std::to_array<std::string_view>(
+      {"collections", "email", "html", "http", "importlib", "unittest", "urllib", "xml"});
+  if (std::ranges::find(kPackages, top_of(name)) == kPackages.end()) return cut;
+  while (cut != name.rfind('.') && std::islower(static_cast<unsigned char>(name[cut + 1])) != 0) {
+    cut = name.find('.', cut + 1);
+  }
+  return cut;
+}
+
+}  // namespace
+
+std::vector<Passing> passing_of(const Recipe& recipe, bool with_defaults) {
+  const std::vector<Slot>& slots = recipe.slots;
+  const auto is_given = [&](const Slot& slot) { return slot.is_required || slot.is_edited(); };
+  // Up to here, arguments can only go by position.
+  std::size_t positional = 0;
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    const bool needs_position =
+        slots[i].role == Role::kPositionalOnly || slots[i].role == Role::kStar;
+    if (needs_position && is_given(slots[i])) positional = i + 1;
+  }
+  std::vector<Passing> passing;
+  bool unbroken = true;
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    const Slot& slot = slots[i];
+    const bool given = is_given(slot) || (with_defaults && slot.initial.known());
+    if (slot.is_starred()) {
+      passing.push_back(slot.role == Role::kStar ? Passing::kStar : Passing::kStarStar);
+    } else if (i < positional || (given && unbroken && slot.role == Role::kPositionalOnly) ||
+               (is_given(slot) && unbroken && recipe.by_position && slot.role == Role::kEither)) {
+      passing.push_back(Passing::kByPosition);
+    } else {
+      unbroken = false;
+      passing.push_back(given && slot.role != Role::kPositionalOnly ? Passing::kByName
+                                                                    : Passing::kOmitted);
+    }
+  }
+  return passing;
+}
+
+std::string Script::text() const {
+  return setup.empty() ? call : joined(setup, "\n") + "\n" + call;
+}
+
+std::string Speller::subject_name() const {
+  std::string name = "subject";
+  while (home_.frame->locals.find(name) != nullptr) name += '_';
+  return name;
+}
+
+Speller::Name Speller::own_name(const std::string& text) const {
+  return {text, imports_all_ ? "from " + home_.name + " import " + top_of(text) : ""};
+}
+
+// `name`, which may be dotted, from a module that the home may or may not import already.
+Speller::Name Speller::import_name(const std::string& module, const std::string& name,
+                                   const Value& object) {
+  const std::string top = top_of(name);
+  const auto is_module = [&](const Value& value) {
+    const auto* own = value.as<Module>();
+    return own != nullptr ? own->name == module : is_external(value, module);
+  };
+  for (const auto& [bound, value] : home_.frame->locals.entries()) {
+    if (value.guess) continue;  // The import may not have happened.
+    const auto* pending = value.as<PendingImport>();
+    if (is_module(value) ||
+        (pending != nullptr && pending->module + "." + pending->name == module)) {
+      return own_name(bound + "." + name);
+    }
+  }
+  if (object.as<External>() != nullptr && claim(top_of(module), top_of(module))) {
+    return {module + "." + name, "import " + module};
+  }
+  std::string alias = top;
+  while (!claim(alias, module + "." + top)) alias += '_';
+  return {alias + name.substr(top.size()),
+          "from " + module + " import " + top + (alias == top ? "" : " as " + alias)};
+}
+
+// Whether an import may bind the name: it must hide nothing that a seed could mean by it.
+bool Speller::claim(const std::string& name, const std::string& meaning) {
+  if (is_builtin_name(name) || name == subject_name()) return false;
+  if (const Value* bound = home_.frame->locals.find(name)) {
+    const auto* pending = bound->as<PendingImport>();
+    return pending != nullptr ? pending->module + "." + pending->name == meaning
+                              : is_external(*bound, meaning);
+  }
+  return imported_.try_emplace(name, meaning).first->second == meaning;
+}
+
+std::optional<Speller::Name> Speller::name_in(Module& module, const Value& object) {
+  for (const bool in_classes : {false, true}) {
+    for (const auto& [name, value] : module.frame->locals.entries()) {
+      std::string text = !in_classes && is_same_object(value, object) ? name : "";
+      if (const auto* type = value.as<Class>(); type != nullptr && in_classes) {
+        for (const auto& [attribute, member] : type->attributes.entries()) {
+          if (text.empty() && is_same_object(member, object)) text = name + "." + attribute;
+        }
+      }
+      if (text.empty()) continue;
+      if (&module == &home_) return own_name(text);
+      // The home may import it by name.
+      const std::string top = top_of(text);
+      for (const auto& [bound, imported] : std::vector(home_.frame->locals.entries())) {
+        const auto* pending = imported.as<PendingImport>();
+        if (pending != nullptr && !imported.guess && pending->name == top &&
+            is_same_object(program_.settle(imported), value)) {
+          return own_name(bound + text.substr(top.size()));
+        }
+      }
+      // A standard package keeps its classes in private modules, and exports them.
+      return import_name(
+          module.is_standard ? module.name.substr(0, module.name.find("._")) : module.name, text,
+          object);
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Speller::Name> Speller::name_of(const Value& object) {
+  if (const auto* outside = object.as<External>()) {
+    const std::string& name = outside->name;
+    if (name == "NoneType") return Name{"type(None)"};
+    const bool is_dotted = name.find('.') != std::string::npos;
+    if (!is_dotted || library::bases(top_of(name))) {
+      const bool is_hidden = home_.frame->locals.find(top_of(name)) != nullptr &&
+                             !is_external(program_.global(home_, top_of(name)), top_of(name));
+      return is_hidden ? Name{"builtins." + name, "import builtins"} : Name{name};
+    }
+    for (const auto& [bound, value] : home_.frame->locals.entries()) {
+      const auto* pending = value.as<PendingImport>();
+      const auto* whole = value.as<External>();
+      const std::string known = pending != nullptr ? pending->module + "." + pending->name
+                                : whole != nullptr ? whole->name
+                                                   : "";
+      if (value.guess || known.empty()) continue;
+      // Of another project's name, only the module's own import tells which part can be imported.
+      if (name == known || (name.starts_with(known + ".") && !is_importable(name))) {
+        return own_name(bound + name.substr(known.size()));
+      }
+    }
+    const std::optional<std::size_t> cut = end_of_module(*outside);
+    if (!cut) return std::nullopt;
+    return import_name(name.substr(0, *cut), name.substr(*cut + 1), object);
+  }
+  if (auto name = name_in(home_, object)) return name;
+  const auto* instance = object.as<Instance>();
+  const Class* type = instance != nullptr ? instance->project_class() : object.as<Class>();
+  if (type != nullptr && type->module->is_model) {
+    if (instance != nullptr) {
+      return type->module->is_standard ? name_in(*type->module, object) : std::nullopt;
+    }
+    if (type->module->is_standard) return name_in(*type->module, object);
+    return name_of(program_.external(type->module->name + "." + type->name));
+  }
+  if (auto name = type != nullptr ? name_in(*type->module, object) : std::nullopt) return name;
+  if (const auto* function = object.as<Function>();
+      function != nullptr && function->closure->module->is_standard) {
+    return name_in(*function->closure->module, object);
+  }
+  for (Module* module : program_.loaded()) {
+    if (auto name = name_in(*module, object)) return name;
+  }
+  return std::nullopt;
+}
+
+std::string Speller::spell(const Recipe& recipe, const std::string& subject,
+                           std::set<std::string>& imports) {
+  if (recipe.form == Recipe::Form::kSource) return recipe.name;
+  if (recipe.form == Recipe::Form::kSubject) {
+    names_subject_ = true;
+    return subject_name();
+  }
+  std::string text = recipe.callee.known() ? spell(recipe.callee, imports) : subject;
+  if (text.empty()) throw Nameless{};
+  if (!recipe.name.empty()) text += "." + recipe.name;
+  if (recipe.form == Recipe::Form::kGet) return text;
+  if (recipe.form == Recipe::Form::kSet) {
+    return text + " = " + spell(recipe.slots[0].value, imports);
+  }
+  std::vector<std::string> arguments;
+  const std::vector<Passing> passing = passing_of(recipe, false);
+  for (std::size_t i = 0; i < passing.size(); ++i) {
+    const Slot& slot = recipe.slots[i];
+    if (passing[i] == Passing::kByPosition) arguments.push_back(spell(slot.value, imports));
+    if (passing[i] == Passing::kByName) {
+      arguments.push_back(slot.name + "=" + spell(slot.value, imports));
+    }
+    if (passing[i] == Passing::kStar) {
+      for (const Value& item : slot.value.items()) arguments.push_back(spell(item, imports));
+    }
+    if (passing[i] != Passing::kStarStar) continue;
+    const auto& entries = slot.value.table().entries();
+    if (!std::ranges::all_of(entries, is_plain_name, &Table::Entry::first)) {
+      arguments.push_back("**" + spell(slot.value, imports));
+      continue;
+    }
+    for (const auto& [key, item] : entries) {
+      arguments.push_back(to_utf8(key.text()) + "=" + spell(item, imports));
+    }
+  }
+  return text + "(" + joined(arguments) + ")";
+}
+
+std::string Speller::spell(const Value& value, std::set<std::string>& imports) {
+  if (const auto* recipe = value.as<Recipe>()) return spell(*recipe, "", imports);
+  if (!holds_object(value)) {
+    if (std::optional<std::string> text = to_source(value)) return *text;
+    throw Nameless{};
+  }
+  if (value.is(Kind::kObject)) {
+    if (const std::optional<std::string> text = value.object().source()) {
+      // A library object's source starts with its module, if it has one.
+      const std::size_t open = text->find('(');
+      return spell(program_.external(text->substr(0, open)), imports) + text->substr(open);
+    }
+    auto known = names_.find(value.identity());
+    if (known == names_.end()) {
+      std::optional<Name> name = name_of(value);
+      if (!name) throw Nameless{};
+      name->keeps = value;
+      known = names_.emplace(value.identity(), std::move(*name)).first;
+    }
+    if (!known->second.import.empty()) imports.insert(known->second.import);
+    return known->second.text;
+  }
+  std::vector<std::string> parts;
+  if (value.is(Kind::kDict)) {
+    for (const auto& [key, item] : value.table().entries()) {
+      parts.push_back(spell(key, imports) + ": " + spell(item, imports));
+    }
+  } else {
+    for (const Value& item : elements(value)) parts.push_back(spell(item, imports));
+  }
+  const std::string inner = joined(parts);
+  if (value.is(Kind::kList)) return "[" + inner + "]";
+  if (value.is(Kind::kTuple)) return "(" + inner + (parts.size() == 1 ? ",)" : ")");
+  return value.is(Kind::kFrozenSet) ? "frozenset({" + inner + "})" : "{" + inner + "}";
+}
+
+std::optional<std::string> Speller::input(const Value& value, std::set<std::string>& imports) {
+  try {
+    return spell(value, imports);
+  } catch (const Nameless&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<Script> Speller::script(const Case& test) {
+  try {
+    Script script;
+    names_subject_ = false;
+    const std::string made = test.subject().known() ? spell(test.subject(), script.imports) : "";
+    if (names_subject_) return std::nullopt;
+    const std::string subject = made.empty() ? "" : subject_name();
+    for (std::size_t i = 1; i + 1 < test.statements.size(); ++i) {
+      script.setup.push_back(spell(*test.statements[i].as<Recipe>(), subject, script.imports));
+    }
+    const Recipe& last = test.call();
+    const auto call_on = [&](const std::string& owner) {
+      if (last.form != Recipe::Form::kSet) return spell(last, owner, script.imports);
+      return "setattr(" + owner + ", '" + last.name + "', " +
+             spell(last.slots[0].value, script.imports) + ")";
+    };
+    script.call = call_on(script.setup.empty() ? made : subject);
+    if (names_subject_ && made.empty()) return std::nullopt;
+    if (!made.empty() && (names_subject_ || !script.setup.empty())) {
+      script.call = call_on(subject);
+      script.setup.insert(script.setup.begin(), subject + " = " + made);
+    }
+    if (script.text().size() > 2 * capacity::kSeedLength) return std::nullopt;
+    return script;
+  } catch (const Nameless&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace branchseed::solver

@@ -1,0 +1,60 @@
+// Inputs to Python source that is valid in one module's namespace.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "solver/recipe.h"
+
+namespace branchseed::solver {
+
+// How one argument of a recipe is passed. The runner and the speller must agree on it.
+enum class Passing : std::uint8_t { kOmitted, kByPosition, kByName, kStar, kStarStar };
+std::vector<Passing> passing_of(const Recipe& recipe, bool with_defaults);
+
+struct Script {
+  std::set<std::string> imports;
+  std::vector<std::string> setup;
+  std::string call;
+
+  std::string text() const;  // The set-up and the call, a line each.
+};
+
+class Speller {
+ public:
+  // With `imports_all`, the module's own names are imported too, so the source works anywhere.
+  Speller(evaluator::Program& program, evaluator::Module& home, bool imports_all)
+      : program_(program), home_(home), imports_all_(imports_all) {}
+
+  // Nothing if a part has no name.
+  std::optional<std::string> input(const Value& value, std::set<std::string>& imports);
+  std::optional<Script> script(const Case& test);
+
+ private:
+  struct Name {
+    std::string text;
+    std::string import;
+    Value keeps;  // So that no other object gets its address.
+  };
+  std::string spell(const Value& value, std::set<std::string>& imports);
+  std::string spell(const Recipe& recipe, const std::string& subject,
+                    std::set<std::string>& imports);
+  std::optional<Name> name_of(const Value& object);
+  std::optional<Name> name_in(evaluator::Module& module, const Value& object);
+  Name import_name(const std::string& module, const std::string& name, const Value& object);
+  bool claim(const std::string& name, const std::string& meaning);
+  std::string subject_name() const;  // One that the module does not use.
+  Name own_name(const std::string& text) const;
+
+  evaluator::Program& program_;
+  evaluator::Module& home_;
+  bool imports_all_;
+  bool names_subject_ = false;  // In what was spelled since script() began.
+  std::map<const void*, Name> names_;
+  std::map<std::string, std::string> imported_;  // What each name that a seed imports stands for.
+};
+
+}  // namespace branchseed::solver

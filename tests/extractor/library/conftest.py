@@ -1,8 +1,0 @@
-import pytest
-
-from .wire import Library
-
-
-@pytest.fixture(scope="session")
-def library(driver):
-    return Library(driver("extractor_library"))
