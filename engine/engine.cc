@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "engine/analysis.h"
 #include "engine/secrets/notice.h"
-#include "engine/state.h"
 #include "pools/log.h"
 #include "value/printable.h"
 

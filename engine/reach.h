@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/state.h"
+#include "engine/analysis.h"
 #include "solver/callees.h"
 
 namespace branchseed {

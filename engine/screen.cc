@@ -4,8 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "engine/analysis.h"
 #include "engine/secrets/characters.h"
-#include "engine/state.h"
 #include "engine/survey.h"
 #include "pools/log.h"
 

@@ -1,7 +1,7 @@
 #include "engine/survey.h"
 
 #include "cfg/identity.h"
-#include "engine/state.h"
+#include "engine/analysis.h"
 
 namespace branchseed::secrets {
 namespace {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "solver/navigator.h"
+#include "solver/recorded_guide.h"
 #include "solver/runner.h"
 
 namespace branchseed::solver {

@@ -20,12 +20,12 @@ const Class* ancestor(const Class& type, const ir::Scope& scope) {
 }
 
 // The class that a scope defines, or the subclass that a decorator put in its place.
-Value class_value(Makers& makers, const ir::Scope& scope) {
+Value class_value(InputFactory& factory, const ir::Scope& scope) {
   Value found;
   if (scope.parent->type == Type::kModule) {
-    found = makers.program().global(makers.home(), scope.name);
+    found = factory.program().global(factory.home(), scope.name);
   } else if (scope.parent->type == Type::kClass) {
-    const Value outer = class_value(makers, *scope.parent);
+    const Value outer = class_value(factory, *scope.parent);
     const Value* member =
         outer.as<Class>() != nullptr ? outer.as<Class>()->find(scope.name) : nullptr;
     if (member != nullptr) found = *member;
@@ -45,20 +45,20 @@ std::optional<std::string> name_of(const Namespace& names, const ir::Scope& scop
   return std::nullopt;
 }
 
-std::vector<Case> function_cases(Makers& makers, const ir::Scope& scope) {
-  const Namespace& names = makers.home().frame->locals;
+std::vector<Case> function_cases(InputFactory& factory, const ir::Scope& scope) {
+  const Namespace& names = factory.home().frame->locals;
   const std::optional<std::string> name = name_of(names, scope);
   if (!name) return {};
-  return {plain_call(makers.call_of(*names.find(*name), &scope))};
+  return {plain_call(factory.call_of(*names.find(*name), &scope))};
 }
 
 // The class, or else those that inherit the attribute from it. A base class often cannot work
 // alone.
-std::vector<Value> owners(Makers& makers, const Value& type, const std::string& name) {
+std::vector<Value> owners(InputFactory& factory, const Value& type, const std::string& name) {
   const Class& own = *type.as<Class>();
   std::vector<Value> found;
   if (!own.is_abstract()) found.push_back(type);
-  for (const Value& subclass : makers.subclasses(own)) {
+  for (const Value& subclass : factory.subclasses(own)) {
     const Class& other = *subclass.as<Class>();
     if (found.size() <= kSubclasses && !other.is_abstract() &&
         (other.find(name) == own.find(name) || name == "__init__")) {
@@ -68,8 +68,8 @@ std::vector<Value> owners(Makers& makers, const Value& type, const std::string& 
   return found;
 }
 
-std::vector<Case> method_cases(Makers& makers, const ir::Scope& scope) {
-  const Value type = class_value(makers, *scope.parent);
+std::vector<Case> method_cases(InputFactory& factory, const ir::Scope& scope) {
+  const Value type = class_value(factory, *scope.parent);
   const Class* own = type.known() ? ancestor(*type.as<Class>(), *scope.parent) : nullptr;
   const std::optional<std::string> name =
       own != nullptr ? name_of(own->attributes, scope) : std::nullopt;
@@ -80,19 +80,19 @@ std::vector<Case> method_cases(Makers& makers, const ir::Scope& scope) {
                                                   descriptor->role == Descriptor::Role::kStatic);
   const bool constructs = *name == "__init__" || *name == "__new__" || *name == "__post_init__" ||
                           *name == "__attrs_post_init__";
-  std::vector<Value> types = owners(makers, type, *name);
+  std::vector<Value> types = owners(factory, type, *name);
   if (on_class && !constructs && types.empty()) types.push_back(type);
   std::vector<Case> cases;
   for (const Value& owner : types) {
     if (constructs) {
-      cases.push_back(plain_call(makers.call_of(owner, &scope)));
+      cases.push_back(plain_call(factory.call_of(owner, &scope)));
       continue;
     }
-    Recipe use = makers.use_of(*owner.as<Class>(), *name, &scope);
+    Recipe use = factory.use_of(*owner.as<Class>(), *name, &scope);
     if (on_class) {
       use.callee = owner;
       cases.push_back(plain_call(std::move(use)));
-    } else if (const std::vector<Value> subjects = makers.instances(owner); !subjects.empty()) {
+    } else if (const std::vector<Value> subjects = factory.instances(owner); !subjects.empty()) {
       cases.push_back({{subjects.front(), make_recipe(std::move(use))}});
     }
   }
@@ -118,15 +118,15 @@ bool is_returned(const ir::Scope& inner) {
 }
 
 // An inner function runs when the outer one calls it, or else when its result is called.
-std::vector<Case> inner_cases(Makers& makers, const ir::Scope& scope) {
-  std::vector<Case> cases = initial_cases(makers, *scope.parent);
+std::vector<Case> inner_cases(InputFactory& factory, const ir::Scope& scope) {
+  std::vector<Case> cases = initial_cases(factory, *scope.parent);
   if (scope.type == Type::kClass || !is_returned(scope)) return cases;
   for (const Case& outer : std::vector(cases)) {
     Recipe maker = outer.call();
     if (!maker.callee.known()) maker.callee = outer.subject();
     Recipe use;
     use.callee = make_recipe(std::move(maker));
-    use.slots = makers.slots_of(scope, makers.home());
+    use.slots = factory.slots_of(scope, factory.home());
     cases.push_back(plain_call(std::move(use)));
   }
   return cases;
@@ -134,16 +134,16 @@ std::vector<Case> inner_cases(Makers& makers, const ir::Scope& scope) {
 
 }  // namespace
 
-std::vector<Case> initial_cases(Makers& makers, const ir::Scope& scope) {
+std::vector<Case> initial_cases(InputFactory& factory, const ir::Scope& scope) {
   if (scope.parent == nullptr) return {};
   const Type around = scope.parent->type;
-  if (around == Type::kFunction || around == Type::kLambda) return inner_cases(makers, scope);
+  if (around == Type::kFunction || around == Type::kLambda) return inner_cases(factory, scope);
   if (scope.type == Type::kClass) {
-    return around == Type::kClass ? initial_cases(makers, *scope.parent) : std::vector<Case>();
+    return around == Type::kClass ? initial_cases(factory, *scope.parent) : std::vector<Case>();
   }
-  if (around == Type::kModule) return function_cases(makers, scope);
-  std::vector<Case> cases = method_cases(makers, scope);
-  return cases.empty() ? initial_cases(makers, *scope.parent) : cases;
+  if (around == Type::kModule) return function_cases(factory, scope);
+  std::vector<Case> cases = method_cases(factory, scope);
+  return cases.empty() ? initial_cases(factory, *scope.parent) : cases;
 }
 
 std::optional<Case> with_arguments(const Case& test, const pools::Observation& seen) {

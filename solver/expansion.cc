@@ -14,9 +14,9 @@ constexpr std::size_t kProvokedTerms = 40;
 constexpr std::size_t kStepsPerInversion = 20;
 
 std::vector<Value> caught_by(const Problem& problem, const Event& event) {
-  const cfg::ModuleGraphs& graphs = problem.navigator.sources().file_of(*event.place.source).graphs;
+  const cfg::ModuleGraphs& graphs = problem.guide.sources().file_of(*event.place.source).graphs;
   const ir::Handler& handler = *graphs.branches[*graphs.branch_at(event.place.site)].handler;
-  evaluator::Program& program = problem.makers.program();
+  evaluator::Program& program = problem.factory.program();
   if (handler.type == nullptr) return {program.external("Exception")};
   evaluator::Module& module = program.load(*event.place.source);
   const auto* several = handler.type->as<ir::Display>();
@@ -46,7 +46,7 @@ Edits provocations(const Problem& problem, Inverter& inverter, const Run& run, c
 Edits edits_for(const Problem& problem, const Case& test, const Run& run, const Move& move,
                 std::size_t& steps) {
   const Event& event = run.trace.events[move.event];
-  Inverter inverter(problem.makers, test, run);
+  Inverter inverter(problem.factory, test, run);
   Edits edits;
   try {
     switch (move.type) {

@@ -150,8 +150,9 @@ double score(Standing standing, std::size_t rank) {
   return std::round((kBest[at] - loss) * 1000) / 1000;
 }
 
-Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass, Speller& speller) {
-  const SourceFile& file = *compass.target().file;
+Seed to_seed(const Solution& solution, std::size_t rank, const GoalDistances& distances,
+             Speller& speller) {
+  const SourceFile& file = *distances.target().file;
   const Event& event = solution.run->trace.events[solution.hit];
   const Term* term = decisive_step(event.condition);
   std::set<std::string> imports = solution.script.imports;
@@ -219,7 +220,7 @@ Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass,
   return seed;
 }
 
-std::string failure(const Findings& findings, const Compass& compass, SourceSet& sources) {
+std::string failure(const Findings& findings, const GoalDistances& distances, SourceSet& sources) {
   if (!findings.obstacle) return "no inputs were found that get to the branch";
   const Event& event = *findings.obstacle;
   if (event.place.source == nullptr) {
@@ -232,7 +233,7 @@ std::string failure(const Findings& findings, const Compass& compass, SourceSet&
   }
   const cfg::Branch& branch = branch_of(file, event);
   const std::string where =
-      (&file == compass.target().file ? "" : file.path + ", ") + line_of(file, branch.span);
+      (&file == distances.target().file ? "" : file.path + ", ") + line_of(file, branch.span);
   return "no inputs were found for this: " +
          requirement(file, branch, !event.outcome, "", nullptr) + " (" + where + ")";
 }

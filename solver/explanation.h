@@ -9,9 +9,10 @@ namespace branchseed::solver {
 
 // `rank` counts from 0 among the seeds of one reply.
 double score(Standing standing, std::size_t rank);
-Seed to_seed(const Solution& solution, std::size_t rank, const Compass& compass, Speller& speller);
+Seed to_seed(const Solution& solution, std::size_t rank, const GoalDistances& distances,
+             Speller& speller);
 
 // Why a search found nothing.
-std::string failure(const Findings& findings, const Compass& compass, SourceSet& sources);
+std::string failure(const Findings& findings, const GoalDistances& distances, SourceSet& sources);
 
 }  // namespace branchseed::solver

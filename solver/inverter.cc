@@ -262,7 +262,7 @@ Edits Inverter::at_input(const Term& term, const Value& wanted) {
   };
   if (conforms(*input, leaf.hint)) return {to(*input, 0)};
   Edits edits;
-  for (const Value& fitted : makers_.coerced(*input, leaf.hint)) {
+  for (const Value& fitted : factory_.coerced(*input, leaf.hint)) {
     if (same(fitted, leaf.input) || !can_stand_at(leaf, fitted)) continue;
     edits.push_back(to(fitted, kNextOption * static_cast<double>(edits.size())));
   }
@@ -329,7 +329,7 @@ Edits Inverter::prepare() {
   if (type->base_kind == Kind::kUnknown && std::ranges::none_of(run_.trace.terms, reads_state)) {
     return edits;
   }
-  for (const Value& setter : makers_.setters(*type, "")) {
+  for (const Value& setter : factory_.setters(*type, "")) {
     edits.push_back({.steps = {setter}, .cost = kNextOption * static_cast<double>(edits.size())});
   }
   // A plain dict or list can be edited, where a container of the project's own cannot.
@@ -365,7 +365,7 @@ Edits Inverter::at_field(const Term& term, const Value& wanted) {
   // An argument that its constructor can make needs no name of its own.
   if (is_given && base->subject.known()) return edits;
   double cost = kSetter + (is_given ? kGuess : 0);
-  for (const Value& setter : makers_.setters(*type, name)) {
+  for (const Value& setter : factory_.setters(*type, name)) {
     add(setter, std::exchange(cost, cost + kNextOption));
   }
   const std::optional<Value> input = to_input(wanted, run_);

@@ -7,15 +7,15 @@
 
 #include "rules/rules.h"
 #include "solver/edit.h"
-#include "solver/makers.h"
+#include "solver/input_factory.h"
 
 namespace branchseed::solver {
 
 // Each answer is a proposal, the cheapest first. Only running it shows whether it works.
 class Inverter {
  public:
-  Inverter(Makers& makers, const Case& test, const Run& run)
-      : makers_(makers), test_(test), run_(run) {}
+  Inverter(InputFactory& factory, const Case& test, const Run& run)
+      : factory_(factory), test_(test), run_(run) {}
 
   // If the condition has that outcome already, the answers are the rule's own best values for it.
   Edits flip(const Value& condition, bool outcome);
@@ -55,7 +55,7 @@ class Inverter {
   Edits to_other_type(const Value& present, const Value& excluded);
   Edits retype(const Term& term);
 
-  Makers& makers_;
+  InputFactory& factory_;
   const Case& test_;
   const Run& run_;
   std::set<const Term*> chosen_;  // Those that have been gone through.

@@ -44,10 +44,10 @@ Edits Inverter::to_other_type(const Value& present, const Value& excluded) {
   std::vector<Value> options;
   // The annotation's other types come first.
   if (present.origin != nullptr && present.origin->primitive == step::kInput) {
-    options = makers_.samples(run_.leaves[present.origin->tag].hint, is_filled(present));
+    options = factory_.samples(run_.leaves[present.origin->tag].hint, is_filled(present));
   }
   for (const char* name : {"int", "str", "NoneType", "list", "bytes", "float", "dict", "object"}) {
-    for (const Value& sample : makers_.samples(makers_.program().external(name), true)) {
+    for (const Value& sample : factory_.samples(factory_.program().external(name), true)) {
       options.push_back(sample);
     }
   }
@@ -63,7 +63,7 @@ Edits Inverter::at_type_test(const Term& term, const Value& wanted) {
   if (name != step::kTypeOf && !wanted.is_integral()) return {};
   if (name == step::kTypeOf ? !wanted.is(Kind::kObject) : !truth(wanted)) {
     if (name == step::kIsSubclass) {
-      return push_each(present, {makers_.program().external("object")}, "type");
+      return push_each(present, {factory_.program().external("object")}, "type");
     }
     return to_other_type(present, name == step::kIsInstance ? term.arguments[1] : Value());
   }
@@ -78,21 +78,22 @@ Edits Inverter::at_type_test(const Term& term, const Value& wanted) {
   const Value type = name == step::kTypeOf ? wanted
                      : name == step::kIsInstance
                          ? term.arguments[1]
-                         : makers_.program().external("collections.abc.Callable");
+                         : factory_.program().external("collections.abc.Callable");
   const auto options = [&](bool filled) {
     if (name == step::kHasAttribute) {
-      return makers_.with_attribute(to_utf8(term.arguments[1].text()),
-                                    to_input(present, run_).value_or(Value()), filled);
+      return factory_.with_attribute(to_utf8(term.arguments[1].text()),
+                                     to_input(present, run_).value_or(Value()), filled);
     }
     std::vector<Value> found;
-    for (const Value& sample : makers_.samples(type, filled)) {
+    for (const Value& sample : factory_.samples(type, filled)) {
       if (filled) std::ranges::copy(conversions(present, sample), std::back_inserter(found));
       found.push_back(sample);
     }
     const auto* own = name == step::kIsInstance ? type.as<Class>() : nullptr;
-    for (const Value& subclass : own != nullptr ? makers_.subclasses(*own) : std::vector<Value>()) {
+    for (const Value& subclass :
+         own != nullptr ? factory_.subclasses(*own) : std::vector<Value>()) {
       if (found.size() <= kSubclasses) {
-        std::ranges::copy(makers_.instances(subclass), std::back_inserter(found));
+        std::ranges::copy(factory_.instances(subclass), std::back_inserter(found));
       }
     }
     return found;
@@ -122,7 +123,7 @@ Edits Inverter::retype(const Term& term) {
     if (present.origin == nullptr) continue;
     const auto* peer = term.arguments.size() == 2 ? term.arguments[1 - i].as<Instance>() : nullptr;
     if (peer != nullptr) {
-      offer(edits, push_each(present, makers_.samples(peer->type, true), "type"));
+      offer(edits, push_each(present, factory_.samples(peer->type, true), "type"));
     }
     if (peer != nullptr || present.as<Instance>() != nullptr) {
       offer(edits, to_other_type(present, {}), kOtherFilling);

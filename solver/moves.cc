@@ -25,8 +25,8 @@ bool is_fork(const Event& event) {
 
 class Planner {
  public:
-  Planner(const Compass& compass, const Run& run)
-      : compass_(compass),
+  Planner(const GoalDistances& distances, const Run& run)
+      : distances_(distances),
         events_(run.trace.events),
         planned_(events_.size()),
         is_endless_(run.ending == Run::Ending::kHalted) {}
@@ -76,10 +76,10 @@ class Planner {
       const Event& event = events_[i];
       std::uint32_t taken = kFar;
       std::uint32_t other = kFar;
-      if (event.type == Type::kEnter) taken = compass_.on_entry(*event.place.scope);
+      if (event.type == Type::kEnter) taken = distances_.on_entry(*event.place.scope);
       if (is_fork(event)) {
-        taken = compass_.after(event.place, event.outcome);
-        other = compass_.after(event.place, !event.outcome);
+        taken = distances_.after(event.place, event.outcome);
+        other = distances_.after(event.place, !event.outcome);
       }
       if (taken == 0 && fails_to_bind(i)) taken = 1;
       if (taken == 0 && (!result_.hit || (events_[*result_.hit].guessed && !event.guessed))) {
@@ -132,8 +132,9 @@ class Planner {
       int& count = per_site[{event.place.scope, event.place.site, event.detail, event.outcome}];
       if (count >= kMovesPerSite) continue;
       // Turning away from the goal is the last thing to try.
-      const bool abandons = is_fork(event) && compass_.after(event.place, event.outcome) != kFar &&
-                            compass_.after(event.place, !event.outcome) == kFar;
+      const bool abandons = is_fork(event) &&
+                            distances_.after(event.place, event.outcome) != kFar &&
+                            distances_.after(event.place, !event.outcome) == kFar;
       const double cost = penalty + per_rank * static_cast<double>(rank) + 0.5 * count;
       if (abandons || !oppose(static_cast<std::uint32_t>(i), cost, rank < direct)) continue;
       ++count;
@@ -146,7 +147,7 @@ class Planner {
   void unblock(std::size_t first, double penalty) {
     std::size_t end = first;
     while (end < events_.size() && !(events_[end].type == Type::kHandler && events_[end].outcome &&
-                                     compass_.on_entry(*events_[end].place.scope) != kFar)) {
+                                     distances_.on_entry(*events_[end].place.scope) != kFar)) {
       ++end;
     }
     horizon_ = std::max(horizon_, end);
@@ -198,7 +199,7 @@ class Planner {
     }
   }
 
-  const Compass& compass_;
+  const GoalDistances& distances_;
   const std::vector<Event>& events_;
   std::vector<bool> planned_;
   bool is_endless_;
@@ -212,6 +213,8 @@ class Planner {
 
 }  // namespace
 
-Assessment assess(const Compass& compass, const Run& run) { return Planner(compass, run).plan(); }
+Assessment assess(const GoalDistances& distances, const Run& run) {
+  return Planner(distances, run).plan();
+}
 
 }  // namespace branchseed::solver

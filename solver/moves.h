@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "solver/compass.h"
+#include "solver/goal_distances.h"
 #include "solver/runner.h"
 
 namespace branchseed::solver {
@@ -31,6 +31,6 @@ struct Assessment {
   std::vector<Move> moves;
 };
 
-Assessment assess(const Compass& compass, const Run& run);
+Assessment assess(const GoalDistances& distances, const Run& run);
 
 }  // namespace branchseed::solver

@@ -38,7 +38,8 @@ bool Novelty::is_novel(const Run& run) {
   return novel;
 }
 
-bool Novelty::comes_nearer(const Compass& compass, const Run& run, const Assessment& assessment) {
+bool Novelty::comes_nearer(const GoalDistances& distances, const Run& run,
+                           const Assessment& assessment) {
   bool nearer = false;
   for (const Move& move : assessment.moves) {
     const Event& event = run.trace.events[move.event];
@@ -46,7 +47,7 @@ bool Novelty::comes_nearer(const Compass& compass, const Run& run, const Assessm
   }
   for (const Event& event : run.trace.events) {
     const bool is_miss = event.type == Event::Type::kBranch && event.gap > 0 &&
-                         compass.after(event.place, !event.outcome) == assessment.level;
+                         distances.after(event.place, !event.outcome) == assessment.level;
     if (is_miss && assessment.level != kFar) nearer |= narrows(event);
   }
   return nearer;

@@ -16,7 +16,7 @@ class Novelty {
   // Whether the run did something that none before it has.
   bool is_novel(const Run& run);
   // Whether a condition in the way was missed by less than ever.
-  bool comes_nearer(const Compass& compass, const Run& run, const Assessment& assessment);
+  bool comes_nearer(const GoalDistances& distances, const Run& run, const Assessment& assessment);
   bool has_seen(std::size_t edge) const { return edges_.contains(edge); }
 
  private:

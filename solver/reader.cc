@@ -26,8 +26,8 @@ bool is_subject(const ir::Expr& expr) {
 
 class Reader {
  public:
-  Reader(Makers& makers, std::string_view text, bool sees_home)
-      : makers_(makers), tree_(parse(text)), sees_home_(sees_home) {
+  Reader(InputFactory& factory, std::string_view text, bool sees_home)
+      : factory_(factory), tree_(parse(text)), sees_home_(sees_home) {
     if (!tree_->problems.empty() || body().empty()) throw Unreadable{};
   }
 
@@ -85,8 +85,9 @@ class Reader {
   }
 
   Value reference(const ir::Expr& expr) {
-    Program& program = makers_.program();
-    if (Value found = sees_home_ ? program.resolve(makers_.home(), expr) : Value(); found.known()) {
+    Program& program = factory_.program();
+    if (Value found = sees_home_ ? program.resolve(factory_.home(), expr) : Value();
+        found.known()) {
       found.guess = false;
       return found;
     }
@@ -149,16 +150,16 @@ class Reader {
 
   Recipe callee(const ir::Expr& expr) {
     const auto* attribute = expr.as<ir::Attribute>();
-    if (attribute == nullptr) return makers_.call_of(input(expr));
+    if (attribute == nullptr) return factory_.call_of(input(expr));
     const bool on_subject = is_subject(*attribute->object);
     const Value owner = on_subject ? subject_ : input(*attribute->object);
     if (owner.as<Module>() != nullptr || owner.as<External>() != nullptr) {
-      return makers_.call_of(reference(expr));
+      return factory_.call_of(reference(expr));
     }
     const Class* type = class_made_by(owner);
     Recipe recipe =
-        type != nullptr ? makers_.use_of(*type, attribute->name) : makers_.call_of(Value());
-    if (recipe.form != Recipe::Form::kCall) recipe = makers_.call_of(Value());
+        type != nullptr ? factory_.use_of(*type, attribute->name) : factory_.call_of(Value());
+    if (recipe.form != Recipe::Form::kCall) recipe = factory_.call_of(Value());
     recipe.name = attribute->name;
     recipe.callee = on_subject ? Value() : owner;
     return recipe;
@@ -204,7 +205,7 @@ class Reader {
     throw Unreadable{};
   }
 
-  Makers& makers_;
+  InputFactory& factory_;
   std::unique_ptr<const ir::Module> tree_;
   bool sees_home_;
   Value subject_;
@@ -225,12 +226,12 @@ auto unless_unreadable(const Read& read) -> std::optional<decltype(read())> {
 
 }  // namespace
 
-std::optional<Case> read_case(Makers& makers, std::string_view text) {
-  return unless_unreadable([&] { return Reader(makers, text, true).whole(); });
+std::optional<Case> read_case(InputFactory& factory, std::string_view text) {
+  return unless_unreadable([&] { return Reader(factory, text, true).whole(); });
 }
 
-std::optional<Value> read_standard(Makers& makers, std::string_view text) {
-  return unless_unreadable([&] { return Reader(makers, text, false).only_expression(); });
+std::optional<Value> read_standard(InputFactory& factory, std::string_view text) {
+  return unless_unreadable([&] { return Reader(factory, text, false).only_expression(); });
 }
 
 }  // namespace branchseed::solver

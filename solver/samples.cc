@@ -1,11 +1,11 @@
-// The part of Makers that gives values of a type.
+// The part of InputFactory that gives values of a type.
 #include <algorithm>
 #include <array>
 
 #include "evaluator/effects.h"
 #include "evaluator/enums.h"
 #include "evaluator/interpreter.h"
-#include "solver/makers.h"
+#include "solver/input_factory.h"
 #include "solver/reader.h"
 
 namespace branchseed::solver {
@@ -85,14 +85,15 @@ void append(std::vector<Value>& to, const std::vector<Value>& more) {
   to.insert(to.end(), more.begin(), more.end());
 }
 
-bool offers(Makers& makers, const Class& type, const std::string& name) {
+bool offers(InputFactory& factory, const Class& type, const std::string& name) {
   if (type.find(name) != nullptr) return true;
   if (std::ranges::find(type.fields, name, &Field::name) != type.fields.end()) return true;
   return std::ranges::any_of(type.order, [&](const Class* owner) {
     return std::ranges::any_of(std::array{"__init__", "__post_init__"}, [&](const char* method) {
       const Value* found = owner->attributes.find(method);
       const Function* function = found != nullptr ? underlying_function(*found) : nullptr;
-      return function != nullptr && makers.use_of_receiver(*function->scope).changed.contains(name);
+      return function != nullptr &&
+             factory.use_of_receiver(*function->scope).changed.contains(name);
     });
   });
 }
@@ -107,13 +108,13 @@ Value widened(Recipe space, const std::string& name) {
 
 }  // namespace
 
-Value Makers::initial_value(const Hint& hint) {
+Value InputFactory::initial_value(const Hint& hint) {
   if (hint == nullptr) return Value::none();
   const std::vector<Value> options = samples(hint, false);
   return options.empty() ? Value::none() : options.front();
 }
 
-std::vector<Value> Makers::standard_samples(const std::string& name, bool filled) {
+std::vector<Value> InputFactory::standard_samples(const std::string& name, bool filled) {
   const auto [entry, is_new] = standard_.try_emplace({name, filled});
   std::vector<Value>& found = entry->second;
   if (!is_new) return found;
@@ -129,7 +130,7 @@ std::vector<Value> Makers::standard_samples(const std::string& name, bool filled
   return found;
 }
 
-const std::vector<Value>& Makers::visible_classes() {
+const std::vector<Value>& InputFactory::visible_classes() {
   if (classes_) return *classes_;
   classes_.emplace();
   // The home's own come first, then what it imports by name.
@@ -146,7 +147,7 @@ const std::vector<Value>& Makers::visible_classes() {
   return *classes_;
 }
 
-std::vector<Value> Makers::subclasses(const Class& type) {
+std::vector<Value> InputFactory::subclasses(const Class& type) {
   std::vector<Value> found;
   const auto consider = [&](const Value& value) {
     const auto* other = value.as<Class>();
@@ -161,12 +162,12 @@ std::vector<Value> Makers::subclasses(const Class& type) {
   return found;
 }
 
-void Makers::remember(const Value& recipe) {
+void InputFactory::remember(const Value& recipe) {
   const auto* made = recipe.as<Recipe>();
   if (made != nullptr && made->name.empty()) working_.try_emplace(made->callee.identity(), recipe);
 }
 
-std::vector<Value> Makers::instances(const Value& type) {
+std::vector<Value> InputFactory::instances(const Value& type) {
   const Class& own = *type.as<Class>();
   if (own.is_enum && !own.members.entries().empty()) return members_of(own);
   if (own.module->is_standard) {
@@ -191,7 +192,7 @@ std::vector<Value> Makers::instances(const Value& type) {
   return found;
 }
 
-std::vector<Value> Makers::samples(const Value& type, bool filled) {
+std::vector<Value> InputFactory::samples(const Value& type, bool filled) {
   if (type.as<Class>() != nullptr) return instances(type);
   if (const auto* outside = type.as<External>()) return standard_samples(outside->name, filled);
   std::vector<Value> found;
@@ -201,7 +202,7 @@ std::vector<Value> Makers::samples(const Value& type, bool filled) {
   return found;
 }
 
-std::vector<Value> Makers::samples(const Option& option, bool filled) {
+std::vector<Value> InputFactory::samples(const Option& option, bool filled) {
   if (option.literal) return {*option.literal};
   if (is_external(option.type, "type") && !option.arguments.empty() &&
       option.arguments[0] != nullptr) {
@@ -227,7 +228,7 @@ std::vector<Value> Makers::samples(const Option& option, bool filled) {
   return found;
 }
 
-std::vector<Value> Makers::samples(const Hint& hint, bool filled) {
+std::vector<Value> InputFactory::samples(const Hint& hint, bool filled) {
   std::vector<Value> found;
   if (hint == nullptr) return found;
   for (const Option& option : *hint) {
@@ -236,7 +237,7 @@ std::vector<Value> Makers::samples(const Hint& hint, bool filled) {
   return found;
 }
 
-std::vector<Value> Makers::coerced(const Value& input, const Hint& hint) {
+std::vector<Value> InputFactory::coerced(const Value& input, const Hint& hint) {
   if (conforms(input, hint)) return {input};
   const auto part = [&](const Value& item, const Hint& inner) {
     const std::vector<Value> options = coerced(item, inner);
@@ -272,8 +273,8 @@ std::vector<Value> Makers::coerced(const Value& input, const Hint& hint) {
   return found;
 }
 
-std::vector<Value> Makers::with_attribute(const std::string& name, const Value& present,
-                                          bool filled) {
+std::vector<Value> InputFactory::with_attribute(const std::string& name, const Value& present,
+                                                bool filled) {
   const auto* recipe = present.as<Recipe>();
   const Value space = program_.external("types.SimpleNamespace");
   std::vector<Value> found;

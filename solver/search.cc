@@ -21,8 +21,8 @@ constexpr double kCarriedCost = 0.3;  // The share of an edit's cost that its su
 constexpr double kPerGuess = 0.5;     // For an unknown condition on the way.
 constexpr double kAlternative = 0.8;  // For another way to do what has been done.
 constexpr double kHopeless = 10;      // Beyond the nearest run.
-constexpr std::size_t kRunsBeforeWitnesses = 16;
-constexpr std::size_t kWitnesses = 4;
+constexpr std::size_t kRunsBeforeKnownCases = 16;
+constexpr std::size_t kKnownCases = 4;
 constexpr std::size_t kCreditedDetours = 3;
 constexpr std::size_t kRunsPerFurtherSeed = 8;
 constexpr std::size_t kPatience = 120;  // Runs without anything new.
@@ -68,9 +68,9 @@ class Search {
     bool consulted = false;
     while (!is_over()) {
       const bool is_stuck = queue_.empty() || queue_.top().priority > nearest_ + kHopeless;
-      if (!consulted && checked_ == 0 && (is_stuck || findings_.runs >= kRunsBeforeWitnesses)) {
+      if (!consulted && checked_ == 0 && (is_stuck || findings_.runs >= kRunsBeforeKnownCases)) {
         consulted = true;
-        for (Case& test : problem_.witnesses.nearest(problem_.compass, kWitnesses)) {
+        for (Case& test : problem_.known_cases.nearest(problem_.distances, kKnownCases)) {
           begin({std::move(test)});
         }
         continue;
@@ -122,7 +122,7 @@ class Search {
     const Event& event = parent.run->trace.events[work.move.event];
     const bool is_own = work.move.type != Move::Type::kMend &&
                         work.move.type != Move::Type::kPrepare &&
-                        problem_.compass.is_goal(event.place, work.move.outcome);
+                        problem_.distances.is_goal(event.place, work.move.outcome);
     child.is_aimed |= is_own;
     if (work.move.type == Move::Type::kFlip && !work.move.is_direct) {
       if (child.detours.size() == kCreditedDetours) child.detours.erase(child.detours.begin());
@@ -147,17 +147,17 @@ class Search {
     if (!seen_.insert(text).second) return adopt(text, edit, is_own);
     candidate.run = std::make_shared<Run>();
     Run& run = *candidate.run;
-    problem_.navigator.begin(run.trace, observed_as, edit.predictions);
-    run_case(problem_.makers.program(), candidate.test, problem_.navigator, false, run);
+    problem_.guide.begin(run.trace, observed_as, edit.predictions);
+    run_case(problem_.factory.program(), candidate.test, problem_.guide, false, run);
     ++findings_.runs;
     findings_.steps += run.steps;
-    for (const Value& recipe : run.built) problem_.makers.remember(recipe);
-    problem_.witnesses.note(candidate.test, run, text.size());
+    for (const Value& recipe : run.built) problem_.factory.remember(recipe);
+    problem_.known_cases.note(candidate.test, run, text.size());
 
-    Assessment assessment = assess(problem_.compass, run);
+    Assessment assessment = assess(problem_.distances, run);
     const double level = level_of(assessment);
     const bool is_nearer =
-        novelty_.comes_nearer(problem_.compass, run, assessment) || level < nearest_;
+        novelty_.comes_nearer(problem_.distances, run, assessment) || level < nearest_;
     if (novelty_.is_novel(run) || is_nearer) {
       candidate.stale = 0;
       last_news_ = findings_.runs;
@@ -172,7 +172,7 @@ class Search {
     nearest_ = std::min(nearest_, level);
     candidate.level = std::min(candidate.level, level);
     if (assessment.hit && !problem_.tried.contains(text)) {
-      candidate.is_dynamic |= problem_.navigator.first_assumption() <= *assessment.hit;
+      candidate.is_dynamic |= problem_.guide.first_assumption() <= *assessment.hit;
       accept(candidate, std::move(*script), assessment, is_own ? edit : Edit());
     }
     const auto shared = std::make_shared<const Candidate>(std::move(candidate));
@@ -197,7 +197,7 @@ class Search {
           (event.type == Event::Type::kFault
                ? run.ending == Run::Ending::kRaised
                : assessment.level != kFar &&
-                     problem_.compass.after(event.place, !event.outcome) == assessment.level);
+                     problem_.distances.after(event.place, !event.outcome) == assessment.level);
       if (!turns) continue;
       findings_.obstacle = event;
       findings_.obstacle->condition = findings_.obstacle->operand = {};

@@ -11,9 +11,9 @@
 #include <vector>
 
 #include "solver/edit.h"
-#include "solver/makers.h"
+#include "solver/input_factory.h"
+#include "solver/known_cases.h"
 #include "solver/spelling.h"
-#include "solver/witnesses.h"
 #include "value/capacity.h"
 
 namespace branchseed::solver {
@@ -46,11 +46,11 @@ struct Beginning {
 };
 
 struct Problem {
-  const Compass& compass;
-  Makers& makers;
+  const GoalDistances& distances;
+  InputFactory& factory;
   Speller& speller;
-  Navigator& navigator;
-  Witnesses& witnesses;
+  RecordedGuide& guide;
+  KnownCases& known_cases;
   std::vector<Beginning> beginnings;
   std::size_t wanted = 1;
   const std::set<std::string>& tried;  // Scripts that are no longer solutions.

@@ -17,7 +17,7 @@ namespace {
 using namespace solver;
 
 constexpr std::size_t kRecordedBeginnings = 8;
-constexpr std::size_t kSharedWitnesses = 2;
+constexpr std::size_t kSharedCases = 2;
 constexpr std::size_t kRememberedReplies = 20'000;
 constexpr std::size_t kRememberedStartBytes = std::size_t{64} << 20;
 
@@ -44,9 +44,9 @@ bool is_function(const ir::Scope& scope) {
 }
 
 // Such as the last operand of `name or ""`.
-bool is_constant(const Compass& compass) {
-  return std::ranges::all_of(compass.goals(), [&](const cfg::Outcome& goal) {
-    const ir::Expr* condition = compass.target().file->graphs.branches[goal.branch].condition;
+bool is_constant(const GoalDistances& distances) {
+  return std::ranges::all_of(distances.goals(), [&](const cfg::Outcome& goal) {
+    const ir::Expr* condition = distances.target().file->graphs.branches[goal.branch].condition;
     if (condition == nullptr) return false;
     if (const auto* constant = condition->as<ir::Constant>()) {
       return truth(constant->value) != goal.value;
@@ -85,10 +85,10 @@ struct Seeder::State {
   // What belongs to the namespace of one module.
   struct Home {
     Home(evaluator::Program& program, evaluator::Module& module)
-        : makers(program, module),
+        : factory(program, module),
           speller(program, module, false),
           importing_speller(program, module, true) {}
-    Makers makers;
+    InputFactory factory;
     Speller speller;
     Speller importing_speller;
   };
@@ -108,7 +108,7 @@ struct Seeder::State {
   Entry find_entry(const Target& target, const std::string& text);
   std::vector<const Mentions*> callers_of(const Target& target, const Entry& entry);
   std::uint64_t version(const Target& target, const Reply& known);
-  void add_recorded(const Compass& compass, std::vector<Beginning>& beginnings);
+  void add_recorded(const GoalDistances& distances, std::vector<Beginning>& beginnings);
   Answer search_with(const pools::DynamicPools& pools, const Target& target,
                      const SeedQuery& query);
   Answer from_source(const Target& target, SeedQuery query);
@@ -122,8 +122,8 @@ struct Seeder::State {
   evaluator::Program program{sources, &sources.standard_library()};
   std::map<const SourceFile*, Home> homes;
   std::map<const SourceFile*, Mentions> mentions;
-  std::map<const ir::Scope*, Witnesses> witnesses;          // By entry.
-  std::map<const ir::Scope*, Witnesses> source_witnesses;   // Likewise, and owing nothing to runs.
+  std::map<const ir::Scope*, KnownCases> known_cases;       // By entry.
+  std::map<const ir::Scope*, KnownCases> source_cases;      // Likewise, and owing nothing to runs.
   std::map<const ir::Scope*, std::vector<Callee>> reached;  // Likewise.
   std::map<GoalKey, std::set<std::string>> tried;
   std::map<std::pair<GoalKey, SeedQuery>, Reply> replies;
@@ -189,16 +189,17 @@ std::uint64_t Seeder::State::version(const Target& target, const Reply& known) {
 }
 
 // Adds the calls that came nearest to the goal in recorded runs.
-void Seeder::State::add_recorded(const Compass& compass, std::vector<Beginning>& beginnings) {
-  const Target& target = compass.target();
+void Seeder::State::add_recorded(const GoalDistances& distances,
+                                 std::vector<Beginning>& beginnings) {
+  const Target& target = distances.target();
   const cfg::ModuleGraphs& graphs = target.file->graphs;
   const ir::Scope& scope = scope_of(target);
   std::vector<std::pair<std::uint32_t, const pools::Observation*>> ranked;
   for (const cfg::BranchIndex index : graphs.graph(scope).branches()) {
     const evaluator::Place place{&target.file->source, &scope, graphs.branches[index].site};
     for (const pools::Observation& seen : recorded.of(graphs.branches[index].id)) {
-      const std::uint32_t taken = compass.after(place, seen.outcome);
-      const std::uint32_t nearest = std::min(taken, compass.after(place, !seen.outcome));
+      const std::uint32_t taken = distances.after(place, seen.outcome);
+      const std::uint32_t nearest = std::min(taken, distances.after(place, !seen.outcome));
       if (nearest != kFar) ranked.emplace_back(2 * nearest + (taken == nearest ? 0 : 1), &seen);
     }
   }
@@ -218,12 +219,13 @@ Answer Seeder::State::search_with(const pools::DynamicPools& pools, const Target
   const Entry entry = find_entry(target, query.entry);
   const ir::Scope& own = scope_of(target);
   Home& home = home_of(*entry.file);
-  const Compass compass(target, callers_of(target, entry));
-  if (compass.goals().empty() || compass.on_entry(own) == kFar) {
+  const GoalDistances distances(target, callers_of(target, entry));
+  if (distances.goals().empty() || distances.on_entry(own) == kFar) {
     return {{}, "the code cannot be reached from the start of its function"};
   }
 
-  if (is_constant(compass)) return {{}, "the condition is a constant, and never has that outcome"};
+  if (is_constant(distances))
+    return {{}, "the condition is a constant, and never has that outcome"};
 
   std::vector<Beginning> beginnings;
   // A function that the entry returns is reached by calling the entry's result.
@@ -231,18 +233,19 @@ Answer Seeder::State::search_with(const pools::DynamicPools& pools, const Target
   for (const ir::Scope* outer = own.parent; outer != nullptr; outer = outer->parent) {
     is_inside |= outer == entry.scope;
   }
-  for (Case& test : initial_cases(home.makers, is_inside ? own : *entry.scope)) {
+  for (Case& test : initial_cases(home.factory, is_inside ? own : *entry.scope)) {
     beginnings.push_back(
         {std::move(test), "", false, 0.5 * static_cast<double>(beginnings.size())});
   }
-  if (is_informed && !beginnings.empty() && entry.scope == &own) add_recorded(compass, beginnings);
+  if (is_informed && !beginnings.empty() && entry.scope == &own)
+    add_recorded(distances, beginnings);
   if (is_informed && query.starts.empty()) {
-    for (Case& test : source_witnesses[entry.scope].nearest(compass, kSharedWitnesses)) {
+    for (Case& test : source_cases[entry.scope].nearest(distances, kSharedCases)) {
       beginnings.push_back({std::move(test), "", false, 0.6});
     }
   }
   for (const std::string& start : query.starts) {
-    if (std::optional<Case> test = read_case(home.makers, start)) {
+    if (std::optional<Case> test = read_case(home.factory, start)) {
       beginnings.push_back({std::move(*test), start, false, 0.2});
     }
   }
@@ -253,29 +256,29 @@ Answer Seeder::State::search_with(const pools::DynamicPools& pools, const Target
             ? entry.scope->qualified + " cannot be called from outside; name a caller as the entry"
             : "the branch runs when its module is imported, so it has no inputs"};
   }
-  Navigator navigator(sources, pools, compass);
+  RecordedGuide guide(sources, pools, distances);
   Speller& speller = entry.file == target.file ? home.speller : home.importing_speller;
   // A start may call anything, and its successors must not be served for this entry later on.
-  Witnesses& known =
-      (is_informed ? witnesses
-                   : source_witnesses)[query.starts.empty() ? entry.scope
-                                                            : &target.file->source.module->top()];
+  KnownCases& known =
+      (is_informed
+           ? known_cases
+           : source_cases)[query.starts.empty() ? entry.scope : &target.file->source.module->top()];
   const std::set<std::string>& used = tried[key_of(target)];
-  const Findings findings = search({compass, home.makers, speller, navigator, known,
+  const Findings findings = search({distances, home.factory, speller, guide, known,
                                     std::move(beginnings), query.k, used, nullptr, query.steps});
-  Answer answer{.steps = findings.steps, .consulted = navigator.consulted()};
+  Answer answer{.steps = findings.steps, .consulted = guide.consulted()};
   const bool saw_stale = std::ranges::any_of(answer.consulted, [&](const std::string& id) {
     return !pools.of(id).empty() && pools.of(id).front().stale;
   });
   for (const Solution& solution : findings.solutions) {
-    Seed seed = to_seed(solution, answer.entries.size(), compass, speller);
+    Seed seed = to_seed(solution, answer.entries.size(), distances, speller);
     if (saw_stale && solution.is_dynamic && !seed.checked) {
       seed.why += "; the code has changed since some were recorded";
     }
     answer.entries.push_back({solution.standing, solution.script.text(), std::move(seed)});
   }
   if (answer.entries.empty()) {
-    answer.reason = used.empty() ? failure(findings, compass, sources)
+    answer.reason = used.empty() ? failure(findings, distances, sources)
                                  : "every seed that was found has been tried";
   }
   return answer;
@@ -328,7 +331,7 @@ SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query,
 SeedReply Seeder::State::draw(const Target& target, const SeedQuery& query) {
   const Entry entry = find_entry(target, query.entry);
   Home& home = home_of(*entry.file);
-  const std::vector<Case> cases = initial_cases(home.makers, *entry.scope);
+  const std::vector<Case> cases = initial_cases(home.factory, *entry.scope);
   const cfg::ModuleGraphs& graphs = target.file->graphs;
   const std::string& id =
       graphs.branches[target.branch.value_or(graphs.decisions[target.decision].branches.front())]
@@ -399,13 +402,13 @@ void Seeder::tried(const Target& target, const Seed& seed) {
 void Seeder::forget_recorded() {
   state_->replies.clear();
   state_->start_bytes = 0;
-  state_->witnesses.clear();
+  state_->known_cases.clear();
 }
 
 std::vector<std::string> Seeder::entries(const Target& target) {
-  const Compass compass(target, {state_->mentions_of(*target.file)});
+  const GoalDistances distances(target, {state_->mentions_of(*target.file)});
   std::vector<std::string> names;
-  for (const ir::Scope* scope : compass.scopes()) {
+  for (const ir::Scope* scope : distances.scopes()) {
     const bool is_named = scope->type == ir::Scope::Type::kFunction &&
                           scope->parent->type != ir::Scope::Type::kFunction;
     if (is_named && std::ranges::find(names, scope->qualified) == names.end()) {

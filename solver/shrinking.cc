@@ -13,9 +13,9 @@ std::optional<Solution> rerun(const Problem& problem, const Solution& solution, 
   std::optional<Script> script = problem.speller.script(test);
   if (!script) return std::nullopt;
   auto run = std::make_shared<Run>();
-  problem.navigator.begin(run->trace, "", {});
-  run_case(problem.makers.program(), test, problem.navigator, as_spelled, *run);
-  const std::optional<std::size_t> hit = assess(problem.compass, *run).hit;
+  problem.guide.begin(run->trace, "", {});
+  run_case(problem.factory.program(), test, problem.guide, as_spelled, *run);
+  const std::optional<std::size_t> hit = assess(problem.distances, *run).hit;
   if (!hit || !run->trace.events[*hit].certain) return std::nullopt;
   Solution again = solution;
   again.test = std::move(test);

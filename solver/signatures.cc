@@ -1,10 +1,10 @@
-// The part of Makers that reads signatures.
+// The part of InputFactory that reads signatures.
 #include <algorithm>
 
 #include "evaluator/classes.h"
 #include "evaluator/effects.h"
 #include "evaluator/interpreter.h"
-#include "solver/makers.h"
+#include "solver/input_factory.h"
 
 namespace branchseed::solver {
 namespace {
@@ -68,9 +68,9 @@ bool sounds_like_a_change(std::string_view method) {
                              [&](std::string_view verb) { return method.starts_with(verb); });
 }
 
-bool changes(Makers& makers, const Class& type, const ir::Scope& method, const std::string& field,
-             int depth) {
-  const ReceiverUse& use = makers.use_of_receiver(method);
+bool changes(InputFactory& factory, const Class& type, const ir::Scope& method,
+             const std::string& field, int depth) {
+  const ReceiverUse& use = factory.use_of_receiver(method);
   if (field.empty() ? !use.changed.empty() || sounds_like_a_change(method.name)
                     : use.changed.contains(field)) {
     return true;
@@ -81,7 +81,7 @@ bool changes(Makers& makers, const Class& type, const ir::Scope& method, const s
     if (property != nullptr && property->setter) member = &*property->setter;
     const Function* inner = member != nullptr ? underlying_function(*member) : nullptr;
     return inner != nullptr && inner->scope != &method &&
-           changes(makers, type, *inner->scope, field, depth - 1);
+           changes(factory, type, *inner->scope, field, depth - 1);
   };
   return depth > 0 &&
          (std::ranges::any_of(use.called, through) || std::ranges::any_of(use.changed, through));
@@ -93,9 +93,9 @@ const Function* find_function(const Value& value, const ir::Scope& scope) {
   return search(value, scope, 0);
 }
 
-std::vector<Slot> Makers::make_slots(std::span<const ir::Parameter> parameters,
-                                     std::span<const std::optional<Value>> defaults,
-                                     Module& module) {
+std::vector<Slot> InputFactory::make_slots(std::span<const ir::Parameter> parameters,
+                                           std::span<const std::optional<Value>> defaults,
+                                           Module& module) {
   std::vector<Slot> slots;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const ir::Parameter& parameter = parameters[i];
@@ -119,7 +119,7 @@ std::vector<Slot> Makers::make_slots(std::span<const ir::Parameter> parameters,
   return slots;
 }
 
-std::vector<Slot> Makers::slots_of(const ir::Scope& function, Module& module) {
+std::vector<Slot> InputFactory::slots_of(const ir::Scope& function, Module& module) {
   std::vector<std::optional<Value>> defaults;
   for (const ir::Parameter& parameter : function.parameters) {
     auto& fallback = defaults.emplace_back();
@@ -131,8 +131,8 @@ std::vector<Slot> Makers::slots_of(const ir::Scope& function, Module& module) {
   return make_slots(function.parameters, defaults, module);
 }
 
-std::vector<Slot> Makers::slots_of(const Value& value, const ir::Scope* scope, bool has_receiver,
-                                   bool& by_position) {
+std::vector<Slot> InputFactory::slots_of(const Value& value, const ir::Scope* scope,
+                                         bool has_receiver, bool& by_position) {
   if (const auto* made = value.as<Constructor>()) {
     return make_slots(std::span(made->parameters).subspan(1), std::span(made->defaults).subspan(1),
                       *made->module);
@@ -148,7 +148,7 @@ std::vector<Slot> Makers::slots_of(const Value& value, const ir::Scope* scope, b
                     std::span(function->defaults).subspan(skipped), *function->closure->module);
 }
 
-Recipe Makers::call_of(const Value& callee, const ir::Scope* scope) {
+Recipe InputFactory::call_of(const Value& callee, const ir::Scope* scope) {
   Recipe recipe;
   recipe.callee = callee;
   Value type = callee;
@@ -190,7 +190,7 @@ Recipe Makers::call_of(const Value& callee, const ir::Scope* scope) {
   return recipe;
 }
 
-Recipe Makers::use_of(const Class& type, const std::string& name, const ir::Scope* scope) {
+Recipe InputFactory::use_of(const Class& type, const std::string& name, const ir::Scope* scope) {
   Recipe recipe;
   recipe.name = name;
   recipe.by_position = name.starts_with("__") && name.ends_with("__") && name != "__call__";
@@ -220,12 +220,12 @@ Recipe Makers::use_of(const Class& type, const std::string& name, const ir::Scop
   return recipe;
 }
 
-const ReceiverUse& Makers::use_of_receiver(const ir::Scope& method) {
+const ReceiverUse& InputFactory::use_of_receiver(const ir::Scope& method) {
   const auto known = uses_.find(&method);
   return known != uses_.end() ? known->second : uses_[&method] = receiver_use(method);
 }
 
-const std::vector<Value>& Makers::setters(const Class& type, const std::string& field) {
+const std::vector<Value>& InputFactory::setters(const Class& type, const std::string& field) {
   const auto [entry, is_new] = setters_.try_emplace({type.scope, field});
   std::vector<Value>& found = entry->second;
   if (!is_new || type.scope == nullptr) return found;

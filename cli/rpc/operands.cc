@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/analysis.h"
 #include "engine/screen.h"
-#include "engine/state.h"
 #include "pools/log.h"
 #include "value/capacity.h"
 

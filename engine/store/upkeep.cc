@@ -12,7 +12,7 @@
 
 #include "engine/store/damage.h"
 #include "engine/store/logs.h"
-#include "engine/store/sieve.h"
+#include "engine/store/needed_records.h"
 #include "engine/store/store.h"
 #include "engine/system/disk.h"
 #include "value/printable.h"
@@ -56,7 +56,7 @@ class Rewrite {
   std::string store_;
   Contexts forgotten_;
   Contexts met_;
-  Sieve sieve_;
+  NeededRecords needed_;
   StoreReport report_;
 };
 
@@ -75,7 +75,7 @@ std::optional<pools::LogReport> Rewrite::read(const std::string& path) {
   const File file(path, O_RDONLY);
   std::size_t senseless = 0;
   const auto sift = [&](const pools::Record& record) {
-    if (!forgets(record) && !sieve_.add(record)) ++senseless;
+    if (!forgets(record) && !needed_.add(record)) ++senseless;
   };
   pools::LogReport report =
       read_in_parts(file, 0, [&](std::string_view part) { return pools::scan_log(part, sift); });
@@ -172,7 +172,7 @@ StoreReport Rewrite::finish() {
   check_forgotten(logs);
 
   Draft draft(store_, "logs");
-  sieve_.for_each([&](std::string_view record) { keep(record, draft); });
+  needed_.for_each([&](std::string_view record) { keep(record, draft); });
   const std::string fresh = draft.publish(std::string(kCompactPrefix), kLogSuffix);
   if (!forgotten_.empty()) {
     for (const std::string& path : damaged_files(store_)) {

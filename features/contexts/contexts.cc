@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/analysis.h"
 #include "engine/secrets/notice.h"
-#include "engine/state.h"
 #include "features/contexts/compared.h"
 #include "features/contexts/lines.h"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/state.h"
+#include "engine/analysis.h"
 #include "extractor/syntax/encoding.h"
 
 namespace branchseed {

@@ -1,6 +1,6 @@
 #include "features/contexts/plan.h"
 
-#include "engine/state.h"
+#include "engine/analysis.h"
 
 namespace branchseed {
 

@@ -6,8 +6,8 @@
 #include <ctime>
 #include <set>
 
+#include "engine/analysis.h"
 #include "engine/screen.h"
-#include "engine/state.h"
 #include "engine/store/upkeep.h"
 #include "pools/recorded_text.h"
 #include "pools/static_pool.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cfg/identity.h"
-#include "engine/state.h"
+#include "engine/analysis.h"
 #include "value/printable.h"
 
 namespace branchseed::inspection {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/analysis.h"
 #include "engine/screen.h"
-#include "engine/state.h"
 #include "engine/store/upkeep.h"
 #include "features/inspection/diagnosis.h"
 #include "features/inspection/focus.h"

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <stdexcept>
 
-#include "engine/state.h"
+#include "engine/analysis.h"
 
 namespace branchseed::inspection {
 

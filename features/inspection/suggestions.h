@@ -1,7 +1,7 @@
 // Seeds for many goals at once: on all cores, and within a budget.
 #pragma once
 
-#include "engine/state.h"
+#include "engine/analysis.h"
 #include "features/inspection/inspection.h"
 
 namespace branchseed::inspection {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/state.h"
-#include "features/web/dealer.h"
+#include "engine/analysis.h"
+#include "features/web/request_queue.h"
 
 namespace branchseed::web {
 namespace {
@@ -79,9 +79,9 @@ std::set<std::string> spellings_of(const Field& field, Site& site) {
 struct Application::State {
   struct Part {
     Part(std::unique_ptr<Site> site, const pools::DynamicPools& recorded)
-        : planner(std::move(site), recorded), dealer(planner, recorded) {}
+        : planner(std::move(site), recorded), queue(planner, recorded) {}
     Planner planner;
-    Dealer dealer;
+    RequestQueue queue;
   };
   struct Place {
     Part* part;
@@ -99,7 +99,8 @@ struct Application::State {
   std::deque<Part> parts;
   std::vector<Operation> operations;
   std::vector<Place> places;
-  std::map<std::size_t, std::pair<std::size_t, Dealer::Dealt>> draws;  // With their operations.
+  std::map<std::size_t, std::pair<std::size_t, RequestQueue::Queued>>
+      draws;  // With their operations.
   std::size_t drawn = 0;
 };
 
@@ -247,14 +248,14 @@ std::optional<Draw> Application::draw(std::size_t operation, bool again) {
       state_->engine.read_logs();
       planner.learn(place.route);
     }
-    std::optional<Dealer::Dealt> dealt = place.part->dealer.deal(place.route, again);
-    if (!dealt) return;
+    std::optional<RequestQueue::Queued> queued = place.part->queue.next(place.route, again);
+    if (!queued) return;
     std::vector<Value> essential;
-    for (const Field& field : dealt->essential) essential.push_back(Value::list(field));
-    draw = {++state_->drawn, parts_of(planner.endpoint(place.route), dealt->request),
-            dump_json(Value::list(std::move(essential))), dealt->is_new};
+    for (const Field& field : queued->essential) essential.push_back(Value::list(field));
+    draw = {++state_->drawn, parts_of(planner.endpoint(place.route), queued->request),
+            dump_json(Value::list(std::move(essential))), queued->is_new};
     if (state_->draws.size() >= kOpenDraws) state_->draws.erase(state_->draws.begin());
-    state_->draws.try_emplace(draw->number, operation, std::move(*dealt));
+    state_->draws.try_emplace(draw->number, operation, std::move(*queued));
   });
   return draw;
 }
@@ -265,8 +266,8 @@ void Application::answered(std::size_t operation, std::optional<std::size_t> dra
     const State::Place& place = state_->place(operation);
     const auto found = state_->draws.find(draw.value_or(0));
     const bool is_ours = found != state_->draws.end() && found->second.first == operation;
-    place.part->dealer.answered(place.route, is_ours ? &found->second.second : nullptr, status,
-                                load_json(sent), load_json(returned));
+    place.part->queue.answered(place.route, is_ours ? &found->second.second : nullptr, status,
+                               load_json(sent), load_json(returned));
   });
 }
 

@@ -7,7 +7,7 @@
 
 namespace branchseed::web {
 
-// Marks those outcomes as the only ones taken, which is what a solver's Navigator goes by.
+// Marks those outcomes as the only ones taken, which is what a solver's RecordedGuide goes by.
 void mark_likely_outcomes(const cfg::ModuleGraphs& graphs, pools::DynamicPools& pools);
 
 }  // namespace branchseed::web

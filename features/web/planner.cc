@@ -225,31 +225,31 @@ std::optional<Standing> Planner::search(std::size_t operation, Open& goal, World
                                         const std::vector<Case>& starts) {
   if (starts.empty()) return std::nullopt;
   Plan& plan = plans_[operation];
-  const solver::Compass compass(goal.target, plan.files);
-  solver::Witnesses& witnesses = plan.witnesses[world];
+  const solver::GoalDistances distances(goal.target, plan.files);
+  solver::KnownCases& known_cases = plan.known_cases[world];
   std::vector<solver::Beginning> beginnings;
-  for (const std::vector<Case>& cases : {starts, witnesses.nearest(compass, 2)}) {
+  for (const std::vector<Case>& cases : {starts, known_cases.nearest(distances, 2)}) {
     for (const Case& test : cases) {
       beginnings.push_back({test, "", false, 0.1 * static_cast<double>(beginnings.size())});
     }
   }
-  solver::Makers makers(site_->program(), *plan.endpoint.route().home);
-  solver::Navigator navigator(site_->sources(), world == World::kNew ? recorded_ : likely_,
-                              compass);
+  solver::InputFactory factory(site_->program(), *plan.endpoint.route().home);
+  solver::RecordedGuide guide(site_->sources(), world == World::kNew ? recorded_ : likely_,
+                              distances);
   auto hidden = world == World::kUnknown ? state_.hide() : nullptr;
   const solver::Findings findings =
-      solver::search({compass,
-                      makers,
+      solver::search({distances,
+                      factory,
                       speller_,
-                      navigator,
-                      witnesses,
+                      guide,
+                      known_cases,
                       std::move(beginnings),
                       kPerGoal,
                       {},
                       [&](const Case& test) { return repaired(test); }});
   hidden.reset();
   plan.runs += findings.runs;
-  goal.pools.insert(navigator.consulted().begin(), navigator.consulted().end());
+  goal.pools.insert(guide.consulted().begin(), guide.consulted().end());
 
   std::optional<Standing> best;
   std::set<Text> values;
@@ -259,7 +259,7 @@ std::optional<Standing> Planner::search(std::size_t operation, Open& goal, World
     const Provenance provenance(solution.test, run);
     Hit hit{goal.target,
             provenance.fields(run.trace.events[solution.hit].first_event, solution.hit + 1),
-            solver::to_seed(solution, 0, compass, speller_).kind};
+            solver::to_seed(solution, 0, distances, speller_).kind};
     // Other ways to a goal are worth a request each only where they name other values.
     const Value request = Endpoint::request_of(solution.test.statements.back());
     const Value named =
@@ -298,11 +298,12 @@ solver::Run Planner::run(const Case& test, const Target* target, World world,
     solver::run_case(site_->program(), test, drifter, false, run);
     return run;
   }
-  const solver::Compass compass(*target, plans_[operation_of(test.statements.back())].files);
-  solver::Navigator navigator(site_->sources(), likely_, compass);
-  navigator.begin(run.trace, "", {});
-  solver::run_case(site_->program(), test, navigator, false, run);
-  if (pools != nullptr) *pools = navigator.consulted();
+  const solver::GoalDistances distances(*target,
+                                        plans_[operation_of(test.statements.back())].files);
+  solver::RecordedGuide guide(site_->sources(), likely_, distances);
+  guide.begin(run.trace, "", {});
+  solver::run_case(site_->program(), test, guide, false, run);
+  if (pools != nullptr) *pools = guide.consulted();
   return run;
 }
 
@@ -334,10 +335,10 @@ bool Planner::still_works(const Planned& planned, const Value& request) {
   if (planned.hits.empty()) return true;
   const Plan& plan = plans_[planned.operation];
   const Target& target = planned.hits.back().target;
-  const solver::Compass compass(target, plan.files);
+  const solver::GoalDistances distances(target, plan.files);
   const auto level = [&](const Value& one) {
     const Case test{{Value(), plan.endpoint.call(one)}};
-    const solver::Assessment found = assess(compass, run(test, &target, World::kUnknown));
+    const solver::Assessment found = assess(distances, run(test, &target, World::kUnknown));
     return std::pair(!found.hit, found.level);
   };
   return level(request) <= level(planned.request);

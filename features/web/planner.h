@@ -74,7 +74,7 @@ class Planner {
     std::vector<Open> open;  // Goals that a recording may help with.
     std::set<const ir::Scope*> scopes;
     std::vector<const solver::Mentions*> files;
-    std::map<World, solver::Witnesses> witnesses;
+    std::map<World, solver::KnownCases> known_cases;
     std::size_t runs = 0;
   };
 

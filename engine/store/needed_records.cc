@@ -1,4 +1,4 @@
-#include "engine/store/sieve.h"
+#include "engine/store/needed_records.h"
 
 #include <algorithm>
 #include <msgpack/object.hpp>
@@ -39,7 +39,7 @@ bool is_understood(const pools::Record& record) {
 
 }  // namespace
 
-bool Sieve::add(const pools::Record& record) {
+bool NeededRecords::add(const pools::Record& record) {
   const pools::Event& event = record.event;
   Context& context =
       contexts_[{std::string(event.context), std::string(event.stamp.file), event.stamp.code}];
@@ -66,7 +66,7 @@ bool Sieve::add(const pools::Record& record) {
   return true;
 }
 
-void Sieve::for_each(const std::function<void(std::string_view)>& visit) const {
+void NeededRecords::for_each(const std::function<void(std::string_view)>& visit) const {
   for (const auto& [key, context] : contexts_) {
     const auto& [name, stamped, code] = key;
     for (const auto& [id, held] : context.branches) {

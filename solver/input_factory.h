@@ -11,10 +11,10 @@
 
 namespace branchseed::solver {
 
-class Makers {
+class InputFactory {
  public:
   // `home` is the module whose classes are the first choice.
-  Makers(evaluator::Program& program, evaluator::Module& home)
+  InputFactory(evaluator::Program& program, evaluator::Module& home)
       : program_(program), home_(home), hints_(program) {}
 
   evaluator::Program& program() const { return program_; }

@@ -1,10 +1,10 @@
-#include "solver/witnesses.h"
+#include "solver/known_cases.h"
 
 #include <algorithm>
 
 namespace branchseed::solver {
 
-void Witnesses::note(const Case& test, const Run& run, std::size_t size) {
+void KnownCases::note(const Case& test, const Run& run, std::size_t size) {
   using Type = evaluator::Event::Type;
   constexpr std::size_t kUncertain = 10'000;
   constexpr std::size_t kRaising = 1'000;
@@ -15,26 +15,26 @@ void Witnesses::note(const Case& test, const Run& run, std::size_t size) {
     // Entering a function is kept under the site that no branch has.
     const ir::NodeId site = event.type == Type::kEnter ? kFar : event.place.site;
     const auto [entry, is_new] = known_.try_emplace({event.place.scope, site, event.outcome});
-    Witness& witness = entry->second;
-    if (!is_new && witness.weight <= weight) continue;
-    witness = {{event.place.source, event.place.scope, site},
-               event.outcome,
-               weight,
-               is_new ? known_.size() : witness.order,
-               test};
+    Known& known = entry->second;
+    if (!is_new && known.weight <= weight) continue;
+    known = {{event.place.source, event.place.scope, site},
+             event.outcome,
+             weight,
+             is_new ? known_.size() : known.order,
+             test};
   }
 }
 
-std::vector<Case> Witnesses::nearest(const Compass& compass, std::size_t count) const {
-  std::vector<std::tuple<std::uint32_t, std::size_t, const Witness*>> ranked;
-  for (const ir::Scope* scope : compass.scopes()) {
+std::vector<Case> KnownCases::nearest(const GoalDistances& distances, std::size_t count) const {
+  std::vector<std::tuple<std::uint32_t, std::size_t, const Known*>> ranked;
+  for (const ir::Scope* scope : distances.scopes()) {
     for (auto entry = known_.lower_bound({scope, 0, false});
          entry != known_.end() && std::get<0>(entry->first) == scope; ++entry) {
-      const Witness& witness = entry->second;
-      const std::uint32_t distance = witness.place.site == kFar
-                                         ? compass.on_entry(*scope)
-                                         : compass.after(witness.place, witness.outcome);
-      if (distance != kFar) ranked.emplace_back(distance, witness.order, &witness);
+      const Known& known = entry->second;
+      const std::uint32_t distance = known.place.site == kFar
+                                         ? distances.on_entry(*scope)
+                                         : distances.after(known.place, known.outcome);
+      if (distance != kFar) ranked.emplace_back(distance, known.order, &known);
     }
   }
   std::ranges::sort(ranked);

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "solver/compass.h"
+#include "solver/goal_distances.h"
 
 namespace branchseed::solver {
 
@@ -18,10 +18,11 @@ struct Prediction {
 };
 
 // It lasts for one search, since what it learns about opaque values holds for all its runs.
-class Navigator final : public evaluator::Guide {
+class RecordedGuide final : public evaluator::Guide {
  public:
-  Navigator(SourceSet& sources, const pools::DynamicPools& recorded, const Compass& compass)
-      : sources_(sources), recorded_(recorded), compass_(compass) {}
+  RecordedGuide(SourceSet& sources, const pools::DynamicPools& recorded,
+                const GoalDistances& distances)
+      : sources_(sources), recorded_(recorded), distances_(distances) {}
 
   // `start` is the text under which this very case was observed, if it was.
   void begin(evaluator::Trace& trace, std::string_view start, std::vector<Prediction> predictions);
@@ -48,7 +49,7 @@ class Navigator final : public evaluator::Guide {
 
   SourceSet& sources_;
   const pools::DynamicPools& recorded_;
-  const Compass& compass_;
+  const GoalDistances& distances_;
   std::map<std::tuple<const void*, ir::NodeId, std::size_t>, std::uint32_t> operands_;
   std::map<std::pair<std::uint32_t, std::size_t>, Value> known_;  // By operand and what fed it.
   std::map<const ir::Scope*, std::vector<std::uint32_t>> to_exit_;

@@ -1,4 +1,4 @@
-#include "engine/state.h"
+#include "engine/analysis.h"
 
 #include <set>
 #include <utility>

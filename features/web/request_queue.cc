@@ -1,4 +1,4 @@
-#include "features/web/dealer.h"
+#include "features/web/request_queue.h"
 
 #include <algorithm>
 
@@ -51,7 +51,7 @@ Value substituted(const std::optional<Value>& present, const Value& used, const 
 
 }  // namespace
 
-std::optional<Dealer::Dealt> Dealer::deal(std::size_t operation, bool again) {
+std::optional<RequestQueue::Queued> RequestQueue::next(std::size_t operation, bool again) {
   const std::vector<std::size_t>& ids = planner_.requests(operation);
   // A reference may take a few tries, and a crash behind one deserves more.
   const auto fresh_turns = [&](std::size_t id) -> std::size_t {
@@ -64,55 +64,56 @@ std::optional<Dealer::Dealt> Dealer::deal(std::size_t operation, bool again) {
                       urgency_of(planner_.request(one)));
   });
   const Planned& planned = planner_.request(id);
-  Dealt dealt{id, planned.request, planned.essential, turns_[id] < fresh_turns(id)};
-  if (!dealt.is_new && !again) return std::nullopt;
+  Queued queued{id, planned.request, planned.essential, turns_[id] < fresh_turns(id)};
+  if (!queued.is_new && !again) return std::nullopt;
   // A later request counts on what this one stores, which may be any of its fields.
   if (planned.is_needed) {
-    for (const std::string_view part : kParts) dealt.essential.push_back({Value::str(part)});
+    for (const std::string_view part : kParts) queued.essential.push_back({Value::str(part)});
   }
-  if (turns_[id]++ > 0 || !goes_first_as_it_is(planned)) fill_references(dealt);
-  return dealt;
+  if (turns_[id]++ > 0 || !goes_first_as_it_is(planned)) fill_references(queued);
+  return queued;
 }
 
-void Dealer::fill_references(Dealt& dealt) {
-  const Planned& planned = planner_.request(dealt.planned);
+void RequestQueue::fill_references(Queued& queued) {
+  const Planned& planned = planner_.request(queued.planned);
   Endpoint& endpoint = planner_.endpoint(planned.operation);
   const std::set<Text> recorded = recorded_values(recorded_, planned.pools);
   std::optional<std::size_t> exchange;
   // The last one is the most specific: a task's id settles its project's.
   for (auto one = planned.references.rbegin(); one != planned.references.rend(); ++one) {
     const ReturnedValues::Wish wish{endpoint.route().path, *one,    planned.after, recorded,
-                                    dealt.planned,         exchange};
+                                    queued.planned,        exchange};
     for (const ReturnedValues::Offer& offer : returned_.offers(wish, kOffers)) {
-      const Value value = substituted(value_at(dealt.request, one->field), one->used, offer.value);
-      const Value request = endpoint.fit(with_value(dealt.request, one->field, value));
+      const Value value = substituted(value_at(queued.request, one->field), one->used, offer.value);
+      const Value request = endpoint.fit(with_value(queued.request, one->field, value));
       const std::optional<Value> fitted = value_at(request, one->field);
       if (!fitted || to_str(*fitted) != to_str(value) || !planner_.still_works(planned, request)) {
         continue;
       }
-      dealt.request = request;
-      dealt.essential.push_back(one->field);
-      dealt.offers.push_back(offer);
-      returned_.taken(offer, dealt.planned);
+      queued.request = request;
+      queued.essential.push_back(one->field);
+      queued.offers.push_back(offer);
+      returned_.taken(offer, queued.planned);
       exchange = exchange.value_or(offer.exchange);
       break;
     }
   }
 }
 
-void Dealer::answered(std::size_t operation, const Dealt* dealt, int status, const Value& sent,
-                      const Value& returned) {
+void RequestQueue::answered(std::size_t operation, const Queued* queued, int status,
+                            const Value& sent, const Value& returned) {
   const Route& route = planner_.endpoint(operation).route();
   if (status < 400 && route.method != "DELETE") {
     returned_.add(route.method, route.path,
-                  dealt != nullptr ? std::optional(dealt->planned) : std::nullopt, returned, sent);
+                  queued != nullptr ? std::optional(queued->planned) : std::nullopt, returned,
+                  sent);
   }
-  if (dealt == nullptr) return;
+  if (queued == nullptr) return;
   // A request that was aimed at a refusal says nothing by getting it.
-  const int expected = planner_.request(dealt->planned).status;
+  const int expected = planner_.request(queued->planned).status;
   const bool is_refused = status >= 400 && status < 500;
   if (is_refused && status == expected && status != 404) return;
-  for (const ReturnedValues::Offer& offer : dealt->offers) {
+  for (const ReturnedValues::Offer& offer : queued->offers) {
     returned_.judge(offer, !is_refused || status == 409);
   }
 }

@@ -1,4 +1,4 @@
-// Deals out the planned requests in turn, and fills their references from the responses.
+// Hands out the planned requests in turn, and fills their references from the responses.
 #pragma once
 
 #include <map>
@@ -10,9 +10,9 @@
 
 namespace branchseed::web {
 
-class Dealer {
+class RequestQueue {
  public:
-  struct Dealt {
+  struct Queued {
     std::size_t planned = 0;
     Value request;
     std::vector<Field> essential;
@@ -20,15 +20,15 @@ class Dealer {
     std::vector<ReturnedValues::Offer> offers;
   };
 
-  Dealer(Planner& planner, const pools::DynamicPools& recorded)
+  RequestQueue(Planner& planner, const pools::DynamicPools& recorded)
       : planner_(planner), recorded_(recorded) {}
 
-  std::optional<Dealt> deal(std::size_t operation, bool again);
-  void answered(std::size_t operation, const Dealt* dealt, int status, const Value& sent,
+  std::optional<Queued> next(std::size_t operation, bool again);
+  void answered(std::size_t operation, const Queued* queued, int status, const Value& sent,
                 const Value& returned);
 
  private:
-  void fill_references(Dealt& dealt);
+  void fill_references(Queued& queued);
 
   Planner& planner_;
   const pools::DynamicPools& recorded_;

@@ -7,28 +7,28 @@
 #include <tuple>
 #include <vector>
 
-#include "solver/compass.h"
+#include "solver/goal_distances.h"
 #include "solver/runner.h"
 
 namespace branchseed::solver {
 
-class Witnesses {
+class KnownCases {
  public:
   // `size` is the length of the case's source. Smaller cases replace larger ones.
   void note(const Case& test, const Run& run, std::size_t size);
 
   // Those that came nearest to the goal, the nearest first.
-  std::vector<Case> nearest(const Compass& compass, std::size_t count) const;
+  std::vector<Case> nearest(const GoalDistances& distances, std::size_t count) const;
 
  private:
-  struct Witness {
+  struct Known {
     evaluator::Place place;
     bool outcome = false;
     std::size_t weight = 0;
     std::size_t order = 0;
     Case test;
   };
-  std::map<std::tuple<const ir::Scope*, ir::NodeId, bool>, Witness> known_;
+  std::map<std::tuple<const ir::Scope*, ir::NodeId, bool>, Known> known_;
 };
 
 }  // namespace branchseed::solver

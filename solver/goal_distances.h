@@ -31,10 +31,10 @@ class Mentions {
   std::map<const ir::Scope*, Site> lambdas_;
 };
 
-class Compass {
+class GoalDistances {
  public:
   // `callers` are the files in which to follow calls back from the target.
-  Compass(const Target& target, const std::vector<const Mentions*>& callers);
+  GoalDistances(const Target& target, const std::vector<const Mentions*>& callers);
 
   const Target& target() const { return target_; }
   const std::vector<cfg::Outcome>& goals() const { return goals_; }

@@ -1,4 +1,4 @@
-#include "solver/navigator.h"
+#include "solver/recorded_guide.h"
 
 #include <algorithm>
 #include <functional>
@@ -53,8 +53,8 @@ bool has_arguments(const pools::Observation& seen, const ir::Scope& scope,
 
 }  // namespace
 
-void Navigator::begin(evaluator::Trace& trace, std::string_view start,
-                      std::vector<Prediction> predictions) {
+void RecordedGuide::begin(evaluator::Trace& trace, std::string_view start,
+                          std::vector<Prediction> predictions) {
   trace_ = &trace;
   start_ = start;
   predictions_ = std::move(predictions);
@@ -63,16 +63,16 @@ void Navigator::begin(evaluator::Trace& trace, std::string_view start,
   first_assumption_ = SIZE_MAX;
 }
 
-const cfg::Branch* Navigator::branch_at(const Place& place) {
+const cfg::Branch* RecordedGuide::branch_at(const Place& place) {
   const cfg::ModuleGraphs& graphs = sources_.file_of(*place.source).graphs;
   const std::optional<cfg::BranchIndex> index = graphs.branch_at(place.site);
   return index ? &graphs.branches[*index] : nullptr;
 }
 
 // Towards the goal; else the only way that runs have gone; else a way that does not raise.
-bool Navigator::preference(const Place& place) {
-  const std::uint32_t if_true = compass_.after(place, true);
-  const std::uint32_t if_false = compass_.after(place, false);
+bool RecordedGuide::preference(const Place& place) {
+  const std::uint32_t if_true = distances_.after(place, true);
+  const std::uint32_t if_false = distances_.after(place, false);
   if (if_true != if_false) return if_true < if_false;
   const cfg::Branch* branch = branch_at(place);
   if (branch == nullptr) return false;
@@ -88,19 +88,20 @@ bool Navigator::preference(const Place& place) {
   return distances[graph.successor({index, false})] == kFar;
 }
 
-bool Navigator::decide(const Place& place, std::span<const Value> /*arguments*/) {
+bool RecordedGuide::decide(const Place& place, std::span<const Value> /*arguments*/) {
   // A loop on an unknown must end some time.
   constexpr int kPatience = 3;
   const bool impatient = ++visits_[{place.scope, place.site}] % kPatience == 0;
   return preference(place) != impatient;
 }
 
-std::span<const pools::Observation> Navigator::pool(const std::string& id) {
+std::span<const pools::Observation> RecordedGuide::pool(const std::string& id) {
   consulted_.insert(id);
   return recorded_.of(id);
 }
 
-Value Navigator::recall(const ModuleSource& source, const ir::Expr& dotted, const Value& value) {
+Value RecordedGuide::recall(const ModuleSource& source, const ir::Expr& dotted,
+                            const Value& value) {
   if (!pools::is_dotted(dotted)) return value;
   const auto [copy, is_new] = globals_.try_emplace(pools::global_id(source, dotted));
   if (is_new) {
@@ -116,14 +117,14 @@ Value Navigator::recall(const ModuleSource& source, const ir::Expr& dotted, cons
   return copy->second;
 }
 
-std::optional<Value> Navigator::recorded_operand(const Place& place, std::size_t index,
-                                                 const Value& operand,
-                                                 std::span<const Value> arguments) {
+std::optional<Value> RecordedGuide::recorded_operand(const Place& place, std::size_t index,
+                                                     const Value& operand,
+                                                     std::span<const Value> arguments) {
   const cfg::Branch* branch = branch_at(place);
   if (branch == nullptr) return std::nullopt;
   // Where runs have gone both ways, those that went towards the goal say more.
-  const std::uint32_t if_true = compass_.after(place, true);
-  const std::uint32_t if_false = compass_.after(place, false);
+  const std::uint32_t if_true = distances_.after(place, true);
+  const std::uint32_t if_false = distances_.after(place, false);
   const bool is_on_way = if_true != if_false && !evaluator::movable(operand);
   const ir::Call* on_module = index == 0 ? call_on(*branch, operand) : nullptr;
   std::optional<Value> best;
@@ -141,7 +142,7 @@ std::optional<Value> Navigator::recorded_operand(const Place& place, std::size_t
     // Only a value that no input feeds is likely to be the same for other arguments.
     if (!is_same_call && evaluator::movable(operand)) continue;
     const bool leads_on = is_on_way && seen.outcome == (if_true < if_false) &&
-                          (seen.operands.size() == 1 || !compass_.is_goal(place, seen.outcome));
+                          (seen.operands.size() == 1 || !distances_.is_goal(place, seen.outcome));
     const int fit = 1 + (is_same_call ? 2 : 0) + (leads_on ? 1 : 0);
     if (fit > best_fit) {
       best_fit = fit;
@@ -151,8 +152,8 @@ std::optional<Value> Navigator::recorded_operand(const Place& place, std::size_t
   return best;
 }
 
-Value Navigator::assume(const Place& place, std::size_t index, const Value& operand,
-                        std::span<const Value> arguments) {
+Value RecordedGuide::assume(const Place& place, std::size_t index, const Value& operand,
+                            std::span<const Value> arguments) {
   if (operand.known() && evaluator::movable(operand) && !operand.is_table() &&
       !operand.is(Kind::kObject)) {
     return operand;

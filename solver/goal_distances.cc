@@ -1,4 +1,4 @@
-#include "solver/compass.h"
+#include "solver/goal_distances.h"
 
 #include <algorithm>
 
@@ -53,7 +53,7 @@ std::vector<Mentions::Site> Mentions::of(const ir::Scope& scope) const {
   return sites;
 }
 
-Compass::Compass(const Target& target, const std::vector<const Mentions*>& callers)
+GoalDistances::GoalDistances(const Target& target, const std::vector<const Mentions*>& callers)
     : target_(target) {
   const cfg::ModuleGraphs& graphs = target.file->graphs;
   const std::vector<cfg::BranchIndex>& members = graphs.decisions[target.decision].branches;
@@ -107,11 +107,11 @@ Compass::Compass(const Target& target, const std::vector<const Mentions*>& calle
   }
 }
 
-std::uint32_t Compass::at(const Map& map, cfg::Vertex vertex) {
+std::uint32_t GoalDistances::at(const Map& map, cfg::Vertex vertex) {
   return map.distances[vertex] == kFar ? kFar : map.offset + map.distances[vertex];
 }
 
-bool Compass::is_goal(const evaluator::Place& place, bool outcome) const {
+bool GoalDistances::is_goal(const evaluator::Place& place, bool outcome) const {
   return place.source == &target_.file->source &&
          std::ranges::any_of(goals_, [&](const cfg::Outcome& goal) {
            return goal.value == outcome &&
@@ -119,7 +119,7 @@ bool Compass::is_goal(const evaluator::Place& place, bool outcome) const {
          });
 }
 
-std::uint32_t Compass::after(const evaluator::Place& place, bool outcome) const {
+std::uint32_t GoalDistances::after(const evaluator::Place& place, bool outcome) const {
   const auto found = maps_.find(place.scope);
   if (found == maps_.end()) return kFar;
   if (is_goal(place, outcome)) return 0;
@@ -136,7 +136,7 @@ std::uint32_t Compass::after(const evaluator::Place& place, bool outcome) const 
   return body ? at(found->second, *body) : kFar;
 }
 
-std::uint32_t Compass::on_entry(const ir::Scope& scope) const {
+std::uint32_t GoalDistances::on_entry(const ir::Scope& scope) const {
   const auto found = maps_.find(&scope);
   return found == maps_.end() ? kFar
                               : at(found->second, found->second.file->graphs.graph(scope).entry());

@@ -18,7 +18,7 @@
 
 namespace branchseed::store {
 
-class Sieve {
+class NeededRecords {
  public:
   // Returns false if the record makes no sense, in spite of its checksum.
   bool add(const pools::Record& record);
