@@ -4,7 +4,7 @@ project(branchseed VERSION 0.1.0 LANGUAGES C CXX)
 option(BRANCHSEED_PYTHON "Build the Python extension (needs nanobind)" OFF)
 option(BRANCHSEED_TESTS "Build the C++ tests and the drivers that the Python tests use" OFF)
 option(BRANCHSEED_WERROR "Treat warnings as errors" OFF)
-option(BRANCHSEED_PCH "Precompile the standard headers" OFF)
+option(BRANCHSEED_PCH "Precompile the headers that most files include" OFF)
 option(BRANCHSEED_FUZZ "Link the fuzz targets with libFuzzer (needs Clang)" OFF)
 set(BRANCHSEED_LAYERS "" CACHE PATH "A finished build of this source, whose layers to link")
 
@@ -18,6 +18,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+include(cmake/Tools.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/TreeSitter.cmake)
 
@@ -31,26 +32,9 @@ target_compile_options(branchseed_options INTERFACE
   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-restrict -Wno-array-bounds -Wno-stringop-overflow>)
 target_link_libraries(branchseed_options INTERFACE branchseed_dependencies)
 
-# A layer is every source in its folder, and may use only the layers that it names.
-function(branchseed_layer name)
-  if(BRANCHSEED_LAYERS)
-    add_library(branchseed_${name} STATIC IMPORTED)
-    set_target_properties(branchseed_${name} PROPERTIES
-      IMPORTED_LOCATION ${BRANCHSEED_LAYERS}/libbranchseed_${name}.a)
-    target_link_libraries(branchseed_${name} INTERFACE branchseed_options ${ARGN})
-    return()
-  endif()
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${name}/*.cc)
-  list(REMOVE_ITEM sources cli/main.cc)
-  add_library(branchseed_${name} STATIC ${sources})
-  target_link_libraries(branchseed_${name} PUBLIC branchseed_options ${ARGN})
-  if(BRANCHSEED_PCH)
-    target_precompile_headers(branchseed_${name} PRIVATE
-      <algorithm> <array> <cmath> <deque> <functional> <map> <memory> <optional> <set> <span>
-      <string> <unordered_map> <unordered_set> <variant> <vector>)
-  endif()
-endfunction()
+include(cmake/Layers.cmake)
 
+# In the order of docs/architecture.md.
 branchseed_layer(value)
 branchseed_layer(extractor branchseed_value branchseed_tree_sitter)
 branchseed_layer(cfg branchseed_extractor)

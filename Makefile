@@ -38,6 +38,8 @@ export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 .PHONY: all demo test bench bench-speed lint fuzz sanitized clean
 .PHONY: test-all test-sanitized test-threads test-pythons
 .NOTPARALLEL:
+# Make would otherwise try to build the folder evaluator/models from evaluator/models.cc.
+.SUFFIXES:
 
 all: $(VENV)/installed-$(WERROR)
 

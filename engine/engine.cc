@@ -1,5 +1,6 @@
 #include "engine/engine.h"
 
+#include <mutex>
 #include <utility>
 
 #include "engine/analysis.h"
@@ -34,6 +35,14 @@ void count(const FileSummary& summary, IndexReport& report) {
 
 }  // namespace
 
+struct Engine::State {
+  State(const std::string& source, const std::string& store) : analysis(source, store) {}
+
+  std::mutex mutex;
+  Analysis analysis;
+  std::uint64_t feedback = 0;  // Counts what callers have told that can change a seed.
+};
+
 Engine::Engine(const std::string& source, const std::string& store)
     : state_(std::make_unique<State>(source, store)) {
   if (disk::exists(store) && !disk::is_folder(store)) {
@@ -45,40 +54,50 @@ Engine::Engine(Engine&&) noexcept = default;
 Engine& Engine::operator=(Engine&&) noexcept = default;
 Engine::~Engine() = default;
 
-std::string Engine::source() const { return state_->tree.source(); }
+void Engine::read(Look look, const std::function<void(Analysis&)>& work) {
+  const std::lock_guard lock(state_->mutex);
+  Analysis& analysis = state_->analysis;
+  if (look == Look::kNow || (look == Look::kIfDue && analysis.is_look_due())) analysis.look_again();
+  with_deep_stack([&] { work(analysis); });
+}
 
-std::string Engine::source_folder() const { return state_->tree.folder(); }
+std::string Engine::source() const { return state_->analysis.tree().source(); }
+
+std::string Engine::source_folder() const { return state_->analysis.tree().folder(); }
 
 IndexReport Engine::index(const Progress& progress) {
   const std::lock_guard lock(state_->mutex);
-  state_->store.refuse_if_newer();
-  state_->look_again();
+  Analysis& analysis = state_->analysis;
+  analysis.store_.refuse_if_newer();
+  analysis.look_again();
   IndexReport report;
-  for (const Index::Entry* entry : state_->entries({}, progress)) {
+  for (const Index::Entry* entry : analysis.entries_of({}, progress)) {
     ++report.files;
     if (entry->reused) ++report.reused;
     count(entry->summary, report);
   }
-  report.problems = state_->problems({});
+  report.problems = analysis.problems({});
   return report;
 }
 
 std::vector<std::string> Engine::files() {
   const std::lock_guard lock(state_->mutex);
-  state_->look_again();
-  std::vector<std::string> result = state_->scanned().files;
-  for (std::string& file : result) file = state_->tree.relative(file);
+  Analysis& analysis = state_->analysis;
+  analysis.look_again();
+  std::vector<std::string> result = analysis.files();
+  for (std::string& file : result) file = analysis.tree_.relative(file);
   return result;
 }
 
 std::vector<BranchInfo> Engine::branches(std::string_view file) {
   const std::lock_guard lock(state_->mutex);
-  state_->look_again();
-  state_->read_logs();
+  Analysis& analysis = state_->analysis;
+  analysis.look_again();
+  analysis.recorded();
   std::vector<BranchInfo> result;
-  for (const Index::Entry* entry : state_->entries(file)) {
+  for (const Index::Entry* entry : analysis.entries_of(file)) {
     for (const BranchSummary& branch : entry->summary.branches) {
-      result.push_back(state_->describe(*entry, branch));
+      result.push_back(analysis.describe(*entry, branch));
     }
   }
   return result;
@@ -86,14 +105,14 @@ std::vector<BranchInfo> Engine::branches(std::string_view file) {
 
 std::vector<BranchInfo> Engine::branches_at(std::string_view target) {
   std::vector<BranchInfo> result;
-  state_->in_loop([&] {
-    const Aim& aim = state_->aim(target);
-    state_->read_logs();
-    const Index::Entry& entry = state_->index.of(aim.file);
+  read(Look::kIfDue, [&](Analysis& analysis) {
+    const Aim& aim = analysis.aim(target);
+    analysis.recorded();
+    const Index::Entry& entry = analysis.entry(aim.file);
     const Target& found = aim.target;
     for (const cfg::BranchIndex index : found.file->graphs.decisions[found.decision].branches) {
       if (found.branch.value_or(index) != index) continue;
-      result.push_back(state_->describe(entry, entry.summary.branches.at(index)));
+      result.push_back(analysis.describe(entry, entry.summary.branches.at(index)));
     }
   });
   return result;
@@ -101,31 +120,31 @@ std::vector<BranchInfo> Engine::branches_at(std::string_view target) {
 
 std::vector<FileProblem> Engine::problems(std::string_view file) {
   std::vector<FileProblem> result;
-  state_->in_loop([&] { result = state_->problems(file); });
+  read(Look::kIfDue, [&](Analysis& analysis) { result = analysis.problems(file); });
   return result;
 }
 
 SeedReply Engine::seeds(std::string_view target, bool outcome, const SeedQuery& query) {
   SeedReply reply;
-  state_->in_loop([&] {
-    const Aim& aim = state_->aim(target);
-    state_->read_logs();
+  read(Look::kIfDue, [&](Analysis& analysis) {
+    const Aim& aim = analysis.aim(target);
+    analysis.recorded();
     reply = aim.workspace->seeder.serve(aim.towards(outcome), query);
-    secrets::mention_withheld(aim.target, state_->recorded, reply);
+    secrets::mention_withheld(aim.target, analysis.recorded_, reply);
   });
   return reply;
 }
 
 std::uint64_t Engine::generation() {
   const std::unique_lock lock(state_->mutex, std::try_to_lock);
-  if (!lock || State::Clock::now() - state_->looked > State::kLookInterval) return 0;
-  return state_->look + state_->feedback;
+  if (!lock || state_->analysis.is_look_due()) return 0;
+  return state_->analysis.look() + state_->feedback;
 }
 
 std::vector<std::string> Engine::entries(std::string_view target) {
   std::vector<std::string> result;
-  state_->in_loop([&] {
-    const Aim& aim = state_->aim(target);
+  read(Look::kIfDue, [&](Analysis& analysis) {
+    const Aim& aim = analysis.aim(target);
     result = aim.workspace->seeder.entries(aim.target);
   });
   return result;
@@ -136,10 +155,10 @@ std::vector<std::string> Engine::global_pool(std::string_view file) {
     throw UsageError("A global pool belongs to one module; name its file.");
   }
   std::vector<std::string> result;
-  state_->in_loop([&] {
-    const std::string path = file.empty() ? source() : state_->tree.named(file);
-    state_->read_logs();
-    Workspace& workspace = state_->workspace_for(path);
+  read(Look::kIfDue, [&](Analysis& analysis) {
+    const std::string path = file.empty() ? source() : analysis.tree_.named(file);
+    analysis.recorded();
+    Workspace& workspace = analysis.workspace_for(path);
     result = workspace.seeder.global_pool(workspace.project.open(path));
   });
   return result;
@@ -147,16 +166,16 @@ std::vector<std::string> Engine::global_pool(std::string_view file) {
 
 std::vector<Goal> Engine::goals(std::string_view file) {
   std::vector<Goal> result;
-  state_->in_loop([&] {
-    state_->read_logs();
-    for (const Index::Entry* entry : state_->entries(file)) {
+  read(Look::kIfDue, [&](Analysis& analysis) {
+    analysis.recorded();
+    for (const Index::Entry* entry : analysis.entries_of(file)) {
       for (const BranchSummary& branch : entry->summary.branches) {
         for (const bool outcome : {true, false}) {
-          if (!branch.is_goal(outcome) || state_->recorded.taken(branch.id, outcome)) continue;
+          if (!branch.is_goal(outcome) || analysis.recorded_.taken(branch.id, outcome)) continue;
           // A branch that was evaluated is within reach, whatever was reported of its controls.
-          if (state_->recorded.taken(branch.id, !outcome) ||
-              state_->within_reach(entry->summary, branch)) {
-            result.push_back({state_->describe(*entry, branch), outcome});
+          if (analysis.recorded_.taken(branch.id, !outcome) ||
+              analysis.within_reach(entry->summary, branch)) {
+            result.push_back({analysis.describe(*entry, branch), outcome});
           }
         }
       }
@@ -166,16 +185,16 @@ std::vector<Goal> Engine::goals(std::string_view file) {
 }
 
 void Engine::covered(std::string_view target, bool outcome) {
-  state_->in_loop([&] {
+  read(Look::kIfDue, [&](Analysis& analysis) {
     std::string record;
-    pools::append_outcome(record, state_->event_at(target, outcome));
-    state_->report(record, {});
+    pools::append_outcome(record, analysis.event_at(target, outcome));
+    analysis.report(record, {});
   });
 }
 
 void Engine::tried(std::string_view target, bool outcome, const Seed& seed) {
-  state_->in_loop([&] {
-    const Aim& aim = state_->aim(target);
+  read(Look::kIfDue, [&](Analysis& analysis) {
+    const Aim& aim = analysis.aim(target);
     ++state_->feedback;
     aim.workspace->seeder.tried(aim.towards(outcome), seed);
   });
@@ -183,19 +202,21 @@ void Engine::tried(std::string_view target, bool outcome, const Seed& seed) {
 
 void Engine::observe(std::string_view records, std::string_view start) {
   const std::lock_guard lock(state_->mutex);
+  Analysis& analysis = state_->analysis;
   ++state_->feedback;
-  if (state_->report(records, start).newer_version != 0) {
+  if (analysis.report(records, start).newer_version != 0) {
     throw UsageError("These records are from a newer release; upgrade branchseed.");
   }
 }
 
 std::optional<std::vector<Probe>> Engine::probes(const std::string& path) {
   const std::lock_guard lock(state_->mutex);
-  const std::optional<std::string> file = state_->tree.member(path);
+  Analysis& analysis = state_->analysis;
+  const std::optional<std::string> file = analysis.tree_.member(path);
   if (!file) return std::nullopt;
-  state_->look_again();
+  analysis.look_again();
   std::vector<Probe> result;
-  const FileSummary& summary = state_->index.of(*file).summary;
+  const FileSummary& summary = analysis.entry(*file).summary;
   result.reserve(summary.branches.size() + summary.globals.size());
   for (const BranchSummary& branch : summary.branches) {
     result.push_back({.id = branch.id,
@@ -216,14 +237,20 @@ std::optional<std::vector<Probe>> Engine::probes(const std::string& path) {
 
 void Engine::refresh() {
   const std::lock_guard lock(state_->mutex);
-  state_->tree.forget();
-  state_->look_again();
-  state_->read_logs();
+  Analysis& analysis = state_->analysis;
+  analysis.tree_.forget();
+  analysis.look_again();
+  analysis.recorded();
+}
+
+void Engine::withhold_secrets() {
+  read(Look::kIfDue, [](Analysis& analysis) { analysis.withhold_secrets(); });
 }
 
 std::vector<std::string> Engine::take_warnings() {
   const std::lock_guard lock(state_->mutex);
-  return std::exchange(state_->warnings, {});
+  Analysis& analysis = state_->analysis;
+  return std::exchange(analysis.warnings_, {});
 }
 
 }  // namespace branchseed

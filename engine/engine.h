@@ -16,6 +16,8 @@
 
 namespace branchseed {
 
+class Analysis;
+
 // The fields up to `observed` are those of `branches --json`. Lines and columns count from 1,
 // columns in characters.
 struct BranchInfo {
@@ -135,11 +137,16 @@ class Engine {
   // A sentence for each damaged or unreadable log that was met since the last call.
   std::vector<std::string> take_warnings();
 
-  // For the engine's own modules, which build their answers from it; see state.h.
-  struct State;
-  State& state() { return *state_; }
+  // From now on, answers only from recorded values that have passed the secrets filter.
+  void withhold_secrets();
+
+  // How a feature works: it gets the analysis to itself, on a stack that is deep enough to parse
+  // and evaluate, until `work` returns.
+  enum class Look : std::uint8_t { kNow, kIfDue, kNever };
+  void read(Look look, const std::function<void(Analysis&)>& work);
 
  private:
+  struct State;
   std::unique_ptr<State> state_;
 };
 

@@ -20,8 +20,8 @@ std::optional<std::vector<std::vector<Seed>>> function_seeds(Engine& engine,
                                                              const std::string& name,
                                                              std::uint32_t line) {
   std::optional<std::vector<std::vector<Seed>>> result;
-  engine.state().in_loop([&] {
-    Reach reach(engine.state(), file, name, line);
+  engine.read(Engine::Look::kIfDue, [&](Analysis& analysis) {
+    Reach reach(analysis, file, name, line);
     if (reach.functions().empty()) return;
     result.emplace();
     for (Solved& solved : reach.solve(kSeedsPerGoal, kSteps)) {

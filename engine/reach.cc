@@ -44,14 +44,14 @@ std::vector<std::pair<std::string, std::string>> readings(const std::string& ent
   return found;
 }
 
-std::vector<Candidate> candidates(Engine::State& state, const std::string& place,
+std::vector<Candidate> candidates(Analysis& analysis, const std::string& place,
                                   const std::string& function) {
   const bool is_path = place.ends_with(".py") || place.find('/') != std::string::npos;
   const std::string word = function.substr(0, function.find('.'));
   std::vector<Candidate> exact;
   std::vector<Candidate> partial;
   for (const std::string& file :
-       is_path ? std::vector{state.tree.named(place)} : state.scanned().files) {
+       is_path ? std::vector{analysis.tree().named(place)} : analysis.files()) {
     const std::string module = module_name(file, import_root(disk::parent(file)));
     // A package exports its modules' functions, and a namespace package's name may have more parts
     // than its folders show.
@@ -60,26 +60,26 @@ std::vector<Candidate> candidates(Engine::State& state, const std::string& place
     if (!is_path && !place.empty() && module != place && !is_near) continue;
     // Reading a file is far cheaper than parsing it.
     if (place.empty() && disk::read(file).bytes.find(word) == std::string::npos) continue;
-    const Parsed parsed = state.contents.parsed(file);
+    const Parsed parsed = analysis.parsed(file);
     const ir::Scope* scope = parsed.module ? function_named(*parsed.module, function) : nullptr;
     if (scope != nullptr) (is_near ? partial : exact).push_back({file, module, scope->index});
   }
   return exact.empty() ? partial : exact;
 }
 
-Candidate find_entry(Engine::State& state, const std::string& entry) {
+Candidate find_entry(Analysis& analysis, const std::string& entry) {
   for (const auto& [place, function] : readings(entry)) {
-    const std::vector<Candidate> found = candidates(state, place, function);
+    const std::vector<Candidate> found = candidates(analysis, place, function);
     if (found.size() == 1) return found.front();
     if (found.empty()) continue;
     std::string names;
     for (std::size_t i = 0; i < std::min(found.size(), kNamedRivals); ++i) {
-      names += (i == 0 ? "" : " or ") + state.tree.relative(found[i].file) + ':' + function;
+      names += (i == 0 ? "" : " or ") + analysis.tree().relative(found[i].file) + ':' + function;
     }
     throw UsageError(printable(std::to_string(found.size()) + " files define " + function +
                                "; name one, as in " + names + "."));
   }
-  throw UsageError(printable("There is no function " + entry + " in " + state.tree.source() +
+  throw UsageError(printable("There is no function " + entry + " in " + analysis.tree().source() +
                              "; name one as FUNCTION, CLASS.METHOD or PACKAGE.MODULE:FUNCTION."));
 }
 
@@ -93,20 +93,17 @@ SeedReply reply_or_none(Seeder& seeder, const Target& goal, const SeedQuery& que
 
 }  // namespace
 
-Reach::Reach(Engine::State& state, std::string_view entry) : recorded_(state.recorded) {
-  const Candidate found = find_entry(state, std::string(entry));
-  state.read_logs();
-  project_ = &state.workspace_for(found.file).project;
+Reach::Reach(Analysis& analysis, std::string_view entry) : recorded_(analysis.recorded()) {
+  const Candidate found = find_entry(analysis, std::string(entry));
+  project_ = &analysis.workspace_for(found.file).project;
   const SourceFile& file = project_->open(found.file);
   begin(file, file.source.module->scopes.at(found.scope));
 }
 
-Reach::Reach(Engine::State& state, const std::string& file, std::string_view name,
-             std::uint32_t line)
-    : recorded_(state.recorded) {
-  const std::string path = state.tree.named(file);
-  state.read_logs();
-  project_ = &state.workspace_for(path).project;
+Reach::Reach(Analysis& analysis, const std::string& file, std::string_view name, std::uint32_t line)
+    : recorded_(analysis.recorded()) {
+  const std::string path = analysis.tree().named(file);
+  project_ = &analysis.workspace_for(path).project;
   const SourceFile& opened = project_->open(path);
   const ir::Module& module = *opened.source.module;
   // A code object's first line is its first decorator's.

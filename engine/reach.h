@@ -15,15 +15,15 @@ struct Solved {
   std::vector<Seed> seeds;  // The best first. There may be none.
 };
 
-// Use it inside Engine::State::in_loop.
+// Use it inside Engine::read().
 class Reach {
  public:
   // `entry` is FUNCTION or CLASS.METHOD, by itself or after "PACKAGE.MODULE:" or "FILE:". A class
   // stands for its constructor. Throws UsageError unless it names just one function.
-  Reach(Engine::State& state, std::string_view entry);
+  Reach(Analysis& analysis, std::string_view entry);
   // The function of that file whose definition spans the line and has that name. If there is none,
   // it reaches nothing.
-  Reach(Engine::State& state, const std::string& file, std::string_view name, std::uint32_t line);
+  Reach(Analysis& analysis, const std::string& file, std::string_view name, std::uint32_t line);
 
   // The entry first, then the nearest.
   const std::vector<solver::Callee>& functions() const { return functions_; }

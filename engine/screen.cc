@@ -88,21 +88,22 @@ void take_out(const Items& items, pools::Observation& seen) {
 
 }  // namespace
 
-Screen::Screen(Engine::State& state)
-    : state_(state), judge_(configured_names(state.tree.folder()), state.tree.folder()) {}
+Screen::Screen(Analysis& analysis)
+    : analysis_(analysis),
+      judge_(configured_names(analysis.tree().folder()), analysis.tree().folder()) {}
 
 const Exposure& Screen::exposure_in(const std::string& file, const std::string& key) {
   Surveyed& known = surveys_[file];
-  if (const std::uint64_t hash = state_.contents.hash(file); hash != known.hash) {
-    known = {hash, survey(state_, file, judge_.names(), Moment::kLater).pools};
+  if (const std::uint64_t hash = analysis_.hash(file); hash != known.hash) {
+    known = {hash, survey(analysis_, file, judge_.names(), Moment::kLater).pools};
   }
   return known.pools[key];
 }
 
 Exposure Screen::exposure_of(const std::string& key) {
-  if (std::exchange(look_, state_.look) != state_.look) {
+  if (std::exchange(look_, analysis_.look()) != analysis_.look()) {
     files_.clear();
-    for (const Index::Entry* entry : state_.entries(file_)) {
+    for (const Index::Entry* entry : analysis_.entries_of(file_)) {
       for (const BranchSummary& branch : entry->summary.branches) files_[branch.id] = entry->file;
       for (const GlobalSummary& global : entry->summary.globals) files_[global.id] = entry->file;
     }
@@ -161,23 +162,6 @@ void Screen::apply_to_generated(pools::DynamicPools& recorded, std::string_view 
 Redacted Screen::redact(const std::string& file, const std::string& branch,
                         const pools::Packed& operands, const pools::Packed& arguments) {
   return secrets::redact(judge_, exposure_in(file, branch), operands, arguments);
-}
-
-Screen& screen_of(Engine::State& state) {
-  if (!state.screen) state.screen = std::make_shared<Screen>(state);
-  return *state.screen;
-}
-
-Screen& screen_recorded(Engine::State& state) {
-  Screen& screen = screen_of(state);
-  state.screens_recorded = true;
-  screen.apply(state.recorded);
-  return screen;
-}
-
-void screen_recorded(Engine& engine) {
-  Engine::State& state = engine.state();
-  state.in_loop([&] { screen_recorded(state); });
 }
 
 }  // namespace branchseed::secrets

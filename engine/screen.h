@@ -15,11 +15,10 @@
 
 namespace branchseed::secrets {
 
-// Its caller holds the state's lock.
 class Screen {
  public:
   // Throws UsageError if the configured list of names is wrong.
-  explicit Screen(Engine::State& state);
+  explicit Screen(Analysis& analysis);
 
   // The rest of the source is not read then, and its pools are judged by their values alone.
   void keep_to(std::string file) { file_ = std::move(file); }
@@ -46,19 +45,12 @@ class Screen {
   // Returns whether there was anything to judge.
   bool screen(pools::DynamicPools& recorded, const std::string& key, Pass pass);
 
-  Engine::State& state_;
+  Analysis& analysis_;
   Judge judge_;
   std::string file_;
   std::unordered_map<std::string, std::string> files_;  // By a pool's key, for one look.
   std::uint64_t look_ = 0;
   std::map<std::string, Surveyed> surveys_;  // By file.
 };
-
-// The engine's own, which is made on first use.
-Screen& screen_of(Engine::State& state);
-
-// From now on the engine answers only from values that have passed its Screen.
-Screen& screen_recorded(Engine::State& state);
-void screen_recorded(Engine& engine);
 
 }  // namespace branchseed::secrets

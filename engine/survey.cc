@@ -19,15 +19,15 @@ Probe read_at(const ir::Module& module, ir::Span span) {
 
 }  // namespace
 
-Survey survey(Engine::State& state, const std::string& file, const Names& names, Moment moment) {
+Survey survey(Analysis& analysis, const std::string& file, const Names& names, Moment moment) {
   Survey result;
   if (names.empty()) return result;
-  const Index::Entry& entry = state.index.of(file);
+  const Index::Entry& entry = analysis.entry(file);
   const auto source = std::make_shared<const std::string>(disk::read(file).bytes);
   Exposures found;
   if (mentions_secret(*source, names, moment)) {
     with_deep_stack([&] {
-      const Parsed parsed = state.contents.parsed(file);
+      const Parsed parsed = analysis.parsed(file);
       const ir::Module& module = *parsed.module;
       found = find_exposures(module, cfg::build(module, entry.id_path), names, moment);
       for (const ir::Span span : found.reads) result.reads.push_back(read_at(module, span));

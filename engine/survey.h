@@ -15,7 +15,6 @@ struct Survey {
   std::vector<Probe> reads;               // Of secrets, by name. The id is the expression's text.
 };
 
-// The caller holds the state's lock.
-Survey survey(Engine::State& state, const std::string& file, const Names& names, Moment moment);
+Survey survey(Analysis& analysis, const std::string& file, const Names& names, Moment moment);
 
 }  // namespace branchseed::secrets

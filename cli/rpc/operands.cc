@@ -92,11 +92,10 @@ void add_sighting(Engine& engine, std::string_view target, const Sighting& sight
     argument.value(value);
   }
   std::string record;
-  Engine::State& state = engine.state();
-  state.in_loop([&] {
-    const pools::Event event = state.event_at(target, sighting.outcome);
-    const secrets::Redacted safe = secrets::screen_of(state).redact(
-        state.aim(target).file, std::string(event.branch), operands, arguments);
+  engine.read(Engine::Look::kIfDue, [&](Analysis& analysis) {
+    const pools::Event event = analysis.event_at(target, sighting.outcome);
+    const secrets::Redacted safe = analysis.screen().redact(
+        analysis.aim(target).file, std::string(event.branch), operands, arguments);
     pools::append_observation(record, event, safe.operands, safe.arguments);
     for (const std::string& name : safe.withheld) {
       pools::append_withheld(record, event.branch, name, event.context);

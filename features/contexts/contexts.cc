@@ -11,23 +11,14 @@
 namespace branchseed {
 namespace {
 
-template <class Work>
-void afresh(Engine& engine, const Work& work) {
-  Engine::State& state = engine.state();
-  const std::lock_guard lock(state.mutex);
-  state.look_again();
-  state.read_logs();
-  with_deep_stack([&] { work(state); });
-}
-
 // Absolute paths. Only these need to be read or indexed for an answer about the context.
-std::vector<std::string> files_of(Engine::State& state, std::string_view context) {
-  const pools::LinesByFile& executed = state.recorded.lines(context);
-  std::vector<std::string> files = state.scanned().files;
+std::vector<std::string> files_of(Analysis& analysis, std::string_view context) {
+  const pools::LinesByFile& executed = analysis.recorded().lines(context);
+  std::vector<std::string> files = analysis.files();
   // Logs from before lines were recorded name no file.
-  if (executed.empty() && state.recorded.has_context(context)) return files;
+  if (executed.empty() && analysis.recorded().has_context(context)) return files;
   std::erase_if(files,
-                [&](const auto& file) { return !executed.contains(state.tree.id_path(file)); });
+                [&](const auto& file) { return !executed.contains(analysis.id_path(file)); });
   return files;
 }
 
@@ -40,16 +31,16 @@ std::vector<strings::Pair> literals_in(const std::string& file,
   return found;
 }
 
-std::vector<Goal> missed_by(Engine::State& state, std::string_view context) {
-  const pools::DynamicPools& recorded = state.recorded;
+std::vector<Goal> missed_by(Analysis& analysis, std::string_view context) {
+  const pools::DynamicPools& recorded = analysis.recorded();
   std::vector<Goal> goals;
-  for (const Index::Entry* entry : state.index.of(files_of(state, context))) {
+  for (const Index::Entry* entry : analysis.entries(files_of(analysis, context))) {
     for (const BranchSummary& branch : entry->summary.branches) {
       for (const bool outcome : {true, false}) {
         if (branch.choice.pool != pools::Pool::kNone && branch.is_goal(outcome) &&
             recorded.taken(branch.id, !outcome, context) &&
             !recorded.taken(branch.id, outcome, context)) {
-          goals.push_back({state.describe(*entry, branch), outcome});
+          goals.push_back({analysis.describe(*entry, branch), outcome});
         }
       }
     }
@@ -63,14 +54,15 @@ std::vector<Goal> missed_by(Engine::State& state, std::string_view context) {
 
 bool has_context(Engine& engine, std::string_view context) {
   bool found = false;
-  afresh(engine, [&](Engine::State& state) { found = state.recorded.has_context(context); });
+  engine.read(Engine::Look::kNow,
+              [&](Analysis& analysis) { found = analysis.recorded().has_context(context); });
   return found;
 }
 
 std::vector<ContextInfo> list_contexts(Engine& engine) {
   std::vector<ContextInfo> result;
-  afresh(engine, [&](Engine::State& state) {
-    const pools::DynamicPools& recorded = state.recorded;
+  engine.read(Engine::Look::kNow, [&](Analysis& analysis) {
+    const pools::DynamicPools& recorded = analysis.recorded();
     std::map<std::string, ContextInfo> by_name;
     std::map<std::string, std::vector<std::string>> by_file;
     for (const std::string& name : recorded.contexts()) {
@@ -79,11 +71,11 @@ std::vector<ContextInfo> list_contexts(Engine& engine) {
     }
     by_name.erase("");
     if (by_name.empty()) return;
-    for (const Index::Entry* entry : state.entries({})) {
+    for (const Index::Entry* entry : analysis.entries_of({})) {
       if (const auto names = by_file.find(entry->id_path); names != by_file.end()) {
-        const FileKeys keys = file_keys(state, entry->file);
+        const FileKeys keys = file_keys(analysis, entry->file);
         for (const std::string& name : names->second) {
-          by_name[name].lines += executed_lines(state, keys, name).size();
+          by_name[name].lines += executed_lines(analysis, keys, name).size();
         }
       }
       for (const BranchSummary& branch : entry->summary.branches) {
@@ -106,10 +98,11 @@ std::vector<ContextInfo> list_contexts(Engine& engine) {
 
 std::vector<ExecutedFile> context_lines(Engine& engine, std::string_view context) {
   std::vector<ExecutedFile> result;
-  afresh(engine, [&](Engine::State& state) {
-    for (const std::string& file : files_of(state, context)) {
-      std::vector<std::uint32_t> lines = executed_lines(state, file_keys(state, file), context);
-      if (!lines.empty()) result.push_back({state.tree.relative(file), std::move(lines)});
+  engine.read(Engine::Look::kNow, [&](Analysis& analysis) {
+    for (const std::string& file : files_of(analysis, context)) {
+      std::vector<std::uint32_t> lines =
+          executed_lines(analysis, file_keys(analysis, file), context);
+      if (!lines.empty()) result.push_back({analysis.tree().relative(file), std::move(lines)});
     }
   });
   return result;
@@ -118,16 +111,17 @@ std::vector<ExecutedFile> context_lines(Engine& engine, std::string_view context
 std::vector<ContextString> context_strings(Engine& engine, std::string_view context) {
   std::vector<strings::Pair> literals;
   Compared compared;
-  afresh(engine, [&](Engine::State& state) {
+  engine.read(Engine::Look::kNow, [&](Analysis& analysis) {
     std::map<Workspace*, evaluator::Program> programs;
-    for (const Index::Entry* entry : state.index.of(files_of(state, context))) {
-      const auto lines = executed_lines(state, file_keys(state, entry->file), context);
+    for (const Index::Entry* entry : analysis.entries(files_of(analysis, context))) {
+      const auto lines = executed_lines(analysis, file_keys(analysis, entry->file), context);
       std::ranges::move(literals_in(entry->file, lines), std::back_inserter(literals));
-      Workspace& workspace = state.workspace_for(entry->file);
+      Workspace& workspace = analysis.workspace_for(entry->file);
       evaluator::Program& program =
           programs.try_emplace(&workspace, workspace.project).first->second;
-      find_compared({program, workspace.project.open(entry->file), state.recorded, context, lines},
-                    compared);
+      find_compared(
+          {program, workspace.project.open(entry->file), analysis.recorded(), context, lines},
+          compared);
     }
   });
   std::ranges::move(compared.named, std::back_inserter(literals));
@@ -144,12 +138,12 @@ std::vector<ContextString> context_strings(Engine& engine, std::string_view cont
 std::vector<ContextGoal> context_seeds(Engine& engine, std::string_view context,
                                        const ContextQuery& query) {
   std::vector<ContextGoal> result;
-  afresh(engine, [&](Engine::State& state) {
-    const pools::DynamicPools own = state.recorded.only(context);
+  engine.read(Engine::Look::kNow, [&](Analysis& analysis) {
+    const pools::DynamicPools own = analysis.recorded().only(context);
     std::map<Workspace*, Seeder> seeders;
-    for (Goal& goal : missed_by(state, context)) {
+    for (Goal& goal : missed_by(analysis, context)) {
       if (result.size() == query.most_goals) break;
-      const Aim& aim = state.aim(goal.branch.id);
+      const Aim& aim = analysis.aim(goal.branch.id);
       Seeder& seeder =
           seeders.try_emplace(aim.workspace, aim.workspace->project, own).first->second;
       SeedReply reply = seeder.serve(aim.towards(goal.outcome), {.k = query.k});

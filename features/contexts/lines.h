@@ -21,9 +21,9 @@ struct FileKeys {
 };
 
 // These two take an absolute path, and the caller holds the state's mutex.
-FileKeys file_keys(Engine::State& state, const std::string& file);
+FileKeys file_keys(Analysis& analysis, const std::string& file);
 // Ascending: the first line of each statement or clause. Call State::read_logs() first.
-std::vector<std::uint32_t> executed_lines(Engine::State& state, const FileKeys& file,
+std::vector<std::uint32_t> executed_lines(Analysis& analysis, const FileKeys& file,
                                           std::string_view context);
 
 // The stamps of a file's branches and globals by their ids, for a recorder. The path is one for

@@ -40,8 +40,8 @@ Observation spelled(const pools::Observation& seen, const std::string& context) 
 
 class Collector {
  public:
-  Collector(Engine::State& state, const std::optional<std::string>& context)
-      : state_(state), context_(context), screen_(state), recorded_(state.recorded) {
+  Collector(Analysis& analysis, const std::optional<std::string>& context)
+      : analysis_(analysis), context_(context), screen_(analysis), recorded_(analysis.recorded()) {
     screen_.apply(recorded_);
   }
 
@@ -54,7 +54,7 @@ class Collector {
   Pools with_recorded(BranchInfo branch) const;
   void add_if_recorded(const std::string& key, std::vector<Pools>& list);
 
-  Engine::State& state_;
+  Analysis& analysis_;
   const std::optional<std::string>& context_;
   secrets::Screen screen_;
   pools::DynamicPools recorded_;  // A copy, so that the engine goes on to serve what it did.
@@ -102,13 +102,13 @@ void Collector::add_file(const Index::Entry& entry) {
   for (std::size_t index = 0; index < entry.summary.branches.size(); ++index) {
     const BranchSummary& summary = entry.summary.branches[index];
     met_.insert(summary.id);
-    Pools found = with_recorded(state_.describe(entry, summary));
+    Pools found = with_recorded(analysis_.describe(entry, summary));
     const BranchInfo& info = found.branch;
     if (context_ && !(info.taken_true || info.taken_false || info.stale_true || info.stale_false)) {
       continue;
     }
 
-    Project& project = state_.workspace_for(entry.file).project;
+    Project& project = analysis_.workspace_for(entry.file).project;
     const SourceFile& file = project.open(entry.file);
     if (!program) program.emplace(project);
     if (index < file.graphs.branches.size()) {  // Unless the file was edited just now.
@@ -126,16 +126,13 @@ void Collector::add_unmatched() {
 }  // namespace
 
 Dump collect(Engine& engine, const std::string& file, const std::optional<std::string>& context) {
-  Engine::State& state = engine.state();
   Dump result;
-  state.in_loop([&] {
-    state.look_again();
-    state.read_logs();
-    if (context && !state.recorded.has_context(*context)) {
-      throw UsageError(no_such_context(*context, state.recorded.contexts()));
+  engine.read(Engine::Look::kNow, [&](Analysis& analysis) {
+    if (context && !analysis.recorded().has_context(*context)) {
+      throw UsageError(no_such_context(*context, analysis.recorded().contexts()));
     }
-    Collector collector(state, context);
-    for (const Index::Entry* entry : state.entries(file)) collector.add_file(*entry);
+    Collector collector(analysis, context);
+    for (const Index::Entry* entry : analysis.entries_of(file)) collector.add_file(*entry);
     if (file.empty()) collector.add_unmatched();
     result = std::move(collector.dump);
   });

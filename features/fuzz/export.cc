@@ -43,8 +43,8 @@ bool is_test(const std::string& path) {
   return name.starts_with("test_") || name.ends_with("_test.py") || name == "conftest.py";
 }
 
-Tokens from_entry(Engine::State& state, const Request& request, Export& result) {
-  Reach reach(state, request.entry);
+Tokens from_entry(Analysis& analysis, const Request& request, Export& result) {
+  Reach reach(analysis, request.entry);
   Corpus corpus(reach.functions().front());
   if (request.wants_corpus) corpus.inputs();  // Refuses a wrong entry before the work.
   Readings readings;
@@ -60,7 +60,7 @@ Tokens from_entry(Engine::State& state, const Request& request, Export& result) 
   for (const auto& [file, scope, depth, caller] : reach.functions()) {
     const double weight = weights[scope] = 1 / (1 + kPerCall * static_cast<double>(depth));
     readers.try_emplace(file, reach.program(), *file, tokens).first->second.read(*scope, weight);
-    add_recorded(*file, *scope, state.recorded, weight, tokens);
+    add_recorded(*file, *scope, analysis.recorded(), weight, tokens);
   }
   for (const auto& [goal, seeds] : reach.solve(kSeedsPerGoal, kSolverSteps)) {
     const cfg::Branch& branch = goal.file->graphs.branches[*goal.branch];
@@ -69,18 +69,15 @@ Tokens from_entry(Engine::State& state, const Request& request, Export& result) 
       corpus.add(seed);
     }
   }
-  corpus.add(state.recorded);
+  corpus.add(analysis.recorded());
   if (request.wants_corpus) result.corpus = corpus.inputs();
   return tokens;
 }
 
 // A file has a workspace of its own, so files run in parallel and their memory does not add up.
-Tokens from_file(Engine::State& state, const std::string& path, std::size_t steps,
+Tokens from_file(Analysis& analysis, const std::string& path, std::size_t steps,
                  std::vector<FileProblem>& problems) {
-  const Parsed parsed = state.contents.parsed(path);
-  Workspace workspace(state.tree, state.contents,
-                      search_path(path, import_hints(*parsed.module), state.tree.folder()),
-                      state.recorded);
+  Workspace workspace = analysis.new_workspace(analysis.search_path_of(path), analysis.recorded());
   const SourceFile& file = workspace.project.open(path);
   note_problems(file, problems);
   Readings readings;
@@ -91,7 +88,7 @@ Tokens from_file(Engine::State& state, const std::string& path, std::size_t step
   const double weight = is_test(path) ? kInTests : 1;
   for (const ir::Scope& scope : file.source.module->scopes) {
     reader.read(scope, weight);
-    add_recorded(file, scope, state.recorded, weight, tokens);
+    add_recorded(file, scope, analysis.recorded(), weight, tokens);
   }
   const SeedQuery query{.k = 1, .steps = std::min(steps / kGoalsPerShare, kStepsPerGoal)};
   Goals goals(workspace.project);
@@ -124,19 +121,19 @@ std::vector<std::size_t> shares_of(const std::vector<std::string>& files) {
   return sizes;
 }
 
-Tokens from_source(Engine::State& state, Export& result) {
-  state.read_logs();
-  const std::vector<std::string>& files = state.scanned().files;
+Tokens from_source(Analysis& analysis, Export& result) {
+  analysis.recorded();  // Read here, and not by each job.
+  const std::vector<std::string>& files = analysis.files();
   const std::vector<std::size_t> shares = shares_of(files);
   std::vector<Tokens> found(files.size());
   std::vector<std::vector<FileProblem>> problems(files.size());
   in_parallel(files.size(), [&](std::size_t i) {
     const auto fail = [&](const std::string& why) {
-      problems[i].push_back(
-          {state.tree.relative(files[i]), 0, printable("It could not be analysed: " + why + '.')});
+      problems[i].push_back({analysis.tree().relative(files[i]), 0,
+                             printable("It could not be analysed: " + why + '.')});
     };
     try {
-      found[i] = from_file(state, files[i], shares[i], problems[i]);
+      found[i] = from_file(analysis, files[i], shares[i], problems[i]);
     } catch (const Unsupported& unsupported) {
       fail(unsupported.what);
     } catch (const Raised& raised) {
@@ -158,11 +155,10 @@ Export export_for(Engine& engine, const Request& request) {
     throw UsageError("A corpus holds the inputs of one function; name it with --entry.");
   }
   Export result;
-  Engine::State& state = engine.state();
-  state.in_loop([&] {
-    secrets::screen_recorded(state);
-    const Tokens tokens =
-        request.entry.empty() ? from_source(state, result) : from_entry(state, request, result);
+  engine.read(Engine::Look::kIfDue, [&](Analysis& analysis) {
+    analysis.withhold_secrets();
+    const Tokens tokens = request.entry.empty() ? from_source(analysis, result)
+                                                : from_entry(analysis, request, result);
     write_dictionary(tokens.ranked(), request, result);
   });
   return result;

@@ -59,19 +59,19 @@ const ir::Scope* scope_at(const ir::Module& module, std::uint32_t line, bool any
   return found;
 }
 
-const SourceFile& open(Engine::State& state, const std::string& path) {
-  return state.workspace_for(path).project.open(path);
+const SourceFile& open(Analysis& analysis, const std::string& path) {
+  return analysis.workspace_for(path).project.open(path);
 }
 
-Subject at_place(Engine::State& state, const std::string& target, bool any_line) {
+Subject at_place(Analysis& analysis, const std::string& target, bool any_line) {
   const TargetName name = parse_target(target);
   try {
-    const Aim& aim = state.aim(target);
+    const Aim& aim = analysis.aim(target);
     return {aim.file, decision(aim.target, name.line)};
   } catch (const UsageError&) {
     if (!name.id.empty() || name.column) throw;
-    const std::string path = state.tree.named(name.file);
-    const SourceFile& file = open(state, path);
+    const std::string path = analysis.tree().named(name.file);
+    const SourceFile& file = open(analysis, path);
     const ir::Scope* scope = scope_at(*file.source.module, name.line, any_line);
     if (scope == nullptr) throw;
     return {path, whole_scope(file, *scope)};
@@ -79,9 +79,9 @@ Subject at_place(Engine::State& state, const std::string& target, bool any_line)
 }
 
 // The last definition of that name wins, as in Python.
-Subject at_function(Engine::State& state, const std::string& given, const std::string& name) {
-  const std::string path = state.tree.named(given);
-  const SourceFile& file = open(state, path);
+Subject at_function(Analysis& analysis, const std::string& given, const std::string& name) {
+  const std::string path = analysis.tree().named(given);
+  const SourceFile& file = open(analysis, path);
   const auto& scopes = file.source.module->scopes;
   const auto found = std::ranges::find(scopes.rbegin(), scopes.rend(), name, &ir::Scope::qualified);
   if (found != scopes.rend()) return {path, whole_scope(file, *found)};
@@ -93,20 +93,21 @@ Subject at_function(Engine::State& state, const std::string& given, const std::s
 
 }  // namespace
 
-Subject find_subject(Engine::State& state, const std::string& target, bool any_line) {
+Subject find_subject(Analysis& analysis, const std::string& target, bool any_line) {
   if (target.empty()) return {};
-  const bool exists = disk::exists(target) || disk::exists(disk::join(state.tree.folder(), target));
+  const bool exists =
+      disk::exists(target) || disk::exists(disk::join(analysis.tree().folder(), target));
   const std::size_t colon = target.rfind(':');
   const bool is_id = target.size() == cfg::kIdLength &&
                      target.find_first_not_of("0123456789abcdef") == std::string::npos;
   if (exists || (!is_id && (colon == std::string::npos || target.ends_with(".py")))) {
-    return {state.tree.named(target)};
+    return {analysis.tree().named(target)};
   }
   if (is_id || colon == 0 ||
       target.find_first_not_of("-0123456789", colon + 1) == std::string::npos) {
-    return at_place(state, target, any_line);
+    return at_place(analysis, target, any_line);
   }
-  return at_function(state, target.substr(0, colon), target.substr(colon + 1));
+  return at_function(analysis, target.substr(0, colon), target.substr(colon + 1));
 }
 
 }  // namespace branchseed::inspection

@@ -11,6 +11,6 @@ struct Subject {
 };
 
 // A line means its decision, or else its function; see Request::any_line. Throws UsageError.
-Subject find_subject(Engine::State& state, const std::string& target, bool any_line);
+Subject find_subject(Analysis& analysis, const std::string& target, bool any_line);
 
 }  // namespace branchseed::inspection

@@ -18,33 +18,34 @@ namespace branchseed::inspection {
 namespace {
 
 // What the index and the store know, without a parse.
-FileView outline(const Engine::State& state, const Index::Entry& entry, const Inspection& whole) {
-  FileView view{.file = state.tree.relative(entry.file)};
+FileView outline(Analysis& analysis, const Index::Entry& entry, const Inspection& whole) {
+  FileView view{.file = analysis.tree().relative(entry.file)};
   for (const ir::Problem& problem : entry.summary.problems) {
     view.problems.push_back({view.file, problem.line, printable(problem.message)});
   }
   for (const BranchSummary& summary : entry.summary.branches) {
     view.focus.branches.push_back(static_cast<cfg::BranchIndex>(view.branches.size()));
-    BranchView& branch = view.branches.emplace_back(BranchView{state.describe(entry, summary)});
+    BranchView& branch = view.branches.emplace_back(BranchView{analysis.describe(entry, summary)});
     branch.gate = summary.gate;
-    branch.withheld = state.recorded.withheld(summary.id);
+    branch.withheld = analysis.recorded().withheld(summary.id);
     for (const bool value : {true, false}) {
       OutcomeView& outcome = branch.outcomes[value];
-      for (const std::string& context : state.recorded.contexts_that_took(summary.id, value)) {
+      for (const std::string& context : analysis.recorded().contexts_that_took(summary.id, value)) {
         outcome.contexts.push_back(static_cast<std::uint32_t>(
             std::ranges::lower_bound(whole.contexts, context) - whole.contexts.begin()));
       }
-      outcome.taken = whole.context ? state.recorded.taken(summary.id, value, *whole.context)
-                                    : state.recorded.taken(summary.id, value);
+      outcome.taken = whole.context ? analysis.recorded().taken(summary.id, value, *whole.context)
+                                    : analysis.recorded().taken(summary.id, value);
       outcome.exemption = summary.exemptions[value];
       outcome.possible =
           summary.is_goal(value) ||
           (outcome.exemption == pools::Exemption::kImpossible && !outcome.contexts.empty());
-      const std::vector<std::string> once = state.recorded.stale_contexts(summary.id, value);
+      const std::vector<std::string> once = analysis.recorded().stale_contexts(summary.id, value);
       outcome.stale =
           outcome.is_open() &&
           (whole.context ? std::ranges::binary_search(once, *whole.context) : !once.empty());
-      outcome.presumed = outcome.possible && outcome.taken && state.auditor.is_presumed(summary.id);
+      outcome.presumed =
+          outcome.possible && outcome.taken && analysis.auditor().is_presumed(summary.id);
     }
   }
   return view;
@@ -75,24 +76,22 @@ void add_pools(Project& project, const SourceFile& file, const pools::DynamicPoo
   }
 }
 
-Inspection assemble(Engine::State& state, const Request& request) {
-  state.look_again();
-  state.read_logs();
-  Inspection whole{.contexts = state.recorded.contexts(), .context = request.context};
-  if (request.context && !state.recorded.has_context(*request.context)) {
+Inspection assemble(Analysis& analysis, const Request& request) {
+  Inspection whole{.contexts = analysis.recorded().contexts(), .context = request.context};
+  if (request.context && !analysis.recorded().has_context(*request.context)) {
     throw UsageError(no_such_context(*request.context, whole.contexts));
   }
-  const Subject subject = find_subject(state, request.target, request.any_line);
-  const std::vector<const Index::Entry*> entries = state.entries(subject.file);
-  secrets::Screen& screen = secrets::screen_of(state);
+  const Subject subject = find_subject(analysis, request.target, request.any_line);
+  const std::vector<const Index::Entry*> entries = analysis.entries_of(subject.file);
+  secrets::Screen& screen = analysis.screen();
   if (subject.focus) screen.keep_to(subject.file);
-  if (request.depth > Depth::kGraphs) secrets::screen_recorded(state);
+  if (request.depth > Depth::kGraphs) analysis.withhold_secrets();
   for (const std::string& name : whole.contexts)
     whole.masked_contexts.push_back(screen.masked(name));
 
   std::size_t taken = 0;
   for (const Index::Entry* entry : entries) {
-    FileView& view = whole.files.emplace_back(outline(state, *entry, whole));
+    FileView& view = whole.files.emplace_back(outline(analysis, *entry, whole));
     if (subject.focus) view.focus = *subject.focus;
     for (const BranchView& branch : view.branches) {
       taken += branch.info.taken_true + branch.info.taken_false;
@@ -102,12 +101,12 @@ Inspection assemble(Engine::State& state, const Request& request) {
   if (request.depth == Depth::kOutcomes) return whole;
 
   const pools::DynamicPools nothing;
-  const pools::DynamicPools& values = request.values ? state.recorded : nothing;
+  const pools::DynamicPools& values = request.values ? analysis.recorded() : nothing;
   const Selection selection{whole.contexts, request.context, request.every_context, taken};
   Counter read(request.reading, entries.size());
   in_parallel(entries.size(), [&](std::size_t i) {
     FileView& view = whole.files[i];
-    Project project(state.tree, state.contents, search_path_of(state, *entries[i]));
+    Project project = analysis.new_project(search_path_of(analysis, *entries[i]));
     const std::string failure = failure_of([&] {
       const SourceFile& file = open_indexed(project, *entries[i]);
       add_graphs(file, view);
@@ -120,7 +119,7 @@ Inspection assemble(Engine::State& state, const Request& request) {
     }
     read.step();
   });
-  if (request.depth != Depth::kGraphs) add_suggestions(state, entries, values, request, whole);
+  if (request.depth != Depth::kGraphs) add_suggestions(analysis, entries, values, request, whole);
   return whole;
 }
 
@@ -172,8 +171,8 @@ Tally Inspection::tally() const {
 
 Inspection inspect(Engine& engine, const Request& request) {
   Inspection result;
-  Engine::State& state = engine.state();
-  state.in_loop([&] { result = assemble(state, request); });
+  engine.read(Engine::Look::kNow,
+              [&](Analysis& analysis) { result = assemble(analysis, request); });
   return result;
 }
 

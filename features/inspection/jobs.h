@@ -10,8 +10,8 @@
 
 namespace branchseed::inspection {
 
-inline SearchPath search_path_of(const Engine::State& state, const Index::Entry& entry) {
-  return search_path(entry.file, entry.summary.hints, state.tree.folder());
+inline SearchPath search_path_of(const Analysis& analysis, const Index::Entry& entry) {
+  return search_path(entry.file, entry.summary.hints, analysis.tree().folder());
 }
 
 // The file, with the branches that its entry lists.

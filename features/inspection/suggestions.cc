@@ -101,7 +101,7 @@ std::string import_for(const Suggestion& suggestion, const std::string& module,
 
 }  // namespace
 
-void add_suggestions(Engine::State& state, const std::vector<const Index::Entry*>& entries,
+void add_suggestions(Analysis& analysis, const std::vector<const Index::Entry*>& entries,
                      const pools::DynamicPools& recorded, const Request& request,
                      Inspection& inspection) {
   const std::vector<GoalRef> goals = affordable_goals(request, inspection);
@@ -110,7 +110,7 @@ void add_suggestions(Engine::State& state, const std::vector<const Index::Entry*
   in_parallel(jobs.size(), [&](std::size_t i) {
     const Index::Entry& entry = *entries[jobs[i].front().file];
     FileView& view = inspection.files[jobs[i].front().file];
-    Workspace workspace(state.tree, state.contents, search_path_of(state, entry), recorded);
+    Workspace workspace = analysis.new_workspace(search_path_of(analysis, entry), recorded);
     const SourceFile* file = nullptr;
     ir::Names globals;
     const std::string unopened = failure_of([&] {

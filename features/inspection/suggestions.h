@@ -7,7 +7,7 @@
 namespace branchseed::inspection {
 
 // `entries` are those of the inspection's files, which must have been diagnosed.
-void add_suggestions(Engine::State& state, const std::vector<const Index::Entry*>& entries,
+void add_suggestions(Analysis& analysis, const std::vector<const Index::Entry*>& entries,
                      const pools::DynamicPools& recorded, const Request& request,
                      Inspection& inspection);
 

@@ -89,13 +89,13 @@ struct Application::State {
     std::size_t draws = 0;
   };
 
-  void find_operations();
+  void find_operations(Analysis& analysis);
   Place& place(std::size_t operation) {
     if (operation >= places.size()) throw UsageError("There is no such operation.");
     return places[operation];
   }
 
-  Engine::State& engine;
+  Engine& engine;
   std::deque<Part> parts;
   std::vector<Operation> operations;
   std::vector<Place> places;
@@ -104,20 +104,18 @@ struct Application::State {
   std::size_t drawn = 0;
 };
 
-void Application::State::find_operations() {
+void Application::State::find_operations(Analysis& analysis) {
   std::map<SearchPath, std::pair<std::vector<std::string>, bool>> groups;
-  for (const std::string& file : engine.scanned().files) {
-    const Parsed parsed = engine.contents.parsed(file);
-    if (file != engine.tree.source() && is_test(engine.tree.relative(file))) continue;
-    auto& [files, has_routes] =
-        groups[search_path(file, import_hints(*parsed.module), engine.tree.folder())];
+  for (const std::string& file : analysis.files()) {
+    const Parsed parsed = analysis.parsed(file);
+    if (file != analysis.tree().source() && is_test(analysis.tree().relative(file))) continue;
+    auto& [files, has_routes] = groups[analysis.search_path_of(file)];
     files.push_back(file);
     has_routes |= imports_framework(*parsed.module);
   }
   for (const auto& [path, group] : groups) {
     if (!group.second) continue;
-    parts.emplace_back(std::make_unique<Site>(engine.tree, engine.contents, path, group.first),
-                       engine.recorded);
+    parts.emplace_back(std::make_unique<Site>(analysis, path, group.first), analysis.recorded());
   }
   // A router that one search path leaves unmounted may be mounted along another.
   for (const bool is_mounted : {true, false}) {
@@ -141,11 +139,8 @@ void Application::State::find_operations() {
   }
 }
 
-Application::Application(Engine& engine) : state_(std::make_unique<State>(engine.state())) {
-  state_->engine.in_loop([&] {
-    state_->engine.look_again();
-    state_->find_operations();
-  });
+Application::Application(Engine& engine) : state_(std::make_unique<State>(engine)) {
+  engine.read(Engine::Look::kNow, [&](Analysis& analysis) { state_->find_operations(analysis); });
 }
 
 Application::~Application() = default;
@@ -154,7 +149,7 @@ const std::vector<Operation>& Application::operations() const { return state_->o
 
 void Application::describe(std::size_t operation, std::string_view schemas,
                            std::string_view given) {
-  state_->engine.in_loop([&] {
+  state_->engine.read(Engine::Look::kIfDue, [&](Analysis&) {
     const State::Place& place = state_->place(operation);
     place.part->planner.describe(place.route, object_from(schemas, "The schemas"),
                                  object_from(given, "What is given"));
@@ -163,8 +158,8 @@ void Application::describe(std::size_t operation, std::string_view schemas,
 
 std::vector<Request> Application::requests(std::size_t operation) {
   std::vector<Request> requests;
-  state_->engine.in_loop([&] {
-    state_->engine.read_logs();
+  state_->engine.read(Engine::Look::kIfDue, [&](Analysis& analysis) {
+    analysis.recorded();
     const State::Place& place = state_->place(operation);
     Planner& planner = place.part->planner;
     planner.learn(place.route);
@@ -203,8 +198,8 @@ std::vector<Vocabulary> Application::vocabularies(std::size_t operation) {
       vocabulary.goals.push_back(tie_of(hit));
     }
   };
-  state_->engine.in_loop([&] {
-    state_->engine.read_logs();
+  state_->engine.read(Engine::Look::kIfDue, [&](Analysis& analysis) {
+    analysis.recorded();
     const State::Place& place = state_->place(operation);
     Planner& planner = place.part->planner;
     for (const std::size_t id : planner.requests(place.route)) {
@@ -239,13 +234,16 @@ std::vector<Vocabulary> Application::vocabularies(std::size_t operation) {
 
 std::optional<Draw> Application::draw(std::size_t operation, bool again) {
   std::optional<Draw> draw;
-  state_->engine.in_loop([&] {
-    State::Place& place = state_->place(operation);
+  bool learns = false;
+  state_->engine.read(Engine::Look::kNever, [&](Analysis&) {
+    const std::size_t draws = ++state_->place(operation).draws;
+    learns = std::has_single_bit(draws) || draws % kLongestGap == 0;
+  });
+  state_->engine.read(learns ? Engine::Look::kNow : Engine::Look::kIfDue, [&](Analysis& analysis) {
+    const State::Place& place = state_->place(operation);
     Planner& planner = place.part->planner;
-    ++place.draws;
-    if (std::has_single_bit(place.draws) || place.draws % kLongestGap == 0) {
-      state_->engine.look_again();
-      state_->engine.read_logs();
+    if (learns) {
+      analysis.recorded();
       planner.learn(place.route);
     }
     std::optional<RequestQueue::Queued> queued = place.part->queue.next(place.route, again);
@@ -262,7 +260,7 @@ std::optional<Draw> Application::draw(std::size_t operation, bool again) {
 
 void Application::answered(std::size_t operation, std::optional<std::size_t> draw, int status,
                            std::string_view sent, std::string_view returned) {
-  state_->engine.in_loop([&] {
+  state_->engine.read(Engine::Look::kIfDue, [&](Analysis&) {
     const State::Place& place = state_->place(operation);
     const auto found = state_->draws.find(draw.value_or(0));
     const bool is_ours = found != state_->draws.end() && found->second.first == operation;

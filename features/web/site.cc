@@ -92,9 +92,8 @@ const Function* innermost(const Value& view) {
 
 }  // namespace
 
-Site::Site(SourceTree& tree, Contents& contents, const SearchPath& path,
-           const std::vector<std::string>& files)
-    : project_(tree, contents, path) {
+Site::Site(Analysis& analysis, const SearchPath& path, const std::vector<std::string>& files)
+    : project_(analysis.new_project(path)) {
   sources_.introduce(program_);
   for (const std::string& file : files) program_.load(project_.open(file).source);
   load_imports();

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/project/project.h"
+#include "engine/analysis.h"
 #include "evaluator/calls.h"
 #include "features/web/models.h"
 
@@ -27,8 +27,7 @@ struct Route {
 class Site {
  public:
   // `files` are absolute, and under the first folder of the search path.
-  Site(SourceTree& tree, Contents& contents, const SearchPath& path,
-       const std::vector<std::string>& files);
+  Site(Analysis& analysis, const SearchPath& path, const std::vector<std::string>& files);
 
   const std::vector<Route>& routes() const { return routes_; }
   evaluator::Program& program() { return program_; }

@@ -1,5 +1,5 @@
 // The filter for secrets, for the code that writes tests.
-#include "engine/screen.h"
+#include "engine/engine.h"
 #include "engine/secrets/pairs.h"
 #include "python/native/bindings.h"
 
@@ -15,7 +15,7 @@ bool is_secret(const std::string& name, const std::string& text) {
 
 void bind_secrets(nb::module_& module) {
   module.def("is_secret", is_secret, nb::arg("name"), nb::arg("text"));
-  module.def("screen_recorded", nb::overload_cast<Engine&>(secrets::screen_recorded),
+  module.def("withhold_secrets", &Engine::withhold_secrets,
              nb::call_guard<nb::gil_scoped_release>());
 }
 

@@ -98,7 +98,7 @@ def explore(
     with Sandbox(setup) as sandbox:
         file = sandbox.loaded.file
         engine = Engine(setup.source or file, options.store or None)
-        _native.screen_recorded(engine._native)
+        _native.withhold_secrets(engine._native)
         branches = engine.branches(file)
         catalog = variant.catalog(sandbox.catalog())
         if not any(action.spans for action in catalog.actions.values()):

@@ -62,7 +62,7 @@ class Seeder(SearchObserver):
         engine = Engine(self._source, self._store or None)
         if not engine._native.probes(file):
             engine = Engine(file, self._store or None)
-        _native.screen_recorded(engine._native)
+        _native.withhold_secrets(engine._native)
         return engine
 
 
