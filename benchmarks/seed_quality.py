@@ -15,10 +15,10 @@ from pathlib import Path
 import corpus
 
 from branchseed import Branch, Engine, Seed
-from branchseed.explore.cases import Script
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Result, Setup
+from branchseed.generation.cases import Script
 
 _TOP = 3
 _SHOWN_LENGTH = 300

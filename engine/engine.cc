@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/analysis.h"
+#include "engine/entry_lookup.h"
 #include "engine/secrets/notice.h"
 #include "pools/log.h"
 #include "value/printable.h"
@@ -124,12 +125,15 @@ std::vector<FileProblem> Engine::problems(std::string_view file) {
   return result;
 }
 
-SeedReply Engine::seeds(std::string_view target, bool outcome, const SeedQuery& query) {
+SeedReply Engine::seeds(std::string_view target, bool outcome, const SeedQuery& query,
+                        const std::string& entry) {
   SeedReply reply;
   read(Look::kIfDue, [&](Analysis& analysis) {
     const Aim& aim = analysis.aim(target);
     analysis.recorded();
-    reply = aim.workspace->seeder.serve(aim.towards(outcome), query);
+    Target goal = aim.towards(outcome);
+    goal.entry = find_entry(analysis, entry, &aim).entry;
+    reply = aim.workspace->seeder.serve(goal, query);
     secrets::mention_withheld(aim.target, analysis.recorded_, reply);
   });
   return reply;
@@ -150,16 +154,26 @@ std::vector<std::string> Engine::entries(std::string_view target) {
   return result;
 }
 
-std::vector<std::string> Engine::global_pool(std::string_view file) {
+std::vector<Value> Engine::global_pool(std::string_view file) {
   if (file.empty() && source() == source_folder()) {
     throw UsageError("A global pool belongs to one module; name its file.");
   }
-  std::vector<std::string> result;
+  std::vector<Value> result;
   read(Look::kIfDue, [&](Analysis& analysis) {
     const std::string path = file.empty() ? source() : analysis.tree_.named(file);
     analysis.recorded();
     Workspace& workspace = analysis.workspace_for(path);
     result = workspace.seeder.global_pool(workspace.project.open(path));
+  });
+  return result;
+}
+
+std::vector<Value> Engine::static_pool(std::string_view target) {
+  std::vector<Value> result;
+  read(Look::kIfDue, [&](Analysis& analysis) {
+    const Aim& aim = analysis.aim(target);
+    result = aim.workspace->seeder.static_pool(*aim.target.file, single_outcome(aim.target).branch);
+    std::erase_if(result, [](const Value& value) { return holds_object(value); });
   });
   return result;
 }

@@ -13,6 +13,7 @@
 
 #include "engine/system/threads.h"
 #include "solver/seed.h"
+#include "value/value.h"
 
 namespace branchseed {
 
@@ -110,14 +111,19 @@ class Engine {
   // Why the file, or any file, was skipped or read in part.
   std::vector<FileProblem> problems(std::string_view file = {});
 
-  SeedReply seeds(std::string_view target, bool outcome, const SeedQuery& query);
+  // `entry` says whose inputs, as entry_lookup.h reads it. By default they are the branch's own
+  // function's or, where that cannot be called, those of the one around it.
+  SeedReply seeds(std::string_view target, bool outcome, const SeedQuery& query,
+                  const std::string& entry = {});
   // While this stays the same, seeds() answers a request as it did before. It never waits: 0 means
   // that the engine is busy, or due to look at the disk.
   std::uint64_t generation();
   // The functions and methods of the target's file from which it may be reached, nearest first.
   std::vector<std::string> entries(std::string_view target);
-  // The baseline for a file, as Python expressions.
-  std::vector<std::string> global_pool(std::string_view file);
+  // The baseline for a file. Each value has a to_source().
+  std::vector<Value> global_pool(std::string_view file);
+  // Of a target that names one branch: those of its values that hold no object.
+  std::vector<Value> static_pool(std::string_view target);
 
   // The goals that are not taken yet, and that either no other goal controls, or one that is taken.
   std::vector<Goal> goals(std::string_view file = {});

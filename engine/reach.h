@@ -18,8 +18,7 @@ struct Solved {
 // Use it inside Engine::read().
 class Reach {
  public:
-  // `entry` is FUNCTION or CLASS.METHOD, by itself or after "PACKAGE.MODULE:" or "FILE:". A class
-  // stands for its constructor. Throws UsageError unless it names just one function.
+  // See entry_lookup.h.
   Reach(Analysis& analysis, std::string_view entry);
   // The function of that file whose definition spans the line and has that name. If there is none,
   // it reaches nothing.

@@ -35,7 +35,7 @@ void each_change(const ir::Block& block, const std::function<void(const ir::Expr
       visit(expr);
     }
   };
-  each_statement(block, [&](const ir::Stmt& statement) {
+  ir::each_statement(block, [&](const ir::Stmt& statement) {
     if (const auto* assign = statement.as<ir::Assign>()) {
       for (const ir::Expr* each : assign->targets) target(*each);
     } else if (const auto* update = statement.as<ir::AugAssign>()) {
@@ -44,7 +44,7 @@ void each_change(const ir::Block& block, const std::function<void(const ir::Expr
       for (const ir::Expr* each : removal->targets) target(*each);
     }
   });
-  each_expression(block, [&](const ir::Expr& expr) {
+  ir::each_expression(block, [&](const ir::Expr& expr) {
     const auto* call = expr.as<ir::Call>();
     const auto* method = call != nullptr ? call->callee->as<ir::Attribute>() : nullptr;
     if (method != nullptr && is_mutator(method->name)) target(*method->object);
@@ -84,7 +84,7 @@ ReceiverUse receiver_use(const ir::Scope& method) {
   each_change(method.body, [&](const ir::Expr& changed) {
     if (const ir::Attribute* attribute = on_receiver(changed)) use.changed.insert(attribute->name);
   });
-  each_expression(method.body, [&](const ir::Expr& expr) {
+  ir::each_expression(method.body, [&](const ir::Expr& expr) {
     const auto* call = expr.as<ir::Call>();
     const ir::Attribute* callee = call != nullptr ? on_receiver(*call->callee) : nullptr;
     if (callee != nullptr) use.called.insert(callee->name);

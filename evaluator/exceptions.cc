@@ -55,13 +55,13 @@ bool probes_outside(Interpreter& vm, Frame& frame, const ir::Try& node) {
   bool asks = false;
   for (const ir::Handler& handler : node.handlers) {
     if (handler.type == nullptr || frame.module->is_model) continue;
-    each_expression(*handler.type, [&](const ir::Expr& expr) {
+    ir::each_expression(*handler.type, [&](const ir::Expr& expr) {
       asks |= expr.as<ir::Name>() != nullptr && expr.as<ir::Name>()->id == "AttributeError";
     });
   }
   if (!asks) return false;
   bool found = false;
-  each_expression(node.body, [&](const ir::Expr& expr) {
+  ir::each_expression(node.body, [&](const ir::Expr& expr) {
     if (expr.as<ir::Attribute>() == nullptr) return;
     const Value value = vm.program.resolve(*frame.module, expr);
     found |= value.as<External>() != nullptr && is_mystery(value);

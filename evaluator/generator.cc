@@ -12,19 +12,20 @@ bool has_cleanup(const ir::Scope& scope, ir::NodeId paused_at) {
   const auto catches_exit = [](const ir::Handler& handler) {
     bool found = handler.type == nullptr;
     if (found) return found;
-    each_expression(*handler.type, [&](const ir::Expr& expr) {
+    ir::each_expression(*handler.type, [&](const ir::Expr& expr) {
       const auto* name = expr.as<ir::Name>();
       found |= name != nullptr && (name->id == "GeneratorExit" || name->id == "BaseException");
     });
     return found;
   };
   bool found = false;
-  each_statement(scope.body, [&](const ir::Stmt& statement) {
+  ir::each_statement(scope.body, [&](const ir::Stmt& statement) {
     const auto* guarded = statement.as<ir::Try>();
     if (statement.as<ir::With>() != nullptr ||
         (guarded != nullptr &&
          (!guarded->finally.empty() || std::ranges::any_of(guarded->handlers, catches_exit)))) {
-      each_statement({&statement}, [&](const ir::Stmt& inner) { found |= inner.id == paused_at; });
+      ir::each_statement({&statement},
+                         [&](const ir::Stmt& inner) { found |= inner.id == paused_at; });
     }
   });
   return found;

@@ -19,7 +19,7 @@ struct Imported {
 
 std::vector<Imported> imports_of(const ModuleSource& source) {
   std::vector<Imported> found;
-  each_statement(source.module->top().body, [&](const ir::Stmt& statement) {
+  ir::each_statement(source.module->top().body, [&](const ir::Stmt& statement) {
     if (const auto* plain = statement.as<ir::Import>()) {
       for (const ir::Alias& alias : plain->names) {
         const std::string top = alias.name.substr(0, alias.name.find('.'));
@@ -60,7 +60,7 @@ void add_patches(Loader& loader, const ir::Block& body, const std::vector<Import
     }
   };
   each_change(body, [&](const ir::Expr& changed) { add(dotted_name(imports, changed)); });
-  each_expression(body, [&](const ir::Expr& expr) {
+  ir::each_expression(body, [&](const ir::Expr& expr) {
     const auto* call = expr.as<ir::Call>();
     const auto* callee = call != nullptr ? call->callee->as<ir::Name>() : nullptr;
     if (callee == nullptr || callee->id != "setattr" || call->args.size() != 3) return;

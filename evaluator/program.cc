@@ -83,7 +83,7 @@ Value Program::external(std::string_view name) {
   if (found == externals_.end()) {
     const std::string canonical = canonical_name(name);
     Value value = canonical != name ? external(canonical) : describe_external(canonical);
-    if (standard_ != nullptr && canonical == name && value.as<External>() != nullptr &&
+    if (canonical == name && value.as<External>() != nullptr &&
         !is_modelled(*this, *value.as<External>())) {
       value = from_standard_source(canonical).value_or(value);
     }
@@ -103,10 +103,10 @@ Module& Program::load_model(const ModuleSource& source) {
 
 std::optional<Value> Program::from_standard_source(const std::string& name) {
   const std::size_t dot = name.rfind('.');
-  if (standard_ == nullptr || dot == std::string::npos) return std::nullopt;
+  if (dot == std::string::npos) return std::nullopt;
   const std::string owner = name.substr(0, dot);
-  if (!is_pure_module(owner) || standard_->find(name) != nullptr) return std::nullopt;
-  const ModuleSource* source = standard_->find(owner);
+  if (!is_pure_module(owner) || loader_.find_standard(name) != nullptr) return std::nullopt;
+  const ModuleSource* source = loader_.find_standard(owner);
   if (source == nullptr) return std::nullopt;
   module_value(*source).as<Module>()->is_standard = true;
   const Value* found = load_model(*source).frame->locals.find(name.substr(dot + 1));

@@ -19,9 +19,7 @@ namespace branchseed::evaluator {
 
 class Program {
  public:
-  // `standard` finds the source of the standard library, if that is to be read.
-  explicit Program(Loader& loader, Loader* standard = nullptr)
-      : loader_(loader), standard_(standard) {}
+  explicit Program(Loader& loader) : loader_(loader) {}
 
   // The module, with its body run.
   Module& load(const ModuleSource& source);
@@ -63,7 +61,6 @@ class Program {
   std::optional<Value> from_standard_source(const std::string& name);
 
   Loader& loader_;
-  Loader* standard_;
   std::map<const ModuleSource*, Value> modules_;
   std::map<std::string, Value, std::less<>> externals_;
   std::map<std::string, std::optional<Value>, std::less<>> models_;

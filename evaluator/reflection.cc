@@ -100,7 +100,7 @@ class Reader {
       return read_alias_in(vm_.program.import(pending->module), pending->name);
     }
     const ir::Expr* definition = nullptr;
-    each_statement(frame->scope->body, [&](const ir::Stmt& statement) {
+    ir::each_statement(frame->scope->body, [&](const ir::Stmt& statement) {
       if (const auto* alias = statement.as<ir::TypeAlias>(); alias && alias->name == name) {
         definition = alias->value;
       } else if (const auto* assign = statement.as<ir::Assign>(); assign && assign->value) {

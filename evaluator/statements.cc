@@ -214,7 +214,7 @@ Flow run_statement(Interpreter& vm, Frame& frame, const ir::Stmt& statement) {
 bool ends_import(const ir::Stmt& statement, const Value& exception) {
   const auto* error = exception.as<Instance>();
   bool refuses = error != nullptr && error->derives_from("ImportError");
-  each_statement({&statement}, [&](const ir::Stmt& inner) {
+  ir::each_statement({&statement}, [&](const ir::Stmt& inner) {
     refuses |= inner.as<ir::Assert>() != nullptr || inner.as<ir::Raise>() != nullptr;
   });
   return refuses;
@@ -231,12 +231,12 @@ void forget(Interpreter& vm, Frame& frame, const ir::Stmt& failed) {
   const auto unbind = [&](const ir::Expr& expr) {
     if (const auto* name = expr.as<ir::Name>()) frame.locals.set(name->id, {});
   };
-  each_expression({&failed}, [&](const ir::Expr& expr) {
+  ir::each_expression({&failed}, [&](const ir::Expr& expr) {
     const auto* name = expr.as<ir::Name>();
     const Value* value = name != nullptr ? frame.locals.find(name->id) : nullptr;
     if (value != nullptr && failed.as<ir::Assign>() == nullptr) vm.program.distrust(*value);
   });
-  each_statement({&failed}, [&](const ir::Stmt& statement) {
+  ir::each_statement({&failed}, [&](const ir::Stmt& statement) {
     if (const auto* assignment = statement.as<ir::Assign>()) {
       for (const ir::Expr* target : assignment->targets) unbind(*target);
     } else if (const auto* update = statement.as<ir::AugAssign>()) {

@@ -147,12 +147,12 @@ void unsettle_statement(Interpreter& vm, Frame& frame, const ir::Stmt& statement
       unsettle_module(vm, *frame.module);
     }
   });
-  each_expression(block, [&](const ir::Expr& expr) {
+  ir::each_expression(block, [&](const ir::Expr& expr) {
     if (const auto* call = expr.as<ir::Call>()) unsettle_call(vm, frame, *call);
     const auto* attribute = expr.as<ir::Attribute>();
     if (attribute != nullptr && attribute->name == "f_globals") unsettle_module(vm, *frame.module);
   });
-  each_statement(block, [&](const ir::Stmt& inner) {
+  ir::each_statement(block, [&](const ir::Stmt& inner) {
     if (const auto* definition = inner.as<ir::Define>()) unsettle(vm, frame, definition->binds);
     if (const auto* import = inner.as<ir::ImportFrom>()) {
       for (const ir::Alias& alias : import->names) {

@@ -26,6 +26,9 @@ class Loader {
   // Most modules that are imported are never looked into, so finding one can take two steps.
   virtual const ModuleSource* locate(std::string_view name) { return find(name); }
   virtual void read(const ModuleSource& /*located*/) {}
+
+  // The same for the source of the standard library.
+  virtual const ModuleSource* find_standard(std::string_view name) = 0;
 };
 
 }  // namespace branchseed

@@ -1,228 +1,302 @@
 #include "pools/static_pool.h"
 
 #include <algorithm>
-#include <deque>
 #include <set>
-#include <utility>
 
 #include "evaluator/library/regex_objects.h"
+#include "extractor/walk.h"
 #include "pools/globals.h"
+#include "value/capacity.h"
 #include "value/regex/generator.h"
 
 namespace branchseed::pools {
 namespace {
 
+using enum Relation;
 using evaluator::Class;
 using evaluator::External;
 
-constexpr std::size_t kMostValues = 64;
-constexpr std::size_t kMostDefinitions = 16;
 constexpr std::size_t kPatternSamples = 3;
+constexpr std::size_t kLongestPassed = 32;
 
-bool orders(ir::CompareOp op) { return op >= ir::CompareOp::kLt && op <= ir::CompareOp::kGe; }
+// What is passed to these goes out, and does not come in.
+constexpr std::string_view kOutputs[] = {
+    "debug",  "info",   "warn", "warning", "error",  "exception", "critical", "log",  "write",
+    "append", "extend", "add",  "insert",  "encode", "decode",    "format",   "join", "setdefault"};
 
-class Collector {
+bool is_length(const ir::Expr* expr) {
+  const auto* call = expr->as<ir::Call>();
+  const auto* name = call != nullptr ? call->callee->as<ir::Name>() : nullptr;
+  return name != nullptr && name->id == "len";
+}
+
+// Gives the sides of one expression their values.
+class Reader {
  public:
-  Collector(evaluator::Program& program, const ModuleSource& source, const cfg::Graph& graph)
-      : program_(program), source_(source), graph_(graph) {}
+  Reader(Constants& constants, const cfg::Graph& graph, const ir::Module& module)
+      : constants_(constants), graph_(graph), module_(module) {}
 
-  std::vector<std::string> pool_of(const cfg::Branch& branch) && {
-    if (branch.pattern != nullptr) {
-      visit(*branch.pattern);
-    } else if (branch.handler != nullptr) {
-      if (branch.handler->type != nullptr) visit(*branch.handler->type);
-    } else if (branch.condition == nullptr) {
-      visit(*branch.statement->as<ir::For>()->iterable);
-    } else {
-      visit(*branch.condition);
+  std::vector<Held> read(const ir::Expr& expr) && {
+    const Comparison comparison = comparison_of(expr);
+    if (expr.as<ir::Compare>() != nullptr && !is_fixed(expr)) read_chain(comparison);
+    if (const auto* item = expr.as<ir::Subscript>()) read_subscript(*item, comparison);
+    if (const auto* call = expr.as<ir::Call>(); call != nullptr && !call->args.empty()) {
+      read_call(*call, comparison);
     }
-    // Breadth first, so that the nearest definitions come first.
-    for (; !pending_.empty(); pending_.pop_front()) visit(*pending_.front());
-    if (pool_.empty() && branch.condition != nullptr && is_dotted(*branch.condition)) {
-      pool_ = {"True", "False"};
+    if (const auto* access = expr.as<ir::Attribute>()) {
+      for (const Value& value : values(*access->object)) {
+        if (value.as<regex::Pattern>() != nullptr) add(value, kPattern, *access->object);
+      }
     }
-    return std::move(pool_);
+    return std::move(held_);
   }
 
  private:
-  void add_text(const std::string& text) {
-    if (pool_.size() < kMostValues && std::ranges::find(pool_, text) == pool_.end()) {
-      pool_.push_back(text);
-    }
+  const Constants::Values& values(const ir::Expr& expr) { return constants_.of(graph_, expr); }
+
+  bool is_fixed(const ir::Expr& expr) {
+    if (is_dotted(expr)) return is_global(graph_, expr) && !values(expr).empty();
+    return expr.as<ir::Call>() == nullptr &&
+           std::ranges::all_of(ir::children(expr), [&](auto* child) { return is_fixed(*child); });
   }
 
-  void add_samples(const regex::Pattern& pattern) {
-    for (Text& sample : regex::fitting(pattern.regex(), {.limit = kPatternSamples})) {
-      add(Value::text(pattern.text().kind(), std::move(sample)));
-    }
+  void add(const Value& value, Relation relation, const ir::Expr& at) {
+    held_.push_back({value, relation, &at});
+  }
+  void add_all(const ir::Expr& expr, Relation relation) {
+    for (const Value& value : values(expr)) add(value, relation, expr);
   }
 
-  // A table stands for its members, which are taken whole.
-  void add(const Value& value, bool is_member = false) {
-    if (const auto* pattern = value.as<regex::Pattern>()) {
-      add_samples(*pattern);
-    } else if (const auto* type = value.as<Class>()) {
-      add_text(type->name);
-    } else if (const auto* outside = value.as<External>()) {
-      if (outside->is_class) add_text(outside->name);
-    } else if (const auto* instance = value.as<evaluator::Instance>()) {
-      add_member(*instance);
-    } else if (!is_member && (value.is_sequence() || value.is_table())) {
-      for (const Value& member : elements(value)) {
-        if (pool_.size() < kMostValues) add(member, true);
+  void read_chain(const Comparison& chain) {
+    const bool is_state = std::ranges::none_of(
+        chain.operands, [&](const ir::Expr* operand) { return values(*operand).empty(); });
+    for (const Comparison::Side& side : chain.sides) {
+      const ir::Expr& operand = *chain.operands[side.held];
+      const bool is_own = is_state && !is_fixed(operand) && is_fixed(*chain.operands[side.against]);
+      add_all(operand, is_own ? kOwn : side.relation);
+      const auto* binary = operand.as<ir::Binary>();
+      if (binary != nullptr && binary->rest.back().first == ir::BinaryOp::kAnd) {
+        add_all(*binary->rest.back().second, kMask);
       }
-    } else if (const std::optional<std::string> text = to_source(value)) {
-      add_text(*text);
+    }
+    const bool has_length = std::ranges::any_of(chain.operands, is_length);
+    for (Held& held : held_) {
+      held.is_length = has_length;
+      held.is_state = is_state;
     }
   }
 
-  void add_member(const evaluator::Instance& instance) {
-    const Class* type = instance.project_class();
-    if (type == nullptr || !type->is_enum) return;
-    for (const auto& [name, member] : type->members.entries()) {
-      if (member.as<evaluator::Instance>() == &instance) add_text(type->name + '.' + name);
+  void read_sides(const Comparison& comparison) {
+    for (const auto& [held, against, relation] : comparison.sides) {
+      if (is_fixed(*comparison.operands[against])) continue;
+      for (const Value& value : values(*comparison.operands[held])) {
+        // A position says nothing of the value there, but a key is part of the input.
+        if (!value.is_number()) add(value, relation, *comparison.operands[held]);
+      }
     }
   }
 
-  // `self.LIMIT` or `cls.LIMIT`, in a method of a class at the module's top level.
-  Value class_constant(const ir::Expr& expr) {
-    const ir::Scope& scope = graph_.scope();
-    const auto* access = expr.as<ir::Attribute>();
-    const auto* receiver = access != nullptr ? access->object->as<ir::Name>() : nullptr;
-    if (receiver == nullptr || scope.parameters.empty() ||
-        scope.parameters.front().name != receiver->id ||
-        scope.parent->type != ir::Scope::Type::kClass) {
-      return {};
-    }
-    const Value owner = program_.global(program_.load(source_), scope.parent->name);
-    const auto* type = owner.as<Class>();
-    const Value* found = type != nullptr ? type->find(access->name) : nullptr;
-    const bool is_constant = found != nullptr && !type->module->changing.contains(access->name);
-    return is_constant ? *found : Value();
-  }
-
-  // Unknown unless the source fixes it.
-  Value fold(const ir::Expr& expr) {
-    if (const auto* constant = expr.as<ir::Constant>()) return constant->value;
-    if (is_dotted(expr)) {
-      const Value value = is_global(graph_, expr) ? program_.resolve(program_.load(source_), expr)
-                                                  : class_constant(expr);
-      return is_fixed(program_, value) ? value : Value();
-    }
-    const auto apply = [](std::string_view name, const std::vector<Value>& operands) {
-      const auto is_plain = [](const Value& value) { return value.is_number() || value.is_text(); };
-      return std::ranges::all_of(operands, is_plain) ? library::call(name, operands) : Value();
+  void read_subscript(const ir::Subscript& item, const Comparison& comparison) {
+    const Constants::Values& tables = values(*item.object);
+    const auto is_by_position = [](const Value& table) {
+      return table.is_sequence() || table.is_text();
     };
-    const auto* unary = expr.as<ir::Unary>();
-    if (unary != nullptr && unary->op != ir::UnaryOp::kNot) {
-      return apply(ir::primitive(unary->op), {fold(*unary->operand)});
-    }
-    const auto* binary = expr.as<ir::Binary>();
-    if (binary == nullptr) return {};
-    Value result = fold(*binary->first);
-    for (const auto& [op, operand] : binary->rest) {
-      if (result.known()) result = apply(ir::primitive(op), {result, fold(*operand)});
-    }
-    return result;
-  }
-
-  // What fails to fold or to compile adds nothing.
-  void visit(const ir::Expr& expr) {
-    try {
-      if (const Value value = fold(expr); value.known()) return add(value);
-      visit_parts(expr);
-    } catch (const Raised&) {
-      return;
-    } catch (const Unsupported&) {
-      return;
-    }
-  }
-
-  void visit_parts(const ir::Expr& expr) {
-    if (expr.as<ir::Name>() != nullptr) {
-      for (const cfg::Definition* definition : graph_.reaching(expr)) {
-        if (definition->value != nullptr && followed_.size() < kMostDefinitions &&
-            followed_.insert(definition->value).second) {
-          pending_.push_back(definition->value);
-        }
+    if (const auto* type = tables.size() == 1 ? tables.front().as<Class>() : nullptr) {
+      for (const auto& member : type->members.entries()) {
+        add(Value::str(member.first), kEqual, *item.object);
       }
-    } else if (const auto* call = expr.as<ir::Call>()) {
-      visit_call(*call);
-    } else if (const auto* item = expr.as<ir::Subscript>()) {
-      visit(*item->object);
-      // A position says nothing of the value there, but a key is part of the input.
-      if (fold(*item->index).is_text()) visit(*item->index);
-    } else {
-      if (const auto* comparison = expr.as<ir::Compare>()) add_boundaries(*comparison);
-      for (const ir::Expr* child : ir::children(expr)) visit(*child);
+    } else if (std::ranges::none_of(tables, is_by_position)) {
+      read_sides(comparison);
     }
   }
 
-  void add_boundaries(const ir::Compare& comparison) {
-    const ir::Expr* left = comparison.first;
-    for (const auto& [op, right] : comparison.rest) {
-      for (const ir::Expr* side : {std::exchange(left, right), right}) {
-        const Value bound = orders(op) ? fold(*side) : Value();
-        if (!bound.is(Kind::kInt)) continue;
-        for (const int step : {0, -1, 1}) add(library::call("add", {bound, Value::integer(step)}));
+  void read_call(const ir::Call& call, const Comparison& comparison) {
+    const bool is_method = !comparison.sides.empty() && comparison.operands[0] != call.args[0];
+    if (!comparison.sides.empty() && !is_method) return read_sides(comparison);
+    for (const Value& callee : values(*call.callee)) {
+      if (const auto* outside = callee.as<External>()) return read_external(call, outside->name);
+      const auto* bound = callee.as<evaluator::BoundMethod>();
+      if (bound != nullptr && !is_fixed(*call.args.front())) {
+        add(bound->receiver, kSearched, *call.callee);  // As in `match = PATTERN.match`.
       }
+      const auto* type = callee.as<Class>();
+      if (type != nullptr && type->is_enum) add(callee, kTable, *call.callee);
     }
-  }
-
-  void visit_call(const ir::Call& call) {
-    const Value callee = fold(*call.callee);
-    const auto* outside = callee.as<External>();
-    const auto* type = callee.as<Class>();
-    std::span arguments(call.args);
-    if (outside != nullptr && outside->name.starts_with("re.") && outside->name != "re.escape" &&
-        !arguments.empty() && fold(*arguments.front()).is_text()) {
-      add(regex::Pattern::compile(fold(*arguments.front())));
-      arguments = arguments.subspan(1);
-    } else if (type != nullptr && type->is_enum) {
-      for (const auto& [name, member] : type->members.entries()) add(member);
-    }
-    for (const ir::Expr* argument : arguments) visit(*argument);
-    for (const ir::Keyword& keyword : call.keywords) visit(*keyword.value);
+    if (is_method) return read_sides(comparison);
     const auto* method = call.callee->as<ir::Attribute>();
-    if (method != nullptr && !callee.known()) visit(*method->object);
-  }
-
-  void visit(const ir::Patterns& patterns) {
-    for (const ir::Pattern* pattern : patterns) visit(*pattern);
-  }
-
-  void visit(const ir::Pattern& pattern) {
-    if (const auto* value = pattern.as<ir::MatchValue>()) {
-      visit(*value->value);
-    } else if (const auto* sequence = pattern.as<ir::MatchSequence>()) {
-      visit(sequence->items);
-    } else if (const auto* mapping = pattern.as<ir::MatchMapping>()) {
-      for (const ir::Expr* key : mapping->keys) visit(*key);
-      visit(mapping->values);
-    } else if (const auto* instance = pattern.as<ir::MatchClass>()) {
-      visit(*instance->type);
-      visit(instance->positional);
-      for (const auto& [name, part] : instance->keywords) visit(*part);
-    } else if (const auto* either = pattern.as<ir::MatchOr>()) {
-      visit(either->options);
-    } else if (const auto* as = pattern.as<ir::MatchAs>(); as != nullptr && as->pattern) {
-      visit(*as->pattern);
+    if (method == nullptr || std::ranges::count(kOutputs, method->name) == 0) {
+      for (const ir::Expr* argument : call.args) read_passed(*argument);
     }
   }
 
-  evaluator::Program& program_;
-  const ModuleSource& source_;
+  // A parser hands the words that it expects to helpers. Messages have blanks in them.
+  void read_passed(const ir::Expr& argument) {
+    // An attribute may be a table in a class's body, but its texts are mostly the object's state.
+    const bool is_constant = is_fixed(argument);
+    if (!is_constant && argument.as<ir::Attribute>() == nullptr) return;
+    for (const Value& value : values(argument)) {
+      const bool is_word = value.is_text() && value.text().size() <= kLongestPassed &&
+                           value.text().find(U' ') == Text::npos;
+      if ((is_constant && (is_word || value.is_number())) || value.is_table() ||
+          value.is_sequence() || value.as<regex::Pattern>() != nullptr) {
+        add(value, kPassed, argument);
+      }
+    }
+  }
+
+  void read_external(const ir::Call& call, const std::string& name) {
+    if (name == "getattr" && call.args.size() > 1) read_dispatch(*call.args[1]);
+    if (name.ends_with(".compare_digest") || name == "operator.eq" || name == "operator.contains") {
+      for (const ir::Expr* argument : call.args) add_all(*argument, kEqual);
+    }
+    if (!name.starts_with("re.") || name == "re.escape") return;
+    for (const Value& text : values(*call.args.front())) {
+      // Only this flag changes which words a pattern holds.
+      const bool is_verbose = text.is_text() && std::ranges::count(text.text(), U'\n') > 1;
+      try {
+        add(text.is_text() ? regex::Pattern::compile(text, is_verbose ? regex::kVerbose : 0) : text,
+            kPattern, *call.args.front());
+      } catch (const Unsupported&) {
+        continue;
+      } catch (const Raised&) {
+        continue;  // It was only a part of the pattern.
+      }
+    }
+  }
+
+  // `getattr(self, "do_" + word)` wants what follows "do_" in a method's name.
+  void read_dispatch(const ir::Expr& name) {
+    if (is_fixed(name)) return;
+    std::string prefix;
+    ir::each_expression(name, [&](const ir::Expr& part) {
+      for (const Value& value : values(part)) {
+        if (prefix.empty() && value.is(Kind::kStr)) prefix = to_utf8(value.text());
+      }
+    });
+    prefix.resize(std::min(prefix.size(), prefix.find_first_of("%{")));
+    for (const ir::Scope& scope : module_.scopes) {
+      if (!prefix.empty() && scope.name.starts_with(prefix)) {
+        add(Value::str(std::string_view(scope.name).substr(prefix.size())), kEqual, name);
+      }
+    }
+  }
+
+  Constants& constants_;
   const cfg::Graph& graph_;
-  std::vector<std::string> pool_;
-  std::set<const ir::Expr*> followed_;
-  std::deque<const ir::Expr*> pending_;
+  const ir::Module& module_;
+  std::vector<Held> held_;
 };
+
+std::optional<std::string> text_of(const Value& value) {
+  if (const auto* type = value.as<Class>()) return type->name;
+  if (const auto* outside = value.as<External>()) {
+    return outside->is_class ? std::optional(outside->name) : std::nullopt;
+  }
+  const auto* instance = value.as<evaluator::Instance>();
+  const Class* type = instance != nullptr ? instance->project_class() : nullptr;
+  if (type == nullptr) return to_source(value);
+  for (const auto& [name, member] : type->members.entries()) {
+    if (member.as<evaluator::Instance>() == instance) return type->name + '.' + name;
+  }
+  return std::nullopt;
+}
+
+// The single values that a held one stands for.
+std::vector<Value> values_of(const Held& held) {
+  const Value& value = held.value;
+  std::vector<Value> values;
+  const auto* type = value.as<Class>();
+  if (const auto* pattern = value.as<regex::Pattern>()) {
+    for (Text& sample : regex::fitting(pattern->regex(), {.limit = kPatternSamples})) {
+      values.push_back(Value::text(pattern->text().kind(), std::move(sample)));
+    }
+  } else if (type != nullptr && type->is_enum && held.relation == kTable) {
+    for (const auto& member : type->members.entries()) values.push_back(member.second);
+  } else if (value.is_sequence() || value.is_table()) {
+    values = elements(value);
+  } else if (held.relation == kBound && value.is(Kind::kInt)) {
+    for (const int step : {0, -1, 1}) values.push_back(Value::integer(value.as_int() + Int(step)));
+  } else {
+    values = {value};
+  }
+  return values;
+}
 
 }  // namespace
 
-std::vector<std::string> static_pool(evaluator::Program& program, const ModuleSource& source,
-                                     const cfg::ModuleGraphs& graphs, const cfg::Branch& branch) {
-  return Collector(program, source, graphs.graph(*branch.scope)).pool_of(branch);
+std::vector<Held> StaticPools::held_by(const cfg::Graph& graph, const ir::Expr& expr) {
+  return Reader(constants_, graph, *file_.source.module).read(expr);
+}
+
+std::vector<Held> StaticPools::held_by(const cfg::Graph& graph, const ir::Pattern& pattern) {
+  const Comparison comparison = comparison_of(pattern);
+  std::vector<Held> held;
+  for (const Comparison::Side& side : comparison.sides) {
+    const ir::Expr* at = comparison.operands[side.held];
+    for (const Value& value : constants_.of(graph, *at)) held.push_back({value, side.relation, at});
+  }
+  return held;
+}
+
+std::vector<Held> StaticPools::held_by(const cfg::Branch& branch) {
+  const cfg::Graph& graph = file_.graphs.graph(*branch.scope);
+  if (branch.pattern != nullptr) return held_by(graph, *branch.pattern);
+  std::vector<Held> held;
+  ir::Exprs roots{branch.condition};
+  if (branch.condition == nullptr) {
+    const bool is_loop = branch.handler == nullptr;
+    roots[0] = is_loop ? branch.statement->as<ir::For>()->iterable : branch.handler->type;
+    if (roots[0] == nullptr) return {};
+    for (const Value& value : constants_.of(graph, *roots[0])) {
+      held.push_back({value, is_loop ? kTable : kType, roots[0]});
+    }
+  }
+  // Breadth first, so that the nearest definitions come first.
+  for (std::size_t next = 0; next < roots.size(); ++next) {
+    const auto first = std::ssize(held);
+    ir::each_expression(*roots[next], [&](const ir::Expr& part) {
+      std::ranges::move(held_by(graph, part), std::back_inserter(held));
+      if (part.as<ir::Name>() == nullptr) return;
+      for (const cfg::Definition* definition : graph.reaching(part)) {
+        if (definition->value != nullptr && roots.size() <= capacity::kPoolDefinitions &&
+            std::ranges::count(roots, definition->value) == 0) {
+          roots.push_back(definition->value);
+        }
+      }
+    });
+    std::ranges::stable_sort(held.begin() + first, held.end(), {},
+                             [](const Held& one) { return one.at->span.begin; });
+  }
+  return held;
+}
+
+std::vector<Value> StaticPools::of(const cfg::Branch& branch) {
+  std::vector<Value> pool;
+  std::set<std::string> texts;
+  for (const Held& held : held_by(branch)) {
+    if (held.relation == kOwn || held.value.guess || program_.distrusts(held.value)) continue;
+    try {
+      for (const Value& value : values_of(held)) {
+        if (pool.size() == capacity::kPoolValues) return pool;
+        const std::optional<std::string> text = value.guess ? std::nullopt : text_of(value);
+        if (text && texts.insert(*text).second) pool.push_back(evaluator::detached(value));
+      }
+    } catch (const Unsupported&) {
+      continue;  // Such as a pattern that no text can be made for.
+    } catch (const Raised&) {
+      continue;
+    }
+  }
+  if (pool.empty() && branch.condition != nullptr && is_dotted(*branch.condition)) {
+    return {Value::boolean(true), Value::boolean(false)};
+  }
+  return pool;
+}
+
+std::vector<std::string> StaticPools::texts_of(const cfg::Branch& branch) {
+  std::vector<std::string> texts;
+  for (const Value& value : of(branch)) texts.push_back(*text_of(value));
+  return texts;
 }
 
 }  // namespace branchseed::pools

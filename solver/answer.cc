@@ -15,25 +15,31 @@ bool Answer::is_complete(std::size_t wanted) const {
   return entries.size() >= wanted && entries.back().standing == Standing::kChecked;
 }
 
-SeedReply best_of_both(const Answer& preferred, const Answer& other, std::size_t wanted) {
-  std::vector<Answer::Entry> all = preferred.entries;
-  all.insert(all.end(), other.entries.begin(), other.entries.end());
+SeedReply best_of_both(const Answer& informed, const Answer& plain, std::size_t wanted) {
+  std::vector<Answer::Entry> all = informed.entries;
+  all.insert(all.end(), plain.entries.begin(), plain.entries.end());
   std::ranges::stable_sort(all, {}, &Answer::Entry::standing);
-  SeedReply reply{.steps = preferred.steps + other.steps};
+  SeedReply reply{.steps = informed.steps + plain.steps};
+  for (const Answer* answer : {&plain, &informed}) {
+    std::ranges::copy(answer->explanation, std::back_inserter(reply.explanation));
+  }
   std::set<std::string> texts;
   // Each answer has been through ranking, whose rules must also hold between the two.
-  const bool is_mixed = !preferred.entries.empty() && !other.entries.empty();
+  const bool is_mixed = !informed.entries.empty() && !plain.entries.empty();
   for (Answer::Entry& entry : all) {
     if (reply.seeds.size() == wanted) break;
     const bool waits = is_mixed && !reply.seeds.empty() &&
                        (entry.standing == Standing::kReached ||
                         (is_plain(reply.seeds.front()) && !is_plain(entry.seed)));
     if (waits || !texts.insert(entry.text).second) continue;
+    if (std::ranges::count(plain.entries, entry.text, &Answer::Entry::text) != 0 &&
+        entry.standing == Standing::kChecked) {
+      entry.seed.origin = "static";
+    }
     entry.seed.score = score(entry.standing, reply.seeds.size());
     reply.seeds.push_back(std::move(entry.seed));
   }
-  if (reply.seeds.empty())
-    reply.reason = preferred.reason.empty() ? other.reason : preferred.reason;
+  if (reply.seeds.empty()) reply.reason = informed.reason.empty() ? plain.reason : informed.reason;
   return reply;
 }
 

@@ -19,13 +19,15 @@ struct Answer {
   std::vector<Entry> entries;  // The best first.
   std::string reason;          // Why there are none.
   std::size_t steps = 0;
+  std::vector<std::string> explanation;
   std::set<std::string> consulted;  // The dynamic pools that could have changed it.
 
   // Whether no further search could give a better one.
   bool is_complete(std::size_t wanted) const;
 };
 
-// The best seeds of both. Among equals, those of `preferred` come first.
-SeedReply best_of_both(const Answer& preferred, const Answer& other, std::size_t wanted);
+// The best seeds of a search that knew what was recorded, and of one that did not. Among equals,
+// those of the first come first.
+SeedReply best_of_both(const Answer& informed, const Answer& plain, std::size_t wanted);
 
 }  // namespace branchseed::solver

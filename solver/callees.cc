@@ -7,22 +7,17 @@
 
 #include "extractor/walk.h"
 #include "pools/globals.h"
+#include "solver/tuning.h"
 
 namespace branchseed::solver {
 namespace {
 
+using namespace tuning::callees;
 using namespace evaluator;
-
-constexpr std::size_t kMostCallees = 20'000;
-constexpr int kHolderDepth = 8;  // Of the tables, objects and wrappers around a function.
 
 // Python calls these without their being named. What only prints an object decides nothing.
 bool is_implicit(std::string_view name) {
   return name.starts_with("__") && name.ends_with("__") && name != "__repr__";
-}
-
-bool is_constructor(std::string_view name) {
-  return name == "__init__" || name == "__new__" || name == "__post_init__";
 }
 
 class Walk {
@@ -75,7 +70,7 @@ class Walk {
   // What the function's own import statements bind.
   Imported imports_of(const SourceFile& file, const ir::Scope& scope) {
     Imported names;
-    each_statement(scope.body, [&](const ir::Stmt& statement) {
+    ir::each_statement(scope.body, [&](const ir::Stmt& statement) {
       if (const auto* plain = statement.as<ir::Import>()) {
         for (const auto& [name, asname] : plain->names) {
           const std::string top = name.substr(0, name.find('.'));
@@ -103,22 +98,23 @@ class Walk {
     Module& module = program_.load(file.source);
     const cfg::Graph& graph = file.graphs.graph(scope);
     const Imported names = imports_of(file, scope);
-    for (const ir::Expr* expr : graph.expressions()) {
+    for (const cfg::Reference& reference : file.calls().from(scope)) {
+      const ir::Expr* expr = reference.expr;
       if (const auto* access = expr->as<ir::Attribute>()) mention(access->name);
       if (const auto* lambda = expr->as<ir::Lambda>()) add(file, *lambda->scope);
-      if (const auto* call = expr->as<ir::Call>()) read_dispatch(*call);
+      if (reference.call != nullptr) read_dispatch(*reference.call);
       if (!pools::is_dotted(*expr)) continue;
       visit(pools::is_global(graph, *expr) ? program_.resolve(module, *expr)
                                            : imported(names, *expr));
     }
-    each_statement(scope.body, [&](const ir::Stmt& statement) {
+    ir::each_statement(scope.body, [&](const ir::Stmt& statement) {
       if (const auto* inner = statement.as<ir::Define>()) add(file, *inner->scope);
     });
     for (const ir::Parameter& parameter : scope.parameters) {
       for (const ir::Expr* part : {parameter.annotation, parameter.default_value}) {
         if (part == nullptr) continue;
-        each_expression(*part,
-                        [&](const ir::Expr& expr) { visit(program_.resolve(module, expr)); });
+        ir::each_expression(*part,
+                            [&](const ir::Expr& expr) { visit(program_.resolve(module, expr)); });
       }
     }
   }
@@ -129,7 +125,7 @@ class Walk {
     const auto* callee = call.callee->as<ir::Name>();
     if (callee == nullptr || callee->id != "getattr" || call.args.size() < 2) return;
     std::string prefix;
-    each_expression(*call.args[1], [&](const ir::Expr& part) {
+    ir::each_expression(*call.args[1], [&](const ir::Expr& part) {
       const auto* constant = part.as<ir::Constant>();
       if (prefix.empty() && constant != nullptr && constant->value.is(Kind::kStr)) {
         prefix = to_utf8(constant->value.text());
@@ -158,7 +154,7 @@ class Walk {
       if (each->module->is_model || std::ranges::count(classes_, each) != 0) continue;
       classes_.push_back(each);
       for (const auto& [name, member] : each->attributes.entries()) {
-        if (is_constructor(name) || names_.contains(name)) {
+        if (cfg::is_constructor(name) || names_.contains(name)) {
           visit(member);
         } else if (is_implicit(name)) {
           operators_.emplace_back(member, at_);

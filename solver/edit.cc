@@ -6,14 +6,13 @@
 #include <unordered_set>
 
 #include "solver/merging.h"
+#include "solver/tuning.h"
 #include "value/capacity.h"
 
 namespace branchseed::solver {
 namespace {
 
-constexpr std::size_t kCombinations = 3;
-constexpr std::size_t kInputDepth = 12;
-constexpr std::size_t kSearchedTerms = 2'000;
+using namespace tuning::edit;
 
 struct Unusable {};
 

@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "extractor/walk.h"
+#include "solver/tuning.h"
 
 namespace branchseed::solver {
 namespace {
 
+using namespace tuning::entries;
 using namespace evaluator;
 using Type = ir::Scope::Type;
-
-constexpr std::size_t kSubclasses = 2;
 
 Case plain_call(Recipe recipe) { return {{Value(), make_recipe(std::move(recipe))}}; }
 
@@ -101,7 +101,7 @@ std::vector<Case> method_cases(InputFactory& factory, const ir::Scope& scope) {
 
 bool is_returned(const ir::Scope& inner) {
   bool found = false;
-  each_statement(inner.parent->body, [&](const ir::Stmt& statement) {
+  ir::each_statement(inner.parent->body, [&](const ir::Stmt& statement) {
     const auto* result = statement.as<ir::Return>();
     if (result == nullptr || result->value == nullptr) return;
     const auto is_it = [&](const ir::Expr* expr) {

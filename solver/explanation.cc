@@ -4,12 +4,13 @@
 #include <array>
 #include <cmath>
 
+#include "solver/tuning.h"
+
 namespace branchseed::solver {
 namespace {
 
+using namespace tuning::explanation;
 using evaluator::Event;
-
-constexpr std::size_t kQuotedLength = 80;
 
 std::string shortened(const std::string& text) {
   Text wide = from_utf8(text);
@@ -96,6 +97,48 @@ std::set<std::uint32_t> slots_read(const Solution& solution) {
   return read;
 }
 
+Node operand_of(const Solution& solution, const Event& event, Speller& speller) {
+  for (const Value& option : operand_options(solution, event)) {
+    std::optional<Value> input = to_input(option, *solution.run);
+    // The subject has a name only where the seed has a set-up.
+    if (input && input->as<Recipe>() != nullptr &&
+        input->as<Recipe>()->form == Recipe::Form::kSubject) {
+      input = solution.test.subject();
+    }
+    if (std::optional<Node> node = input ? speller.input(*input) : std::nullopt) return *node;
+  }
+  return {.value = Value::none()};
+}
+
+std::vector<std::pair<std::string, Node>> inputs_of(const Solution& solution, Speller& speller) {
+  std::vector<std::pair<std::string, Node>> inputs;
+  const auto add = [&](const std::string& name, const Value& value) {
+    if (std::optional<Node> node = speller.input(value))
+      inputs.emplace_back(name, std::move(*node));
+  };
+  const Recipe& call = solution.test.call();
+  // A function that another one returns has that one's parameters as inputs too.
+  std::vector<Slot> outer;
+  for (const Recipe* maker = call.callee.as<Recipe>(); maker != nullptr;
+       maker = maker->callee.as<Recipe>()) {
+    outer.insert(outer.begin(), maker->slots.begin(), maker->slots.end());
+  }
+  for (const Slot& slot : outer) {
+    const bool is_hidden = std::ranges::count(call.slots, slot.name, &Slot::name) != 0;
+    if (slot.is_edited() && !is_hidden) add(slot.name, slot.value);
+  }
+  if (solution.test.subject().known() && !call.callee.known()) add("self", solution.test.subject());
+  const std::set<std::uint32_t> read = slots_read(solution);
+  for (std::uint32_t i = 0; i < call.slots.size(); ++i) {
+    const Slot& slot = call.slots[i];
+    // Whoever fills in a parameter that is left out will not build an object for it.
+    const bool matters = slot.is_edited() || (!slot.is_starred() && read.contains(i)) ||
+                         (slot.is_required && slot.value.is(Kind::kObject));
+    if (matters) add(slot.name, slot.value);
+  }
+  return inputs;
+}
+
 std::string requirement(const SourceFile& file, const cfg::Branch& branch, bool outcome,
                         const std::string& value, const Term* term) {
   const std::string text = shortened(branch.text);
@@ -120,6 +163,23 @@ std::string requirement(const SourceFile& file, const cfg::Branch& branch, bool 
     }
   }
   return text + (outcome ? " must be true" : " must be false");
+}
+
+// What was wanted where a run turned away.
+std::string wanted_at(const Event& event, const GoalDistances& distances, SourceSet& sources) {
+  const SourceFile& file = sources.file_of(*event.place.source);
+  const cfg::Branch& branch = branch_of(file, event);
+  const std::string where =
+      (&file == distances.target().file ? "" : file.path + ", ") + line_of(file, branch.span);
+  return requirement(file, branch, !event.outcome, "", nullptr) + " (" + where + ")";
+}
+
+bool is_fault(const Event& event) {
+  return event.type == Event::Type::kFault || event.place.source == nullptr;
+}
+
+std::string fault_at(const Event& event) {
+  return event.error.type + (event.place.source ? " in " + event.place.scope->qualified : "");
 }
 
 std::string_view caveat(const Solution& solution) {
@@ -155,60 +215,14 @@ Seed to_seed(const Solution& solution, std::size_t rank, const GoalDistances& di
   const SourceFile& file = *distances.target().file;
   const Event& event = solution.run->trace.events[solution.hit];
   const Term* term = decisive_step(event.condition);
-  std::set<std::string> imports = solution.script.imports;
-  Seed seed;
-  seed.value = "None";
-  for (const Value& option : operand_options(solution, event)) {
-    std::optional<Value> input = to_input(option, *solution.run);
-    std::set<std::string> more;
-    // The subject has a name only where the seed has a set-up.
-    if (input && input->as<Recipe>() != nullptr &&
-        input->as<Recipe>()->form == Recipe::Form::kSubject) {
-      input = solution.test.subject();
-    }
-    if (const auto text = input ? speller.input(*input, more) : std::nullopt) {
-      seed.value = *text;
-      imports.merge(more);
-      break;
-    }
-  }
+  Seed seed = printed(
+      {solution.script, operand_of(solution, event, speller), inputs_of(solution, speller)});
   const cfg::Branch& branch = branch_of(file, event);
   seed.kind = solution.kind.empty() || solution.kind == "trial" ? kind_of(term) : solution.kind;
   if (event.operand.is(Kind::kBool)) seed.kind = "truth";
   if (branch.condition == nullptr && branch.statement->as<ir::For>() != nullptr) {
     seed.kind = "length";
   }
-  // A function that another one returns has that one's parameters as inputs too.
-  std::vector<Slot> outer;
-  for (const Recipe* maker = solution.test.call().callee.as<Recipe>(); maker != nullptr;
-       maker = maker->callee.as<Recipe>()) {
-    outer.insert(outer.begin(), maker->slots.begin(), maker->slots.end());
-  }
-  for (const Slot& slot : outer) {
-    const bool is_hidden =
-        std::ranges::count(solution.test.call().slots, slot.name, &Slot::name) != 0;
-    if (const auto text =
-            slot.is_edited() && !is_hidden ? speller.input(slot.value, imports) : std::nullopt) {
-      seed.inputs.emplace_back(slot.name, *text);
-    }
-  }
-  if (solution.test.subject().known() && !solution.test.call().callee.known()) {
-    seed.inputs.emplace_back("self", *speller.input(solution.test.subject(), imports));
-  }
-  const std::set<std::uint32_t> read = slots_read(solution);
-  const std::vector<Slot>& slots = solution.test.call().slots;
-  for (std::uint32_t i = 0; i < slots.size(); ++i) {
-    const Slot& slot = slots[i];
-    // Whoever fills in a parameter that is left out will not build an object for it.
-    const bool matters = slot.is_edited() || (!slot.is_starred() && read.contains(i)) ||
-                         (slot.is_required && slot.value.is(Kind::kObject));
-    if (const auto text = matters ? speller.input(slot.value, imports) : std::nullopt) {
-      seed.inputs.emplace_back(slot.name, *text);
-    }
-  }
-  seed.call = solution.script.call;
-  seed.setup = solution.script.setup;
-  seed.imports.assign(imports.begin(), imports.end());
   seed.origin = solution.is_dynamic ? "dynamic" : "static";
   seed.checked = solution.standing == Standing::kChecked;
   seed.score = score(solution.standing, rank);
@@ -220,22 +234,40 @@ Seed to_seed(const Solution& solution, std::size_t rank, const GoalDistances& di
   return seed;
 }
 
+Seed printed(SeedData data) {
+  Seed seed{.value = source_of(data.value), .call = data.script.call()};
+  seed.setup = data.script.setup();
+  std::set<std::string> imports = data.script.imports();
+  add_imports(data.value, imports);
+  for (const auto& [name, node] : data.inputs) {
+    seed.inputs.emplace_back(name, source_of(node));
+    add_imports(node, imports);
+  }
+  seed.imports.assign(imports.begin(), imports.end());
+  seed.data = std::make_shared<const SeedData>(std::move(data));
+  return seed;
+}
+
+std::string describe(const RunReport& report, const GoalDistances& distances, SourceSet& sources) {
+  std::string line;
+  for (const std::string& step : report.script.setup()) line += step + "; ";
+  line += report.script.call() + " [" + std::string(report.strategy) + "]: ";
+  if (report.solution != nullptr) {
+    const bool is_checked = report.solution->standing == Standing::kChecked;
+    return line + (is_checked ? "takes it" : "may take it") + std::string(caveat(*report.solution));
+  }
+  if (report.was_tried) return line + "it was reported as tried";
+  const Event* event = report.obstacle;
+  if (event == nullptr) return line + "it does not get to the branch";
+  return line + (is_fault(*event) ? "raises " + fault_at(*event)
+                                  : "turned away: " + wanted_at(*event, distances, sources));
+}
+
 std::string failure(const Findings& findings, const GoalDistances& distances, SourceSet& sources) {
   if (!findings.obstacle) return "no inputs were found that get to the branch";
   const Event& event = *findings.obstacle;
-  if (event.place.source == nullptr) {
-    return "no inputs were found that get past " + event.error.type;
-  }
-  const SourceFile& file = sources.file_of(*event.place.source);
-  if (event.type == Event::Type::kFault) {
-    return "no inputs were found that get past " + event.error.type + " in " +
-           event.place.scope->qualified;
-  }
-  const cfg::Branch& branch = branch_of(file, event);
-  const std::string where =
-      (&file == distances.target().file ? "" : file.path + ", ") + line_of(file, branch.span);
-  return "no inputs were found for this: " +
-         requirement(file, branch, !event.outcome, "", nullptr) + " (" + where + ")";
+  return is_fault(event) ? "no inputs were found that get past " + fault_at(event)
+                         : "no inputs were found for this: " + wanted_at(event, distances, sources);
 }
 
 }  // namespace branchseed::solver

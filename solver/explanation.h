@@ -12,6 +12,12 @@ double score(Standing standing, std::size_t rank);
 Seed to_seed(const Solution& solution, std::size_t rank, const GoalDistances& distances,
              Speller& speller);
 
+// Fills in the fields that are source text.
+Seed printed(SeedData data);
+
+// What came of one call, for `seeds --explain`.
+std::string describe(const RunReport& report, const GoalDistances& distances, SourceSet& sources);
+
 // Why a search found nothing.
 std::string failure(const Findings& findings, const GoalDistances& distances, SourceSet& sources);
 

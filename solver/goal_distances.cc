@@ -2,58 +2,20 @@
 
 #include <algorithm>
 
+#include "solver/tuning.h"
+
 namespace branchseed::solver {
 namespace {
 
-constexpr int kCallerLevels = 5;
-constexpr std::size_t kCallers = 60;
+using namespace tuning::goal_distances;
 
-std::string_view called_as(const ir::Scope& scope) {
-  const bool constructs =
-      scope.name == "__init__" || scope.name == "__new__" || scope.name == "__post_init__";
-  return constructs && scope.parent->type == ir::Scope::Type::kClass ? scope.parent->name
-                                                                     : scope.name;
+bool runs_at_import(const ir::Scope& scope) {
+  return scope.type == ir::Scope::Type::kModule || scope.type == ir::Scope::Type::kClass;
 }
 
 }  // namespace
 
-Mentions::Mentions(const SourceFile& file) : file_(file) {
-  for (const cfg::Graph& graph : file.graphs.graphs) {
-    const ir::Scope& scope = graph.scope();
-    if (scope.type == ir::Scope::Type::kModule || scope.type == ir::Scope::Type::kClass) continue;
-    for (const ir::Expr* expr : graph.expressions()) {
-      const auto* name = expr->as<ir::Name>();
-      const auto* attribute = expr->as<ir::Attribute>();
-      const auto* lambda = expr->as<ir::Lambda>();
-      const auto vertex = name || attribute || lambda ? graph.vertex_of(expr->id) : std::nullopt;
-      if (!vertex) continue;
-      if (lambda != nullptr) {
-        lambdas_.emplace(lambda->scope, Site{&scope, *vertex});
-      } else {
-        by_name_[name != nullptr ? name->id : attribute->name].push_back({&scope, *vertex});
-      }
-    }
-  }
-}
-
-std::vector<Mentions::Site> Mentions::of(const ir::Scope& scope) const {
-  if (const auto lambda = lambdas_.find(&scope); lambda != lambdas_.end()) return {lambda->second};
-  if (scope.parent == nullptr) return {};
-  std::vector<Site> sites;
-  const auto add = [&](std::string_view name) {
-    const auto found = by_name_.find(name);
-    if (found != by_name_.end()) {
-      sites.insert(sites.end(), found->second.begin(), found->second.end());
-    }
-  };
-  add(called_as(scope));
-  if (scope.name.starts_with("__")) {
-    add(called_as(scope) == scope.name ? "_" + scope.parent->name + scope.name : scope.name);
-  }
-  return sites;
-}
-
-GoalDistances::GoalDistances(const Target& target, const std::vector<const Mentions*>& callers)
+GoalDistances::GoalDistances(const Target& target, const std::vector<const SourceFile*>& callers)
     : target_(target) {
   const cfg::ModuleGraphs& graphs = target.file->graphs;
   const std::vector<cfg::BranchIndex>& members = graphs.decisions[target.decision].branches;
@@ -86,17 +48,18 @@ GoalDistances::GoalDistances(const Target& target, const std::vector<const Menti
     for (const std::size_t end = order_.size(); done < end; ++done) {
       const std::uint32_t offset = on_entry(*order_[done]);
       if (offset == kFar) continue;
-      for (const Mentions* mentions : callers) {
-        for (const Mentions::Site& site : mentions->of(*order_[done])) {
-          if (maps_.contains(site.scope) ||
+      for (const SourceFile* file : callers) {
+        for (const cfg::Reference* reference : file->calls().to(*order_[done])) {
+          const cfg::Reference& site = *reference;
+          if (runs_at_import(*site.scope) || maps_.contains(site.scope) ||
               (!found.contains(site.scope) && order_.size() >= kCallers)) {
             continue;
           }
           if (!found.contains(site.scope)) order_.push_back(site.scope);
           Calls& calls = found[site.scope];
-          calls.file = &mentions->file();
+          calls.file = file;
           calls.offset = std::min(calls.offset, offset + 1);
-          calls.vertices.push_back(site.vertex);
+          calls.vertices.push_back(*site.vertex);
         }
       }
     }

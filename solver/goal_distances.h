@@ -12,29 +12,10 @@ namespace branchseed::solver {
 
 inline constexpr std::uint32_t kFar = cfg::kUnreachable;
 
-// Where a file's scopes mention each name: calls, but also properties and callbacks.
-class Mentions {
- public:
-  struct Site {
-    const ir::Scope* scope;
-    cfg::Vertex vertex;
-  };
-  explicit Mentions(const SourceFile& file);
-
-  // The places that may run the scope, going by its name alone.
-  std::vector<Site> of(const ir::Scope& scope) const;
-  const SourceFile& file() const { return file_; }
-
- private:
-  const SourceFile& file_;
-  std::map<std::string_view, std::vector<Site>> by_name_;
-  std::map<const ir::Scope*, Site> lambdas_;
-};
-
 class GoalDistances {
  public:
   // `callers` are the files in which to follow calls back from the target.
-  GoalDistances(const Target& target, const std::vector<const Mentions*>& callers);
+  GoalDistances(const Target& target, const std::vector<const SourceFile*>& callers);
 
   const Target& target() const { return target_; }
   const std::vector<cfg::Outcome>& goals() const { return goals_; }

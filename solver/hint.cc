@@ -6,16 +6,15 @@
 #include "extractor/syntax/parse.h"
 #include "extractor/walk.h"
 #include "solver/recipe.h"
+#include "solver/tuning.h"
 
 namespace branchseed::solver {
 namespace {
 
+using namespace tuning::hint;
 using evaluator::Class;
 using evaluator::External;
 using evaluator::Module;
-
-constexpr int kAliasDepth = 8;
-constexpr std::size_t kCheckedElements = 16;
 
 ir::Exprs arguments_of(const ir::Subscript& generic) {
   const auto* several = generic.index->as<ir::Display>();

@@ -5,24 +5,14 @@
 
 #include "evaluator/interpreter.h"
 #include "solver/substitution.h"
+#include "solver/tuning.h"
 #include "value/capacity.h"
 
 namespace branchseed::solver {
 namespace {
 
+using namespace tuning::inverter;
 using namespace evaluator;
-
-constexpr std::size_t kDepth = 80;
-constexpr std::size_t kAnswers = 16;
-constexpr std::size_t kPerChoice = 4;
-constexpr double kShortInput = 32;
-
-// Costs, in the search's unit: one branch of distance from the goal.
-constexpr double kNextOption = 0.2;
-constexpr double kGuess = 0.8;
-constexpr double kAgainstHint = 1.5;
-constexpr double kSetter = 0.8;
-constexpr double kAssignment = 2.0;
 
 Edits best(Edits edits) {
   std::ranges::stable_sort(edits, {}, &Edit::cost);
@@ -167,12 +157,10 @@ Edits Inverter::through(const Term& term, const Value& wanted) {
 Edits Inverter::at_primitive(const Term& term, const Value& wanted) {
   // A rule's work grows with its data. Most of a large table's or text's is counted afterwards, or
   // none would be left to take the rule's answers on to an input.
-  constexpr std::size_t kElementsPerStep = 32;
   constexpr std::size_t kMostInAdvance = capacity::kInversionSteps / 4;
   std::size_t work = length_of(wanted) / kElementsPerStep;
   for (const Value& argument : term.arguments) work += length_of(argument) / kElementsPerStep;
   const std::size_t advance = std::min(work, kMostInAdvance);
-  constexpr std::size_t kPatternWork = 8;
   work_ += advance + (term.primitive.starts_with("re.") ? kPatternWork : 0);
   Edits edits = by_rewrites(term, rules::invert(step_of(term), wanted));
   work_ += work - advance;

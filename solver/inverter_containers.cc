@@ -2,13 +2,13 @@
 #include <algorithm>
 
 #include "solver/inverter.h"
+#include "solver/tuning.h"
 
 namespace branchseed::solver {
 namespace {
 
+using namespace tuning::inverter_containers;
 using Items = std::vector<Value>;
-
-constexpr double kGuess = 0.5;
 
 // `base`, with whatever tells `wanted` from `present` done to it too.
 Value with_differences(const Value& base, const Value& present, const Value& wanted) {
@@ -60,7 +60,6 @@ std::optional<Value> gathered(const Value& source, const Items& items) {
 
 // The step by which a loop took the item that the value was made from.
 const Term* loop_item(const Value& value) {
-  constexpr int kSteps = 8;
   const Term* term = value.origin;
   const Term* found = nullptr;
   for (int i = 0; i < kSteps && term != nullptr && !term->arguments.empty(); ++i) {

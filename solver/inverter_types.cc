@@ -2,14 +2,13 @@
 #include <algorithm>
 
 #include "solver/inverter.h"
+#include "solver/tuning.h"
 
 namespace branchseed::solver {
 namespace {
 
+using namespace tuning::inverter_types;
 using namespace evaluator;
-
-constexpr double kOtherFilling = 0.3;
-constexpr std::size_t kSubclasses = 3;
 
 bool is_filled(const Value& value) {
   return value.known() && (value.is(Kind::kObject) || truth(value));

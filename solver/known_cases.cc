@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "solver/tuning.h"
+
 namespace branchseed::solver {
 
-void KnownCases::note(const Case& test, const Run& run, std::size_t size) {
+using namespace tuning::known_cases;
+
+void KnownCases::note(const Case& test, const Run& run, std::size_t size, bool is_dynamic) {
   using Type = evaluator::Event::Type;
-  constexpr std::size_t kUncertain = 10'000;
-  constexpr std::size_t kRaising = 1'000;
   for (const evaluator::Event& event : run.trace.events) {
     if (event.type == Type::kChoice || event.type == Type::kFault || event.guessed) continue;
     const std::size_t weight = size + (event.certain ? 0 : kUncertain) +
@@ -17,15 +19,13 @@ void KnownCases::note(const Case& test, const Run& run, std::size_t size) {
     const auto [entry, is_new] = known_.try_emplace({event.place.scope, site, event.outcome});
     Known& known = entry->second;
     if (!is_new && known.weight <= weight) continue;
-    known = {{event.place.source, event.place.scope, site},
-             event.outcome,
-             weight,
-             is_new ? known_.size() : known.order,
-             test};
+    known = {{event.place.source, event.place.scope, site}, event.outcome, weight,
+             is_new ? known_.size() : known.order,          test,          is_dynamic};
   }
 }
 
-std::vector<Case> KnownCases::nearest(const GoalDistances& distances, std::size_t count) const {
+std::vector<Beginning> KnownCases::nearest(const GoalDistances& distances,
+                                           std::size_t count) const {
   std::vector<std::tuple<std::uint32_t, std::size_t, const Known*>> ranked;
   for (const ir::Scope* scope : distances.scopes()) {
     for (auto entry = known_.lower_bound({scope, 0, false});
@@ -38,9 +38,10 @@ std::vector<Case> KnownCases::nearest(const GoalDistances& distances, std::size_
     }
   }
   std::ranges::sort(ranked);
-  std::vector<Case> found;
+  std::vector<Beginning> found;
   for (std::size_t i = 0; i < std::min(count, ranked.size()); ++i) {
-    found.push_back(std::get<2>(ranked[i])->test);
+    const Known& known = *std::get<2>(ranked[i]);
+    found.push_back({known.test, "earlier search", 0, known.is_dynamic});
   }
   return found;
 }

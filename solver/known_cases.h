@@ -12,13 +12,22 @@
 
 namespace branchseed::solver {
 
+// A case from which a search begins.
+struct Beginning {
+  Case test;
+  std::string_view source = "first call";  // As `seeds --explain` shows it.
+  double cost = 0;
+  bool is_dynamic = false;  // It holds recorded arguments.
+  std::string observed_as;  // See pools::Observation::start.
+};
+
 class KnownCases {
  public:
   // `size` is the length of the case's source. Smaller cases replace larger ones.
-  void note(const Case& test, const Run& run, std::size_t size);
+  void note(const Case& test, const Run& run, std::size_t size, bool is_dynamic);
 
   // Those that came nearest to the goal, the nearest first.
-  std::vector<Case> nearest(const GoalDistances& distances, std::size_t count) const;
+  std::vector<Beginning> nearest(const GoalDistances& distances, std::size_t count) const;
 
  private:
   struct Known {
@@ -27,6 +36,7 @@ class KnownCases {
     std::size_t weight = 0;
     std::size_t order = 0;
     Case test;
+    bool is_dynamic = false;
   };
   std::map<std::tuple<const ir::Scope*, ir::NodeId, bool>, Known> known_;
 };

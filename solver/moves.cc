@@ -4,20 +4,14 @@
 #include <map>
 #include <span>
 
+#include "solver/tuning.h"
+
 namespace branchseed::solver {
 namespace {
 
+using namespace tuning::moves;
 using evaluator::Event;
 using Type = Event::Type;
-
-constexpr std::size_t kDirectMoves = 12;
-constexpr std::size_t kIndirectMoves = 40;
-constexpr std::size_t kBeforeDoubt = 24;
-constexpr int kMovesPerSite = 3;
-constexpr double kPerRank = 0.25;
-constexpr double kIndirect = 1.2;
-constexpr double kByTrial = 0.9;
-constexpr double kBlind = 1.8;
 
 bool is_fork(const Event& event) {
   return event.type == Type::kBranch || event.type == Type::kHandler;
@@ -42,6 +36,9 @@ class Planner {
       // State may have decided it in ways that leave no trace, such as the links between objects.
       if (nearest_) {
         result_.moves.push_back({Move::Type::kPrepare, *nearest_, false, false, kBlind});
+        // A run that was still on its way was stopped by the last thing that happened.
+        const auto at = static_cast<std::uint32_t>(on_track_ ? events_.size() - 1 : *nearest_);
+        result_.moves.push_back({Move::Type::kPool, at, !events_[at].outcome, true, kFromPool});
       }
     }
     const std::size_t arrival = result_.hit.value_or(nearest_.value_or(0));

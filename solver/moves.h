@@ -16,7 +16,9 @@ struct Move {
     kMend,     // Get past a fault.
     kPrepare,  // Call some method of the subject first.
     kProvoke,  // Make a `try` body raise what a handler catches.
+    kPool,     // Give the inputs that a condition reads values from the goal's static pool.
   };
+  static constexpr std::size_t kTypes = 6;
   Type type = Type::kFlip;
   std::uint32_t event = 0;
   bool outcome = false;

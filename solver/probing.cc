@@ -5,20 +5,12 @@
 #include <cmath>
 
 #include "solver/replay.h"
+#include "solver/tuning.h"
 
 namespace branchseed::solver {
 namespace {
 
-constexpr std::size_t kProbedInputs = 3;
-constexpr std::size_t kAnswers = 2;
-constexpr double kByChance = 0.3;         // What a rule has found ranks before what a trial has.
-constexpr std::size_t kStepsPerTerm = 3;  // As the evaluator would count them.
-constexpr std::size_t kEarlierEvents = 8;
-constexpr std::size_t kVariedLength = 64;
-constexpr std::int64_t kNeighbours = 40;
-constexpr std::int64_t kGrid = 20;
-constexpr std::size_t kPositions = 4;
-constexpr std::size_t kFewMembers = 8;
+using namespace tuning::probing;
 
 // One of each sort that patterns and character classes tell apart.
 constexpr TextView kSorts =
@@ -141,8 +133,6 @@ class Prober {
 
   // Strides outwards until the difference changes sign, and then halves the interval.
   void bisect(const Term& leaf) {
-    constexpr int kDoublings = 48;
-    constexpr int kHalvings = 64;
     const bool is_whole = leaf.result.is(Kind::kInt);
     const double start = leaf.result.as_double();
     const auto at = [&](double x) {

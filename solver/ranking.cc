@@ -8,7 +8,8 @@ namespace branchseed::solver {
 namespace {
 
 bool is_plain(const Solution& solution) {
-  return solution.script.imports.empty() && solution.script.setup.empty();
+  return solution.script.objects().empty() && solution.script.steps().size() == 1 &&
+         solution.script.imports().empty();
 }
 
 std::pair<Standing, double> rank_of(const Solution& solution) {
@@ -39,7 +40,7 @@ std::vector<Solution> best_of(const Problem& problem, std::vector<Solution> all)
     // Whoever reads only a seed's inputs cannot use one that needs more. It is served once the
     // plain ones have been tried.
     if (!kept.empty() && is_plain(kept.front()) && !is_plain(solution)) continue;
-    const std::string text = solution.script.text();
+    const std::string& text = solution.script.text();
     if (!problem.tried.contains(text) && texts.insert(text).second) {
       kept.push_back(std::move(solution));
     }

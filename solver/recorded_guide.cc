@@ -5,13 +5,13 @@
 
 #include "evaluator/objects.h"
 #include "pools/globals.h"
+#include "solver/tuning.h"
 
 namespace branchseed::solver {
 namespace {
 
+using namespace tuning::recorded_guide;
 using evaluator::Place;
-
-constexpr int kFingerprintTerms = 64;
 
 // Equal for two unknowns that the same code computed from the same known values.
 std::size_t fingerprint(const Value& value, int& budget) {
@@ -90,7 +90,6 @@ bool RecordedGuide::preference(const Place& place) {
 
 bool RecordedGuide::decide(const Place& place, std::span<const Value> /*arguments*/) {
   // A loop on an unknown must end some time.
-  constexpr int kPatience = 3;
   const bool impatient = ++visits_[{place.scope, place.site}] % kPatience == 0;
   return preference(place) != impatient;
 }

@@ -2,15 +2,12 @@
 
 #include <algorithm>
 
+#include "solver/tuning.h"
 #include "value/capacity.h"
 
 namespace branchseed::solver {
-namespace {
 
-constexpr std::size_t kDepth = 400;
-constexpr std::size_t kItemsPerStep = 256;
-
-}  // namespace
+using namespace tuning::replay;
 
 void Replay::begin(const Trial& trial) {
   if (++work_ > capacity::kProbingSteps) throw Spent{};

@@ -9,13 +9,13 @@
 #include "evaluator/library/objects.h"
 #include "evaluator/operations.h"
 #include "solver/spelling.h"
+#include "solver/tuning.h"
 
 namespace branchseed::solver {
 namespace {
 
+using namespace tuning::runner;
 using namespace evaluator;
-
-constexpr std::size_t kConsumedItems = 40;
 
 bool holds_recipe(const Value& input) {
   if (input.is_sequence()) return std::ranges::any_of(input.items(), holds_recipe);

@@ -7,14 +7,13 @@
 #include "evaluator/interpreter.h"
 #include "solver/input_factory.h"
 #include "solver/reader.h"
+#include "solver/tuning.h"
 
 namespace branchseed::solver {
 namespace {
 
+using namespace tuning::samples;
 using namespace evaluator;
-
-constexpr int kConstructorDepth = 3;
-constexpr std::size_t kSamples = 4;
 
 struct Standard {
   std::string_view types;  // Each between blanks.

@@ -4,28 +4,15 @@
 #include <queue>
 #include <unordered_set>
 
-#include "solver/expansion.h"
 #include "solver/novelty.h"
 #include "solver/ranking.h"
+#include "solver/tuning.h"
 
 namespace branchseed::solver {
 namespace {
 
+using namespace tuning::search;
 using evaluator::Event;
-
-// Priorities are in branches of distance from the goal.
-constexpr double kUnreached = 30;  // The level of a run that never came within sight of the goal.
-constexpr double kPerStaleRun = 1.0;  // For each edit in a row that showed nothing new.
-constexpr double kSeenBefore = 1.5;   // For a detour that some run has made already.
-constexpr double kCarriedCost = 0.3;  // The share of an edit's cost that its successors bear.
-constexpr double kPerGuess = 0.5;     // For an unknown condition on the way.
-constexpr double kAlternative = 0.8;  // For another way to do what has been done.
-constexpr double kHopeless = 10;      // Beyond the nearest run.
-constexpr std::size_t kRunsBeforeKnownCases = 16;
-constexpr std::size_t kKnownCases = 4;
-constexpr std::size_t kCreditedDetours = 3;
-constexpr std::size_t kRunsPerFurtherSeed = 8;
-constexpr std::size_t kPatience = 120;  // Runs without anything new.
 
 // A case that has been run.
 struct Candidate {
@@ -61,7 +48,9 @@ double level_of(const Assessment& assessment) {
 
 class Search {
  public:
-  explicit Search(Problem problem) : problem_(std::move(problem)) {}
+  explicit Search(Problem problem)
+      : problem_(std::move(problem)),
+        strategies_(problem_.factory, problem_.guide.sources(), problem_.static_pool) {}
 
   Findings run() {
     for (const Beginning& beginning : problem_.beginnings) begin(beginning);
@@ -70,8 +59,9 @@ class Search {
       const bool is_stuck = queue_.empty() || queue_.top().priority > nearest_ + kHopeless;
       if (!consulted && checked_ == 0 && (is_stuck || findings_.runs >= kRunsBeforeKnownCases)) {
         consulted = true;
-        for (Case& test : problem_.known_cases.nearest(problem_.distances, kKnownCases)) {
-          begin({std::move(test)});
+        for (const Beginning& known :
+             problem_.known_cases.nearest(problem_.distances, kKnownCases)) {
+          begin(known);
         }
         continue;
       }
@@ -108,7 +98,7 @@ class Search {
     candidate.level = 2 * kUnreached;
     candidate.cost = beginning.cost;
     candidate.is_dynamic = beginning.is_dynamic;
-    evaluate(std::move(candidate), Edit(), beginning.observed_as, false);
+    evaluate(std::move(candidate), Edit(), beginning.observed_as, false, beginning.source);
   }
 
   void try_edit(const Work& work) {
@@ -130,7 +120,7 @@ class Search {
     }
     const std::size_t news = last_news_;
     const std::size_t solutions = findings_.solutions.size();
-    evaluate(std::move(child), *work.edit, "", is_own);
+    evaluate(std::move(child), *work.edit, "", is_own, strategies_.name(work.move.type));
     // Each way to a solution is wanted, but one way to anywhere else will do for now.
     if (work.has_worked != nullptr && last_news_ != news &&
         findings_.solutions.size() == solutions && !is_own) {
@@ -139,10 +129,11 @@ class Search {
   }
 
   // `is_own`: the edit came from the goal's own condition.
-  void evaluate(Candidate candidate, const Edit& edit, std::string_view observed_as, bool is_own) {
+  void evaluate(Candidate candidate, const Edit& edit, std::string_view observed_as, bool is_own,
+                std::string_view strategy) {
     std::optional<Script> script = problem_.speller.script(candidate.test);
     if (!script) return;
-    const std::string text = script->text();
+    const std::string& text = script->text();
     findings_.steps += text.size() / 2;
     if (!seen_.insert(text).second) return adopt(text, edit, is_own);
     candidate.run = std::make_shared<Run>();
@@ -152,7 +143,7 @@ class Search {
     ++findings_.runs;
     findings_.steps += run.steps;
     for (const Value& recipe : run.built) problem_.factory.remember(recipe);
-    problem_.known_cases.note(candidate.test, run, text.size());
+    problem_.known_cases.note(candidate.test, run, text.size(), candidate.is_dynamic);
 
     Assessment assessment = assess(problem_.distances, run);
     const double level = level_of(assessment);
@@ -174,6 +165,11 @@ class Search {
     if (assessment.hit && !problem_.tried.contains(text)) {
       candidate.is_dynamic |= problem_.guide.first_assumption() <= *assessment.hit;
       accept(candidate, std::move(*script), assessment, is_own ? edit : Edit());
+      const Solution& solution = findings_.solutions.back();
+      if (problem_.report) problem_.report({solution.script, strategy, &solution});
+    } else if (problem_.report) {
+      problem_.report(
+          {*script, strategy, nullptr, assessment.hit.has_value(), obstacle_of(run, assessment)});
     }
     const auto shared = std::make_shared<const Candidate>(std::move(candidate));
     const double base = shared->level + kPerStaleRun * shared->stale + shared->cost;
@@ -189,20 +185,26 @@ class Search {
     }
   }
 
-  void note_obstacle(const Run& run, const Assessment& assessment, bool is_nearer) {
-    if (!is_nearer && findings_.obstacle) return;
+  // The fork at which the run left the way, or else the last thing that it raised.
+  const Event* obstacle_of(const Run& run, const Assessment& assessment) const {
+    const Event* fault = nullptr;
     for (const Event& event : run.trace.events) {
-      const bool turns =
-          event.type != Event::Type::kEnter && event.type != Event::Type::kChoice &&
-          (event.type == Event::Type::kFault
-               ? run.ending == Run::Ending::kRaised
-               : assessment.level != kFar &&
-                     problem_.distances.after(event.place, !event.outcome) == assessment.level);
-      if (!turns) continue;
-      findings_.obstacle = event;
-      findings_.obstacle->condition = findings_.obstacle->operand = {};
-      if (event.type != Event::Type::kFault) return;
+      if (event.type == Event::Type::kEnter || event.type == Event::Type::kChoice) continue;
+      if (event.type == Event::Type::kFault) {
+        if (run.ending == Run::Ending::kRaised) fault = &event;
+      } else if (assessment.level != kFar &&
+                 problem_.distances.after(event.place, !event.outcome) == assessment.level) {
+        return &event;
+      }
     }
+    return fault;
+  }
+
+  void note_obstacle(const Run& run, const Assessment& assessment, bool is_nearer) {
+    const Event* event = is_nearer || !findings_.obstacle ? obstacle_of(run, assessment) : nullptr;
+    if (event == nullptr) return;
+    findings_.obstacle = *event;
+    findings_.obstacle->condition = findings_.obstacle->operand = {};
   }
 
   void accept(const Candidate& candidate, Script script, const Assessment& assessment,
@@ -245,7 +247,8 @@ class Search {
   }
 
   void expand(const Work& work) {
-    Edits edits = edits_for(problem_, work.from->test, *work.from->run, work.move, findings_.steps);
+    Edits edits =
+        strategies_.propose({work.from->test, *work.from->run, work.move}, findings_.steps);
     const auto has_worked =
         work.move.type == Move::Type::kFlip ? std::make_shared<bool>(false) : nullptr;
     for (Edit& edit : edits) {
@@ -256,6 +259,7 @@ class Search {
   }
 
   Problem problem_;
+  Strategies strategies_;
   Findings findings_;
   std::priority_queue<Work> queue_;
   std::unordered_set<std::string> seen_;

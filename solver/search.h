@@ -10,10 +10,9 @@
 #include <string>
 #include <vector>
 
-#include "solver/edit.h"
-#include "solver/input_factory.h"
 #include "solver/known_cases.h"
 #include "solver/spelling.h"
+#include "solver/strategies.h"
 #include "value/capacity.h"
 
 namespace branchseed::solver {
@@ -38,11 +37,13 @@ struct Solution {
   double cost = 0;
 };
 
-struct Beginning {
-  Case test;
-  std::string observed_as;  // See pools::Observation::start.
-  bool is_dynamic = false;
-  double cost = 0;
+// One call that a search has run. It lasts only while it is being reported.
+struct RunReport {
+  const Script& script;
+  std::string_view strategy;
+  const Solution* solution = nullptr;          // If it takes the goal.
+  bool was_tried = false;                      // It does, but is not to be served again.
+  const evaluator::Event* obstacle = nullptr;  // Else where it turned away, if that is known.
 };
 
 struct Problem {
@@ -57,6 +58,8 @@ struct Problem {
   // Where only some inputs are allowed: the nearest such case to an edited one.
   std::function<Case(const Case&)> repair;
   std::size_t most_steps = capacity::kSolverSteps;
+  PoolSource static_pool;
+  std::function<void(const RunReport&)> report;
 };
 
 struct Findings {

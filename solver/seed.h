@@ -1,6 +1,7 @@
 // What is asked of the solver, and what it serves.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,16 +11,16 @@
 
 namespace branchseed {
 
+struct SeedData;
+
 struct SeedQuery {
   std::size_t k = 5;
-  // Whose inputs: "function", "Class.method", or "package.module:function" for another module's.
-  // Empty for the branch's own function or, where that cannot be called, the one around it.
-  std::string entry;
   bool global = false;  // Draw from the module's global pool, the baseline.
   // Inputs to extend, such as a generator's tests that came nearest. Each is Python source in the
   // form of a seed's `setup` lines followed by its `call`, and brings its own entry.
   std::vector<std::string> starts;
   std::size_t steps = capacity::kSolverSteps;  // After which the search gives up.
+  bool explains = false;                       // Fill in SeedReply::explanation.
 
   auto operator<=>(const SeedQuery&) const = default;
 };
@@ -27,7 +28,7 @@ struct SeedQuery {
 // Most searches that succeed need fewer steps than this, and most time goes to those that fail.
 inline constexpr std::size_t kQuickSteps = capacity::kSolverSteps / 16;
 
-// The fields are those of `seeds --json`.
+// The fields up to `why` are those of `seeds --json`.
 struct Seed {
   std::string value;
   std::string kind;
@@ -39,12 +40,14 @@ struct Seed {
   bool checked = false;
   double score = 0;
   std::string why;
+  std::shared_ptr<const SeedData> data;  // See script.h.
 };
 
 struct SeedReply {
-  std::vector<Seed> seeds;  // Best first.
-  std::string reason;       // Why there are none.
-  std::size_t steps = 0;    // That the search took.
+  std::vector<Seed> seeds;               // Best first.
+  std::string reason;                    // Why there are none.
+  std::size_t steps = 0;                 // That the search took.
+  std::vector<std::string> explanation;  // A line for each call that was tried.
 };
 
 }  // namespace branchseed

@@ -5,32 +5,31 @@
 #include <set>
 
 #include "pools/global_pool.h"
+#include "pools/static_pool.h"
 #include "solver/answer.h"
 #include "solver/callees.h"
 #include "solver/entries.h"
 #include "solver/explanation.h"
 #include "solver/reader.h"
+#include "solver/tuning.h"
 
 namespace branchseed {
 namespace {
 
 using namespace solver;
-
-constexpr std::size_t kRecordedBeginnings = 8;
-constexpr std::size_t kSharedCases = 2;
-constexpr std::size_t kRememberedReplies = 20'000;
-constexpr std::size_t kRememberedStartBytes = std::size_t{64} << 20;
+using namespace tuning::seeder;
 
 using GoalKey =
     std::tuple<const SourceFile*, cfg::DecisionIndex, std::optional<cfg::BranchIndex>, bool>;
+
+using RequestKey = std::tuple<GoalKey, const ir::Scope*, SeedQuery>;  // With the entry.
 
 GoalKey key_of(const Target& target) {
   return {target.file, target.decision, target.branch, target.outcome};
 }
 
-const ir::Scope& scope_of(const Target& target) {
-  const cfg::ModuleGraphs& graphs = target.file->graphs;
-  return *graphs.branches[graphs.decisions[target.decision].branches.front()].scope;
+Entry entry_of(const Target& target) {
+  return target.entry.scope != nullptr ? target.entry : Entry{target.file, &target.scope()};
 }
 
 std::set<std::string> branch_ids(const SourceFile& file) {
@@ -61,24 +60,6 @@ bool is_constant(const GoalDistances& distances) {
   });
 }
 
-struct Entry {
-  const SourceFile* file;
-  const ir::Scope* scope;
-};
-
-// The last definition of that name wins, as in Python. A class stands for its constructor.
-const ir::Scope* find_scope(const SourceFile& file, const std::string& name, const ir::Scope& own) {
-  const auto& scopes = file.source.module->scopes;
-  if (own.qualified == name && own.index < scopes.size() && &scopes[own.index] == &own) return &own;
-  for (const char* suffix : {"", ".__init__", ".__new__", ".__post_init__"}) {
-    const auto found = std::find_if(scopes.rbegin(), scopes.rend(), [&](const ir::Scope& scope) {
-      return is_function(scope) && scope.qualified == name + suffix;
-    });
-    if (found != scopes.rend()) return &*found;
-  }
-  return nullptr;
-}
-
 }  // namespace
 
 struct Seeder::State {
@@ -101,12 +82,15 @@ struct Seeder::State {
   Home& home_of(const SourceFile& file) {
     return homes.try_emplace(&file, program, program.load(file.source)).first->second;
   }
-  const Mentions* mentions_of(const SourceFile& file) {
-    return &mentions.try_emplace(&file, file).first->second;
+  pools::StaticPools& static_pools_of(const SourceFile& file) {
+    return static_pools.try_emplace(&file, program, file).first->second;
   }
 
-  Entry find_entry(const Target& target, const std::string& text);
-  std::vector<const Mentions*> callers_of(const Target& target, const Entry& entry);
+  std::vector<const SourceFile*> callers_of(const Target& target, const Entry& entry);
+  std::vector<Value> static_pool(const GoalDistances& distances);
+  bool is_from_static_pool(const Solution& solution, const GoalDistances& distances);
+  std::vector<Beginning> beginnings(bool is_informed, const GoalDistances& distances,
+                                    const SeedQuery& query);
   std::uint64_t version(const Target& target, const Reply& known);
   void add_recorded(const GoalDistances& distances, std::vector<Beginning>& beginnings);
   Answer search_with(const pools::DynamicPools& pools, const Target& target,
@@ -119,61 +103,52 @@ struct Seeder::State {
   SourceSet& sources;
   const pools::DynamicPools& recorded;
   const pools::DynamicPools nothing{};
-  evaluator::Program program{sources, &sources.standard_library()};
+  evaluator::Program program{sources};
   std::map<const SourceFile*, Home> homes;
-  std::map<const SourceFile*, Mentions> mentions;
+  std::map<const SourceFile*, pools::StaticPools> static_pools;
   std::map<const ir::Scope*, KnownCases> known_cases;       // By entry.
   std::map<const ir::Scope*, KnownCases> source_cases;      // Likewise, and owing nothing to runs.
   std::map<const ir::Scope*, std::vector<Callee>> reached;  // Likewise.
   std::map<GoalKey, std::set<std::string>> tried;
-  std::map<std::pair<GoalKey, SeedQuery>, Reply> replies;
-  std::map<std::pair<GoalKey, SeedQuery>, Answer> source_answers;
+  std::map<RequestKey, Reply> replies;
+  std::map<RequestKey, Answer> source_answers;
   std::size_t start_bytes = 0;  // In the keys of `replies`.
 };
 
-Entry Seeder::State::find_entry(const Target& target, const std::string& text) {
-  const ir::Scope& own = scope_of(target);
-  if (text.empty()) return {target.file, &own};
-  const auto in_module = [&](std::size_t cut) -> std::optional<Entry> {
-    const ModuleSource* source = sources.find(text.substr(0, cut));
-    if (source == nullptr || source->module == nullptr) return std::nullopt;
-    const SourceFile& file = sources.file_of(*source);
-    const ir::Scope* scope = find_scope(file, text.substr(cut + 1), own);
-    return scope != nullptr ? std::optional(Entry{&file, scope}) : std::nullopt;
-  };
-  if (const ir::Scope* scope = find_scope(*target.file, text, own)) return {target.file, scope};
-  for (std::size_t cut = text.find_first_of(":."); cut != std::string::npos;
-       cut = text.find_first_of(":.", cut + 1)) {
-    if (const std::optional<Entry> entry = in_module(cut)) return *entry;
-  }
-  // A module beside the target's, by its short name.
-  const std::string& name = target.file->source.name;
-  const std::string package =
-      target.file->source.is_package ? name + "." : name.substr(0, name.rfind('.') + 1);
-  if (!package.empty() && !text.starts_with(package) &&
-      text.find_first_of(":.") != std::string::npos) {
-    const std::size_t cut = text.find(':') != std::string::npos ? text.find(':') : text.find('.');
-    if (sources.find(package + text.substr(0, cut)) != nullptr) {
-      return find_entry(target, package + text);
-    }
-  }
-  throw UsageError("There is no function " + text + " in " + target.file->path +
-                   "; name one as FUNCTION, CLASS.METHOD or PACKAGE.MODULE:FUNCTION.");
-}
-
 // The target's file, the entry's, and those on the shortest chain of calls between them.
-std::vector<const Mentions*> Seeder::State::callers_of(const Target& target, const Entry& entry) {
-  std::vector<const Mentions*> callers{mentions_of(*target.file)};
+std::vector<const SourceFile*> Seeder::State::callers_of(const Target& target, const Entry& entry) {
+  std::vector<const SourceFile*> callers{target.file};
   if (entry.file == target.file) return callers;
-  callers.push_back(mentions_of(*entry.file));
+  callers.push_back(entry.file);
   std::vector<Callee>& all = reached[entry.scope];
   if (all.empty()) all = callees(program, sources, *entry.file, *entry.scope);
-  const auto found = std::ranges::find(all, &scope_of(target), &Callee::scope);
+  const auto found = std::ranges::find(all, &target.scope(), &Callee::scope);
   for (std::size_t at = found != all.end() ? found->caller : 0; at != 0; at = all[at].caller) {
-    const Mentions* between = mentions_of(*all[at].file);
-    if (std::ranges::count(callers, between) == 0) callers.push_back(between);
+    if (std::ranges::count(callers, all[at].file) == 0) callers.push_back(all[at].file);
   }
   return callers;
+}
+
+// Of the goal's branches. What a branch is compared with seldom helps to get its common outcome.
+std::vector<Value> Seeder::State::static_pool(const GoalDistances& distances) {
+  const SourceFile& file = *distances.target().file;
+  std::vector<Value> values;
+  for (const cfg::Outcome goal : distances.goals()) {
+    const cfg::Branch& branch = file.graphs.branches[goal.branch];
+    if (!pools::is_narrow(branch, goal.value)) continue;
+    std::ranges::move(static_pools_of(file).of(branch), std::back_inserter(values));
+  }
+  return values;
+}
+
+// A search may begin from a recorded call, and keep nothing of it.
+bool Seeder::State::is_from_static_pool(const Solution& solution, const GoalDistances& distances) {
+  if (solution.standing != Standing::kChecked || solution.test.setup_steps() > 0) return false;
+  const std::vector<Value> pool = static_pool(distances);
+  return std::ranges::all_of(solution.test.call().slots, [&](const Slot& slot) {
+    return !slot.is_edited() ||
+           std::ranges::any_of(pool, [&](const Value& value) { return same(value, slot.value); });
+  });
 }
 
 // Grows with whatever could change the answer.
@@ -182,7 +157,7 @@ std::uint64_t Seeder::State::version(const Target& target, const Reply& known) {
   const auto used = tried.find(key_of(target));
   std::uint64_t sum = 1 + (used != tried.end() ? used->second.size() : 0);
   for (const std::string& id : known.consulted) sum += recorded.version(id);
-  for (const cfg::BranchIndex index : graphs.graph(scope_of(target)).branches()) {
+  for (const cfg::BranchIndex index : graphs.graph(target.scope()).branches()) {
     sum += recorded.version(graphs.branches[index].id);
   }
   return sum;
@@ -193,7 +168,7 @@ void Seeder::State::add_recorded(const GoalDistances& distances,
                                  std::vector<Beginning>& beginnings) {
   const Target& target = distances.target();
   const cfg::ModuleGraphs& graphs = target.file->graphs;
-  const ir::Scope& scope = scope_of(target);
+  const ir::Scope& scope = target.scope();
   std::vector<std::pair<std::uint32_t, const pools::Observation*>> ranked;
   for (const cfg::BranchIndex index : graphs.graph(scope).branches()) {
     const evaluator::Place place{&target.file->source, &scope, graphs.branches[index].site};
@@ -208,48 +183,53 @@ void Seeder::State::add_recorded(const GoalDistances& distances,
   const Case base = beginnings.front().test;
   for (const auto& entry : ranked) {
     if (std::optional<Case> test = with_arguments(base, *entry.second)) {
-      beginnings.push_back({std::move(*test), "", true, 0.3});
+      beginnings.push_back({std::move(*test), "recorded call", kRecordedCost, true});
     }
   }
 }
 
-Answer Seeder::State::search_with(const pools::DynamicPools& pools, const Target& target,
-                                  const SeedQuery& query) {
-  const bool is_informed = &pools != &nothing;
-  const Entry entry = find_entry(target, query.entry);
-  const ir::Scope& own = scope_of(target);
-  Home& home = home_of(*entry.file);
-  const GoalDistances distances(target, callers_of(target, entry));
-  if (distances.goals().empty() || distances.on_entry(own) == kFar) {
-    return {{}, "the code cannot be reached from the start of its function"};
-  }
-
-  if (is_constant(distances))
-    return {{}, "the condition is a constant, and never has that outcome"};
-
-  std::vector<Beginning> beginnings;
+std::vector<Beginning> Seeder::State::beginnings(bool is_informed, const GoalDistances& distances,
+                                                 const SeedQuery& query) {
+  const Entry entry = entry_of(distances.target());
+  const ir::Scope& own = distances.target().scope();
+  InputFactory& factory = home_of(*entry.file).factory;
   // A function that the entry returns is reached by calling the entry's result.
   bool is_inside = false;
   for (const ir::Scope* outer = own.parent; outer != nullptr; outer = outer->parent) {
     is_inside |= outer == entry.scope;
   }
-  for (Case& test : initial_cases(home.factory, is_inside ? own : *entry.scope)) {
-    beginnings.push_back(
-        {std::move(test), "", false, 0.5 * static_cast<double>(beginnings.size())});
+  std::vector<Beginning> all;
+  for (Case& test : initial_cases(factory, is_inside ? own : *entry.scope)) {
+    all.push_back({.test = std::move(test), .cost = kNextCall * static_cast<double>(all.size())});
   }
-  if (is_informed && !beginnings.empty() && entry.scope == &own)
-    add_recorded(distances, beginnings);
+  if (is_informed && !all.empty() && entry.scope == &own) add_recorded(distances, all);
   if (is_informed && query.starts.empty()) {
-    for (Case& test : source_cases[entry.scope].nearest(distances, kSharedCases)) {
-      beginnings.push_back({std::move(test), "", false, 0.6});
+    for (Beginning& known : source_cases[entry.scope].nearest(distances, kSharedCases)) {
+      all.emplace_back(std::move(known)).cost = kSharedCost;
     }
   }
   for (const std::string& start : query.starts) {
-    if (std::optional<Case> test = read_case(home.factory, start)) {
-      beginnings.push_back({std::move(*test), start, false, 0.2});
+    if (std::optional<Case> test = read_case(factory, start)) {
+      all.push_back({std::move(*test), "given start", kStartCost, false, start});
     }
   }
-  if (beginnings.empty()) {
+  return all;
+}
+
+Answer Seeder::State::search_with(const pools::DynamicPools& pools, const Target& target,
+                                  const SeedQuery& query) {
+  const bool is_informed = &pools != &nothing;
+  const Entry entry = entry_of(target);
+  Home& home = home_of(*entry.file);
+  const GoalDistances distances(target, callers_of(target, entry));
+  if (distances.goals().empty() || distances.on_entry(target.scope()) == kFar) {
+    return {{}, "the code cannot be reached from the start of its function"};
+  }
+  if (is_constant(distances)) {
+    return {{}, "the condition is a constant, and never has that outcome"};
+  }
+  std::vector<Beginning> first = beginnings(is_informed, distances, query);
+  if (first.empty()) {
     return {
         {},
         is_function(*entry.scope)
@@ -264,14 +244,25 @@ Answer Seeder::State::search_with(const pools::DynamicPools& pools, const Target
            ? known_cases
            : source_cases)[query.starts.empty() ? entry.scope : &target.file->source.module->top()];
   const std::set<std::string>& used = tried[key_of(target)];
-  const Findings findings = search({distances, home.factory, speller, guide, known,
-                                    std::move(beginnings), query.k, used, nullptr, query.steps});
-  Answer answer{.steps = findings.steps, .consulted = guide.consulted()};
+  Problem problem{distances, home.factory, speller, guide, known, std::move(first), query.k, used};
+  problem.most_steps = query.steps;
+  problem.static_pool = [&] { return static_pool(distances); };
+  Answer answer;
+  if (query.explains) {
+    answer.explanation = {is_informed ? "With what was recorded:" : "From the source alone:"};
+    problem.report = [&](const RunReport& report) {
+      answer.explanation.push_back("  " + describe(report, distances, sources));
+    };
+  }
+  const Findings findings = search(std::move(problem));
+  answer.steps = findings.steps;
+  answer.consulted = guide.consulted();
   const bool saw_stale = std::ranges::any_of(answer.consulted, [&](const std::string& id) {
     return !pools.of(id).empty() && pools.of(id).front().stale;
   });
   for (const Solution& solution : findings.solutions) {
     Seed seed = to_seed(solution, answer.entries.size(), distances, speller);
+    if (solution.is_dynamic && is_from_static_pool(solution, distances)) seed.origin = "static";
     if (saw_stale && solution.is_dynamic && !seed.checked) {
       seed.why += "; the code has changed since some were recorded";
     }
@@ -287,10 +278,10 @@ Answer Seeder::State::search_with(const pools::DynamicPools& pools, const Target
 // It holds whatever is recorded later, until one of its seeds has been tried.
 Answer Seeder::State::from_source(const Target& target, SeedQuery query) {
   query.starts.clear();
-  const std::pair key(key_of(target), query);
+  const RequestKey key(key_of(target), entry_of(target).scope, query);
   const auto known = source_answers.find(key);
   const auto is_tried = [&](const Answer::Entry& entry) {
-    return tried[key.first].contains(entry.text);
+    return tried[key_of(target)].contains(entry.text);
   };
   if (known != source_answers.end() && std::ranges::none_of(known->second.entries, is_tried)) {
     return known->second;
@@ -305,10 +296,9 @@ bool Seeder::State::has_recorded(const Target& target,
     return recorded.taken(id, true) || recorded.taken(id, false);
   };
   return std::ranges::any_of(consulted, was_taken) ||
-         std::ranges::any_of(graphs.graph(scope_of(target)).branches(),
-                             [&](cfg::BranchIndex index) {
-                               return !recorded.of(graphs.branches[index].id).empty();
-                             });
+         std::ranges::any_of(graphs.graph(target.scope()).branches(), [&](cfg::BranchIndex index) {
+           return !recorded.of(graphs.branches[index].id).empty();
+         });
 }
 
 // A recorded value can mislead a search. So one search never sees any, a second one does, and the
@@ -329,7 +319,7 @@ SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query,
 
 // The baseline knows nothing of the branch: any constant may go to any parameter.
 SeedReply Seeder::State::draw(const Target& target, const SeedQuery& query) {
-  const Entry entry = find_entry(target, query.entry);
+  const Entry entry = entry_of(target);
   Home& home = home_of(*entry.file);
   const std::vector<Case> cases = initial_cases(home.factory, *entry.scope);
   const cfg::ModuleGraphs& graphs = target.file->graphs;
@@ -352,12 +342,12 @@ SeedReply Seeder::State::draw(const Target& target, const SeedQuery& query) {
     const Case test = cases.front().with({1, at}, pool[i].value);
     std::optional<Script> script = home.speller.script(test);
     if (!script || used.contains(script->text())) continue;
-    Seed seed{.value = *to_source(pool[i].value), .kind = "constant", .call = script->call};
-    if (test.subject().known()) {
-      seed.inputs.emplace_back("self", *home.speller.input(test.subject(), script->imports));
-    }
-    seed.inputs.emplace_back(slots[at].name, seed.value);
-    seed.imports.assign(script->imports.begin(), script->imports.end());
+    SeedData data{std::move(*script), {.value = pool[i].value}};
+    if (test.subject().known())
+      data.inputs.emplace_back("self", *home.speller.input(test.subject()));
+    data.inputs.emplace_back(slots[at].name, data.value);
+    Seed seed = printed(std::move(data));
+    seed.kind = "constant";
     seed.origin = pool[i].is_recorded ? "dynamic" : "static";
     seed.score = 1.0 / static_cast<double>(pool.size());
     seed.why = "drawn from the module's " + std::to_string(pool.size()) + " constants";
@@ -380,7 +370,7 @@ SeedReply Seeder::serve(const Target& target, const SeedQuery& query) {
     state.start_bytes = 0;
   }
 
-  State::Reply& known = state.replies[{key_of(target), query}];
+  State::Reply& known = state.replies[{key_of(target), entry_of(target).scope, query}];
   if (known.version == 0) {
     for (const std::string& start : query.starts)
       state.start_bytes += sizeof(std::string) + start.size();
@@ -396,7 +386,7 @@ SeedReply Seeder::serve(const Target& target, const SeedQuery& query) {
 }
 
 void Seeder::tried(const Target& target, const Seed& seed) {
-  state_->tried[key_of(target)].insert(Script{{}, seed.setup, seed.call}.text());
+  state_->tried[key_of(target)].insert(Script::text_of(seed.setup, seed.call));
 }
 
 void Seeder::forget_recorded() {
@@ -406,7 +396,7 @@ void Seeder::forget_recorded() {
 }
 
 std::vector<std::string> Seeder::entries(const Target& target) {
-  const GoalDistances distances(target, {state_->mentions_of(*target.file)});
+  const GoalDistances distances(target, {target.file});
   std::vector<std::string> names;
   for (const ir::Scope* scope : distances.scopes()) {
     const bool is_named = scope->type == ir::Scope::Type::kFunction &&
@@ -418,13 +408,17 @@ std::vector<std::string> Seeder::entries(const Target& target) {
   return names;
 }
 
-std::vector<std::string> Seeder::global_pool(const SourceFile& file) {
-  std::vector<std::string> sources;
-  for (const pools::Constant& constant :
+std::vector<Value> Seeder::global_pool(const SourceFile& file) {
+  std::vector<Value> values;
+  for (pools::Constant& constant :
        pools::global_pool(state_->program, file.source, file.graphs, state_->recorded)) {
-    sources.push_back(*to_source(constant.value));
+    values.push_back(std::move(constant.value));
   }
-  return sources;
+  return values;
+}
+
+std::vector<Value> Seeder::static_pool(const SourceFile& file, cfg::BranchIndex branch) {
+  return state_->static_pools_of(file).of(file.graphs.branches[branch]);
 }
 
 }  // namespace branchseed

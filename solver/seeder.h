@@ -11,12 +11,24 @@
 
 namespace branchseed {
 
+// A function whose inputs are wanted.
+struct Entry {
+  const SourceFile* file = nullptr;
+  const ir::Scope* scope = nullptr;
+};
+
 // A decision or one of its branches, with an outcome.
 struct Target {
   const SourceFile* file = nullptr;
   cfg::DecisionIndex decision = 0;
   std::optional<cfg::BranchIndex> branch;
   bool outcome = true;
+  // By default the branch's own function or, where that cannot be called, the one around it.
+  Entry entry;
+
+  const ir::Scope& scope() const {
+    return *file->graphs.branches[file->graphs.decisions[decision].branches.front()].scope;
+  }
 };
 
 // It remembers evaluated modules and its answers, so make a new one when the source changes.
@@ -25,7 +37,6 @@ class Seeder {
   Seeder(SourceSet& sources, const pools::DynamicPools& recorded);
   ~Seeder();
 
-  // Throws UsageError for an entry that does not exist.
   SeedReply serve(const Target& target, const SeedQuery& query);
 
   // The seed with that setup and call was run: later answers for the target make way for others.
@@ -38,8 +49,9 @@ class Seeder {
   std::vector<std::string> entries(const Target& target);
 
   // The baseline: every constant of the file, folded and imported ones too, then every operand
-  // recorded in it, as Python expressions.
-  std::vector<std::string> global_pool(const SourceFile& file);
+  // recorded in it. Each has a to_source().
+  std::vector<Value> global_pool(const SourceFile& file);
+  std::vector<Value> static_pool(const SourceFile& file, cfg::BranchIndex branch);
 
  private:
   struct State;

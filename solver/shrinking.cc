@@ -1,11 +1,12 @@
 #include "solver/shrinking.h"
 
 #include "solver/moves.h"
+#include "solver/tuning.h"
 
 namespace branchseed::solver {
 namespace {
 
-constexpr std::size_t kShrinkingRuns = 8;
+using namespace tuning::shrinking;
 
 // The case run again, if it still takes the goal with certainty.
 std::optional<Solution> rerun(const Problem& problem, const Solution& solution, Case test,

@@ -5,14 +5,13 @@
 #include "evaluator/effects.h"
 #include "evaluator/interpreter.h"
 #include "solver/input_factory.h"
+#include "solver/tuning.h"
 
 namespace branchseed::solver {
 namespace {
 
+using namespace tuning::signatures;
 using namespace evaluator;
-
-constexpr int kWrapperDepth = 6;
-constexpr std::size_t kSetters = 8;
 
 const Function* search(const Value& value, const ir::Scope& scope, int depth) {
   if (!value.is(Kind::kObject) || depth > kWrapperDepth) return nullptr;

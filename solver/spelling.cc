@@ -1,8 +1,8 @@
 #include "solver/spelling.h"
 
 #include <algorithm>
-
 #include <array>
+
 #include "evaluator/externals.h"
 #include "value/capacity.h"
 
@@ -11,13 +11,10 @@ namespace {
 
 using namespace evaluator;
 
-struct Nameless {};
+using Form = Node::Form;
+using Passed = Node::Passed;
 
-std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ") {
-  std::string text;
-  for (const std::string& part : parts) (text += &part == parts.data() ? "" : separator) += part;
-  return text;
-}
+[[noreturn]] void lacks_name() { throw Unsupported{"a part of a case that has no name"}; }
 
 bool is_plain_name(const Value& key) {
   const auto is_word = [](char32_t c) {
@@ -26,14 +23,6 @@ bool is_plain_name(const Value& key) {
   return key.is(Kind::kStr) && !key.text().empty() && std::ranges::all_of(key.text(), is_word) &&
          std::isdigit(static_cast<int>(key.text()[0])) == 0 &&
          !library::call("keyword.iskeyword", {key}).as_bool();
-}
-
-bool holds_object(const Value& value) {
-  if (value.is_sequence()) return std::ranges::any_of(value.items(), holds_object);
-  if (!value.is_table()) return value.is(Kind::kObject);
-  return std::ranges::any_of(value.table().entries(), [](const Table::Entry& entry) {
-    return holds_object(entry.first) || holds_object(entry.second);
-  });
 }
 
 bool is_same_object(const Value& a, const Value& b) {
@@ -88,10 +77,6 @@ std::vector<Passing> passing_of(const Recipe& recipe, bool with_defaults) {
     }
   }
   return passing;
-}
-
-std::string Script::text() const {
-  return setup.empty() ? call : joined(setup, "\n") + "\n" + call;
 }
 
 std::string Speller::subject_name() const {
@@ -216,113 +201,122 @@ std::optional<Speller::Name> Speller::name_of(const Value& object) {
   return std::nullopt;
 }
 
-std::string Speller::spell(const Recipe& recipe, const std::string& subject,
-                           std::set<std::string>& imports) {
-  if (recipe.form == Recipe::Form::kSource) return recipe.name;
-  if (recipe.form == Recipe::Form::kSubject) {
-    names_subject_ = true;
-    return subject_name();
-  }
-  std::string text = recipe.callee.known() ? spell(recipe.callee, imports) : subject;
-  if (text.empty()) throw Nameless{};
-  if (!recipe.name.empty()) text += "." + recipe.name;
-  if (recipe.form == Recipe::Form::kGet) return text;
-  if (recipe.form == Recipe::Form::kSet) {
-    return text + " = " + spell(recipe.slots[0].value, imports);
-  }
-  std::vector<std::string> arguments;
+void Speller::add_arguments(const Recipe& recipe, std::vector<Node>& parts) {
+  const auto add = [&](const Value& value, std::string parameter, Passed passed) {
+    parts.push_back(spell(value));
+    parts.back().parameter = std::move(parameter);
+    parts.back().passed = passed;
+  };
   const std::vector<Passing> passing = passing_of(recipe, false);
   for (std::size_t i = 0; i < passing.size(); ++i) {
     const Slot& slot = recipe.slots[i];
-    if (passing[i] == Passing::kByPosition) arguments.push_back(spell(slot.value, imports));
-    if (passing[i] == Passing::kByName) {
-      arguments.push_back(slot.name + "=" + spell(slot.value, imports));
-    }
+    if (passing[i] == Passing::kByPosition) add(slot.value, slot.name, Passed::kByPosition);
+    if (passing[i] == Passing::kByName) add(slot.value, slot.name, Passed::kByName);
     if (passing[i] == Passing::kStar) {
-      for (const Value& item : slot.value.items()) arguments.push_back(spell(item, imports));
+      for (const Value& item : slot.value.items()) add(item, "*", Passed::kByPosition);
     }
     if (passing[i] != Passing::kStarStar) continue;
     const auto& entries = slot.value.table().entries();
     if (!std::ranges::all_of(entries, is_plain_name, &Table::Entry::first)) {
-      arguments.push_back("**" + spell(slot.value, imports));
+      add(slot.value, slot.name, Passed::kUnpacked);
       continue;
     }
-    for (const auto& [key, item] : entries) {
-      arguments.push_back(to_utf8(key.text()) + "=" + spell(item, imports));
-    }
+    for (const auto& [key, item] : entries) add(item, to_utf8(key.text()), Passed::kByName);
   }
-  return text + "(" + joined(arguments) + ")";
 }
 
-std::string Speller::spell(const Value& value, std::set<std::string>& imports) {
-  if (const auto* recipe = value.as<Recipe>()) return spell(*recipe, "", imports);
-  if (!holds_object(value)) {
-    if (std::optional<std::string> text = to_source(value)) return *text;
-    throw Nameless{};
+Node Speller::spell(const Recipe& recipe, bool has_subject) {
+  if (recipe.form == Recipe::Form::kSource) return {Form::kSource, recipe.name};
+  if (recipe.form == Recipe::Form::kSubject) {
+    names_subject_ = true;
+    return {Form::kObject, subject_name()};
   }
-  if (value.is(Kind::kObject)) {
-    if (const std::optional<std::string> text = value.object().source()) {
-      // A library object's source starts with its module, if it has one.
-      const std::size_t open = text->find('(');
-      return spell(program_.external(text->substr(0, open)), imports) + text->substr(open);
-    }
-    auto known = names_.find(value.identity());
-    if (known == names_.end()) {
-      std::optional<Name> name = name_of(value);
-      if (!name) throw Nameless{};
-      name->keeps = value;
-      known = names_.emplace(value.identity(), std::move(*name)).first;
-    }
-    if (!known->second.import.empty()) imports.insert(known->second.import);
-    return known->second.text;
+  if (!recipe.callee.known() && !has_subject) lacks_name();
+  Node node = recipe.callee.known() ? spell(recipe.callee) : Node{Form::kObject, subject_name()};
+  const auto wrap = [&](Form form, const std::string& text, std::size_t parts) {
+    Node outer{form, text};
+    outer.parts.reserve(parts);
+    outer.parts.push_back(std::move(node));
+    node = std::move(outer);
+  };
+  if (recipe.form == Recipe::Form::kSet) {
+    wrap(Form::kSet, recipe.name, 2);
+    node.parts.push_back(spell(recipe.slots[0].value));
+    return node;
   }
-  std::vector<std::string> parts;
-  if (value.is(Kind::kDict)) {
-    for (const auto& [key, item] : value.table().entries()) {
-      parts.push_back(spell(key, imports) + ": " + spell(item, imports));
-    }
-  } else {
-    for (const Value& item : elements(value)) parts.push_back(spell(item, imports));
-  }
-  const std::string inner = joined(parts);
-  if (value.is(Kind::kList)) return "[" + inner + "]";
-  if (value.is(Kind::kTuple)) return "(" + inner + (parts.size() == 1 ? ",)" : ")");
-  return value.is(Kind::kFrozenSet) ? "frozenset({" + inner + "})" : "{" + inner + "}";
+  if (!recipe.name.empty()) wrap(Form::kGet, recipe.name, 1);
+  if (recipe.form == Recipe::Form::kGet) return node;
+  wrap(Form::kCall, "", 1 + recipe.slots.size());
+  add_arguments(recipe, node.parts);
+  return node;
 }
 
-std::optional<std::string> Speller::input(const Value& value, std::set<std::string>& imports) {
+Node Speller::spell(const Value& value) {
+  if (const auto* recipe = value.as<Recipe>()) return spell(*recipe, false);
+  if (!holds_object(value)) return {.value = value};
+  if (!value.is(Kind::kObject)) {
+    Node display{.form = Form::kDisplay};
+    if (value.is(Kind::kDict)) {
+      for (const auto& [key, item] : value.table().entries()) {
+        display.parts.push_back(spell(key));
+        display.parts.push_back(spell(item));
+      }
+      display.value = Value::dict();
+    } else {
+      for (const Value& item : elements(value)) display.parts.push_back(spell(item));
+      display.value = Value::collection(value.kind(), {});
+    }
+    return display;
+  }
+  if (const std::optional<Object::Construction> made = value.object().construction()) {
+    Node call{Form::kCall, "", {spell(program_.external(made->callee))}};
+    for (const Value& argument : made->arguments) call.parts.push_back(spell(argument));
+    return call;
+  }
+  auto known = names_.find(value.identity());
+  if (known == names_.end()) {
+    std::optional<Name> name = name_of(value);
+    if (!name) lacks_name();
+    name->keeps = value;
+    known = names_.emplace(value.identity(), std::move(*name)).first;
+  }
+  return {.form = Form::kName, .text = known->second.text, .import = known->second.import};
+}
+
+std::optional<Node> Speller::input(const Value& value) {
   try {
-    return spell(value, imports);
-  } catch (const Nameless&) {
+    Node node = spell(value);
+    source_of(node);  // It may hold an unknown.
+    return node;
+  } catch (const Unsupported&) {
     return std::nullopt;
   }
 }
 
 std::optional<Script> Speller::script(const Case& test) {
   try {
-    Script script;
+    const bool has_subject = test.subject().known();
     names_subject_ = false;
-    const std::string made = test.subject().known() ? spell(test.subject(), script.imports) : "";
+    Node subject = has_subject ? spell(test.subject()) : Node();
     if (names_subject_) return std::nullopt;
-    const std::string subject = made.empty() ? "" : subject_name();
-    for (std::size_t i = 1; i + 1 < test.statements.size(); ++i) {
-      script.setup.push_back(spell(*test.statements[i].as<Recipe>(), subject, script.imports));
+    std::vector<Node> steps;
+    for (const Value& step : std::span(test.statements).subspan(1)) {
+      steps.push_back(spell(*step.as<Recipe>(), has_subject));
     }
-    const Recipe& last = test.call();
-    const auto call_on = [&](const std::string& owner) {
-      if (last.form != Recipe::Form::kSet) return spell(last, owner, script.imports);
-      return "setattr(" + owner + ", '" + last.name + "', " +
-             spell(last.slots[0].value, script.imports) + ")";
-    };
-    script.call = call_on(script.setup.empty() ? made : subject);
-    if (names_subject_ && made.empty()) return std::nullopt;
-    if (!made.empty() && (names_subject_ || !script.setup.empty())) {
-      script.call = call_on(subject);
-      script.setup.insert(script.setup.begin(), subject + " = " + made);
+    if (names_subject_ && !has_subject) return std::nullopt;
+    Script::Objects objects;
+    if (has_subject && (names_subject_ || steps.size() > 1)) {
+      objects.emplace_back(subject_name(), std::move(subject));
+    } else if (!test.call().callee.known()) {
+      // A subject that only receives the call needs no name.
+      Node* receiver = &steps.back();
+      while (receiver->form != Form::kObject) receiver = &receiver->parts.front();
+      *receiver = std::move(subject);
     }
+    Script script(std::move(objects), std::move(steps));
     if (script.text().size() > 2 * capacity::kSeedLength) return std::nullopt;
     return script;
-  } catch (const Nameless&) {
+  } catch (const Unsupported&) {
     return std::nullopt;
   }
 }

@@ -1,27 +1,19 @@
-// Inputs to Python source that is valid in one module's namespace.
+// Names the parts of a case, as one module's namespace knows them.
 #pragma once
 
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "solver/recipe.h"
+#include "solver/script.h"
 
 namespace branchseed::solver {
 
 // How one argument of a recipe is passed. The runner and the speller must agree on it.
 enum class Passing : std::uint8_t { kOmitted, kByPosition, kByName, kStar, kStarStar };
 std::vector<Passing> passing_of(const Recipe& recipe, bool with_defaults);
-
-struct Script {
-  std::set<std::string> imports;
-  std::vector<std::string> setup;
-  std::string call;
-
-  std::string text() const;  // The set-up and the call, a line each.
-};
 
 class Speller {
  public:
@@ -30,7 +22,7 @@ class Speller {
       : program_(program), home_(home), imports_all_(imports_all) {}
 
   // Nothing if a part has no name.
-  std::optional<std::string> input(const Value& value, std::set<std::string>& imports);
+  std::optional<Node> input(const Value& value);
   std::optional<Script> script(const Case& test);
 
  private:
@@ -39,9 +31,9 @@ class Speller {
     std::string import;
     Value keeps;  // So that no other object gets its address.
   };
-  std::string spell(const Value& value, std::set<std::string>& imports);
-  std::string spell(const Recipe& recipe, const std::string& subject,
-                    std::set<std::string>& imports);
+  Node spell(const Value& value);
+  Node spell(const Recipe& recipe, bool has_subject);
+  void add_arguments(const Recipe& recipe, std::vector<Node>& parts);
   std::optional<Name> name_of(const Value& object);
   std::optional<Name> name_in(evaluator::Module& module, const Value& object);
   Name import_name(const std::string& module, const std::string& name, const Value& object);

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "evaluator/library/library.h"
+#include "solver/tuning.h"
 
 namespace branchseed::solver {
 namespace {
 
-constexpr std::size_t kAnswers = 4;
-constexpr int kDepth = 3;
+using namespace tuning::substitution;
 
 Text folded(Text text) {
   for (char32_t& c : text) c += c >= 'A' && c <= 'Z' ? 'a' - 'A' : 0;

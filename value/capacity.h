@@ -40,7 +40,11 @@ inline constexpr std::size_t kEvaluatorDepth = 600;
 inline constexpr std::size_t kLiveGenerators = 48;
 inline constexpr std::size_t kGeneratorStackBytes = std::size_t{4} << 20;
 
-// The solver, for one request.
+// A branch's static pool.
+inline constexpr std::size_t kPoolValues = 64;
+inline constexpr std::size_t kPoolDefinitions = 16;  // Of those that reach its condition.
+
+// The solver, for one request. Its weights and lesser bounds are in solver/tuning.h.
 inline constexpr std::size_t kSolverRuns = 600;
 inline constexpr std::size_t kSolverSteps = 400'000;
 inline constexpr std::size_t kInversionSteps = 200;   // For one condition.

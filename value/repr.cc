@@ -171,6 +171,13 @@ Text to_str(const Value& value) {
   return value.is(Kind::kObject) ? value.object().str() : repr(value);
 }
 
+std::optional<std::string> Object::source() const {
+  std::optional<Construction> call = construction();
+  const auto list = call ? to_source(Value::list(std::move(call->arguments))) : std::nullopt;
+  if (!list) return std::nullopt;
+  return call->callee + '(' + list->substr(1, list->size() - 2) + ')';
+}
+
 std::optional<std::string> to_source(const Value& value) {
   try {
     return to_utf8(Writer(true).spell(value));

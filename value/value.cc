@@ -191,6 +191,14 @@ std::string type_name(const Value& value) {
   return kNames[static_cast<std::size_t>(value.kind())];
 }
 
+bool holds_object(const Value& value) {
+  if (value.is_sequence()) return std::ranges::any_of(value.items(), holds_object);
+  if (!value.is_table()) return value.is(Kind::kObject);
+  return std::ranges::any_of(value.table().entries(), [](const Table::Entry& entry) {
+    return holds_object(entry.first) || holds_object(entry.second);
+  });
+}
+
 Value shallow_copy(const Value& value) {
   if (value.is(Kind::kList)) return Value::list(value.items());
   if (value.is(Kind::kByteArray)) return Value::text(Kind::kByteArray, value.text());

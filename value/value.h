@@ -156,8 +156,13 @@ class Object {
   virtual Text repr() const;
   virtual Text str() const { return repr(); }
   virtual std::vector<Value> elements() const;  // What iteration yields.
-  // An expression that evaluates to an equal object, if there is one.
-  virtual std::optional<std::string> source() const { return std::nullopt; }
+  // A call that gives an equal object, if there is one.
+  struct Construction {
+    std::string callee;  // With its module: "io.StringIO".
+    std::vector<Value> arguments;
+  };
+  virtual std::optional<Construction> construction() const { return std::nullopt; }
+  std::optional<std::string> source() const;  // Of that call.
 };
 
 template <class T>
@@ -202,6 +207,9 @@ bool same(const Value& a, const Value& b);
 // A Python expression for the value, in printable characters only; nothing if it holds an unknown
 // or an object without source(). Uses literals, displays, float(), set(), frozenset(), bytearray().
 std::optional<std::string> to_source(const Value& value);
+
+// Whether it is an object, or a container with one at any depth.
+bool holds_object(const Value& value);
 
 // A new list, set, dict or byte array with the same elements. Any other value is itself.
 Value shallow_copy(const Value& value);

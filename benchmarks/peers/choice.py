@@ -4,10 +4,10 @@ import itertools
 import sys
 from pathlib import Path
 
-from branchseed.explore.cases import Script
 from branchseed.explore.catalog import ANY, Action, Hint
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Setup
+from branchseed.generation.cases import Script
 from peers.signatures import SCALARS, Signature, item_type
 
 _SAMPLES = {

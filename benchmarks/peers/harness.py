@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Any
 
 from branchseed.explore import limits
-from branchseed.explore.cases import literal
-from branchseed.explore.sandbox import consumers
 from branchseed.explore.sandbox.clock import Clock
 from branchseed.explore.sandbox.guard import Guard
+from branchseed.generation import consumers
+from branchseed.generation.cases import literal
 from peers.signatures import Signature, switch
 
 

@@ -1,23 +1,22 @@
 """`--pool branch` with one part taken out. The search around the pool stays as it is."""
 
 import collections
-import contextlib
 import itertools
-import json
 import random
 from dataclasses import replace
 
-from branchseed import Engine, Seed
 from branchseed.explore import limits
-from branchseed.explore.cases import Case, Const, Node
 from branchseed.explore.catalog import Catalog
-from branchseed.explore.parsing import Parser
-from branchseed.explore.sandbox.protocol import Goal, Result
+from branchseed.explore.sandbox.protocol import Result
 from branchseed.explore.search.archive import Archive, Objective, Target
 from branchseed.explore.search.experience import filled_slots
 from branchseed.explore.search.pools import Constants, Pool, is_echo
-from branchseed.explore.search.seeding import BranchPool, BranchValues, literals
+from branchseed.explore.search.seeding import BranchPool, BranchValues
 from branchseed.explore.variant import Parts, Variant
+from branchseed.generation import inquiries
+from branchseed.generation.cases import Case, Const, Node
+from branchseed.generation.supply import Served, Supply
+from branchseed.generation.targets import Goal
 from variants import recorded
 
 _WAITING = 16  # Substitutions for each goal.
@@ -34,7 +33,7 @@ class Static(BranchPool):
 class _Operands(BranchValues):
     """Keeps what each branch records, with the filter of the global pool."""
 
-    def __init__(self, engine: Engine, archive: Archive, catalog: Catalog, rng: random.Random):
+    def __init__(self, supply: Supply, archive: Archive, catalog: Catalog, rng: random.Random):
         super().__init__(rng)
         self._targets = archive.targets
         self._branches = {target.branch.id: target.branch for target in self._targets.values()}
@@ -54,22 +53,17 @@ class _Operands(BranchValues):
 class PerBranchConstants(_Operands):
     """Each branch's static and dynamic pool, as bare values: none is worked back to an input."""
 
-    def __init__(self, engine: Engine, archive: Archive, catalog: Catalog, rng: random.Random):
-        super().__init__(engine, archive, catalog, rng)
-        parser = Parser(catalog)
-        files = dict.fromkeys(branch.file for branch in self._branches.values())
-        dumped = (each for file in files for each in json.loads(engine.dump(file))["branches"])
-        for each in dumped:
-            for expression in each["static"] if each["id"] in self._branches else ():
-                with contextlib.suppress(SyntaxError, ValueError):
-                    self.keep_values(self._branches[each["id"]], [parser.expression(expression)])
+    def __init__(self, supply: Supply, archive: Archive, catalog: Catalog, rng: random.Random):
+        super().__init__(supply, archive, catalog, rng)
+        for branch in self._branches.values():
+            self.keep_values(branch, supply.static_pool(branch.id))
 
 
 class Dynamic(_Operands):
     """Only what runs record, at every comparison, put back into the arguments that hold it."""
 
-    def __init__(self, engine: Engine, archive: Archive, catalog: Catalog, rng: random.Random):
-        super().__init__(engine, archive, catalog, rng)
+    def __init__(self, supply: Supply, archive: Archive, catalog: Catalog, rng: random.Random):
+        super().__init__(supply, archive, catalog, rng)
         self._waiting: dict[Goal, list[Case]] = {}
         self._offered: set[str] = set()
         self._turns: collections.Counter[Goal] = collections.Counter()
@@ -110,13 +104,9 @@ class Poured(Pool):
     drawn uniformly. Goals with newly recorded operands are solved again from time to time.
     """
 
-    def __init__(self, engine: Engine, archive: Archive, catalog: Catalog, rng: random.Random):
-        self._engine, self._targets, self._catalog, self._rng = (
-            engine,
-            archive.targets,
-            catalog,
-            rng,
-        )
+    def __init__(self, supply: Supply, archive: Archive, catalog: Catalog, rng: random.Random):
+        self._supply, self._engine = supply, supply.engine
+        self._targets, self._catalog, self._rng = archive.targets, catalog, rng
         self._calls: list[Case] = []
         self._poured: set[str] = set()
         self._values = Constants(limits.DYNAMIC_CONSTANTS)
@@ -124,7 +114,7 @@ class Poured(Pool):
         self._executions, self._refill = 0, _FIRST_REFILL
         self._recording: set[str] = set()
         for target in self._targets.values():
-            self._pour_values(literals(target.branch.text))
+            self._pour_values(supply.static_pool(target.branch.id))
             self._solve(target)
 
     def constant(self, kind: str) -> Node | None:
@@ -152,26 +142,24 @@ class Poured(Pool):
         if function == "<module>":
             return
         others = [entry for entry in self._engine.entries(branch) if entry != function]
-        for entry in ("", *others[: limits.OTHER_ENTRIES]):
+        for entry in ("", *others[: inquiries.OTHER_ENTRIES]):
             if (function, entry) not in self._in_vain:
-                seeds = self._engine.seeds(branch, outcome, limits.SEEDS_PER_REQUEST, entry)
-                for seed in seeds:
-                    self._engine.tried(branch, seed, outcome)
-                    self._pour(seed)
+                seeds = self._supply.seeds(target.goal, inquiries.SEEDS_PER_REQUEST, entry)
+                for served in seeds:
+                    self._engine.tried(branch, served.seed, outcome)
+                    self._pour(served)
                 if seeds:
                     return
                 if entry:
                     self._in_vain.add((function, entry))
 
-    def _pour(self, seed: Seed) -> None:
-        with contextlib.suppress(SyntaxError, ValueError):
-            parser = Parser(self._catalog, seed.imports)
-            case = parser.case([*seed.setup, seed.call])
-            if case.script().text not in self._poured:
-                self._poured.add(case.script().text)
-                self._calls.append(case)
-            self._pour_values([node for each in case.statements for _, node in filled_slots(each)])
-            self._pour_values([parser.expression(seed.value or "None")])
+    def _pour(self, served: Served) -> None:
+        case = self._catalog.recognise(served.case)
+        if case.script().text not in self._poured:
+            self._poured.add(case.script().text)
+            self._calls.append(case)
+        self._pour_values([node for each in case.statements for _, node in filled_slots(each)])
+        self._pour_values([self._catalog.recognise_node(served.operand, {})])
 
     def _pour_values(self, nodes: list[Node]) -> None:
         for node in nodes:
@@ -187,4 +175,4 @@ class Ablation(Variant):
         self.every_comparison = self._pool is Dynamic
 
     def pool(self, name: str, file: str, parts: Parts) -> Pool:
-        return self._pool(parts.engine, parts.archive, parts.catalog, parts.rng)
+        return self._pool(parts.supply, parts.archive, parts.catalog, parts.rng)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import msgpack
 
-from branchseed.explore.cases import Case, Const, Node, children, with_child
+from branchseed.generation.cases import Case, Const, Node, children, with_child
 
 Scalar = str | bytes | int | float
 

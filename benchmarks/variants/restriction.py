@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from peers.signatures import Signature, fits, item_type
 
-from branchseed.explore.cases import Call, Case, Const, Display, Node
 from branchseed.explore.catalog import Action, Catalog, Hint
 from branchseed.explore.search.pools import Pool
 from branchseed.explore.search.seeding import BranchPool
 from branchseed.explore.variant import Parts, Variant
+from branchseed.generation.cases import Call, Case, Const, Display, Node
 
 _UNFIT = object()
 

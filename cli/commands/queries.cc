@@ -30,12 +30,12 @@ int branches(const Arguments& arguments) {
 
 // A new process spends a seventh of a request on parsing models, which a second core can do ahead.
 SeedReply seeds_on_two_cores(Engine& engine, const std::string& target, bool outcome,
-                             const SeedQuery& query) {
+                             const SeedQuery& query, const std::string& entry) {
   SeedReply reply;
   std::atomic<bool> is_done = false;
   in_parallel(2, [&](std::size_t job) {
     if (job == 0) {
-      reply = engine.seeds(target, outcome, query);
+      reply = engine.seeds(target, outcome, query, entry);
       is_done = true;
     }
     for (const evaluator::ModelText& model : evaluator::model_texts()) {
@@ -54,9 +54,11 @@ int seeds(const Arguments& arguments) {
   SeedQuery query;
   query.global = arguments.choice("--pool", {"branch", "global"}) == "global";
   query.k = arguments.count("-k", query.k, "seeds, such as 3");
-  query.entry = arguments.text("--entry");
+  query.explains = arguments.has("--explain");
   return answer(arguments, [&](Engine& engine) {
-    const SeedReply reply = seeds_on_two_cores(engine, target, outcome, query);
+    const SeedReply reply =
+        seeds_on_two_cores(engine, target, outcome, query, arguments.text("--entry"));
+    for (const std::string& line : reply.explanation) inform(line);
     const std::vector<BranchInfo> goal = engine.branches_at(target);
     const std::string file = engine.source_folder() + '/' + goal.front().file;
     for (const FileProblem& problem : engine.problems(file)) warn(as_text(problem));
@@ -94,6 +96,7 @@ Command seeds_command() {
                       {"-k", "N", "The most seeds to serve (default: " + most + ")"},
                       {"--entry", "FUNCTION", "Whose inputs (default: the branch's own)"},
                       {"--pool", "branch|global", "The branch's pools (default), or the baseline"},
+                      {"--explain", "", "Log each call that was tried, and what came of it"},
                       json_option()},
           .run = seeds};
 }

@@ -51,7 +51,6 @@ bool outcome_in(const Params& params) {
 SeedQuery query_in(const Params& params) {
   SeedQuery query;
   if (params["k"]) query.k = params["k"].count();
-  query.entry = params["entry"].text_or_empty();
   if (const Param pool = params["pool"]) {
     query.global = pool.text() == "global";
     if (!query.global && pool.text() != "branch") pool.refuse("'branch' or 'global'");
@@ -64,7 +63,7 @@ SeedQuery query_in(const Params& params) {
 SeedReply ask(Client& client, const Params& params) {
   const std::string target = target_in(params);
   const bool outcome = outcome_in(params);
-  return client.engine().seeds(target, outcome, query_in(params));
+  return client.engine().seeds(target, outcome, query_in(params), params["entry"].text_or_empty());
 }
 
 void write_seeds(const SeedReply& reply, Writer& out, const std::optional<Fault>& fault = {}) {
@@ -138,7 +137,11 @@ void entries(Client& client, const Params& params, Writer& out) {
 }
 
 void global_pool(Client& client, const Params& params, Writer& out) {
-  out.write(client.engine().global_pool(params["file"].text_or_empty()));
+  std::vector<std::string> texts;
+  for (const Value& value : client.engine().global_pool(params["file"].text_or_empty())) {
+    texts.push_back(*to_source(value));
+  }
+  out.write(texts);
 }
 
 void covered(Client& client, const Params& params, Writer& out) {

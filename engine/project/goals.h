@@ -4,9 +4,9 @@
 #include <map>
 #include <vector>
 
-#include "cfg/source_set.h"
 #include "engine/system/interpreter.h"
 #include "pools/exemptions.h"
+#include "solver/seeder.h"
 
 namespace branchseed {
 
@@ -20,13 +20,21 @@ class Goals {
     return known[branch];
   }
 
-  // The outcomes that are goals, true first.
-  std::vector<bool> at(const SourceFile& file, cfg::BranchIndex branch) {
-    std::vector<bool> outcomes;
+  // Of one branch, true first; and of all in a scope, in source order.
+  std::vector<Target> at(const SourceFile& file, cfg::BranchIndex branch) {
+    std::vector<Target> goals;
     for (const bool outcome : {true, false}) {
-      if (exemptions(file, branch)[outcome] == pools::Exemption::kNone) outcomes.push_back(outcome);
+      if (exemptions(file, branch)[outcome] != pools::Exemption::kNone) continue;
+      goals.push_back({&file, file.graphs.branches[branch].decision, branch, outcome});
     }
-    return outcomes;
+    return goals;
+  }
+  std::vector<Target> in(const SourceFile& file, const ir::Scope& scope) {
+    std::vector<Target> goals;
+    for (const cfg::BranchIndex branch : file.graphs.graph(scope).branches()) {
+      for (const Target& goal : at(file, branch)) goals.push_back(goal);
+    }
+    return goals;
   }
 
  private:

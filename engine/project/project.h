@@ -38,7 +38,9 @@ class Project final : public SourceSet {
   const ModuleSource* locate(std::string_view name) override;
   void read(const ModuleSource& located) override;
   const SourceFile& file_of(const ModuleSource& source) override;
-  Loader& standard_library() override { return standard_library_; }
+  const ModuleSource* find_standard(std::string_view name) override {
+    return standard_module(name);
+  }
 
   const std::vector<Lookup>& lookups() const { return lookups_; }
   // Whether a new project would give the same answers as this one has given.
@@ -60,7 +62,6 @@ class Project final : public SourceSet {
   SourceTree& tree_;
   Contents& contents_;
   SearchPath path_;
-  StandardLibrary standard_library_;
   std::deque<Module> modules_;
   std::map<std::string, Module*, std::less<>> by_name_;  // Null where there is none.
   std::unordered_map<std::string, Module*> opened_;      // By path.

@@ -1,6 +1,8 @@
 #include "engine/project/standard_library.h"
 
 #include <algorithm>
+#include <map>
+#include <mutex>
 
 #include "engine/system/disk.h"
 #include "engine/system/interpreter.h"
@@ -8,9 +10,16 @@
 
 namespace branchseed {
 
-const ModuleSource* StandardLibrary::find(std::string_view name) {
+const ModuleSource* standard_module(std::string_view name) {
+  struct File {
+    std::unique_ptr<const ir::Module> tree;
+    ModuleSource source;
+  };
+  static std::mutex mutex;
+  static std::map<std::string, File> files;
+  const std::lock_guard lock(mutex);
   const std::string& folder = standard_library_folder();
-  const auto [entry, is_new] = files_.try_emplace(std::string(name));
+  const auto [entry, is_new] = files.try_emplace(std::string(name));
   File& file = entry->second;
   if (is_new && !folder.empty()) {
     std::string relative(name);

@@ -4,24 +4,11 @@
 // `ipaddress` or `shlex` without a model of our own. Python is not started for this.
 #pragma once
 
-#include <map>
-#include <memory>
-#include <string>
-
 #include "extractor/loader.h"
 
 namespace branchseed {
 
-class StandardLibrary final : public Loader {
- public:
-  const ModuleSource* find(std::string_view name) override;
-
- private:
-  struct File {
-    std::unique_ptr<const ir::Module> tree;
-    ModuleSource source;
-  };
-  std::map<std::string, File, std::less<>> files_;
-};
+// Each module is parsed once, and shared by all threads for as long as the process lives.
+const ModuleSource* standard_module(std::string_view name);
 
 }  // namespace branchseed

@@ -80,8 +80,8 @@ bool Range::equals(const Value& other) const {
 
 std::size_t Range::hash() const { return branchseed::hash(signature(*this)); }
 Text Range::repr() const { return U"range" + branchseed::repr(range_parts(*this)); }
-std::optional<std::string> Range::source() const {
-  return "range" + *to_source(range_parts(*this));
+std::optional<Object::Construction> Range::construction() const {
+  return Construction{"range", range_parts(*this).items()};
 }
 
 std::vector<Value> Range::elements() const {
@@ -127,10 +127,10 @@ Text Slice::repr() const {
   return U"slice" + branchseed::repr(*parts);
 }
 
-std::optional<std::string> Slice::source() const {
+std::optional<Object::Construction> Slice::construction() const {
   const auto parts = scalar_parts(*this);
-  const auto text = parts ? to_source(*parts) : std::nullopt;
-  return text ? std::optional("slice" + *text) : std::nullopt;
+  if (!parts) return std::nullopt;
+  return Construction{"slice", parts->items()};
 }
 
 std::string DictView::type_name() const {
@@ -223,10 +223,9 @@ std::vector<Value> Stream::elements() const {
   return lines;
 }
 
-std::optional<std::string> Stream::source() const {
-  const auto text = to_source(Value::text(kind, content));
-  if (closed || position != 0 || !text) return std::nullopt;
-  return type_name() + "(" + *text + ")";
+std::optional<Object::Construction> Stream::construction() const {
+  if (closed || position != 0) return std::nullopt;
+  return Construction{type_name(), {Value::text(kind, content)}};
 }
 
 std::optional<Value> Stream::next() {

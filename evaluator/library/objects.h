@@ -39,7 +39,7 @@ class Range final : public Builtin {
   std::size_t hash() const override;
   Text repr() const override;
   std::vector<Value> elements() const override;
-  std::optional<std::string> source() const override;
+  std::optional<Construction> construction() const override;
 
   const Int start, stop, step;
 };
@@ -59,7 +59,7 @@ class Slice final : public Builtin {
   bool equals(const Value& other) const override;
   std::size_t hash() const override;
   Text repr() const override;
-  std::optional<std::string> source() const override;
+  std::optional<Construction> construction() const override;
 
   const Value start, stop, step;
 };
@@ -132,8 +132,8 @@ class Stream final : public Iterator {
   Stream(Kind of, Text initial) : kind(of), content(std::move(initial)) {}
 
   std::string type_name() const override;
-  std::vector<Value> elements() const override;        // The lines that are left.
-  std::optional<std::string> source() const override;  // Only while open and at its start.
+  std::vector<Value> elements() const override;               // The lines that are left.
+  std::optional<Construction> construction() const override;  // Only while open and at its start.
   std::optional<Value> next() override;
   void abandon() override { position.reset(); }
 

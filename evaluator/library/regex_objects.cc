@@ -29,10 +29,11 @@ bool Pattern::equals(const Value& other) const {
 
 std::size_t Pattern::hash() const { return std::hash<Text>()(regex_->pattern()); }
 
-std::optional<std::string> Pattern::source() const {
-  const std::uint32_t given = flags() & ~kUnicode;
-  return "re.compile(" + *to_source(text()) + (given == 0 ? "" : ", " + std::to_string(given)) +
-         ")";
+std::optional<Object::Construction> Pattern::construction() const {
+  Construction call{"re.compile", {text()}};
+  if (const std::uint32_t given = flags() & ~kUnicode)
+    call.arguments.push_back(Value::integer(given));
+  return call;
 }
 
 Value Match::run(const Query& query) {

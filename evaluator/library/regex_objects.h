@@ -28,7 +28,7 @@ class Pattern final : public library::Builtin {
   std::string type_name() const override { return "re.Pattern"; }
   bool equals(const Value& other) const override;
   std::size_t hash() const override;
-  std::optional<std::string> source() const override;
+  std::optional<Construction> construction() const override;
 
  private:
   std::shared_ptr<const Regex> regex_;

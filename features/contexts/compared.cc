@@ -5,65 +5,42 @@
 
 #include "pools/globals.h"
 #include "pools/line_keys.h"
+#include "pools/static_pool.h"
 
 namespace branchseed {
 namespace {
 
+using pools::Comparison;
+using pools::Relation;
 using strings::Kind;
 
 constexpr std::size_t kMostMembers = 256;  // Of one table.
 constexpr int kDefinitionDepth = 6;
 
-// An expression that tests some operands against others, in the order of Observation::operands.
-struct Test {
-  ir::Exprs operands;
-  // By operand: what it must be of the other, if it is a text. Then the same for its members.
-  std::vector<std::optional<Kind>> as_text;
-  std::vector<std::optional<Kind>> as_table;
-};
-
-Test test_of(const ir::Expr& expr, const ir::Compare& compare) {
-  Test test{ir::children(expr)};
-  test.as_text.resize(test.operands.size());
-  test.as_table.resize(test.operands.size());
-  for (std::size_t i = 0; i < compare.rest.size(); ++i) {
-    const ir::CompareOp op = compare.rest[i].first;
-    if (op == ir::CompareOp::kEq || op == ir::CompareOp::kNe) {
-      test.as_text[i] = test.as_text[i + 1] = Kind::kFull;
-    } else if (op == ir::CompareOp::kIn || op == ir::CompareOp::kNotIn) {
-      test.as_text[i] = Kind::kFragment;
-      test.as_table[i + 1] = Kind::kFull;
-    }
+void add_text(const Value& value, Kind kind, std::vector<strings::Pair>& pairs) {
+  if (value.is(branchseed::Kind::kStr) && !value.text().empty()) {
+    pairs.push_back({kind, to_utf8(value.text())});
   }
-  return test;
 }
 
-std::optional<Test> test_of(const ir::Call& call) {
-  const auto* method = call.callee->as<ir::Attribute>();
-  const auto* function = call.callee->as<ir::Name>();
-  const std::string_view name = method     ? method->name
-                                : function ? function->id
-                                           : std::string_view();
-  if (name == "compare_digest" && call.args.size() == 2) {
-    return Test{call.args, {Kind::kFull, Kind::kFull}, {{}, {}}};
-  }
-  if (method == nullptr || call.args.empty()) return std::nullopt;
-  const ir::Exprs operands{method->object, call.args.front()};
-  if (name == "startswith") return Test{operands, {{}, Kind::kPrefix}, {{}, Kind::kPrefix}};
-  if (name == "endswith") return Test{operands, {{}, Kind::kSuffix}, {{}, Kind::kSuffix}};
-  if (name == "get") return Test{operands, {{}, {}}, {Kind::kFull, {}}};
-  if (name == "find" || name == "rfind" || name == "index" || name == "count") {
-    return Test{operands, {{}, Kind::kFragment}, {Kind::kFull, {}}};
-  }
-  return std::nullopt;
+bool is_fragment(Relation relation) {
+  return relation == Relation::kInside || relation == Relation::kFound ||
+         relation == Relation::kFragment;
 }
 
-std::optional<Test> test_of(const ir::Expr& expr) {
-  if (const auto* compare = expr.as<ir::Compare>()) return test_of(expr, *compare);
-  if (const auto* call = expr.as<ir::Call>()) return test_of(*call);
-  const auto* item = expr.as<ir::Subscript>();
-  if (item == nullptr) return std::nullopt;
-  return Test{{item->object, item->index}, {{}, {}}, {Kind::kFull, {}}};
+// The value if it is a text, else its members, as far as the relation tests either.
+void add(const Value& value, Relation relation, std::vector<strings::Pair>& pairs) {
+  const bool is_affix = relation == Relation::kPrefix || relation == Relation::kSuffix;
+  const Kind kind = relation == Relation::kPrefix   ? Kind::kPrefix
+                    : relation == Relation::kSuffix ? Kind::kSuffix
+                    : is_fragment(relation)         ? Kind::kFragment
+                                                    : Kind::kFull;
+  if (kind != Kind::kFull || relation == Relation::kEqual) add_text(value, kind, pairs);
+  const bool has_members = is_affix || relation == Relation::kTable || relation == Relation::kKeyed;
+  if (!has_members || !(value.is_sequence() || value.is_table())) return;
+  std::vector<Value> members = elements(value);
+  members.resize(std::min(members.size(), kMostMembers));
+  for (const Value& member : members) add_text(member, kind, pairs);
 }
 
 bool is_literal(const ir::Expr& expr) {
@@ -90,32 +67,48 @@ class Finder {
   Finder(const FileInContext& where, const cfg::Graph& graph, Compared& into)
       : where_(where), graph_(graph), into_(into) {}
 
-  void visit(const ir::Expr& expr) {
-    const std::optional<Test> test = test_of(expr);
-    if (!test) return;
-    for (std::size_t i = 0; i < test->operands.size(); ++i) {
-      if (is_held_against(*test, i)) add_global(*test, i);
+  void add_named(const std::vector<pools::Held>& all) {
+    for (const pools::Held& held : all) {
+      if (is_global(*held.at) && pools::is_fixed(where_.program, held.value)) {
+        add(held.value, held.relation, into_.named);
+      }
     }
+  }
+
+  void add_recorded(const ir::Expr& expr) {
+    const Comparison test = pools::comparison_of(expr);
     const std::optional<cfg::BranchIndex> branch = where_.file.graphs.branch_at(expr.id);
+    std::vector<Comparison::Side> sides = test.sides;
+    // Where the other side is a literal, this side is what a tester changes.
+    std::erase_if(sides,
+                  [&](const auto& side) { return is_literal(*test.operands[side.against]); });
+    for (const Comparison::Side& side : sides) {
+      const ir::Expr& operand = *test.operands[side.held];
+      if (!is_global(operand)) continue;
+      for (const pools::Observation& seen : pool(pools::global_id(where_.file.source, operand))) {
+        if (!seen.operands.empty()) add(seen.operands.front(), side.relation, into_.recorded);
+      }
+    }
     if (!branch) return;
     for (const pools::Observation& seen : pool(where_.file.graphs.branches[*branch].id)) {
-      const std::size_t count = std::min(seen.operands.size(), test->operands.size());
-      for (std::size_t i = 0; i < count; ++i) {
-        if (is_held_against(*test, i) && !was_typed(*test, seen, i)) add_recorded(*test, seen, i);
+      const bool is_all_text = std::ranges::all_of(seen.operands, &Value::is_text);
+      for (const Comparison::Side& side : sides) {
+        if (side.held >= seen.operands.size() || was_typed(test, seen, side.held)) continue;
+        // `name in table` looks for a member, and only `name in text` for a fragment.
+        if (is_all_text || !is_fragment(side.relation)) {
+          add(seen.operands[side.held], side.relation, into_.recorded);
+        }
       }
     }
   }
 
  private:
-  std::span<const pools::Observation> pool(const std::string& id) const {
-    return where_.recorded.of(id, where_.context);
+  bool is_global(const ir::Expr& expr) const {
+    return pools::is_dotted(expr) && pools::is_global(graph_, expr);
   }
 
-  // Where the other side is a literal, this side is what a tester changes.
-  static bool is_held_against(const Test& test, std::size_t i) {
-    return std::ranges::any_of(test.operands, [&](const ir::Expr* other) {
-      return other != test.operands[i] && !is_literal(*other);
-    });
+  std::span<const pools::Observation> pool(const std::string& id) const {
+    return where_.recorded.of(id, where_.context);
   }
 
   // Whether the expression is a parameter or a web request, or is made from one. `CODES[user]` is
@@ -143,7 +136,7 @@ class Finder {
 
   // What the tester gave is no advice to the tester. Of two inputs, the one that came as it is in
   // an argument is taken for theirs; if both did, either may be the program's.
-  bool was_typed(const Test& test, const pools::Observation& seen, std::size_t i) const {
+  bool was_typed(const Comparison& test, const pools::Observation& seen, std::size_t i) const {
     if (!is_input(*test.operands[i])) return false;
     const auto is_given = [&](std::size_t at) {
       return std::ranges::any_of(seen.arguments, [&](const auto& argument) {
@@ -156,41 +149,6 @@ class Finder {
       if (!is_input(*test.operands[other]) || (is_given(i) && !is_given(other))) return true;
     }
     return false;
-  }
-
-  void add_recorded(const Test& test, const pools::Observation& seen, std::size_t i) {
-    // `name in table` looks for a member, and only `name in text` for a fragment.
-    const bool looks_in_table =
-        test.as_text[i] == Kind::kFragment &&
-        std::ranges::any_of(seen.operands, [](const Value& operand) { return !operand.is_text(); });
-    if (!looks_in_table || !seen.operands[i].is_text())
-      add(test, i, seen.operands[i], into_.recorded);
-  }
-
-  void add_global(const Test& test, std::size_t i) {
-    const ir::Expr& operand = *test.operands[i];
-    if (!pools::is_dotted(operand) || !pools::is_global(graph_, operand)) return;
-    const ModuleSource& source = where_.file.source;
-    const Value value = where_.program.resolve(where_.program.load(source), operand);
-    if (pools::is_fixed(where_.program, value)) add(test, i, value, into_.named);
-    for (const pools::Observation& seen : pool(pools::global_id(source, operand))) {
-      if (!seen.operands.empty()) add(test, i, seen.operands.front(), into_.recorded);
-    }
-  }
-
-  static void add_text(const Value& value, Kind kind, std::vector<strings::Pair>& pairs) {
-    if (value.is(branchseed::Kind::kStr) && !value.text().empty()) {
-      pairs.push_back({kind, to_utf8(value.text())});
-    }
-  }
-
-  static void add(const Test& test, std::size_t i, const Value& value,
-                  std::vector<strings::Pair>& pairs) {
-    if (test.as_text[i]) add_text(value, *test.as_text[i], pairs);
-    if (!test.as_table[i] || !(value.is_sequence() || value.is_table())) return;
-    std::vector<Value> members = elements(value);
-    members.resize(std::min(members.size(), kMostMembers));
-    for (const Value& member : members) add_text(member, *test.as_table[i], pairs);
   }
 
   const FileInContext& where_;
@@ -208,6 +166,7 @@ void find_compared(const FileInContext& where, Compared& into) {
     const auto next = std::ranges::upper_bound(starts, line, {}, &pools::KeyedLine::line);
     return next != starts.begin() && std::ranges::binary_search(where.lines, std::prev(next)->line);
   };
+  pools::StaticPools static_pools(where.program, where.file);
   for (const cfg::Graph& graph : where.file.graphs.graphs) {
     Finder finder(where, graph, into);
     for (const ir::Expr* expr : graph.expressions()) {
@@ -215,7 +174,9 @@ void find_compared(const FileInContext& where, Compared& into) {
       const bool was_observed =
           branch &&
           !where.recorded.of(where.file.graphs.branches[*branch].id, where.context).empty();
-      if (was_observed || was_executed(*expr)) finder.visit(*expr);
+      if (!was_observed && !was_executed(*expr)) continue;
+      finder.add_named(static_pools.held_by(graph, *expr));
+      finder.add_recorded(*expr);
     }
   }
 }

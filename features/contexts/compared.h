@@ -7,7 +7,7 @@
 
 #include "cfg/source_set.h"
 #include "evaluator/program.h"
-#include "features/strings/strings.h"
+#include "features/contexts/strings/strings.h"
 #include "pools/dynamic_pool.h"
 
 namespace branchseed {

@@ -99,6 +99,7 @@ void Collector::add_file(const Index::Entry& entry) {
 
   // One program for each file, so that its pools do not depend on which others are dumped.
   std::optional<evaluator::Program> program;
+  std::optional<pools::StaticPools> static_pools;
   for (std::size_t index = 0; index < entry.summary.branches.size(); ++index) {
     const BranchSummary& summary = entry.summary.branches[index];
     met_.insert(summary.id);
@@ -110,10 +111,9 @@ void Collector::add_file(const Index::Entry& entry) {
 
     Project& project = analysis_.workspace_for(entry.file).project;
     const SourceFile& file = project.open(entry.file);
-    if (!program) program.emplace(project);
+    if (!program) static_pools.emplace(program.emplace(project), file);
     if (index < file.graphs.branches.size()) {  // Unless the file was edited just now.
-      found.constants =
-          pools::static_pool(*program, file.source, file.graphs, file.graphs.branches[index]);
+      found.constants = static_pools->texts_of(file.graphs.branches[index]);
     }
     dump.branches.push_back(std::move(found));
   }

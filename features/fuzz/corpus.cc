@@ -14,10 +14,12 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 }
 
 // A literal, or a buffer or stream that holds one.
-bool is_one_text(std::string_view expression) {
-  if (expression.starts_with("io.")) expression.remove_prefix(3);
-  return starts_with_any(
-      expression, {"'", "\"", "b'", "b\"", "bytearray(", "memoryview(", "BytesIO(", "StringIO("});
+const Node& text_in(const Node& input) {
+  if (input.form != Node::Form::kCall || input.parts.size() != 2) return input;
+  const std::string& callee = input.parts[0].text;
+  const bool holds_it =
+      callee == "memoryview" || callee.ends_with("BytesIO") || callee.ends_with("StringIO");
+  return holds_it ? input.parts[1] : input;
 }
 
 bool is_text_type(std::string_view annotation) {
@@ -54,10 +56,7 @@ void Corpus::add(const std::string& name, const Value& value) {
 }
 
 void Corpus::add(const Seed& seed) {
-  for (const auto& [name, expression] : seed.inputs) {
-    if (!is_one_text(expression)) continue;
-    for (const Value& value : literals_in(expression)) add(name, value);
-  }
+  for (const auto& [name, input] : seed.data->inputs) add(name, text_in(input).value);
 }
 
 void Corpus::add(const pools::DynamicPools& recorded) {

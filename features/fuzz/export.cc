@@ -10,6 +10,7 @@
 #include "features/fuzz/dictionary.h"
 #include "features/fuzz/seed_tokens.h"
 #include "features/fuzz/static_tokens.h"
+#include "solver/scheduler.h"
 #include "value/printable.h"
 
 namespace branchseed::fuzz {
@@ -92,19 +93,20 @@ Tokens from_file(Analysis& analysis, const std::string& path, std::size_t steps,
   }
   const SeedQuery query{.k = 1, .steps = std::min(steps / kGoalsPerShare, kStepsPerGoal)};
   Goals goals(workspace.project);
-  std::size_t spent = 0;
+  std::vector<Target> wanted;
   for (const bool numbers : {true, false}) {
     for (const auto& [index, has_number] : reader.promising()) {
-      const cfg::Branch& branch = file.graphs.branches[index];
-      for (const bool outcome : goals.at(file, index)) {
-        if (has_number != numbers || spent >= steps || !is_hard(branch, outcome)) continue;
-        const Target goal{&file, branch.decision, index, outcome};
-        const SeedReply reply = workspace.seeder.serve(goal, query);
-        spent += reply.steps;
-        for (const Seed& seed : reply.seeds) add_solved(goal, seed, weight, tokens);
+      if (has_number != numbers) continue;
+      for (const Target& goal : goals.at(file, index)) {
+        if (pools::is_narrow(file.graphs.branches[index], goal.outcome)) wanted.push_back(goal);
       }
     }
   }
+  work_through(wanted, {.work = steps}, [&](const Target& goal) {
+    const SeedReply reply = workspace.seeder.serve(goal, query);
+    for (const Seed& seed : reply.seeds) add_solved(goal, seed, weight, tokens);
+    return Effort{!reply.seeds.empty(), reply.steps};
+  });
   return tokens;
 }
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cctype>
 
-#include "evaluator/library/library.h"
-#include "extractor/syntax/parse.h"
 #include "features/fuzz/static_tokens.h"
 #include "pools/globals.h"
 
@@ -59,52 +57,34 @@ double worth_of(std::span<const pools::Observation> all, const pools::Observatio
   return is_echo ? worth::kEcho : worth::kPassed;
 }
 
-}  // namespace
-
-std::vector<Value> literals_in(const std::string& expression) {
-  const std::unique_ptr<const ir::Module> module = parse(expression);
-  std::vector<Value> values;
-  const ir::Expr* negated = nullptr;
-  const auto visit = [&](const auto& self, const ir::Expr& expr) -> void {
-    const auto* sign = expr.as<ir::Unary>();
-    if (sign != nullptr && sign->op == ir::UnaryOp::kNeg) negated = sign->operand;
-    const auto* constant = expr.as<ir::Constant>();
-    if (constant != nullptr && (constant->value.is_text() || constant->value.is_number())) {
-      const bool is_negated = &expr == negated && constant->value.is_number();
-      values.push_back(is_negated ? library::call("neg", {constant->value}) : constant->value);
+void add_literals(const Value& value, std::vector<Value>& values) {
+  if (value.is_text() || value.is_number()) values.push_back(value);
+  if (value.is_sequence()) {
+    for (const Value& item : value.items()) add_literals(item, values);
+  } else if (value.is_table()) {
+    for (const auto& [key, item] : value.table().entries()) {
+      add_literals(key, values);
+      add_literals(item, values);
     }
-    for (const ir::Expr* child : ir::children(expr)) self(self, *child);
-  };
-  for (const ir::Stmt* statement : module->top().body) {
-    if (const auto* bare = statement->as<ir::Evaluate>()) visit(visit, *bare->value);
   }
-  return values;
 }
 
-bool is_hard(const cfg::Branch& branch, bool outcome) {
-  if (branch.handler != nullptr) return !outcome;
-  const auto* comparison =
-      branch.condition != nullptr ? branch.condition->as<ir::Compare>() : nullptr;
-  if (comparison == nullptr || comparison->rest.size() > 1) return outcome;
-  switch (comparison->rest.front().first) {
-    case ir::CompareOp::kEq:
-    case ir::CompareOp::kIn:
-      return outcome;
-    case ir::CompareOp::kNe:
-    case ir::CompareOp::kNotIn:
-      return !outcome;
-    default:
-      return true;
-  }
+}  // namespace
+
+std::vector<Value> literals_in(const Node& node) {
+  std::vector<Value> values;
+  each_node(node, [&](const Node& part) { add_literals(part.value, values); });
+  return values;
 }
 
 void add_solved(const Target& goal, const Seed& seed, double weight, Tokens& tokens) {
   const cfg::Branch& branch = goal.file->graphs.branches[*goal.branch];
-  if (seed.score < kLeastScore || seed.kind == "other" || !is_hard(branch, goal.outcome)) return;
+  if (seed.score < kLeastScore || seed.kind == "other" || !pools::is_narrow(branch, goal.outcome))
+    return;
   const std::string place = place_of(*goal.file, branch.span) + ", solved";
-  const std::vector<Value> operand = literals_in(seed.value);
+  const std::vector<Value> operand = literals_in(seed.data->value);
   const std::string wanted = operand.size() == 1 ? spelling(operand.front()) : "";
-  for (const auto& input : seed.inputs) {
+  for (const auto& input : seed.data->inputs) {
     for (const Value& value : literals_in(input.second)) {
       if (is_filler(value)) continue;
       const bool is_inverted = wanted.size() > 1 && !occurs_in(wanted, value) &&

@@ -5,15 +5,13 @@
 #include <vector>
 
 #include "features/fuzz/tokens.h"
+#include "solver/script.h"
 #include "solver/seeder.h"
 
 namespace branchseed::fuzz {
 
-// The texts and numbers that a seed's expression spells out.
-std::vector<Value> literals_in(const std::string& expression);
-
-// Whether inputs for that outcome are worth a token: `==` seldom holds by chance, and `!=` does.
-bool is_hard(const cfg::Branch& branch, bool outcome);
+// The texts and numbers within a part of a seed.
+std::vector<Value> literals_in(const Node& node);
 
 void add_solved(const Target& goal, const Seed& seed, double weight, Tokens& tokens);
 

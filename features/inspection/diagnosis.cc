@@ -1,7 +1,6 @@
 #include "features/inspection/diagnosis.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 namespace branchseed::inspection {
@@ -40,50 +39,28 @@ std::optional<Approach> frontier(std::span<const BranchView> branches, const Bra
   return std::nullopt;
 }
 
-// The name in `name(...)`, `self.name(...)` or `cls.name(...)`, or else nothing.
-std::string_view callee_of(const ir::Expr& call) {
-  const ir::Expr& callee = *call.as<ir::Call>()->callee;
-  if (const auto* name = callee.as<ir::Name>()) return name->id;
-  const auto* method = callee.as<ir::Attribute>();
-  const auto* owner = method != nullptr ? method->object->as<ir::Name>() : nullptr;
-  if (owner == nullptr || (owner->id != "self" && owner->id != "cls")) return {};
-  return method->name;
-}
-
-// By scope: the outcomes that lead to its calls in this file. A name that two scopes share says
-// nothing of either.
-std::vector<std::vector<cfg::Outcome>> call_gates(const cfg::ModuleGraphs& graphs) {
-  std::map<std::string_view, const ir::Scope*> by_name;
-  for (const cfg::Graph& graph : graphs.graphs) {
-    const auto [entry, is_new] = by_name.emplace(graph.scope().name, &graph.scope());
-    if (!is_new) entry->second = nullptr;
+// The outcomes that lead to the scope's calls in its file.
+std::vector<cfg::Outcome> call_gate(const SourceFile& file, const ir::Scope& scope) {
+  std::vector<cfg::Outcome> ways;
+  for (const cfg::Reference* call : file.calls().calls_of(scope)) {
+    const cfg::Gate gate = cfg::gate_of(file.graphs.graph(*call->scope), *call->vertex);
+    if (!gate.open) std::ranges::copy(gate.any_of, std::back_inserter(ways));
   }
-  std::vector<std::vector<cfg::Outcome>> gates(graphs.graphs.size());
-  for (const cfg::Graph& graph : graphs.graphs) {
-    for (const ir::Expr* call : graph.calls()) {
-      const auto named = by_name.find(callee_of(*call));
-      const ir::Scope* callee = named != by_name.end() ? named->second : nullptr;
-      if (callee == nullptr || callee->type != ir::Scope::Type::kFunction) continue;
-      const bool is_method = callee->parent->type == ir::Scope::Type::kClass;
-      const bool has_receiver = call->as<ir::Call>()->callee->as<ir::Attribute>() != nullptr;
-      const cfg::Gate gate = cfg::gate_of(graph, *graph.vertex_of(call->id));
-      if (gate.open || is_method != has_receiver) continue;
-      std::ranges::copy(gate.any_of, std::back_inserter(gates[callee->index]));
-    }
-  }
-  for (std::vector<cfg::Outcome>& gate : gates) gate.resize(std::min(gate.size(), kCallWays));
-  return gates;
+  ways.resize(std::min(ways.size(), kCallWays));
+  return ways;
 }
 
 }  // namespace
 
-void diagnose(const cfg::ModuleGraphs& graphs, std::span<BranchView> branches) {
-  const std::vector<std::vector<cfg::Outcome>> gates = call_gates(graphs);
+void diagnose(const SourceFile& file, std::span<BranchView> branches) {
+  std::vector<std::vector<cfg::Outcome>> gates;
+  for (const cfg::Graph& graph : file.graphs.graphs)
+    gates.push_back(call_gate(file, graph.scope()));
   std::set<std::uint32_t> running;
   std::vector<std::vector<Link>> followers(branches.size());
   for (cfg::BranchIndex index = 0; index < branches.size(); ++index) {
     BranchView& branch = branches[index];
-    branch.scope = graphs.branches[index].scope->index;
+    branch.scope = file.graphs.branches[index].scope->index;
     if (branch.gate.open) branch.call_gate = gates[branch.scope];
     if (is_reached(branch)) running.insert(branch.scope);
     for (const cfg::Outcome way : branch.gate.any_of) followers[way.branch].push_back({index, way});

@@ -3,13 +3,14 @@
 
 #include <span>
 
+#include "cfg/source_set.h"
 #include "features/inspection/inspection.h"
 
 namespace branchseed::inspection {
 
 // Sets the `approach` of a file's branches, and what lies `behind` each outcome. The report's page
 // does the same for the context that its reader picks; see report/page/model.js.
-void diagnose(const cfg::ModuleGraphs& graphs, std::span<BranchView> branches);
+void diagnose(const SourceFile& file, std::span<BranchView> branches);
 
 struct GoalRef {
   std::size_t file = 0;

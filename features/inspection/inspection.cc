@@ -52,7 +52,7 @@ FileView outline(Analysis& analysis, const Index::Entry& entry, const Inspection
 }
 
 void add_graphs(const SourceFile& file, FileView& view) {
-  diagnose(file.graphs, view.branches);
+  diagnose(file, view.branches);
   view.lines = highlight(*file.source.module, file.graphs.branches);
   if (!view.focus.scope) view.focus.last_line = static_cast<std::uint32_t>(view.lines.size());
   for (const cfg::Graph& graph : file.graphs.graphs) {
@@ -66,9 +66,9 @@ void add_pools(Project& project, const SourceFile& file, const pools::DynamicPoo
                FileView& view) {
   if (view.branches.empty()) return;
   evaluator::Program program(project);
+  pools::StaticPools static_pools(program, file);
   for (const cfg::BranchIndex index : view.focus.branches) {
-    view.branches[index].static_pool =
-        pools::static_pool(program, file.source, file.graphs, file.graphs.branches[index]);
+    view.branches[index].static_pool = static_pools.texts_of(file.graphs.branches[index]);
   }
   for (const pools::Constant& constant :
        pools::global_pool(program, file.source, file.graphs, values)) {

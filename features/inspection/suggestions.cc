@@ -6,7 +6,8 @@
 #include "evaluator/program.h"
 #include "features/inspection/diagnosis.h"
 #include "features/inspection/jobs.h"
-#include "value/repr.h"
+#include "solver/scheduler.h"
+#include "solver/script.h"
 
 namespace branchseed::inspection {
 namespace {
@@ -68,22 +69,14 @@ ir::Names globals_of(Project& project, const SourceFile& file) {
   return names;
 }
 
-// `import a.b` binds a, and any other import its last word.
-std::string name_bound_by(const std::string& import) {
-  const std::string last = import.substr(import.rfind(' ') + 1);
-  return last.substr(0, last.find('.'));
-}
-
-std::string import_for(const Suggestion& suggestion, const std::string& module,
-                       const ir::Names& globals) {
+std::string import_for(const Seed& seed, const std::string& module, const ir::Names& globals) {
   std::set<std::string> used;
-  const std::vector<std::string> code = suggestion.statements(false);
-  for (const std::string& statement : std::span(code).subspan(suggestion.seed.imports.size())) {
-    for (std::string& name : names_read(statement)) {
-      if (globals.contains(name)) used.insert(std::move(name));
+  seed.data->script.each_node([&](const Node& node) {
+    const std::string name = node.text.substr(0, node.text.find('.'));
+    if (node.form == Node::Form::kName && node.import.empty() && globals.contains(name)) {
+      used.insert(name);
     }
-  }
-  for (const std::string& import : suggestion.seed.imports) used.erase(name_bound_by(import));
+  });
   if (used.empty()) return "";
   if (!is_dotted_name(module)) {
     // Such as a migration, 0001_first.py.
@@ -119,24 +112,34 @@ void add_suggestions(Analysis& analysis, const std::vector<const Index::Entry*>&
     });
     const bool in_detail = view.focus.is_decision;
     const std::size_t wanted = request.seeds.value_or(in_detail ? kSeedsForDecision : 1);
-    for (const GoalRef& goal : jobs[i]) {
-      OutcomeView& outcome = view.branches[goal.branch].outcomes[goal.outcome];
-      const auto search = [&] {
-        const Target target{file, file->graphs.branches[goal.branch].decision, goal.branch,
-                            goal.outcome};
-        SeedReply reply =
-            workspace.seeder.serve(target, {.k = outcome.taken && !in_detail ? 1 : wanted});
-        outcome.reason = std::move(reply.reason);
-        for (Seed& seed : reply.seeds) {
-          Suggestion& added = outcome.suggestions.emplace_back(Suggestion{std::move(seed)});
-          added.import = import_for(added, file->source.name, globals);
-        }
-      };
-      const std::string failure = unopened.empty() ? failure_of(search) : unopened;
+    const auto finish = [&](OutcomeView& outcome, const std::string& failure) {
       if (!failure.empty()) outcome.reason = failure;
       outcome.searched = true;
       searched.step();
+    };
+    std::vector<Target> targets;
+    for (const auto& [at, branch, outcome] : jobs[i]) {
+      if (unopened.empty()) {
+        targets.push_back({file, file->graphs.branches[branch].decision, branch, outcome});
+      } else {
+        finish(view.branches[branch].outcomes[outcome], unopened);
+      }
     }
+    work_through(targets, {}, [&](const Target& goal) {
+      OutcomeView& outcome = view.branches[*goal.branch].outcomes[goal.outcome];
+      SeedReply reply;
+      finish(outcome, failure_of([&] {
+               reply =
+                   workspace.seeder.serve(goal, {.k = outcome.taken && !in_detail ? 1 : wanted});
+               outcome.reason = reply.reason;
+             }));
+      for (Seed& seed : reply.seeds) {
+        Suggestion& added = outcome.suggestions.emplace_back(Suggestion{std::move(seed)});
+        added.import = import_for(added.seed, file->source.name, globals);
+        added.seed.data.reset();  // An inspection may hold thousands.
+      }
+      return Effort{!reply.seeds.empty(), reply.steps};
+    });
   });
 }
 

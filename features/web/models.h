@@ -29,7 +29,9 @@ class ModelledProject final : public SourceSet {
   const SourceFile& file_of(const ModuleSource& source) override {
     return project_.file_of(source);
   }
-  Loader& standard_library() override { return project_.standard_library(); }
+  const ModuleSource* find_standard(std::string_view name) override {
+    return project_.find_standard(name);
+  }
 
  private:
   struct Model {

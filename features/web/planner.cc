@@ -6,6 +6,7 @@
 #include "features/web/likely.h"
 #include "solver/explanation.h"
 #include "solver/moves.h"
+#include "solver/scheduler.h"
 #include "value/capacity.h"
 
 namespace branchseed::web {
@@ -112,20 +113,18 @@ void Planner::make(std::size_t operation) {
   }
   enter(plan, site_->sources().file_of(*route.home->source), *route.handler);
   // The goals grow as requests get into more functions.
-  for (std::size_t i = 0; i < std::min(plan.goals.size(), kGoals) && plan.runs < kRuns; ++i) {
-    solve(operation, Target(plan.goals[i]));
-  }
+  work_through(plan.goals, {.work = kRuns}, [&](const Target& goal) {
+    const std::size_t before = plan.runs;
+    solve(operation, goal);
+    return Effort{true, plan.runs - before};
+  });
 }
 
 void Planner::enter(Plan& plan, const SourceFile& file, const ir::Scope& scope) {
   if (!plan.scopes.insert(&scope).second) return;
-  const solver::Mentions* mentions = &mentions_.try_emplace(&file, file).first->second;
-  if (std::ranges::count(plan.files, mentions) == 0) plan.files.push_back(mentions);
-  for (const cfg::BranchIndex index : file.graphs.graph(scope).branches()) {
-    const cfg::Branch& branch = file.graphs.branches[index];
-    for (const bool outcome : goals_.at(file, index)) {
-      plan.goals.push_back({&file, branch.decision, index, outcome});
-    }
+  if (std::ranges::count(plan.files, &file) == 0) plan.files.push_back(&file);
+  for (const Target& goal : goals_.in(file, scope)) {
+    if (plan.goals.size() < kGoals) plan.goals.push_back(goal);
   }
 }
 
@@ -228,11 +227,11 @@ std::optional<Standing> Planner::search(std::size_t operation, Open& goal, World
   const solver::GoalDistances distances(goal.target, plan.files);
   solver::KnownCases& known_cases = plan.known_cases[world];
   std::vector<solver::Beginning> beginnings;
-  for (const std::vector<Case>& cases : {starts, known_cases.nearest(distances, 2)}) {
-    for (const Case& test : cases) {
-      beginnings.push_back({test, "", false, 0.1 * static_cast<double>(beginnings.size())});
-    }
-  }
+  const auto begin_with = [&](const Case& test) {
+    beginnings.push_back({.test = test, .cost = 0.1 * static_cast<double>(beginnings.size())});
+  };
+  std::ranges::for_each(starts, begin_with);
+  for (const solver::Beginning& known : known_cases.nearest(distances, 2)) begin_with(known.test);
   solver::InputFactory factory(site_->program(), *plan.endpoint.route().home);
   solver::RecordedGuide guide(site_->sources(), world == World::kNew ? recorded_ : likely_,
                               distances);
@@ -308,7 +307,7 @@ solver::Run Planner::run(const Case& test, const Target* target, World world,
 }
 
 Planned& Planner::add(const Case& test, const Target* target) {
-  const std::string script = speller_.script(test).value_or(solver::Script()).text();
+  const std::string script = speller_.script(test).value_or(Script()).text();
   if (const auto known = by_script_.find(script); known != by_script_.end()) {
     return requests_[known->second];
   }
@@ -320,8 +319,7 @@ Planned& Planner::add(const Case& test, const Target* target) {
     Planned& before = add(earlier, nullptr);
     before.is_needed = true;
     planned.after = before.after;
-    planned.after.push_back(
-        by_script_.at(speller_.script(earlier).value_or(solver::Script()).text()));
+    planned.after.push_back(by_script_.at(speller_.script(earlier).value_or(Script()).text()));
   }
   planned.status = status_of(run(test, target, World::kNew));
   const solver::Run blind = run(alone(test), target, World::kUnknown, &planned.pools);

@@ -73,7 +73,7 @@ class Planner {
     std::vector<Target> goals;
     std::vector<Open> open;  // Goals that a recording may help with.
     std::set<const ir::Scope*> scopes;
-    std::vector<const solver::Mentions*> files;
+    std::vector<const SourceFile*> files;
     std::map<World, solver::KnownCases> known_cases;
     std::size_t runs = 0;
   };
@@ -97,7 +97,6 @@ class Planner {
   pools::DynamicPools likely_;
   ServerState state_;
   solver::Speller speller_;
-  std::map<const SourceFile*, solver::Mentions> mentions_;
   Goals goals_{site_->sources()};
   std::vector<Plan> plans_;
   std::deque<Planned> requests_;

@@ -48,7 +48,7 @@ bool makes_application(Program& program, Module& module, const ir::Scope& functi
     return name == "Flask" || name == "FastAPI";
   };
   bool found = false;
-  each_expression(function.body, [&](const ir::Expr& expr) {
+  ir::each_expression(function.body, [&](const ir::Expr& expr) {
     const auto* call = expr.as<ir::Call>();
     if (call == nullptr) return;
     const auto* name = call->callee->as<ir::Name>();

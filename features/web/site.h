@@ -46,7 +46,7 @@ class Site {
 
   Project project_;
   ModelledProject sources_{project_};
-  evaluator::Program program_{sources_, &sources_.standard_library()};
+  evaluator::Program program_{sources_};
   std::vector<Route> routes_;
 };
 

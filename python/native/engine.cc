@@ -3,7 +3,6 @@
 
 #include <nanobind/stl/vector.h>
 
-#include "engine/function_seeds.h"
 #include "engine/project/settings.h"
 #include "python/native/fields.h"
 
@@ -51,29 +50,22 @@ nb::list goals(Engine& engine, const std::string& file) {
 
 nb::tuple seeds(Engine& engine, const std::string& target, bool outcome, std::size_t k,
                 const std::string& entry, bool global, const Strings& starts, bool quick) {
-  SeedQuery query{.k = k, .entry = entry, .global = global, .starts = starts};
+  SeedQuery query{.k = k, .global = global, .starts = starts};
   if (quick) query.steps = kQuickSteps;
-  const SeedReply reply = unlocked([&] { return engine.seeds(target, outcome, query); });
+  const SeedReply reply = unlocked([&] { return engine.seeds(target, outcome, query, entry); });
   return nb::make_tuple(fields(reply.seeds), reply.reason);
 }
 
-nb::object seeds_by_goal(Engine& engine, const std::string& file, const std::string& name,
-                         std::uint32_t line) {
-  const auto found = unlocked([&] { return function_seeds(engine, file, name, line); });
-  if (!found) return nb::none();
-  nb::list goals;
-  for (const std::vector<Seed>& seeds : *found) goals.append(fields(seeds));
-  return goals;
+Strings global_pool(Engine& engine, const std::string& file) {
+  Strings texts;
+  for (const Value& value : engine.global_pool(file)) texts.push_back(*to_source(value));
+  return texts;
 }
 
 void tried(Engine& engine, const std::string& target, bool outcome, nb::handle from) {
   Seed seed;
-  seed.value = nb::cast<std::string>(from.attr("value"));
   seed.call = nb::cast<std::string>(from.attr("call"));
   seed.setup = nb::cast<Strings>(from.attr("setup"));
-  for (const auto [name, value] : nb::cast<nb::dict>(from.attr("inputs"))) {
-    seed.inputs.emplace_back(nb::cast<std::string>(name), nb::cast<std::string>(value));
-  }
   unlocked([&] { engine.tried(target, outcome, seed); });
 }
 
@@ -106,7 +98,6 @@ void bind_engine(nb::module_& module) {
       .def("branches", branches)
       .def("seeds", seeds)
       .def("generation", &Engine::generation)
-      .def("function_seeds", seeds_by_goal)
       .def("goals", goals)
       .def(
           "covered", [](Engine& engine, Name target, bool taken) { engine.covered(target, taken); },
@@ -114,9 +105,7 @@ void bind_engine(nb::module_& module) {
       .def("tried", tried)
       .def(
           "entries", [](Engine& engine, Name target) { return engine.entries(target); }, Unlocked())
-      .def(
-          "global_pool", [](Engine& engine, Name file) { return engine.global_pool(file); },
-          Unlocked())
+      .def("global_pool", global_pool, Unlocked())
       .def("observe", observe)
       .def("problems", [](Engine& engine, Name file) { return fields(engine.problems(file)); })
       .def("probes", probes);

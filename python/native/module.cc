@@ -12,6 +12,7 @@ NB_MODULE(_native, module) {
   bind_engine(module);
   bind_contexts(module);
   bind_gates(module);
+  bind_generation(module);
   bind_labels(module);
   bind_hooks(module);
   bind_results(module);

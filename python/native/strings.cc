@@ -1,5 +1,5 @@
 // The tested strings of statements and lines, for branchseed/string_extractor.py.
-#include "features/strings/strings.h"
+#include "features/contexts/strings/strings.h"
 
 #include <nanobind/stl/vector.h>
 

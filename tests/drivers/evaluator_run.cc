@@ -16,19 +16,19 @@ namespace {
 using namespace branchseed;
 using namespace branchseed::evaluator;
 
-struct NoModules final : Loader {
-  const ModuleSource* find(std::string_view /*name*/) override { return nullptr; }
-};
-
 std::unique_ptr<const ir::Module> parse_file(std::ifstream& file) {
   return parse(std::string(std::istreambuf_iterator<char>(file), {}));
 }
 
+// Has no project. An empty path means no standard library either.
 class Folder final : public Loader {
  public:
   explicit Folder(std::string path) : path_(std::move(path)) {}
 
-  const ModuleSource* find(std::string_view name) override {
+  const ModuleSource* find(std::string_view /*name*/) override { return nullptr; }
+
+  const ModuleSource* find_standard(std::string_view name) override {
+    if (path_.empty()) return nullptr;
     const auto [found, is_new] = modules_.try_emplace(std::string(name));
     auto& [tree, source] = found->second;
     std::string stem(name);
@@ -99,9 +99,8 @@ int main(int count, char** arguments) {
   std::ifstream file(arguments[1], std::ios::binary);
   const auto tree = parse_file(file);
   const ModuleSource source{"cases", false, tree.get()};
-  NoModules loader;
   Folder standard(count == 3 ? arguments[2] : "");
-  Program program(loader, count == 3 ? &standard : nullptr);
+  Program program(standard);
   for (const auto& [name, value] : std::vector(program.load(source).frame->locals.entries())) {
     if (!name.starts_with("case")) continue;
     std::cout << name << ' '

@@ -239,3 +239,42 @@ def test_the_global_pool_holds_every_constant_and_aims_at_nothing(ask):
     assert "'Not a constant.'" not in pool
     assert {"f(word='wanted', count=0)", "f(word='', count=42)"} <= {seed.call for seed in seeds}
     assert not any(seed.checked for seed in seeds)
+
+
+def test_explain_logs_each_call_and_what_came_of_it(folder):
+    folder.write({"a.py": "def f(n):\n    share = 100 // n\n    if share == 25: pass\n"})
+    result = folder.run("seeds", "a.py:3", "-k", "1", "--explain")
+    assert result.stdout == folder.run("seeds", "a.py:3", "-k", "1").stdout
+    lines = [line.removeprefix("branchseed: ").strip() for line in result.stderr.splitlines()]
+    assert lines[:2] == ["From the source alone:", "f(n=None) [first call]: raises TypeError in f"]
+    assert "f(n=1) [mending]: turned away: share == 25 must be true (line 3)" in lines
+    assert any(line.startswith("f(n=4) [") and line.endswith("]: takes it") for line in lines)
+
+
+def test_the_static_pool_gets_past_a_check_that_cannot_be_inverted(folder):
+    code = """\
+        def f(code):
+            if sum(ord(c) * i for i, c in enumerate(code, 7)) % 10007 != 7012:
+                return
+            if code == "tamarind":
+                pass
+    """
+    total = sum(ord(c) * i for i, c in enumerate("tamarind", 7)) % 10007
+    folder.write({"a.py": code.replace("7012", str(total))})
+    result = folder.run("seeds", "a.py:4", "--explain", "--json")
+    assert "f(code='tamarind') [static pool]: takes it" in result.stderr
+    assert '"checked": true' in result.stdout
+
+
+def test_origin_names_the_pool_that_gave_the_value(folder):
+    code = """\
+        import os
+        def f(word):
+            if word == "root": pass
+            if word == os.getcwd().upper(): pass
+        f("guest")
+    """
+    folder.write({"a.py": code})
+    folder.run("trace", sys.executable, "a.py")
+    origins = [folder.json("seeds", f"a.py:{line}")["seeds"][0]["origin"] for line in (3, 4)]
+    assert origins == ["static", "dynamic"]

@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
-from branchseed.explore.cases import Argument, Call, Code, Node
+from branchseed.generation.cases import (
+    Argument,
+    Call,
+    Case,
+    Code,
+    Display,
+    Node,
+    kind_of,
+    object_at,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +31,7 @@ class Hint:
 
 
 ANY = Hint("any")
+_KINDS = {"SimpleNamespace": "namespace", "iter": "iterator"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +127,45 @@ class Catalog:
     def member(self, kind: str, name: str, form: str) -> Action | None:
         keys = (member_key(owner, name, form) for owner in self.lineage(kind))
         return next((self.actions[key] for key in keys if key in self.actions), None)
+
+    def recognise(self, case: Case) -> Case:
+        """With each of its calls tied to an action here, where there is one."""
+        kinds: dict[Node, str] = {}
+        objects = []
+        for index, node in enumerate(case.objects):
+            objects.append(self.recognise_node(node, kinds))
+            kinds[object_at(index)] = kind_of(objects[-1])
+        return Case(tuple(objects), tuple(self.recognise_node(step, kinds) for step in case.steps))
+
+    def recognise_node(self, node: Node, kinds: Mapping[Node, str]) -> Node:
+        """`kinds` are those of the case's objects."""
+        if isinstance(node, Display):
+            return Display(node.kind, tuple(self.recognise_node(n, kinds) for n in node.items))
+        if not isinstance(node, Call):
+            return node
+        receiver = node.receiver and self.recognise_node(node.receiver, kinds)
+        if receiver is None:
+            action = self.actions.get(node.name)
+        else:
+            action = self.member(kinds.get(receiver) or kind_of(receiver), node.name, node.form)
+        positional = (
+            parameter.name
+            for parameter in (action.parameters if action else ())
+            if parameter.passing in ("either", "position")
+        )
+        arguments = tuple(
+            Argument(
+                each.parameter if each.keyword else next(positional, "*" if action else ""),
+                self.recognise_node(each.value, kinds),
+                each.keyword,
+            )
+            for each in node.arguments
+        )
+        kind = _KINDS.get(node.name.rpartition(".")[2], node.kind)
+        if action and node.form == "call":
+            kind = action.gives
+        key = action.key if action else ""
+        return replace(node, arguments=arguments, receiver=receiver, action=key, kind=kind)
 
 
 def member_key(owner: str, name: str, form: str) -> str:

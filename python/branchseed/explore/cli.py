@@ -13,10 +13,10 @@ from typing import NoReturn
 from branchseed import UsageError, _native
 from branchseed.explore import limits
 from branchseed.explore.errors import ExploreError, WrongCallError
-from branchseed.explore.files import file_of
 from branchseed.explore.sandbox.protocol import Means
 from branchseed.explore.session import Options, Progress, Report, explore, import_path
 from branchseed.explore.variant import Variant
+from branchseed.generation.modules import file_of
 
 _MISSED_SHOWN = 30
 _CONDITION_LENGTH = 60

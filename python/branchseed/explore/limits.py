@@ -8,7 +8,6 @@ IMPORT_SECONDS = 60.0
 LATE_IMPORT_SECONDS = 3.0  # Added once to a test that imports something.
 MEMORY_BYTES = 512 << 20  # On top of what the imported module needs.
 FILE_BYTES = 16 << 20
-CONSUMED_ITEMS = 50  # Of an iterator that does not end.
 CLOCK_READINGS = 20_000  # The clock stands still, so a case that reads it more is waiting.
 TESTS_PER_FORK = 250
 OVERLAY_BYTES = 256 << 20  # For all that is written outside the scratch folder.
@@ -37,22 +36,12 @@ TEXT_LENGTH = 2_000
 CASE_LENGTH = 80_000  # Characters of source.
 
 # The search.
-POPULATION = 4  # Per uncovered goal.
 REMEMBERED_VALUES = 24  # Per parameter name and per class.
 DYNAMIC_CONSTANTS = 200  # Per type, in the global pool.
 DUPLICATES_IN_A_ROW = 300  # After that many the search has nothing new to run.
 INTERNAL_ERRORS = 100  # After that many the search stops, and what it found is written.
 REPAIRS = 5  # Of type errors, per callable.
 CALLS_WITHOUT_SUCCESS = 30  # Per callable, once every goal is covered.
-
-# Requests for seeds.
-SEEDS_PER_REQUEST = 2
-STARTS_PER_REQUEST = 3
-OTHER_ENTRIES = 2
-MISSES_IN_A_ROW = 4  # Per function, before only reached branches are asked for.
-REQUESTS_IN_VAIN = 1  # Per function and other entry.
-QUICK_REQUESTS = 5  # Per goal.
-THOROUGH_REQUESTS = 2  # Per goal, each after a quick one that did not help.
 
 # The written file.
 SHRINK_RUNS = 24  # Per test.

@@ -18,6 +18,7 @@ from branchseed.explore.search.archive import Archive
 from branchseed.explore.search.loop import Search
 from branchseed.explore.variant import Parts, Variant
 from branchseed.explore.writer.suite import write_suite
+from branchseed.generation.supply import Supply
 from branchseed.results import Branch
 
 
@@ -107,7 +108,9 @@ def explore(
             )
         archive = Archive(branches, sandbox.loaded.covered)
         rng = random.Random(options.seed)
-        parts = Parts(engine, archive, catalog, rng, options.seconds / max(options.budget, 1))
+        parts = Parts(
+            Supply(engine), archive, catalog, rng, options.seconds / max(options.budget, 1)
+        )
         pool = variant.pool(options.pool, file, parts)
         search = Search(catalog, archive, pool, sandbox.run, rng, variant.admits)
         history = [(0, archive.covered)]

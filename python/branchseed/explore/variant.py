@@ -4,18 +4,18 @@ import math
 import random
 from typing import NamedTuple
 
-from branchseed.engine import Engine
-from branchseed.explore.cases import Case
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.search.archive import Archive
 from branchseed.explore.search.pools import GlobalPool, Pool
 from branchseed.explore.search.seeding import BranchPool
+from branchseed.generation.cases import Case
+from branchseed.generation.supply import Supply
 
 
 class Parts(NamedTuple):
     """What a pool is made from."""
 
-    engine: Engine
+    supply: Supply
     archive: Archive
     catalog: Catalog
     rng: random.Random
@@ -40,6 +40,4 @@ class Variant:
     def pool(self, name: str, file: str, parts: Parts) -> Pool:
         if name == "branch":
             return BranchPool(*parts)
-        return (
-            GlobalPool(parts.engine, file, parts.catalog, parts.rng) if name == "global" else Pool()
-        )
+        return GlobalPool(parts.supply.global_pool(file), parts.rng) if name == "global" else Pool()

@@ -1,6 +1,5 @@
 """The engine's seeds for a subject, as recipes that make fresh arguments."""
 
-import ast
 import os
 import warnings
 from collections.abc import Collection
@@ -12,8 +11,9 @@ from typing import Any
 
 from branchseed import _native
 from branchseed.engine import Engine
+from branchseed.generation.cases import Call, Case, source
+from branchseed.generation.supply import Served, Supply
 from branchseed.hypothesis.subject import Subject
-from branchseed.results import Seed
 
 _REMEMBERED_FUNCTIONS = 256
 
@@ -63,7 +63,7 @@ def recipes_for(subject: Subject, engine: Engine | str | None) -> list[list[Reci
         if not os.path.isfile(place[0]):
             found = None
         elif isinstance(engine, Engine):
-            found = _ask(engine, *place)
+            found = Supply(engine).function_seeds(*place)
         else:
             found = _ask_once(engine, *place)
         if found is None:
@@ -74,23 +74,18 @@ def recipes_for(subject: Subject, engine: Engine | str | None) -> list[list[Reci
     return goals
 
 
-def _ask(engine: Engine, file: str, name: str, line: int) -> list[list[Seed]] | None:
-    found = engine._current().function_seeds(file, name, line)
-    engine._warn()
-    return None if found is None else [[Seed(*fields) for fields in seeds] for seeds in found]
-
-
 @lru_cache(_REMEMBERED_FUNCTIONS)
-def _ask_once(store: str | None, file: str, name: str, line: int) -> list[list[Seed]] | None:
+def _ask_once(store: str | None, file: str, name: str, line: int) -> list[list[Served]] | None:
     """An engine of its own, so that the seeds do not depend on which tests ran earlier."""
-    return _ask(Engine(file, store), file, name, line)
+    return Supply(Engine(file, store)).function_seeds(file, name, line)
 
 
 def _warn(subject: Subject, reason: str) -> None:
     warnings.warn(f"{subject.name} gets no seeds: {reason}.", UnseededWarning, stacklevel=2)
 
 
-def _recipe(seed: Seed, function: FunctionType, subject: Subject) -> Recipe:
+def _recipe(served: Served, function: FunctionType, subject: Subject) -> Recipe:
+    seed = served.seed
     inputs = dict(seed.inputs)
     receiver = inputs.pop("self", None)
     if receiver and seed.setup:
@@ -98,23 +93,17 @@ def _recipe(seed: Seed, function: FunctionType, subject: Subject) -> Recipe:
     if receiver and subject.receiver:
         inputs[subject.receiver] = receiver
     inputs = {name: text for name, text in inputs.items() if name in subject.parameters}
-    expressions = _required_in(seed.call, function, subject) | inputs
+    expressions = _required_in(served.case, subject) | inputs
     ordered = tuple((name, expressions[name]) for name in subject.parameters if name in expressions)
     return Recipe(function, (*seed.imports, *seed.setup), ordered, frozenset(inputs))
 
 
-def _required_in(call: str, function: FunctionType, subject: Subject) -> dict[str, str]:
+def _required_in(case: Case, subject: Subject) -> dict[str, str]:
     """What the call passes for the required parameters. A seed's `inputs` may leave them out."""
-    node = ast.parse(call, mode="eval").body
-    if not isinstance(node, ast.Call) or isinstance(node.func, ast.Call):
+    call = case.steps[-1]
+    if not isinstance(call, Call) or call.name == "__call__":
         return {}
-    given = {keyword.arg: keyword.value for keyword in node.keywords}
-    code = function.__code__
-    positional = [n for n in code.co_varnames[: code.co_argcount] if n not in ("self", "cls")]
-    if not call.startswith("setattr("):
-        given.update(zip([n for n in positional if n != subject.receiver], node.args, strict=False))
-    return {
-        name: ast.unparse(given[name])
-        for name, parameter in subject.parameters.items()
-        if name in given and parameter.default is Parameter.empty
+    required = {
+        name for name, each in subject.parameters.items() if each.default is Parameter.empty
     }
+    return {a.parameter: source(a.value) for a in call.arguments if a.parameter in required}

@@ -8,8 +8,7 @@ from typing import Any
 import libcst
 from pynguin.testcase.testcase import Statement, TestCase
 
-from branchseed.explore import limits
-from branchseed.explore.sandbox.consumers import CONSUMERS
+from branchseed.generation.consumers import CONSUMED_ITEMS, CONSUMERS
 
 # Every function that `contextmanager` decorates runs this code.
 _MANAGER = contextlib.contextmanager(iter).__code__
@@ -55,6 +54,6 @@ def consuming(test: TestCase, consumer: str) -> TestCase:
         longer.add_statement(statement(definition))
         longer.add_statement(statement(f"{name} = {template.format(value)}", name))
     else:
-        items = f"list(zip(range({limits.CONSUMED_ITEMS}), {value}))"  # It may never end.
+        items = f"list(zip(range({CONSUMED_ITEMS}), {value}))"  # It may never end.
         longer.add_statement(statement(f"{name} = {items}", name))
     return longer

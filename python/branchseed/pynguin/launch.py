@@ -15,7 +15,7 @@ from pynguin.generator import set_configuration
 from pynguin.master_worker import master, worker
 
 from branchseed import Engine, UsageError, _native
-from branchseed.explore.files import file_of
+from branchseed.generation.modules import file_of
 from branchseed.pynguin.output import destination, guard_output
 from branchseed.pynguin.repairs import repair_instrumentation
 from branchseed.pynguin.seeder import Seeder

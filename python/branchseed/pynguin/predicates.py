@@ -9,7 +9,7 @@ from typing import Any
 
 from pynguin.instrumentation.tracer import PredicateMetaData, SubjectProperties
 
-from branchseed.explore.sandbox.protocol import Goal
+from branchseed.generation.targets import Goal
 from branchseed.recorder.rewrite import Probe
 from branchseed.recorder.walk import Function, Place, walk
 

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pynguin.ga.coveragegoals import BranchGoal
 from pynguin.instrumentation.tracer import ExecutionTrace
 
-from branchseed.explore.sandbox.protocol import Goal
-from branchseed.explore.search.targets import Target, approach
+from branchseed.generation.targets import Goal, Target, approach
 from branchseed.pynguin.predicates import Link
 from branchseed.pynguin.steps import Step
 from branchseed.results import Branch

@@ -13,7 +13,8 @@ from pynguin.testcase.execution import ExecutionObserver, ExecutionResult
 from pynguin.testcase.testcase import TestCase
 
 from branchseed import Engine, UsageError, _native
-from branchseed.explore.search.inquiries import Inquiries
+from branchseed.generation.inquiries import Inquiries
+from branchseed.generation.supply import Served, Supply
 from branchseed.pynguin import cases
 from branchseed.pynguin.admission import Admission
 from branchseed.pynguin.consuming import consuming
@@ -24,7 +25,7 @@ from branchseed.pynguin.starts import starts_of
 from branchseed.pynguin.steps import Step, StepObserver, take_steps
 from branchseed.pynguin.subject import Subject
 from branchseed.recorder.rewrite import Probe
-from branchseed.results import Branch, Seed
+from branchseed.results import Branch
 
 _MEMORY = 50  # Executions over which Pynguin's own rate of success is averaged.
 _logger = logging.getLogger(__name__)
@@ -80,7 +81,7 @@ class _SeededSearch(ExecutionObserver):
         self._tracer = properties.instrumentation_tracer
         self._progress.cover(self._tracer.import_trace)
         targets = self._progress.targets.values()
-        self._inquiries = Inquiries(engine, targets, self._build, subject.may_call)
+        self._inquiries = Inquiries(Supply(engine), targets, self._build, subject.may_call)
         self._admission = Admission(algorithm)
         self._observer = StepObserver()
         self._pioneers: list[TestCaseChromosome] = []
@@ -173,11 +174,11 @@ class _SeededSearch(ExecutionObserver):
             if start:
                 self._progress.offer(Start(start, step.raises), step, functions)
 
-    def _build(self, branch: Branch, seed: Seed) -> tuple[str, TestCase] | None:
+    def _build(self, branch: Branch, served: Served) -> tuple[str, TestCase] | None:
         try:
-            test = cases.build(seed, self._subject)
+            test = cases.build(served.case, self._subject)
         except (SyntaxError, ValueError, RecursionError) as error:
-            _logger.debug("Not run: %s (%r)", seed.call, error)
+            _logger.debug("Not run: %s (%r)", served.seed.call, error)
             return None
         return test.to_code(), test
 

@@ -7,7 +7,7 @@ from pynguin.testcase.execution import ExecutionResult, RemoteExecutionObserver,
 from pynguin.testcase.testcase import Statement, TestCase
 from pynguin.utils.typetracing import unwrap
 
-from branchseed.explore.sandbox.consumers import consumer_for
+from branchseed.generation.consumers import consumer_for
 from branchseed.pynguin.relay import Relay
 
 _CARRIER = "branchseed_steps"  # A result's attributes are all that a subprocess sends back.

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from branchseed.explore.cases import Script
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.protocol import Means
+from branchseed.generation.cases import Script
 
 KERNEL = pytest.mark.parametrize("means", [Means.NAMESPACES, Means.LANDLOCK])
 EVERY = pytest.mark.parametrize("means", list(Means))

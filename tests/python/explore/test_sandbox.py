@@ -3,10 +3,10 @@ import socket
 
 import pytest
 
-from branchseed.explore.cases import Script
 from branchseed.explore.conditions import Use
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.protocol import Stage
+from branchseed.generation.cases import Script
 
 TOOLS = """
     import multiprocessing, os, pathlib, shutil, signal, socket, sqlite3, subprocess, sys

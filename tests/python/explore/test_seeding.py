@@ -7,12 +7,14 @@ from unittest import mock
 
 import pytest
 
-from branchseed import Engine, Seed, Seeds
+from branchseed import Engine, Seed
 from branchseed.explore.sandbox.protocol import Result
-from branchseed.explore.search import inquiries
 from branchseed.explore.search.archive import Archive
 from branchseed.explore.search.loop import Search
 from branchseed.explore.search.seeding import BranchPool
+from branchseed.generation import inquiries
+from branchseed.generation.cases import Case, Code, Const
+from branchseed.generation.supply import Served
 
 NESTED = """
     def route(a: int, b: int):
@@ -22,10 +24,16 @@ NESTED = """
 """
 
 
+def served(call, checked):
+    seed = Seed("0", "full", {}, call, [], [], "static", checked, 0.99 if checked else 0.4, "")
+    return Served(seed, Case((), (Code(call),)), Const(0))
+
+
 class ScriptedEngine:
     """Has no quick answer for the `hard` goals. Its clock passes 1 in a thorough request."""
 
     def __init__(self, branches, calls, hard):
+        self.engine = self
         self._hard = hard
         self.clock = 0
         self.efforts = []
@@ -35,18 +43,18 @@ class ScriptedEngine:
         self.starts = []
         self.reported = []
 
-    def seeds(self, branch, outcome, k, entry, starts, quick):
-        goal = (self._texts[branch], outcome)
+    def static_pool(self, branch):
+        return []
+
+    def seeds(self, goal, k, entry, starts, quick):
+        goal = (self._texts[goal[0]], goal[1])
         self.asked.append(goal)
         self.starts += starts
         self.efforts.append("quick" if quick else "thorough")
         self.clock += not quick
         if quick and goal in self._hard:
-            return Seeds([])
-        return Seeds(
-            Seed("0", "full", {}, call, [], [], "static", checked, 0.99 if checked else 0.4, "")
-            for call, checked in self._calls.get(goal, ())
-        )
+            return []
+        return [served(call, checked) for call, checked in self._calls.get(goal, ())]
 
     def entries(self, branch):
         return []

@@ -5,13 +5,13 @@ import sys
 
 import pytest
 
-from branchseed.explore.cases import SUBJECT, Argument, Call, Case, Display
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.search.builder import Builder
 from branchseed.explore.search.experience import Experience
 from branchseed.explore.search.mutator import Mutator
 from branchseed.explore.search.pools import Pool
 from branchseed.explore.session import Options, explore
+from branchseed.generation.cases import SUBJECT, Argument, Call, Case, Display
 
 LOCKS = """
     import zlib
@@ -214,7 +214,7 @@ def test_a_display_of_nothing_but_the_subject_can_be_mutated():
     catalog, rng = Catalog(), random.Random(0)
     mutator = Mutator(catalog, Builder(catalog, Experience(), Pool(), rng), rng)
     call = Call("join", (Argument("", Display("list", (SUBJECT, SUBJECT))),))
-    case = Case(Call("Part"), (call,))
+    case = Case((Call("Part"),), (call,))
     assert len({mutator.mutate(case).script().text for _ in range(300)}) > 3
 
 

@@ -1,42 +1,15 @@
-"""Between trees and text: parsing seeds, operators, layout and imports."""
+"""Between trees and text: literals, operators, layout and imports."""
 
 import ast
 import random
 
 import pytest
 
-from branchseed.explore.cases import Const, Script, literal
-from branchseed.explore.catalog import Action, Catalog, Parameter
-from branchseed.explore.parsing import Parser
+from branchseed.explore.catalog import Action, Parameter
 from branchseed.explore.writer import layout
 from branchseed.explore.writer.imports import Imports
 from branchseed.explore.writer.operators import with_operators
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "parse('a', strict=True)",
-        "f(-1, 1.5, float('nan'), b'\\x00', (1,), set(), {1}, {'k': [None]}, Colour.RED)",
-        "subject = decorate(1)(len)\nsubject('a', k=2)",
-        "f(*[1], **{'a b': 2})",
-        "f(lambda x: x, io.StringIO('a').read())",
-        "subject = Box(1)\nsubject.add(subject)\nsubject.lid = 'on'\nsubject.size",
-    ],
-)
-def test_a_seed_survives_parsing(text):
-    assert Parser(Catalog()).case(text.splitlines()).script().text == text
-
-
-def test_a_method_call_gets_a_subject_and_keeps_its_imports():
-    case = Parser(Catalog(), ["import io", "import os"]).case(["Reader(io.StringIO('')).next(n=1)"])
-    lines = ("subject = Reader(io.StringIO(''))", "subject.next(n=1)")
-    assert case.script() == Script(lines, ("import io",))
-
-
-def test_a_setter_seed_becomes_an_assignment():
-    case = Parser(Catalog()).case(["setattr(Box(), 'lid', 1)"])
-    assert case.script().lines == ("subject = Box()", "subject.lid = 1")
+from branchseed.generation.cases import Const, Script, literal
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from branchseed.explore import limits
-from branchseed.explore.cases import display_source, literal
 from branchseed.explore.sandbox.protocol import Check
 from branchseed.explore.sandbox.spelling import Speller, is_name, is_standard
+from branchseed.generation.cases import display_source, literal
 
 ADDRESS = re.compile(r"\bat 0x[0-9a-fA-F]+")
 _SCALARS = (types.NoneType, bool, int, float, complex, str, bytes)

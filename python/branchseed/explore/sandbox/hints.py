@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from branchseed.explore import limits
-from branchseed.explore.cases import Code, Const, Node
 from branchseed.explore.catalog import ANY, Hint, Parameter
 from branchseed.explore.sandbox.spelling import Speller, class_key
+from branchseed.generation.cases import Code, Const, Node
 
 _TEXT, _BYTES = Hint("str"), Hint("bytes")
 _TEXT_FILE, _BINARY_FILE = Hint(class_key(io.StringIO)), Hint(class_key(io.BytesIO))

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from branchseed.explore import limits
-from branchseed.explore.cases import Script
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.privacy import Privacy
 from branchseed.explore.sandbox.arranging import arrange
 from branchseed.explore.sandbox.child import Child
 from branchseed.explore.sandbox.protocol import Lost, Replay, Result, Run, Setup, Stage, Survey
+from branchseed.generation.cases import Script
 
 
 class Sandbox:

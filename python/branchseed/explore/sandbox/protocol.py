@@ -7,12 +7,10 @@ import select
 from dataclasses import dataclass, field
 
 from branchseed.explore import limits
-from branchseed.explore.cases import Script
 from branchseed.explore.catalog import Action, Class
 from branchseed.explore.conditions import NOTHING, Arrangement, Use
-
-Goal = tuple[str, bool]
-"""A branch's id and an outcome."""
+from branchseed.generation.cases import Script
+from branchseed.generation.targets import Goal
 
 
 class Stage(enum.Enum):

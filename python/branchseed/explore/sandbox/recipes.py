@@ -10,8 +10,8 @@ import re
 import uuid
 from dataclasses import dataclass
 
-from branchseed.explore.cases import Const
 from branchseed.explore.catalog import Hint, Parameter
+from branchseed.generation.cases import Const
 
 
 @dataclass(frozen=True, slots=True)

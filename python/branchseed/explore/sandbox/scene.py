@@ -29,6 +29,7 @@ from branchseed.explore.sandbox.protocol import Failure, Loaded, Result, Setup, 
 from branchseed.explore.sandbox.settings import Settings
 from branchseed.explore.sandbox.state import ForeignState, OwnState, awaits_state
 from branchseed.explore.sandbox.tracking import Tracker
+from branchseed.generation.modules import locate
 
 _STRAYED = "looked for files that may differ when the test runs"
 # How native code says that Landlock stopped it. Nothing would stop the written test.
@@ -54,7 +55,7 @@ class Scene:
         """Whether the next case needs a new fork."""
         sys.path[:] = setup.path
         try:
-            self.loaded.file = loading.locate(setup.module)
+            self.loaded.file = locate(setup.module)
             self.tracker.attach(self.loaded.file)
         except (ExploreError, UsageError) as error:
             self.loaded.failure = Failure(str(error).rstrip("."))

@@ -6,7 +6,7 @@ import keyword
 import sys
 import types
 
-from branchseed.explore.cases import Code
+from branchseed.generation.cases import Code
 
 _MODULE_ATTRIBUTES = frozenset(("__builtins__", "__doc__", "__file__", "__name__", "__spec__"))
 

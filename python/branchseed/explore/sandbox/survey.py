@@ -13,11 +13,11 @@ from dataclasses import replace
 from typing import Any
 
 from branchseed.explore import limits
-from branchseed.explore.cases import Code, Const
 from branchseed.explore.catalog import Action, Catalog, Class, Hint, Parameter, member_key
 from branchseed.explore.sandbox.hints import HintReader, names_for_type_checkers
 from branchseed.explore.sandbox.recipes import RECIPES
 from branchseed.explore.sandbox.spelling import Speller, class_key, is_name, is_standard
+from branchseed.generation.cases import Code, Const
 
 _CONSTRUCTION = ("__new__", "__init__", "__post_init__", "__attrs_post_init__")
 _NEVER_CALLED = frozenset(

@@ -9,13 +9,14 @@ from typing import Any
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import Action, Catalog, Class, Parameter, member_key
-from branchseed.explore.sandbox import consumers, replay
+from branchseed.explore.sandbox import replay
 from branchseed.explore.sandbox.checks import Checker, public_fields
 from branchseed.explore.sandbox.hints import HintReader
 from branchseed.explore.sandbox.protocol import Check, Lost, Raised, Replay, Result, Run
 from branchseed.explore.sandbox.scene import Scene
 from branchseed.explore.sandbox.spelling import Speller, class_key, is_name, is_standard
 from branchseed.explore.sandbox.survey import Surveyor, spans_of
+from branchseed.generation import consumers
 
 _SUBJECT = "subject = "
 _RAISE = dis.opmap["RAISE_VARARGS"]

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from branchseed.explore.cases import Case
-from branchseed.explore.sandbox.protocol import Goal, Raised, Result
-from branchseed.explore.search import targets
+from branchseed.explore.sandbox.protocol import Raised, Result
 from branchseed.explore.search.experience import Slot
+from branchseed.generation import targets
+from branchseed.generation.cases import Case
+from branchseed.generation.targets import Goal
 from branchseed.results import Branch
 
 Objective = Goal | int

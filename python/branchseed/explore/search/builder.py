@@ -4,7 +4,12 @@ import keyword
 import random
 
 from branchseed.explore import limits
-from branchseed.explore.cases import (
+from branchseed.explore.catalog import ANY, Action, Catalog, Hint, Parameter
+from branchseed.explore.search.experience import Experience, Slot, filled_slots
+from branchseed.explore.search.kinds import Kinds
+from branchseed.explore.search.pools import Pool
+from branchseed.explore.search.primitives import Primitives
+from branchseed.generation.cases import (
     SUBJECT,
     Argument,
     Call,
@@ -14,13 +19,9 @@ from branchseed.explore.cases import (
     Display,
     Node,
     kind_of,
+    needs_of,
     source,
 )
-from branchseed.explore.catalog import ANY, Action, Catalog, Hint, Parameter
-from branchseed.explore.search.experience import Experience, Slot, filled_slots
-from branchseed.explore.search.kinds import Kinds
-from branchseed.explore.search.pools import Pool
-from branchseed.explore.search.primitives import Primitives
 
 SCALARS = frozenset(("NoneType", "bool", "int", "float", "complex", "str", "bytes"))
 FOCUSED = 5
@@ -85,15 +86,15 @@ class Builder:
         self.begin(None, plain=plain or self._rng.random() < 0.4)
         optional = 0.0 if plain else self._rng.choice((0.0, 0.3, 0.3, 0.8))
         if not action.owner:
-            return Case(None, (self.call(action, optional=optional),))
+            return Case((), (self.call(action, optional=optional),))
         subject = self.instance(action.owner, 0, plain=plain)
         if subject is None:
             return None
-        self.begin(Case(None, (subject,)), plain=self._plain)
+        self.begin(Case((), (subject,)), plain=self._plain)
         count = 0 if plain else self._rng.choice((0, 0, 0, 1, 1, 2, 3))
         steps = [self.step(kind_of(subject), preparing=True) for _ in range(count)]
         last = self.call(action, SUBJECT, optional=optional)
-        return Case(subject, (*filter(None, steps), last))
+        return Case((subject,), (*filter(None, steps), last))
 
     def step(self, kind: str, *, preparing: bool) -> Call | None:
         """Something to do with a subject. One that takes arguments is more apt to change it."""
@@ -253,7 +254,7 @@ class Builder:
         if self._rng.random() < 0.5:
             return Code(self._rng.choice(_FUNCTIONS), kind="callable")
         returned = self.value(part_of(hint, 0, "list"), (slot[0], slot[1] + "()"), limits.NESTING)
-        needs = Case(None, (returned,)).script().needs
+        needs = needs_of([returned])
         return Code(f"lambda *args, **kwargs: {source(returned)}", needs, "callable")
 
     def _type(self, hint: Hint) -> Code:

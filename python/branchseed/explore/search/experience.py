@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from branchseed.explore import limits
-from branchseed.explore.cases import SUBJECT, Call, Case, Display, Node, kind_of, source, walk
 from branchseed.explore.sandbox.protocol import Raised, Result
+from branchseed.generation.cases import SUBJECT, Call, Case, Display, Node, kind_of, source, walk
 
 Slot = tuple[str, str]
 """An action's key and a parameter's name, perhaps with the path to a part of its value."""

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from branchseed.explore import limits
-from branchseed.explore.cases import Call, Case, Script, source
 from branchseed.explore.catalog import Action, Catalog, Class
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.protocol import Raised, Result
@@ -17,6 +16,7 @@ from branchseed.explore.search.builder import Builder
 from branchseed.explore.search.experience import Experience, filled_slots, words
 from branchseed.explore.search.mutator import Mutator
 from branchseed.explore.search.pools import Pool
+from branchseed.generation.cases import Call, Case, Script, source
 
 
 @dataclass(slots=True)

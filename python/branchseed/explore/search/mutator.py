@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from branchseed.explore import limits
-from branchseed.explore.cases import (
+from branchseed.explore.catalog import ANY, Action, Catalog, Hint, Parameter
+from branchseed.explore.search.builder import FOCUSED, Builder, part_of
+from branchseed.explore.search.experience import Slot, part_slot
+from branchseed.generation.cases import (
     SUBJECT,
     Call,
     Case,
@@ -17,9 +20,6 @@ from branchseed.explore.cases import (
     walk,
     with_child,
 )
-from branchseed.explore.catalog import ANY, Action, Catalog, Hint, Parameter
-from branchseed.explore.search.builder import FOCUSED, Builder, part_of
-from branchseed.explore.search.experience import Slot, part_slot
 
 _UNKNOWN = Parameter("")
 _TOP: Slot = ("", "")
@@ -64,7 +64,7 @@ class Mutator:
         index = self._rng.choice(places)
         subject = children(call)[index]
         step = self._builder.step(kind_of(subject), preparing=True)
-        return Case(subject, (*filter(None, [step]), with_child(call, index, SUBJECT)))
+        return Case((subject,), (*filter(None, [step]), with_child(call, index, SUBJECT)))
 
     def _supply(self, case: Case) -> Case | None:
         """Gives a value to an optional parameter or an attribute that is in focus."""
@@ -83,7 +83,7 @@ class Mutator:
         index, action, parameter = self._rng.choice(options)
         if parameter is None:
             step = self._builder.call(action, SUBJECT)
-            return Case(case.subject, (*case.steps[:index], step, *case.steps[index:]))
+            return Case(case.objects, (*case.steps[:index], step, *case.steps[index:]))
         call = case.statements[index]
         assert isinstance(call, Call)
         return case.with_statement(
@@ -113,14 +113,14 @@ class Mutator:
                 case.subject if case.subject and first == SUBJECT else first
             )
             values.pop("**", None)
-            return Case(None, (action.call(values.items()),))
+            return Case((), (action.call(values.items()),))
         subject, steps = case.subject, case.steps
         if subject is None:
             subject, steps = steps[0], ()
         if action.owner not in self._catalog.lineage(kind_of(subject)):
             return None
         kept = steps[: self._rng.randint(0, min(len(steps), limits.STEPS - 1))]
-        return Case(subject, (*kept, self._builder.call(action, SUBJECT, optional=0.25)))
+        return Case((subject,), (*kept, self._builder.call(action, SUBJECT, optional=0.25)))
 
     def _mutate_case(self, case: Case) -> Case:
         rng = self._rng
@@ -161,7 +161,7 @@ class Mutator:
             steps.insert(rng.randint(place, len(steps)), again)
         elif step := self._builder.step(kind, preparing=choice < 0.9):
             steps.insert(place if choice < 0.9 else len(steps), step)
-        return Case(subject, tuple(steps))
+        return Case((subject,), tuple(steps))
 
     def _mutate_call(self, call: Call, slot: Slot, depth: int) -> Node:
         rng = self._rng

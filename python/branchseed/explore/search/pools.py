@@ -1,18 +1,14 @@
 """The sources of seeds. They are all that differs between `--pool none`, `global` and `branch`."""
 
 import collections
-import contextlib
 import random
 
-from branchseed.engine import Engine
 from branchseed.explore import limits
-from branchseed.explore.cases import Case, Const, Display, Node, kind_of, literal, walk
-from branchseed.explore.catalog import Catalog
-from branchseed.explore.parsing import Parser
 from branchseed.explore.sandbox.checks import ADDRESS
 from branchseed.explore.sandbox.protocol import Result
 from branchseed.explore.search.archive import Objective, Target
 from branchseed.explore.search.experience import Shelf
+from branchseed.generation.cases import Case, Const, Display, Node, kind_of, literal, walk
 
 
 class Pool:
@@ -59,15 +55,12 @@ class Constants:
 class GlobalPool(Pool):
     """The module's constants and the operands of every comparison, drawn uniformly by kind."""
 
-    def __init__(self, engine: Engine, file: str, catalog: Catalog, rng: random.Random) -> None:
+    def __init__(self, constants: list[Node], rng: random.Random) -> None:
         self._rng = rng
-        expressions = engine.global_pool(file)
-        self._static = Constants(capacity=100 * len(expressions))
+        self._static = Constants(capacity=100 * len(constants))
         self._dynamic = Constants(limits.DYNAMIC_CONSTANTS)
-        parser = Parser(catalog)
-        for expression in expressions:
-            with contextlib.suppress(SyntaxError, ValueError):
-                self._static.add(parser.expression(expression))
+        for node in constants:
+            self._static.add(node)
 
     def constant(self, kind: str) -> Node | None:
         filled = [nodes for nodes in (self._static.of(kind), self._dynamic.of(kind)) if nodes]

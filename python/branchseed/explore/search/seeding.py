@@ -1,22 +1,19 @@
 """`--pool branch`: runs the engine's seeds, and keeps their values for mutation."""
 
-import ast
-import contextlib
 import math
 import random
 from collections.abc import Callable, Iterable
 
-from branchseed.engine import Engine
 from branchseed.explore import limits
-from branchseed.explore.cases import Case, Const, Node
 from branchseed.explore.catalog import Catalog
-from branchseed.explore.parsing import Parser
 from branchseed.explore.sandbox.protocol import Result
 from branchseed.explore.search.archive import Archive, Objective, Target
 from branchseed.explore.search.experience import filled_slots
-from branchseed.explore.search.inquiries import Inquiries
 from branchseed.explore.search.pools import Constants, Pool
-from branchseed.results import Branch, Seed
+from branchseed.generation.cases import Case, Node
+from branchseed.generation.inquiries import Inquiries
+from branchseed.generation.supply import Served, Supply
+from branchseed.results import Branch
 
 _PER_BRANCH = 32
 
@@ -54,7 +51,7 @@ class BranchPool(BranchValues):
 
     def __init__(
         self,
-        engine: Engine,
+        supply: Supply,
         archive: Archive,
         catalog: Catalog,
         rng: random.Random,
@@ -62,12 +59,13 @@ class BranchPool(BranchValues):
         may_call: Callable[[str], bool] = lambda _: True,
     ) -> None:
         super().__init__(rng)
-        self._engine = engine
+        self._engine = supply.engine
         self._catalog = catalog
         targets = archive.targets.values()
-        self._inquiries = Inquiries(engine, targets, self._build, may_call, pace)
+        self._inquiries = Inquiries(supply, targets, self._build, may_call, pace)
+        # These serve mutation even where the solver finds no input.
         for branch in {target.branch: None for target in targets}:
-            self.keep_values(branch, literals(branch.text))
+            self.keep_values(branch, supply.static_pool(branch.id))
 
     def case(self, rival: float) -> Case | None:
         return self._inquiries.next(rival)
@@ -77,23 +75,8 @@ class BranchPool(BranchValues):
             self._engine.observe(result.records, text)
         self._inquiries.learn(text, [goal for goal in new if not isinstance(goal, int)])
 
-    def _build(self, branch: Branch, seed: Seed) -> tuple[str, Case] | None:
-        try:
-            parser = Parser(self._catalog, seed.imports)
-            case = parser.case([*seed.setup, seed.call])
-        except (SyntaxError, ValueError):
-            return None
+    def _build(self, branch: Branch, served: Served) -> tuple[str, Case]:
+        case = self._catalog.recognise(served.case)
         self.keep_values(branch, (n for each in case.statements for _, n in filled_slots(each)))
-        with contextlib.suppress(SyntaxError, ValueError):
-            self.keep_values(branch, [parser.expression(seed.value or "None")])
+        self.keep_values(branch, [self._catalog.recognise_node(served.operand, {})])
         return case.script().text, case
-
-
-def literals(condition: str) -> list[Node]:
-    """They serve mutation even where the solver finds no input."""
-    try:
-        nodes = ast.walk(ast.parse(f"({condition})"))
-    except (SyntaxError, ValueError):
-        return []  # A pattern, or text that was cut short.
-    values = (node.value for node in nodes if isinstance(node, ast.Constant))
-    return [Const(value) for value in values if value is not ...]

@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from branchseed.explore import limits
-from branchseed.explore.cases import Case, Script
 from branchseed.explore.conditions import Use
 from branchseed.explore.errors import ExploreError
-from branchseed.explore.sandbox.consumers import CONSUMERS
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Check, Raised, Result, Stage
+from branchseed.generation.cases import Case, Script
+from branchseed.generation.consumers import CONSUMERS
 
 _UNSTEADY = "did not end the same way in every run"
 

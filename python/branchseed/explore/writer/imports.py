@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 
 from branchseed.explore import limits
-from branchseed.explore.parsing import bound_names, free_names
+from branchseed.generation.names import bound_names, free_names
 
 # pytest would take these for tests, fixtures or settings of the file's own.
 _MEANS_SOMETHING = re.compile(r"test|Test|pytest|(setup|teardown|setUp|tearDown)(_?[a-zA-Z]+)?$")

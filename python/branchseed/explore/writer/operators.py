@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Container
 
-from branchseed.explore.cases import Script
+from branchseed.generation.cases import Script
 
 _ARITHMETIC = {
     "add": "+",

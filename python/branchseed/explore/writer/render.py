@@ -6,14 +6,14 @@ import re
 from collections.abc import Sequence
 
 from branchseed.explore import limits
-from branchseed.explore.cases import Call, Code, kind_of
 from branchseed.explore.catalog import Catalog
-from branchseed.explore.parsing import free_names
 from branchseed.explore.sandbox.protocol import Check
 from branchseed.explore.writer import layout
 from branchseed.explore.writer.drafts import Draft
 from branchseed.explore.writer.imports import Imports
 from branchseed.explore.writer.preamble import CLOCK_LIBRARY, Plan, preamble
+from branchseed.generation.cases import Call, Code, kind_of
+from branchseed.generation.names import free_names
 
 _INDENT = "    "
 _SPECIAL = re.compile(r"[][\\.^$*+?{}|()]")

@@ -5,11 +5,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from branchseed.explore import limits
-from branchseed.explore.cases import Call, Case, Const, Display, Node, Script, children, with_child
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.sandbox.protocol import Result
 from branchseed.explore.search.archive import ACCIDENT, Archive, Objective, Test
 from branchseed.explore.writer.operators import with_operators
+from branchseed.generation.cases import (
+    Call,
+    Case,
+    Const,
+    Display,
+    Node,
+    Script,
+    children,
+    with_child,
+)
 
 
 def select(tests: list[Test]) -> list[Test]:
@@ -89,9 +98,9 @@ class Minimiser:
 def _smaller_cases(case: Case, catalog: Catalog) -> Iterator[Case]:
     if len(case.steps) > 1:
         for index in range(len(case.steps)):
-            yield Case(case.subject, case.steps[:index] + case.steps[index + 1 :])
+            yield Case(case.objects, case.steps[:index] + case.steps[index + 1 :])
     elif isinstance(case.subject, Call):
-        yield Case(None, (case.subject,))
+        yield Case((), (case.subject,))
     for shorten_text in (False, True):
         for index, statement in enumerate(case.statements):
             for node in _smaller_nodes(statement, catalog, shorten_text):

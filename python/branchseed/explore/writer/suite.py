@@ -3,16 +3,17 @@
 import collections
 from dataclasses import dataclass, field, replace
 
-from branchseed.explore.cases import Call, Case
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.conditions import Use
 from branchseed.explore.sandbox.host import Sandbox
-from branchseed.explore.sandbox.protocol import Goal, Stage
+from branchseed.explore.sandbox.protocol import Stage
 from branchseed.explore.search.archive import Archive
 from branchseed.explore.writer.drafts import Draft, settle
 from branchseed.explore.writer.preamble import CLOCK_LIBRARY, Plan
 from branchseed.explore.writer.render import render
 from branchseed.explore.writer.selection import Minimiser
+from branchseed.generation.cases import Call, Case
+from branchseed.generation.targets import Goal
 
 _LAST_HASH_SEED = 4_242
 _HARMLESS_AT_IMPORT = Use.WARNINGS | Use.FINALISERS

@@ -1,4 +1,4 @@
-#include "features/strings/alone.h"
+#include "features/contexts/strings/alone.h"
 
 #include <string>
 #include <vector>

@@ -6,9 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
 
-from branchseed.explore import limits
-from branchseed.explore.sandbox.protocol import Goal
 from branchseed.results import Branch
+
+Goal = tuple[str, bool]
+"""A branch's id and an outcome."""
+
+POPULATION = 4  # Tests for each goal.
 
 
 class Attempt(Protocol):
@@ -43,7 +46,7 @@ class Target(Generic[T]):
     def offer(self, fitness: float, test: T) -> bool:
         """Whether the test is nearer than all before it. An equal one goes first, as drift."""
         nearer = not self.nearest or fitness < self.nearest[0][0]
-        if len(self.nearest) == limits.POPULATION and fitness > self.nearest[-1][0]:
+        if len(self.nearest) == POPULATION and fitness > self.nearest[-1][0]:
             return False
         place = bisect.bisect_left(self.nearest, fitness, key=lambda entry: entry[0])
         while place < len(self.nearest) and self.nearest[place][0] == fitness:
@@ -52,7 +55,7 @@ class Target(Generic[T]):
                 break
             place += 1
         self.nearest.insert(place, (fitness, test))
-        del self.nearest[limits.POPULATION :]
+        del self.nearest[POPULATION:]
         if nearer:
             self.improvements += 1
             self.attempts //= 2

@@ -1,11 +1,11 @@
-#include "features/fuzz/constants.h"
+#include "pools/constants.h"
 
 #include <algorithm>
 
 #include "extractor/walk.h"
 #include "pools/globals.h"
 
-namespace branchseed::fuzz {
+namespace branchseed::pools {
 namespace {
 
 using Values = Constants::Values;
@@ -79,7 +79,7 @@ Values Constants::of_all(const cfg::Graph& graph, const ir::Exprs& exprs) {
 
 Values Constants::fold(const cfg::Graph& graph, const ir::Expr& expr) {
   if (const auto* constant = expr.as<ir::Constant>()) return {constant->value};
-  if (pools::is_dotted(expr) && pools::is_global(graph, expr)) {
+  if (is_dotted(expr) && is_global(graph, expr)) {
     const Value value = program_.resolve(module_, expr);
     if (value.known() || expr.as<ir::Name>() != nullptr) return {value};
   }
@@ -236,7 +236,7 @@ Values Constants::of_item(const cfg::Graph& graph, const ir::Expr& table, const 
   const Values& keys = of(graph, key);
   for (const Value& holder : of(graph, table)) {
     const Values one = keys.size() == 1 ? computed("getitem", {holder, keys.front()}) : Values();
-    if (!one.empty() && (key.as<ir::Name>() == nullptr || pools::is_global(graph, key))) {
+    if (!one.empty() && (key.as<ir::Name>() == nullptr || is_global(graph, key))) {
       append(values, one);
     } else if (holder.is(Kind::kDict)) {
       for (const auto& entry : holder.table().entries()) values.push_back(entry.second);
@@ -248,4 +248,4 @@ Values Constants::of_item(const cfg::Graph& graph, const ir::Expr& table, const 
   return values;
 }
 
-}  // namespace branchseed::fuzz
+}  // namespace branchseed::pools

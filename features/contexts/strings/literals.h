@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "extractor/ir.h"
-#include "features/strings/strings.h"
+#include "features/contexts/strings/strings.h"
 
 namespace branchseed::strings {
 

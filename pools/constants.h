@@ -1,7 +1,4 @@
 // The constants that an expression may hold, whichever way control came to it.
-//
-// A seed needs a whole path to its branch. A dictionary does not, so this also finds the values at
-// branches that the solver cannot get to.
 #pragma once
 
 #include <map>
@@ -11,7 +8,7 @@
 #include "cfg/source_set.h"
 #include "evaluator/program.h"
 
-namespace branchseed::fuzz {
+namespace branchseed::pools {
 
 class Constants {
  public:
@@ -46,4 +43,4 @@ class Constants {
   int depth_ = 0;
 };
 
-}  // namespace branchseed::fuzz
+}  // namespace branchseed::pools

@@ -1,13 +1,14 @@
 """Test cases as small immutable trees, and their source text.
 
-A case has the shape that the solver serves and accepts: one call, or `subject = ...` followed by
-steps on `subject`. Its source is valid in the namespace of the module under test.
+This is the engine's case, from solver/script.h, in the form that generators edit: the objects to
+build, and then the steps, of which the last is the call. Its source is valid in the namespace of
+the module under test.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 
@@ -39,7 +40,7 @@ class Display:
 @dataclass(frozen=True, slots=True)
 class Argument:
     parameter: str
-    """Its name, "*" for one of `*args`, or empty if the signature is unknown."""
+    """Its name, "*" for one of `*args`, "**" for a mapping to unpack, or empty if unknown."""
     value: Node
     keyword: bool = False
 
@@ -61,7 +62,14 @@ class Call:
 
 
 Node = Const | Code | Display | Call
-SUBJECT = Code("subject")
+
+
+def object_at(index: int) -> Code:
+    """Stands for one of a case's objects."""
+    return Code(f"subject_{index + 1}" if index else "subject")
+
+
+SUBJECT = object_at(0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,38 +86,40 @@ class Script:
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    subject: Node | None
+    objects: tuple[Node, ...]
+    """Each may use those before it."""
     steps: tuple[Node, ...]
 
     @property
+    def subject(self) -> Node | None:
+        return self.objects[0] if self.objects else None
+
+    @property
     def statements(self) -> tuple[Node, ...]:
-        return self.steps if self.subject is None else (self.subject, *self.steps)
+        return self.objects + self.steps
 
     def with_statement(self, index: int, node: Node) -> Case:
-        if self.subject is not None:
-            if index == 0:
-                return Case(node, self.steps)
-            index -= 1
-        return Case(self.subject, (*self.steps[:index], node, *self.steps[index + 1 :]))
+        changed = (*self.statements[:index], node, *self.statements[index + 1 :])
+        return Case(changed[: len(self.objects)], changed[len(self.objects) :])
 
     def up_to(self, index: int) -> Case:
         """Without the statements after that one."""
-        if self.subject is None:
-            return Case(None, self.steps[: index + 1])
-        return Case(self.subject, self.steps[:index]) if index else Case(None, (self.subject,))
+        kept = self.statements[: index + 1]
+        count = min(len(self.objects), index)
+        return Case(kept[:count], kept[count:])
 
     def nodes(self) -> Iterator[Node]:
         for statement in self.statements:
             yield from walk(statement)
 
     def script(self) -> Script:
-        lines = [source(step) for step in self.steps]
-        if self.subject is not None:
-            lines.insert(0, f"subject = {source(self.subject)}")
-        needs = (
-            need for node in self.nodes() if isinstance(node, Code | Call) for need in node.needs
-        )
-        return Script(tuple(lines), tuple(dict.fromkeys(needs)))
+        made = (f"{object_at(at).text} = {source(node)}" for at, node in enumerate(self.objects))
+        return Script((*made, *map(source, self.steps)), needs_of(self.statements))
+
+
+def needs_of(nodes: Iterable[Node]) -> tuple[str, ...]:
+    parts = (part for node in nodes for part in walk(node) if isinstance(part, Code | Call))
+    return tuple(dict.fromkeys(need for part in parts for need in part.needs))
 
 
 def children(node: Node) -> tuple[Node, ...]:
@@ -171,7 +181,7 @@ def source(node: Node) -> str:
     arguments = (
         f"{argument.parameter}={source(argument.value)}"
         if argument.keyword
-        else source(argument.value)
+        else ("**" if argument.parameter == "**" else "") + source(argument.value)
         for argument in node.arguments
     )
     return f"{target}({', '.join(arguments)})"

@@ -7,14 +7,14 @@ import types
 from collections.abc import Iterator
 from typing import Any
 
-from branchseed.explore import limits
+CONSUMED_ITEMS = 50  # Of an iterator that does not end.
 
 _COLLECT = f"""\
 async def collect(stream):
     items = []
     async for item in stream:
         items.append(item)
-        if len(items) == {limits.CONSUMED_ITEMS}:
+        if len(items) == {CONSUMED_ITEMS}:
             break
     return items"""
 _ENTER = """\
@@ -25,7 +25,7 @@ def enter(manager):
 # How a test says it, and what that needs.
 CONSUMERS: dict[str, tuple[str, tuple[str, ...]]] = {
     "all": ("list({})", ()),
-    "some": (f"list(islice({{}}, {limits.CONSUMED_ITEMS}))", ("from itertools import islice",)),
+    "some": (f"list(islice({{}}, {CONSUMED_ITEMS}))", ("from itertools import islice",)),
     "await": ("asyncio.run({})", ("import asyncio",)),
     "collect": ("asyncio.run(collect({}))", ("import asyncio", _COLLECT)),
     "enter": ("enter({})", (_ENTER,)),
@@ -48,8 +48,8 @@ def consumer_for(value: object) -> str:
 def consume(value: Any, consumer: str) -> tuple[object, str]:
     """What came of it, and the consumer that a test should use."""
     if consumer == "all":
-        items = list(itertools.islice(value, limits.CONSUMED_ITEMS))
-        return items, "some" if len(items) == limits.CONSUMED_ITEMS else "all"
+        items = list(itertools.islice(value, CONSUMED_ITEMS))
+        return items, "some" if len(items) == CONSUMED_ITEMS else "all"
     template, needs = CONSUMERS[consumer]
     namespace = {"value": value}
     exec("\n".join(needs), namespace)

@@ -1,4 +1,4 @@
-#include "features/strings/strings.h"
+#include "features/contexts/strings/strings.h"
 
 #include <algorithm>
 #include <array>
@@ -7,8 +7,8 @@
 
 #include "extractor/syntax/encoding.h"
 #include "extractor/syntax/lines.h"
-#include "features/strings/alone.h"
-#include "features/strings/literals.h"
+#include "features/contexts/strings/alone.h"
+#include "features/contexts/strings/literals.h"
 #include "value/capacity.h"
 
 namespace branchseed::strings {

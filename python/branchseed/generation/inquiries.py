@@ -1,0 +1,162 @@
+"""Does what the engine's scheduler says: asks for seeds goal by goal, and hands out the next."""
+
+import collections
+import math
+import time
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from branchseed._native import Scheduler, Task
+from branchseed.generation.supply import Served, Supply
+from branchseed.generation.targets import Goal, Target
+from branchseed.results import Branch, Seed
+
+C = TypeVar("C")  # The generator's own form of a test case.
+
+SEEDS_PER_REQUEST = 2
+STARTS_PER_REQUEST = 3
+OTHER_ENTRIES = 2
+REQUESTS_IN_VAIN = 1  # Per function and other entry.
+MISSES_IN_A_ROW = 4  # Per function, before only reached branches are asked for.
+QUICK_REQUESTS = 5  # Per goal.
+THOROUGH_REQUESTS = 2  # Per goal, each after a quick one that did not help.
+
+_WITHIN_A_STATEMENT = ("assert", "boolop", "conditional", "filter")
+
+
+@dataclass(slots=True)
+class _Inquiry(Generic[C]):
+    target: Target[Any]
+    waiting: list[tuple[Seed, str, C]] = field(default_factory=list)
+    """The seeds that are still to run."""
+
+
+class Inquiries(Generic[C]):
+    """`build` gives a seed's text and test case, or None if the generator cannot run it.
+
+    `may_call` says whether a test may call a function, given by its qualified name. While the
+    search takes more than `pace` seconds for an execution, thorough requests get half of the clock.
+    """
+
+    def __init__(
+        self,
+        supply: Supply,
+        targets: Iterable[Target[Any]],
+        build: Callable[[Branch, Served], tuple[str, C] | None],
+        may_call: Callable[[str], bool] = lambda _: True,
+        pace: float = math.inf,
+    ) -> None:
+        self._supply = supply
+        self._build = build
+        self._may_call = may_call
+        self._executions = 0
+        self._seen: set[str] = set()
+        self._is_running = False
+        self._pace = pace
+        self._started = self._resting_until = time.monotonic()
+        self._in_vain: collections.Counter[tuple[str, str]] = collections.Counter()
+        ordered = sorted((t for t in targets if t.branch.function != "<module>"), key=_urgency)
+        self._inquiries = [_Inquiry[C](target) for target in ordered]
+        self._open = {target.goal: number for number, target in enumerate(ordered)}
+        self._scheduler = Scheduler(MISSES_IN_A_ROW, QUICK_REQUESTS, THOROUGH_REQUESTS)
+        functions: dict[str, int] = {}
+        for target in ordered:
+            function = functions.setdefault(target.branch.function, len(functions))
+            records = target.branch.pool in ("dynamic", "both")
+            self._scheduler.add(function, target.depth == 0, records)
+
+    def next(self, rival: float) -> C | None:
+        """A test that is likely to take its goal, or more likely than `rival`."""
+        self._is_running = False
+        for number in self._open.values():
+            target = self._inquiries[number].target
+            self._scheduler.approached(number, target.visits, target.improvements)
+        while task := self._scheduler.next(rival, not self._is_resting()):
+            if task[0] is not Task.RUN:
+                self._ask(*task)
+                continue
+            inquiry = self._inquiries[task[1]]
+            seed, text, case = inquiry.waiting.pop(0)
+            self._supply.engine.tried(inquiry.target.goal[0], seed, inquiry.target.goal[1])
+            if text not in self._seen:
+                self._seen.add(text)
+                self._is_running = True
+                return case
+        return None
+
+    def rest(self) -> None:
+        """The executions from here on are not of the test that `next` gave last."""
+        self._is_running = False
+
+    def learn(self, text: str, new: Collection[Goal]) -> None:
+        """Hears of every execution, aimed or not, and the goals that it was the first to cover."""
+        self._executions += 1
+        self._seen.add(text)
+        covered = [goal for goal in new if goal in self._open]
+        for goal in covered:
+            self._supply.engine.covered(*goal)
+        self._scheduler.executed([self._open.pop(goal) for goal in covered], self._is_running)
+
+    def _is_resting(self) -> bool:
+        on_time = self._started + (self._executions + 1) * self._pace
+        return on_time < time.monotonic() < self._resting_until
+
+    def _ask(self, task: Task, number: int) -> None:
+        inquiry, started = self._inquiries[number], time.monotonic()
+        cases = []
+        try:
+            cases = self._cases_for(inquiry.target, task is Task.QUICK)
+        finally:  # A request that fails is not to be made for ever.
+            fresh = [entry for entry in cases if entry[1] not in self._seen]
+            waiting = sorted(fresh + inquiry.waiting, key=lambda entry: -entry[0].score)
+            inquiry.waiting = waiting[:SEEDS_PER_REQUEST]
+            prospects = [(seed.score, seed.checked) for seed, _, _ in inquiry.waiting]
+            self._scheduler.answered(task, number, bool(cases), prospects)
+        if task is Task.THOROUGH:
+            self._resting_until = 2 * time.monotonic() - started
+
+    def _cases_for(self, target: Target[Any], quick: bool) -> list[tuple[Seed, str, C]]:
+        function = target.branch.function
+        starts = [test.text for _, test in target.nearest[:STARTS_PER_REQUEST]]
+        if not self._may_call(function):
+            # Its callers are the only way in, so each gets its turn, those that failed least first.
+            entries = sorted(self._other_entries(target), key=lambda e: self._in_vain[function, e])
+            return self._from_first_of(entries[:OTHER_ENTRIES], target, starts, quick)
+        if (cases := self._request(target, "", starts, quick)) or quick:
+            return cases
+        # They seldom help where the goal's own function did not, so an entry gets few tries.
+        entries = self._other_entries(target)[:OTHER_ENTRIES]
+        entries = [entry for entry in entries if self._in_vain[function, entry] < REQUESTS_IN_VAIN]
+        return self._from_first_of(entries, target, [], quick=True)
+
+    def _from_first_of(
+        self, entries: list[str], target: Target[Any], starts: list[str], quick: bool
+    ) -> list[tuple[Seed, str, C]]:
+        for entry in entries:
+            if cases := self._request(target, entry, starts, quick):
+                return cases
+            self._in_vain[target.branch.function, entry] += 1
+        return []
+
+    def _other_entries(self, target: Target[Any]) -> list[str]:
+        entries = self._supply.engine.entries(target.goal[0])
+        return [e for e in entries if e != target.branch.function and self._may_call(e)]
+
+    def _request(
+        self, target: Target[Any], entry: str, starts: list[str], quick: bool
+    ) -> list[tuple[Seed, str, C]]:
+        found = self._supply.seeds(target.goal, SEEDS_PER_REQUEST, entry, starts, quick)
+        return [
+            (each.seed, *built) for each in found if (built := self._build(target.branch, each))
+        ]
+
+
+def _urgency(target: Target[Any]) -> tuple[bool, bool, int]:
+    """Goals that open statements, public before private, and deep before shallow.
+
+    The way to each covers some of those that come later.
+    """
+    name = target.branch.function.rpartition(".")[2]
+    private = name.startswith("_") and not name.endswith("__")
+    return target.branch.kind in _WITHIN_A_STATEMENT, private, -target.depth

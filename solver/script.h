@@ -1,0 +1,76 @@
+// A case as plain data, with each name settled for one module's namespace. It is what leaves the
+// solver: the commands print it, and the bindings hand it to Python.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "value/value.h"
+
+namespace branchseed {
+
+struct Node {
+  enum class Form : std::uint8_t {
+    kValue,    // `value`, which holds no object.
+    kName,     // `text`, which may be dotted, once `import` has run.
+    kSource,   // `text`, which is not looked into, such as a lambda.
+    kObject,   // The script's object of that name.
+    kDisplay,  // Of the kind of `value`. A dict's `parts` are its keys and values in turn.
+    kCall,     // The callee, then the arguments.
+    kGet,      // The attribute `text` of the only part.
+    kSet,      // The same, and then its new value.
+  };
+  enum class Passed : std::uint8_t { kByPosition, kByName, kUnpacked };
+
+  Form form = Form::kValue;
+  std::string text;
+  std::vector<Node> parts;
+  Value value;
+  std::string import;
+  // Of an argument. The parameter is "*" for one of `*args`.
+  std::string parameter;
+  Passed passed = Passed::kByPosition;
+};
+
+// The node and all within it, parents first.
+void each_node(const Node& node, const std::function<void(const Node&)>& visit);
+// Throws Unsupported for a value that has no source.
+std::string source_of(const Node& node);
+void add_imports(const Node& node, std::set<std::string>& imports);
+
+class Script {
+ public:
+  // Built in this order, before the steps. Each may use those before it.
+  using Objects = std::vector<std::pair<std::string, Node>>;
+
+  Script() = default;
+  // The last step is the call. Throws as source_of() does.
+  Script(Objects objects, std::vector<Node> steps);
+
+  const Objects& objects() const { return objects_; }
+  const std::vector<Node>& steps() const { return steps_; }
+  void each_node(const std::function<void(const Node&)>& visit) const;
+
+  std::set<std::string> imports() const;
+  std::vector<std::string> setup() const;
+  std::string call() const;  // An expression, even for an assignment.
+  // The set-up and the call, a line each. It tells two scripts apart.
+  const std::string& text() const { return text_; }
+  static std::string text_of(const std::vector<std::string>& setup, std::string call);
+
+ private:
+  Objects objects_;
+  std::vector<Node> steps_;
+  std::string text_;
+};
+
+// A seed's fields before they are printed.
+struct SeedData {
+  Script script;
+  Node value;
+  std::vector<std::pair<std::string, Node>> inputs;
+};
+
+}  // namespace branchseed
