@@ -111,8 +111,6 @@ class Graph {
   // For each vertex, the fewest branches to pass on a way to any of the targets, or kUnreachable.
   // An edge that only an implicit exception takes counts as three; a `raise` is an ordinary edge.
   std::vector<std::uint32_t> distances_to(std::span<const Vertex> targets) const;
-  // The outcomes on which the vertex is directly control dependent.
-  std::vector<Outcome> controls(Vertex vertex) const;
   // The definitions that reach a Name. Empty if the name is not local (or a comprehension's).
   std::vector<const Definition*> reaching(const ir::Expr& use) const;
   std::span<const Definition> definitions() const;

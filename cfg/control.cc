@@ -111,8 +111,6 @@ Gate gate_of(const Graph& graph, Vertex vertex) {
   return gate;
 }
 
-std::vector<Outcome> Graph::controls(Vertex vertex) const { return gate_of(*this, vertex).any_of; }
-
 bool possible(const ModuleGraphs& graphs, Outcome outcome) {
   const Branch& branch = graphs.branches[outcome.branch];
   const Graph& graph = graphs.graph(*branch.scope);

@@ -13,7 +13,7 @@ bool possible(const ModuleGraphs& graphs, Outcome outcome);
 // What leads to a vertex. A loop's head is both open and controlled by the loop's own outcomes.
 struct Gate {
   bool open = false;            // Entering the scope is enough.
-  std::vector<Outcome> any_of;  // As Graph::controls.
+  std::vector<Outcome> any_of;  // The outcomes on which it is directly control dependent.
 };
 
 Gate gate_of(const Graph& graph, Vertex vertex);
