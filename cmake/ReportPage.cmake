@@ -3,21 +3,6 @@
 
 set(folder ${PROJECT_SOURCE_DIR}/features/inspection/report/page)
 
-function(branchseed_base64 result hex)
-  set(alphabet "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/")
-  # Three hexadecimal digits make two characters. SHA-256 has 64, and so 43 and one of padding.
-  string(REGEX MATCHALL "..." groups "${hex}00")
-  foreach(group ${groups})
-    foreach(part "/ 64" "% 64")
-      math(EXPR at "0x${group} ${part}")
-      string(SUBSTRING ${alphabet} ${at} 1 character)
-      string(APPEND encoded ${character})
-    endforeach()
-  endforeach()
-  string(REGEX REPLACE ".$" "=" encoded ${encoded})
-  set(${result} ${encoded} PARENT_SCOPE)
-endfunction()
-
 # Sets NAME to the files end to end, and NAME_hash to their hash.
 function(branchseed_join name)
   set(joined "")
@@ -27,7 +12,10 @@ function(branchseed_join name)
     string(APPEND joined "\n${text}")
   endforeach()
   string(SHA256 hex "${joined}")
-  branchseed_base64(hash ${hex})
+  # The policy wants Base64, and a CMake string cannot hold the hash's bytes.
+  string(REGEX REPLACE ".." "\\\\x\\0" escapes ${hex})
+  execute_process(COMMAND printf ${escapes} COMMAND base64
+    OUTPUT_VARIABLE hash OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
   set(${name} "${joined}" PARENT_SCOPE)
   set(${name}_hash ${hash} PARENT_SCOPE)
 endfunction()
