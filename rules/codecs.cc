@@ -5,6 +5,7 @@
 #include "rules/edits.h"
 #include "rules/samples.h"
 #include "rules/table.h"
+#include "value/characters.h"
 
 namespace branchseed::rules {
 namespace {
@@ -37,9 +38,7 @@ constexpr Opposites kOpposites[] = {
 
 // ASCII text in the type that the argument has now, since most decoders take either.
 Value in_present_type(const Value& present, const Value& text) {
-  const auto ascii = [](char32_t c) { return c < 0x80; };
-  const bool convertible =
-      present.is_text() && text.is_text() && std::ranges::all_of(text.text(), ascii);
+  const bool convertible = present.is_text() && text.is_text() && ascii::holds_all(text.text());
   return convertible ? Value::text(present.kind(), text.text()) : text;
 }
 

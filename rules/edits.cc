@@ -1,15 +1,12 @@
 #include "rules/edits.h"
 
 #include <algorithm>
+#include "value/characters.h"
 
 namespace branchseed::rules {
 namespace {
 
 constexpr std::size_t kSeams = 4;
-
-bool is_digit(char32_t c) { return c >= '0' && c <= '9'; }
-bool is_upper(char32_t c) { return c >= 'A' && c <= 'Z'; }
-bool is_letter(char32_t c) { return c < 0x80 && is_upper(c & ~0x20U); }
 
 struct Run {
   std::size_t start = 0;
@@ -31,7 +28,7 @@ Run longest_filling(TextView text) {
 // Inner positions where two earlier edits may have met: changes of class, from the middle outwards.
 std::vector<std::size_t> seams(TextView text) {
   const auto class_of = [](char32_t c) {
-    return is_upper(c) ? U'A' : is_letter(c) ? U'a' : is_digit(c) ? U'0' : c;
+    return ascii::is_upper(c) ? U'A' : ascii::is_alpha(c) ? U'a' : ascii::is_digit(c) ? U'0' : c;
   };
   std::vector<std::size_t> found;
   for (std::size_t i = 1; i < text.size(); ++i) found.push_back(i);
@@ -56,7 +53,7 @@ std::size_t common_prefix(TextView a, TextView b) {
 
 // Other characters, the first of them of the same class.
 Text substitutes(char32_t c) {
-  Text found = is_digit(c) ? U"10x!" : is_upper(c) ? U"XYx0!" : U"xy0!";
+  Text found = ascii::is_digit(c) ? U"10x!" : ascii::is_upper(c) ? U"XYx0!" : U"xy0!";
   std::erase(found, c);
   return found;
 }
@@ -65,10 +62,11 @@ Text substitutes(char32_t c) {
 
 char32_t filler_for(TextView text) {
   if (text.empty()) return kFiller;
-  if (std::ranges::all_of(text, is_digit)) return '1';
+  if (std::ranges::all_of(text, ascii::is_digit)) return '1';
   if (text.find_first_not_of(U" \t\r\n") == TextView::npos) return ' ';
-  const auto lower = [](char32_t c) { return is_letter(c) && !is_upper(c); };
-  return std::ranges::any_of(text, is_upper) && std::ranges::none_of(text, lower) ? 'A' : kFiller;
+  const auto lower = [](char32_t c) { return ascii::is_lower(c); };
+  return std::ranges::any_of(text, ascii::is_upper) && std::ranges::none_of(text, lower) ? 'A'
+                                                                                         : kFiller;
 }
 
 Text padded(Text text, std::size_t length) {
@@ -106,7 +104,7 @@ Text replaced(TextView text, TextView old, TextView with) {
 }
 
 Text swapped_case(Text text) {
-  for (char32_t& c : text) c ^= is_letter(c) ? 0x20U : 0U;
+  for (char32_t& c : text) c ^= ascii::is_alpha(c) ? 0x20U : 0U;
   return text;
 }
 

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "value/capacity.h"
+#include "value/characters.h"
 #include "value/value.h"
 
 namespace branchseed {
@@ -20,13 +21,6 @@ using Limits = std::numeric_limits<std::int64_t>;
 
 std::size_t bits(const Wide& value) {
   return value.is_zero() ? 0 : boost::multiprecision::msb(boost::multiprecision::abs(value)) + 1;
-}
-
-int digit_value(char c) {
-  if (c >= '0' && c <= '9') return c - '0';
-  if (c >= 'a' && c <= 'z') return c - 'a' + 10;
-  if (c >= 'A' && c <= 'Z') return c - 'A' + 10;
-  return 36;
 }
 
 std::uint64_t magnitude(std::int64_t value) {
@@ -53,10 +47,10 @@ struct Int::Big {
 std::optional<Int> Int::parse(std::string_view digits, int base) {
   const bool negative = digits.starts_with('-');
   if (negative) digits.remove_prefix(1);
-  const auto invalid = [base](char c) { return digit_value(c) >= base; };
+  const auto invalid = [base](char c) { return ascii::digit_value(c) >= base; };
   if (digits.empty() || std::ranges::any_of(digits, invalid)) return std::nullopt;
   Int result;
-  for (const char c : digits) result = result * base + digit_value(c);
+  for (const char c : digits) result = result * base + ascii::digit_value(c);
   return negative ? -result : result;
 }
 

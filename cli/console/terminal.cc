@@ -5,10 +5,10 @@
 #include <uniwidth.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstdint>
 #include <cstdlib>
 
+#include "value/characters.h"
 #include "value/printable.h"
 #include "value/utf8.h"
 
@@ -24,10 +24,8 @@ std::string_view variable(const char* name) {
 }
 
 std::size_t find_width() {
-  const std::string given(variable("COLUMNS"));
-  const char* end = given.data() + given.size();
-  std::uint32_t columns = 0;
-  if (std::from_chars(given.data(), end, columns).ptr != end || columns == 0) {
+  std::uint32_t columns = read_number<std::uint32_t>(variable("COLUMNS")).value_or(0);
+  if (columns == 0) {
     winsize size{};
     columns = ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <msgpack/pack.hpp>
+#include "value/characters.h"
 
 namespace branchseed::rpc {
 namespace {
@@ -24,11 +25,9 @@ void Writer::map(std::size_t size) {
 }
 
 void Writer::text(std::string_view text) {
-  if (std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; })) {
-    return scalars_.str(text);
-  }
+  if (ascii::holds_all(text)) return scalars_.str(text);
   Text points = from_utf8(text);
-  std::ranges::replace_if(points, [](char32_t c) { return c >= 0xD800 && c <= 0xDFFF; }, U'\uFFFD');
+  std::ranges::replace_if(points, is_surrogate, U'\uFFFD');
   scalars_.str(to_utf8(points));
 }
 

@@ -7,7 +7,6 @@
 #include <xxhash.h>
 
 #include <cerrno>
-#include <charconv>
 #include <cstdio>
 #include <filesystem>
 #include <optional>
@@ -16,6 +15,7 @@
 
 #include "engine/store/files.h"
 #include "engine/system/disk.h"
+#include "value/characters.h"
 #include "value/printable.h"
 #include "value/usage_error.h"
 
@@ -34,11 +34,8 @@ constexpr mode_t kOrdinary = 0666;
 
 // Its name leads to whatever the shell has opened, which may be a file that is being appended to.
 std::optional<int> descriptor_named(const std::string& path) {
-  const std::string_view name = disk::name(path);
-  int number = 0;
-  const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), number);
-  const bool is_number = error == std::errc() && end == name.data() + name.size();
-  if (is_number && disk::parent(path) == disk::real("/dev/fd").value_or("/dev/fd")) return number;
+  const auto number = read_number<int>(disk::name(path));
+  if (number && disk::parent(path) == disk::real("/dev/fd").value_or("/dev/fd")) return number;
   return std::nullopt;
 }
 

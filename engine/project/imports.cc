@@ -5,6 +5,7 @@
 
 #include "engine/system/disk.h"
 #include "value/capacity.h"
+#include "value/characters.h"
 
 namespace branchseed {
 namespace {
@@ -35,11 +36,9 @@ bool is_standard(std::string_view name) {
 }
 
 bool is_identifier(std::string_view name) {
-  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
-  return !name.empty() && !is_digit(name[0]) && std::all_of(name.begin(), name.end(), [&](char c) {
-    return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
-           static_cast<unsigned char>(c) > 0x7f;
-  });
+  return !name.empty() && !ascii::is_digit(name[0]) &&
+         std::ranges::all_of(
+             name, [](unsigned char c) { return ascii::is_alnum(c) || c == '_' || c > 0x7f; });
 }
 
 bool is_project(const std::string& folder) {

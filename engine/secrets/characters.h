@@ -1,25 +1,21 @@
-// ASCII's classes, whatever locale the traced program has set.
+// Words and runs of ASCII, whatever locale the traced program has set.
 #pragma once
 
 #include <algorithm>
 #include <string>
 #include <string_view>
+#include "value/characters.h"
 
 namespace branchseed::secrets {
 
 inline constexpr auto kNowhere = std::string_view::npos;
 inline constexpr std::string_view kSpaces = " \t\r\n";
 
-constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
-constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-constexpr bool is_letter(char c) { return is_upper(c) || is_lower(c); }
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool is_alnum(char c) { return is_letter(c) || is_digit(c); }
-constexpr char lowered(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
+using ascii::is_alnum, ascii::is_alpha, ascii::is_digit, ascii::is_lower, ascii::is_upper;
 
 inline std::string lowered(std::string_view text) {
   std::string result(text);
-  for (char& c : result) c = lowered(c);
+  for (char& c : result) c = ascii::lower(c);
   return result;
 }
 

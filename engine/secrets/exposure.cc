@@ -1,7 +1,6 @@
 #include "engine/secrets/exposure.h"
 
 #include <algorithm>
-#include <cctype>
 #include <unordered_set>
 
 #include "engine/secrets/characters.h"
@@ -292,7 +291,7 @@ bool mentions_secret(std::string_view text, const Names& names, Moment moment) {
     return true;
   }
   const auto in_name = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c > 127 || c == '_' || c == '-' || c == '.';
+    return is_alnum(c) || c > 127 || c == '_' || c == '-' || c == '.';
   };
   std::unordered_set<std::string_view> judged;
   for (auto at = text.begin(); (at = std::find_if(at, text.end(), in_name)) != text.end();) {

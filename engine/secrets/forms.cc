@@ -25,7 +25,7 @@ bool is_opaque_run(std::string_view run) {
   const auto capitals = static_cast<std::size_t>(std::ranges::count_if(run, is_upper));
   if (turns == 0) {
     const bool is_camel_case = capitals > 1 && capitals * 4 <= run.size();
-    return run.size() >= 20 && is_letter(run.front()) && !is_camel_case;
+    return run.size() >= 20 && is_alpha(run.front()) && !is_camel_case;
   }
   return run.size() >= 16 || (run.size() >= 6 && turns >= 3) ||
          (run.size() >= 8 && has_capitals_then_lower) ||
@@ -210,7 +210,7 @@ bool is_opaque(std::string_view text) {
 
 bool looks_like_credential(std::string_view text) {
   const auto is_alphabetic = [](char c) {
-    return is_letter(c) || static_cast<unsigned char>(c) > 127;
+    return is_alpha(c) || static_cast<unsigned char>(c) > 127;
   };
   for (std::size_t at = 0; at < text.size();) {
     const std::string_view run = text.substr(at, text.find_first_of(kSpaces, at) - at);

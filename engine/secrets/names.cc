@@ -56,7 +56,7 @@ std::vector<std::string> words_of(std::string_view name) {
     const bool before_lower = i + 1 < name.size() && is_small(name[i + 1]);
     const bool is_hump = is_upper(c) && (is_small(before) || before_lower);
     if (is_hump || !(is_digit(c) ? is_digit(before) : is_alphabetic(before))) words.emplace_back();
-    words.back() += lowered(c);
+    words.back() += ascii::lower(c);
   }
   return words;
 }

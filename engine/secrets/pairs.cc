@@ -1,7 +1,5 @@
 #include "engine/secrets/pairs.h"
 
-#include <charconv>
-
 #include "engine/secrets/characters.h"
 #include "engine/secrets/personal.h"
 
@@ -64,15 +62,10 @@ std::string_view name_before(std::string_view text, std::size_t at) {
 std::string percent_decoded(std::string_view text) {
   std::string result;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    unsigned char byte = 0;
-    const char* digits = text.data() + at + 1;
-    if (text[at] == '%' && at + 2 < text.size() &&
-        std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
-      result += static_cast<char>(byte);
-      at += 2;
-    } else {
-      result += text[at];
-    }
+    const bool may_escape = text[at] == '%' && at + 2 < text.size();
+    const auto byte = may_escape ? read_number<unsigned>(text.substr(at + 1, 2), 16) : std::nullopt;
+    result += byte ? static_cast<char>(*byte) : text[at];
+    if (byte) at += 2;
   }
   return result;
 }

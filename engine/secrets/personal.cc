@@ -93,7 +93,7 @@ std::string_view address_around(std::string_view text, std::size_t sign) {
   const std::size_t dot = domain.rfind('.');
   const std::size_t start = sign - box.size();
   if (box.size() < 2 || dot == kNowhere || domain.size() < dot + 3 ||
-      !std::ranges::all_of(domain.substr(dot + 1), is_letter) ||
+      !std::ranges::all_of(domain.substr(dot + 1), is_alpha) ||
       text.substr(0, start).ends_with("//")) {
     return {};
   }

@@ -3,8 +3,8 @@
 #include <boost/crc.hpp>
 
 #include "evaluator/library/arguments.h"
-#include "evaluator/library/characters.h"
 #include "evaluator/library/registry.h"
+#include "value/characters.h"
 
 namespace branchseed::library {
 namespace {

@@ -2,10 +2,10 @@
 #include <algorithm>
 
 #include "evaluator/library/arguments.h"
-#include "evaluator/library/characters.h"
 #include "evaluator/library/formatting.h"
 #include "evaluator/library/operators.h"
 #include "evaluator/library/registry.h"
+#include "value/characters.h"
 
 namespace branchseed::library {
 namespace {

@@ -4,11 +4,11 @@
 #include <bit>
 
 #include "evaluator/library/arguments.h"
-#include "evaluator/library/characters.h"
 #include "evaluator/library/operators.h"
 #include "evaluator/library/punycode.h"
 #include "evaluator/library/registry.h"
 #include "evaluator/library/words.h"
+#include "value/characters.h"
 #include "value/repr.h"
 #include "value/utf8.h"
 
@@ -50,8 +50,7 @@ constexpr char32_t kByteOrderMark = 0xFEFF;
 Codec find_codec(std::string_view encoding) {
   std::string name;
   for (const char c : encoding) {
-    name +=
-        c == '-' || c == ' ' ? '_' : static_cast<char>(ascii::lower(static_cast<unsigned char>(c)));
+    name += c == '-' || c == ' ' ? '_' : ascii::lower(c);
   }
   for (const Codec& codec : kCodecs) {
     if (has_word(codec.names, name)) return codec;

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "evaluator/library/arguments.h"
-#include "evaluator/library/characters.h"
 #include "evaluator/library/numerals.h"
 #include "evaluator/library/registry.h"
+#include "value/characters.h"
 #include "value/repr.h"
 #include "value/utf8.h"
 

@@ -3,13 +3,13 @@
 #include <cmath>
 
 #include "evaluator/library/arguments.h"
-#include "evaluator/library/characters.h"
 #include "evaluator/library/codecs.h"
 #include "evaluator/library/comparison.h"
 #include "evaluator/library/formatting.h"
 #include "evaluator/library/numerals.h"
 #include "evaluator/library/objects.h"
 #include "evaluator/library/registry.h"
+#include "value/characters.h"
 #include "value/repr.h"
 #include "value/utf8.h"
 #include "value/walk.h"

@@ -8,7 +8,7 @@
 #include <cstdlib>
 
 #include "evaluator/library/arguments.h"
-#include "evaluator/library/characters.h"
+#include "value/characters.h"
 #include "value/repr.h"
 #include "value/unicode.h"
 

@@ -5,10 +5,10 @@
 #include <limits>
 
 #include "evaluator/library/arguments.h"
-#include "evaluator/library/characters.h"
 #include "evaluator/library/formatting.h"
 #include "evaluator/library/objects.h"
 #include "evaluator/library/registry.h"
+#include "value/characters.h"
 
 namespace branchseed::library {
 namespace {

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "evaluator/library/arguments.h"
-#include "evaluator/library/characters.h"
 #include "evaluator/library/registry.h"
+#include "value/characters.h"
 
 namespace branchseed::library {
 namespace {

@@ -1,9 +1,9 @@
 // The % operator of str, bytes and bytearray.
 #include "evaluator/library/arguments.h"
 #include "evaluator/library/arithmetic.h"
-#include "evaluator/library/characters.h"
 #include "evaluator/library/formatting.h"
 #include "evaluator/library/operators.h"
+#include "value/characters.h"
 
 namespace branchseed::library {
 namespace {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "evaluator/library/arguments.h"
-#include "evaluator/library/characters.h"
+#include "value/characters.h"
 
 namespace branchseed::library {
 namespace {

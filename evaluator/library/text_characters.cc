@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "evaluator/library/arguments.h"
-#include "evaluator/library/characters.h"
 #include "evaluator/library/registry.h"
+#include "value/characters.h"
 #include "value/unicode.h"
 
 namespace branchseed::library {

@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "evaluator/library/arguments.h"
-#include "evaluator/library/characters.h"
 #include "evaluator/library/codecs.h"
 #include "evaluator/library/constants.h"
 #include "evaluator/library/registry.h"
 #include "evaluator/library/words.h"
+#include "value/characters.h"
 #include "value/repr.h"
 #include "value/unicode.h"
 #include "value/utf8.h"

@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "evaluator/library/arguments.h"
-#include "evaluator/library/characters.h"
 #include "evaluator/library/comparison.h"
 #include "evaluator/library/registry.h"
+#include "value/characters.h"
 #include "value/unicode.h"
 
 namespace branchseed::library {

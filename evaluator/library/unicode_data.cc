@@ -8,8 +8,8 @@
 #include <memory>
 
 #include "evaluator/library/arguments.h"
-#include "evaluator/library/characters.h"
 #include "evaluator/library/registry.h"
+#include "value/characters.h"
 #include "value/repr.h"
 #include "value/unicode.h"
 #include "value/utf8.h"

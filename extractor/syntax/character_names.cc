@@ -3,8 +3,8 @@
 #include <unictype.h>
 #include <uniname.h>
 
-#include <charconv>
 #include <string_view>
+#include "value/characters.h"
 
 namespace branchseed::syntax {
 namespace {
@@ -56,11 +56,9 @@ std::optional<char32_t> control(std::string_view name) {
 std::optional<char32_t> ideograph(std::string_view name) {
   constexpr std::string_view kPrefix = "CJK UNIFIED IDEOGRAPH-";
   if (!name.starts_with(kPrefix)) return std::nullopt;
-  ucs4_t code = 0;
-  const char* end = name.data() + name.size();
-  const bool is_number = std::from_chars(name.data() + kPrefix.size(), end, code, 16).ptr == end;
-  if (!is_number || !uc_is_property_unified_ideograph(code)) return std::nullopt;
-  return code;
+  const auto code = read_number<ucs4_t>(name.substr(kPrefix.size()), 16);
+  if (!code || !uc_is_property_unified_ideograph(*code)) return std::nullopt;
+  return *code;
 }
 
 }  // namespace

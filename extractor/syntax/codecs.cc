@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstdint>
 #include <memory>
+#include "value/characters.h"
 
 namespace branchseed::syntax {
 namespace {
@@ -76,8 +77,7 @@ constexpr Codec kCodecs[] = {
 std::string squeeze(std::string_view name) {
   std::string result;
   for (const char c : name) {
-    if (c >= 'A' && c <= 'Z') result += static_cast<char>(c - 'A' + 'a');
-    if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) result += c;
+    if (ascii::is_alnum(c)) result += ascii::lower(c);
   }
   return result;
 }

@@ -2,13 +2,12 @@
 
 #include <uninorm.h>
 
-#include <algorithm>
-#include <charconv>
 #include <clocale>
 #include <cstdlib>
 #include <memory>
 
 #include "extractor/syntax/character_names.h"
+#include "value/characters.h"
 #include "value/utf8.h"
 
 namespace branchseed::syntax {
@@ -20,21 +19,7 @@ std::string_view slice(std::string_view text, ir::Span span) {
   return text.substr(span.begin, span.end - span.begin);
 }
 
-bool is_ascii(std::string_view text) {
-  return std::none_of(text.begin(), text.end(), [](char c) { return (c & 0x80) != 0; });
-}
-
-std::string upper(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) {
-    if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
-  }
-  return result;
-}
-
-bool is_digit(char c, int base) {
-  return (c >= '0' && c <= '9' && c - '0' < base) || (base == 16 && c >= 'A' && c <= 'F');
-}
+bool is_digit(char c, int base) { return ascii::digit_value(c) < base; }
 
 // Removes the underscores that stand between digits, or after a base's prefix.
 std::string without_separators(std::string_view digits, int base) {
@@ -58,11 +43,9 @@ std::optional<double> read_double(const std::string& digits) {
 
 // The whole of `digits` as a code point.
 std::optional<char32_t> read_code(std::string_view digits, int base) {
-  std::uint32_t code = 0;
-  const char* end = digits.data() + digits.size();
-  const auto result = std::from_chars(digits.data(), digits.data() + digits.size(), code, base);
-  if (result.ec != std::errc() || result.ptr != end || code > kLastCodePoint) return std::nullopt;
-  return code;
+  const auto code = read_number<std::uint32_t>(digits, base);
+  if (!code || *code > kLastCodePoint) return std::nullopt;
+  return *code;
 }
 
 // `rest` follows a backslash. Returns how much of it belongs to the escape.
@@ -96,7 +79,8 @@ std::size_t append_escape(std::string_view rest, bool is_bytes, std::uint32_t of
   if (letter == 'N' && !is_bytes) {
     const std::size_t close = rest.find('}');
     const bool braced = rest.starts_with("N{") && close != std::string_view::npos;
-    const auto code = braced ? named_character(upper(rest.substr(2, close - 2))) : std::nullopt;
+    const auto code =
+        braced ? named_character(ascii::upper(rest.substr(2, close - 2))) : std::nullopt;
     if (!code) throw SyntaxError{offset, "The escape `\\N` names no known character."};
     out += *code;
     return close + 1;
@@ -109,7 +93,7 @@ std::size_t append_escape(std::string_view rest, bool is_bytes, std::uint32_t of
 
 std::optional<Value> number_value(std::string_view text, ir::Span span) {
   const auto invalid = [&] { return SyntaxError{span.begin, "The number is malformed."}; };
-  const std::string written = upper(slice(text, span));
+  const std::string written = ascii::upper(slice(text, span));
   const int base = written.starts_with("0X")   ? 16
                    : written.starts_with("0O") ? 8
                    : written.starts_with("0B") ? 2
@@ -140,7 +124,7 @@ std::optional<Value> number_value(std::string_view text, ir::Span span) {
 
 void append_text(std::string_view text, ir::Span span, const StringLiteral& literal, Text& out) {
   std::string_view rest = slice(text, span);
-  if (literal.is_bytes && !is_ascii(rest)) {
+  if (literal.is_bytes && !ascii::holds_all(rest)) {
     throw SyntaxError{span.begin, "A bytes literal can hold only ASCII characters."};
   }
   if (out.empty()) out.reserve(rest.size());
@@ -163,7 +147,7 @@ void append_text(std::string_view text, ir::Span span, const StringLiteral& lite
 
 std::string identifier(std::string_view text, ir::Span span) {
   const std::string_view written = slice(text, span);
-  if (is_ascii(written)) return std::string(written);
+  if (ascii::holds_all(written)) return std::string(written);
 
   std::size_t length = 0;
   const std::unique_ptr<std::uint8_t, void (*)(void*)> normal(

@@ -5,18 +5,19 @@
 #include <algorithm>
 
 #include "value/capacity.h"
+#include "value/characters.h"
 #include "value/utf8.h"
 
 namespace branchseed::syntax {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
+using ascii::is_digit;
+
 bool is_quote(char c) { return c == '"' || c == '\''; }
 char lower(char c) { return static_cast<char>(c | 0x20); }
-bool is_letter(char c) { return lower(c) >= 'a' && lower(c) <= 'z'; }
 
 // Characters beyond ASCII may be: fits_name() decides.
-bool in_word(char c) { return is_letter(c) || is_digit(c) || c == '_' || (c & 0x80) != 0; }
+bool in_word(char c) { return ascii::is_alnum(c) || c == '_' || (c & 0x80) != 0; }
 
 bool fits_name(char32_t c, bool is_first) {
   // A newer Python may know letters that libunistring does not.

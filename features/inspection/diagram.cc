@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cctype>
-
+#include "value/characters.h"
 #include "value/printable.h"
 
 namespace branchseed::inspection {
@@ -30,7 +29,7 @@ std::string mermaid_text(std::string_view text) {
   std::string out;
   const std::string safe = printable(text);
   const auto is_letter = [&](std::size_t at) {
-    return at < safe.size() && std::isalnum(static_cast<unsigned char>(safe[at])) != 0;
+    return at < safe.size() && ascii::is_alnum(safe[at]);
   };
   for (std::size_t at = 0; at < safe.size(); ++at) {
     const char c = safe[at];

@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "features/web/application.h"
 #include "features/web/message.h"
+#include "value/characters.h"
 #include "value/printable.h"
 
 namespace branchseed::web {
@@ -35,8 +34,6 @@ std::optional<std::string> literal(const std::string& json) {
   return value.is(Kind::kInt) && !value.as_int().small() ? std::nullopt : std::optional(json);
 }
 
-bool is_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
-
 // Schemathesis refuses the whole file for one key that it cannot parse.
 std::optional<std::string> binding_of(std::string field) {
   if (field.starts_with("form.")) field.replace(0, 4, "body");
@@ -49,9 +46,10 @@ std::optional<std::string> binding_of(std::string field) {
     if (field.compare(at, 3, "[*]") == 0) {
       binding += binding == "body" || binding.ends_with(']') ? ".[*]" : "[*]";
       at += 2;
-    } else if (field[at] == '.' ? is_inside && at + 1 < field.size()
-                                : (is_word(field[at]) || field[at] == '_' || field[at] == '-') &&
-                                      !binding.ends_with(']')) {
+    } else if (field[at] == '.'
+                   ? is_inside && at + 1 < field.size()
+                   : (ascii::is_alnum(field[at]) || field[at] == '_' || field[at] == '-') &&
+                         !binding.ends_with(']')) {
       binding += field[at];
     } else {
       return std::nullopt;
@@ -63,8 +61,8 @@ std::optional<std::string> binding_of(std::string field) {
 std::string unused_name(const std::string& text, std::set<std::string>& used) {
   std::string stem;
   for (const char c : text) {
-    if (is_word(c)) stem += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    if (!is_word(c) && !stem.ends_with('_')) stem += '_';
+    if (ascii::is_alnum(c)) stem += ascii::lower(c);
+    if (!ascii::is_alnum(c) && !stem.ends_with('_')) stem += '_';
   }
   if (stem.ends_with('_')) stem.pop_back();
   std::string name = stem;

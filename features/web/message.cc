@@ -6,6 +6,7 @@
 #include <span>
 
 #include "evaluator/objects.h"
+#include "value/characters.h"
 
 namespace branchseed::web {
 namespace {
@@ -16,7 +17,7 @@ constexpr auto kReservedHeaders = std::to_array<TextView>(
 
 bool is_token(TextView name) {
   return !name.empty() && std::ranges::all_of(name, [](char32_t c) {
-    return c > ' ' && c < 0x7F && TextView(U"\"(),/:;<=>?@[\\]{}").find(c) == TextView::npos;
+    return c > ' ' && c < 0x7F && !is_one_of(c, U"\"(),/:;<=>?@[\\]{}");
   });
 }
 
@@ -25,9 +26,7 @@ Value sendable_text(std::string_view part, Text text) {
   if (part == "path" && (text.empty() || text == U"." || text == U"..")) text += U'a';
   if (part == "header" || part == "cookie") {
     const TextView barred = part == "cookie" ? U" \",;\\" : U"";
-    const auto is_barred = [&](char32_t c) {
-      return c < ' ' || c >= 0x7F || barred.find(c) != TextView::npos;
-    };
+    const auto is_barred = [&](char32_t c) { return c < ' ' || c >= 0x7F || is_one_of(c, barred); };
     std::ranges::replace_if(text, is_barred, U'a');
     if (text.starts_with(U' ')) text.insert(0, 1, U'a');
     if (text.ends_with(U' ')) text += U'a';
@@ -103,7 +102,7 @@ Value overlaid(const Value& base, const Value& over) {
 Value as_json(const Value& value) {
   if (value.is_text()) {
     Text text = value.text();
-    std::ranges::replace_if(text, [](char32_t c) { return c >= 0xD800 && c < 0xE000; }, U'a');
+    std::ranges::replace_if(text, is_surrogate, U'a');
     return Value::str(std::move(text));
   }
   if (value.is_sequence() || value.is_set()) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "value/capacity.h"
+#include "value/characters.h"
 
 namespace branchseed::web {
 namespace {
@@ -25,11 +25,10 @@ constexpr auto kNamesOfKeys = std::to_array<std::string_view>(
 Words words_of(std::string_view name) {
   Words words{""};
   for (std::size_t i = 0; i < name.size(); ++i) {
-    const auto c = static_cast<unsigned char>(name[i]);
-    const bool starts =
-        i > 0 && std::isupper(c) != 0 && std::islower(static_cast<unsigned char>(name[i - 1])) != 0;
-    if (starts || std::isalnum(c) == 0) words.emplace_back();
-    if (std::isalnum(c) != 0) words.back() += static_cast<char>(std::tolower(c));
+    const char c = name[i];
+    const bool starts = i > 0 && ascii::is_upper(c) && ascii::is_lower(name[i - 1]);
+    if (starts || !ascii::is_alnum(c)) words.emplace_back();
+    if (ascii::is_alnum(c)) words.back() += ascii::lower(c);
   }
   std::erase_if(words, [](const std::string& word) { return word.empty() || word == "x"; });
   for (std::string& word : words) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "value/capacity.h"
+#include "value/characters.h"
 #include "value/regex/tree.h"
 
 namespace branchseed::regex {
@@ -17,9 +18,6 @@ constexpr TextView kHexDigits = U"0123456789abcdefABCDEF";
 constexpr TextView kClasses = U"dDsSwW";
 
 [[noreturn]] void fail(const char* why) { throw Raised{"re.error", why}; }
-
-bool among(char32_t c, TextView set) { return set.find(c) != TextView::npos; }
-bool is_letter(char32_t c) { return (c | 0x20U) >= 'a' && (c | 0x20U) <= 'z'; }
 
 std::size_t number(TextView digits, int base = 10) {
   if (digits.size() > 9) throw Unsupported{"a huge number in a pattern"};
@@ -53,7 +51,7 @@ class Parser {
 
  private:
   bool unicode() const { return !bytes_ && !(flags_ & kAscii); }
-  bool next_is(TextView set) const { return !rest_.empty() && among(rest_.front(), set); }
+  bool next_is(TextView set) const { return !rest_.empty() && is_one_of(rest_.front(), set); }
 
   char32_t take() {
     if (rest_.empty()) fail("unexpected end of pattern");
@@ -239,15 +237,15 @@ class Parser {
 
   Node escape() {
     const char32_t c = take();
-    if (among(c, kClasses)) return one_of({.classes = {c}});
+    if (is_one_of(c, kClasses)) return one_of({.classes = {c}});
     if (c == 'A') return {.op = Op::kStart};
     if (c == 'Z') return {.op = Op::kEndOfText};
     if (c == 'z') throw Unsupported{"\\z, which only some versions know"};
     if (c == 'b' || c == 'B') {
       return {.op = Op::kBoundary, .flags = unicode() ? kUnicode : 0, .negated = c == 'B'};
     }
-    const bool octal = among(c, kOctalDigits) && rest_.size() >= 2 && next_is(kOctalDigits) &&
-                       among(rest_[1], kOctalDigits);
+    const bool octal = is_one_of(c, kOctalDigits) && rest_.size() >= 2 && next_is(kOctalDigits) &&
+                       is_one_of(rest_[1], kOctalDigits);
     if (c >= '1' && c <= '9' && !octal) return backreference(number(c + take_while(kDigits, 1)));
     return literal(escaped_character(c));
   }
@@ -263,12 +261,12 @@ class Parser {
       if (named == UNINAME_INVALID) throw Unsupported{"this character name"};
       return named;
     }
-    if (among(c, kOctalDigits)) {
+    if (is_one_of(c, kOctalDigits)) {
       const std::size_t code = number(c + take_while(kOctalDigits, 2), 8);
       if (code > 0xFF) fail("octal escape out of range");
       return static_cast<char32_t>(code);
     }
-    if (is_letter(c) || among(c, kDigits)) fail("bad escape");
+    if (ascii::is_alnum(c)) fail("bad escape");
     return c;
   }
 
@@ -319,10 +317,10 @@ class Parser {
   }
 
   static Text checked_name(Text name) {
-    if (name.empty() || among(name.front(), kDigits)) fail("bad group name");
+    if (name.empty() || is_one_of(name.front(), kDigits)) fail("bad group name");
     for (const char32_t c : name) {
       if (c > 0x7F) throw Unsupported{"a group name beyond ASCII"};
-      if (c != '_' && !is_letter(c) && !among(c, kDigits)) fail("bad group name");
+      if (c != '_' && !ascii::is_alnum(c)) fail("bad group name");
     }
     return name;
   }
