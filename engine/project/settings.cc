@@ -1,9 +1,9 @@
 #include "engine/project/settings.h"
 
 #define TOML_HEADER_ONLY 1
-#define TOML_ENABLE_FORMATTERS 0
 #include <toml++/toml.h>
 
+#include <sstream>
 #include "engine/system/disk.h"
 #include "value/printable.h"
 #include "value/usage_error.h"
@@ -94,6 +94,12 @@ std::string default_source() {
                                disk::join(settings.folder, "pyproject.toml") + '.'));
   }
   return settings.source;
+}
+
+std::string toml_string(const std::string& utf8) {
+  std::ostringstream out;
+  out << toml::toml_formatter(toml::value(utf8), toml::format_flags::none);
+  return out.str();
 }
 
 }  // namespace branchseed

@@ -25,4 +25,7 @@ Settings settings_for(const std::string& folder);
 // The current folder's. Throws UsageError if a table names one that does not exist.
 std::string default_source();
 
+// In quotes, and in ASCII. It is here so that only one file compiles toml++.
+std::string toml_string(const std::string& utf8);
+
 }  // namespace branchseed

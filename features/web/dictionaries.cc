@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "engine/project/settings.h"
 #include "features/web/application.h"
 #include "features/web/message.h"
 #include "value/characters.h"
@@ -15,22 +16,10 @@ namespace {
 // How often a field takes a value of its dictionary. A goal may need several to do so at once.
 constexpr double kProbability = 0.7;
 
-std::string quoted(TextView text) {
-  std::string result = "\"";
-  for (const char32_t c : text) {
-    const auto code = static_cast<std::uint32_t>(c);
-    if (c == '"' || c == '\\') result += '\\';
-    result += c >= ' ' && c < 0x7F ? std::string(1, static_cast<char>(c))
-              : c <= 0xFFFF        ? fmt::format("\\u{:04X}", code)
-                                   : fmt::format("\\U{:08X}", code);
-  }
-  return result + '"';
-}
-
 // Nothing for an integer that TOML cannot hold.
 std::optional<std::string> literal(const std::string& json) {
   const Value value = load_json(json);
-  if (value.is(Kind::kStr)) return quoted(value.text());
+  if (value.is(Kind::kStr)) return toml_string(to_utf8(value.text()));
   return value.is(Kind::kInt) && !value.as_int().small() ? std::nullopt : std::optional(json);
 }
 
@@ -98,11 +87,11 @@ std::string schemathesis_config(Engine& engine, const std::string& entry) {
       const std::string name = unused_name(label + " " + *binding, names);
       config += fmt::format("\n[dictionaries.{}]\nvalues = [\n{}]\n", name, values);
       bindings += fmt::format("{} = {{ dictionary = \"{}\", probability = {} }}\n",
-                              quoted(from_utf8(*binding)), name, kProbability);
+                              toml_string(*binding), name, kProbability);
     }
     if (bindings.empty()) continue;
     config += fmt::format("\n[[operations]]\ninclude-name = {}\n[operations.parameters]\n{}",
-                          quoted(from_utf8(label)), bindings);
+                          toml_string(label), bindings);
   }
   if (labels.empty()) {
     throw UsageError(entry.empty() ? "No Flask or FastAPI operation was found; give --source the "
