@@ -6,8 +6,8 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstdlib>
 
+#include "engine/system/process.h"
 #include "value/characters.h"
 #include "value/printable.h"
 #include "value/utf8.h"
@@ -18,13 +18,8 @@ namespace {
 constexpr std::size_t kNarrowest = 20;
 constexpr std::size_t kUnbounded = SIZE_MAX / 2;
 
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 std::size_t find_width() {
-  std::uint32_t columns = read_number<std::uint32_t>(variable("COLUMNS")).value_or(0);
+  std::uint32_t columns = read_number<std::uint32_t>(environment("COLUMNS")).value_or(0);
   if (columns == 0) {
     winsize size{};
     columns = ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
@@ -135,7 +130,7 @@ Terminal::Terminal(std::string_view colour)
     : width_(find_width()),
       has_colour_(colour == "always" ||
                   (colour == "auto" && ::isatty(STDOUT_FILENO) != 0 &&
-                   variable("NO_COLOR").empty() && variable("TERM") != "dumb")) {}
+                   environment("NO_COLOR").empty() && environment("TERM") != "dumb")) {}
 
 void Terminal::put(std::string_view text, std::string_view style) {
   if (has_colour_ && style != style_) {

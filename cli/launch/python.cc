@@ -3,12 +3,12 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <optional>
 #include <stdexcept>
 #include <system_error>
 
 #include "engine/system/disk.h"
+#include "engine/system/process.h"
 
 namespace branchseed::cli {
 namespace {
@@ -19,11 +19,6 @@ using Strings = std::vector<std::string>;
 constexpr const char* kRunModule =
     "import sys; sys.path[:] = filter(None, sys.path); import runpy; "
     "runpy.run_module(sys.argv.pop(1), run_name='__main__', alter_sys=True)";
-
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
-}
 
 Strings path_folders() {
   const std::string path = environment("PATH");
@@ -96,11 +91,7 @@ void run_python_module(const std::string& program, const std::string& module,
   }
   Strings words{*python, "-c", kRunModule, module};
   words.insert(words.end(), arguments.begin(), arguments.end());
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  ::execvp(pointers.front(), pointers.data());
+  ::execvp(python->c_str(), pointers_to(words).data());
   throw std::system_error(errno, std::generic_category(), "Cannot start " + *python);
 }
 

@@ -16,6 +16,7 @@
 #include "engine/engine.h"
 #include "engine/secrets/names.h"
 #include "engine/store/upkeep.h"
+#include "engine/system/process.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): not every libc declares it.
 
@@ -101,8 +102,8 @@ class StartupFolder {
 
 void export_settings(const TraceOptions& options, const std::string& source,
                      const std::string& folder) {
-  const char* inherited = std::getenv("PYTHONPATH");
-  const std::string path = inherited && *inherited ? folder + ":" + inherited : folder;
+  const std::string inherited = environment("PYTHONPATH");
+  const std::string path = inherited.empty() ? folder : folder + ":" + inherited;
   std::error_code unknown;
   const fs::path prefix = fs::read_symlink("/proc/self/exe", unknown).parent_path().parent_path();
   ::setenv("PYTHONPATH", path.c_str(), 1);
@@ -140,8 +141,7 @@ int run(std::vector<std::string> command) {
   std::signal(SIGCHLD, SIG_DFL);
   ::sigprocmask(SIG_BLOCK, &awaited, &original);
 
-  std::vector<char*> words(command.size() + 1);
-  for (std::size_t i = 0; i < command.size(); ++i) words[i] = command[i].data();
+  const std::vector<char*> words = pointers_to(command);
   posix_spawnattr_t attributes;
   ::posix_spawnattr_init(&attributes);
   ::posix_spawnattr_setsigmask(&attributes, &original);

@@ -5,9 +5,11 @@
 
 #include <string>
 
-#include "cli/server/descriptor.h"
+#include "engine/system/descriptor.h"
 
 namespace branchseed::cli {
+
+using disk::Descriptor;
 
 class Listener {
  public:

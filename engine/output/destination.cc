@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "engine/store/files.h"
+#include "engine/system/descriptor.h"
 #include "engine/system/disk.h"
 #include "value/characters.h"
 #include "value/printable.h"
@@ -60,27 +61,18 @@ bool is_stream(const std::string& target) {
 
 void write_stream(const std::string& target, std::string_view bytes) {
   const std::optional<int> given = descriptor_named(target);
-  const int descriptor = given ? ::dup(*given) : ::open(target.c_str(), O_WRONLY | O_NOCTTY);
-  if (descriptor < 0) fail();
-  int error = 0;
-  while (!bytes.empty() && error == 0) {
-    const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) error = errno;
-    if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
-  }
-  ::close(descriptor);
-  if (error != 0) throw std::system_error(error, std::generic_category());
+  const disk::Descriptor stream(given ? ::dup(*given)
+                                      : ::open(target.c_str(), O_WRONLY | O_NOCTTY));
+  if (!stream || !disk::write_all(stream.get(), bytes)) fail();
 }
 
 // Not by mkstemp(), which would keep the umask and the folder's ACL from deciding the mode.
 std::string make_draft(const std::string& folder, mode_t mode) {
   for (std::size_t attempt = 0;; ++attempt) {
     std::string path = disk::join(folder, fmt::format(".branchseed-{}-{}", ::getpid(), attempt));
-    const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    if (descriptor >= 0) {
-      ::close(descriptor);
-      return path;
-    }
+    const disk::Descriptor file(
+        ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+    if (file) return path;
     if (errno != EEXIST) fail();
   }
 }

@@ -13,6 +13,7 @@
 #include <system_error>
 
 #include "engine/system/disk.h"
+#include "engine/system/process.h"
 
 namespace branchseed {
 namespace {
@@ -24,12 +25,6 @@ std::filesystem::path index_of(const std::string& repository) {
   const std::string folder = text.starts_with(kLead) ? text.substr(kLead.size()) : ".git";
   return std::filesystem::path(repository) / folder.substr(0, folder.find_first_of("\r\n")) /
          "index";
-}
-
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  return pointers;
 }
 
 // Returns errno or 0. Listing could run what the repository's config names as its file monitor, or
@@ -58,13 +53,7 @@ disk::Content ask_git(const std::string& repository) {
   pid_t child = 0;
   const int error = start_git(repository, ends[1], child);
   ::close(ends[1]);
-  disk::Content answer;
-  std::array<char, 16384> block;
-  while (error == 0) {
-    const ssize_t count = ::read(ends[0], block.data(), block.size());
-    if (count == 0 || (count < 0 && errno != EINTR)) break;
-    if (count > 0) answer.bytes.append(block.data(), static_cast<std::size_t>(count));
-  }
+  const disk::Content answer = error == 0 ? disk::read_all(ends[0]) : disk::Content();
   ::close(ends[0]);
   if (error != 0) return {.error = "git cannot be run"};
   int status = 0;  // It stays so in a recorded program that reaps every child itself.

@@ -105,11 +105,7 @@ void File::write(std::string_view bytes) const {
       size() + bytes.size() > limit.rlim_cur) {
     throw FileError(EFBIG, path_);
   }
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail(path_);
-    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-  }
+  if (!disk::write_all(descriptor_, bytes)) fail(path_);
 }
 
 // Some file systems cannot sync a folder.

@@ -10,6 +10,7 @@
 #include <ctime>
 #include <filesystem>
 
+#include "engine/system/descriptor.h"
 #include "value/capacity.h"
 
 namespace branchseed::disk {
@@ -27,21 +28,6 @@ std::optional<struct stat> status(const std::string& path) {
 }
 
 std::string last_error() { return std::generic_category().message(errno); }
-
-Content read_open(int descriptor) {
-  struct stat about{};
-  if (::fstat(descriptor, &about) != 0) return {.error = last_error()};
-  if (!S_ISREG(about.st_mode)) return {.error = "Not a regular file"};
-  Content content;
-  std::array<char, 16384> block;
-  while (content.bytes.size() <= capacity::kFileBytes) {
-    const ssize_t count = ::read(descriptor, block.data(), block.size());
-    if (count == 0) break;
-    if (count < 0 && errno != EINTR) return {.error = last_error()};
-    if (count > 0) content.bytes.append(block.data(), static_cast<std::size_t>(count));
-  }
-  return content;
-}
 
 }  // namespace
 
@@ -119,11 +105,32 @@ std::optional<Stamp> settled_stamp(const std::string& path) {
 }
 
 Content read(const std::string& path) {
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor < 0) return {.error = last_error()};
-  Content content = read_open(descriptor);
-  ::close(descriptor);
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat about{};
+  if (!file || ::fstat(file.get(), &about) != 0) return {.error = last_error()};
+  if (!S_ISREG(about.st_mode)) return {.error = "Not a regular file"};
+  return read_all(file.get(), capacity::kFileBytes);
+}
+
+Content read_all(int descriptor, std::size_t most) {
+  Content content;
+  std::array<char, 16384> block;
+  while (content.bytes.size() <= most) {
+    const ssize_t count = ::read(descriptor, block.data(), block.size());
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) return {.error = last_error()};
+    if (count > 0) content.bytes.append(block.data(), static_cast<std::size_t>(count));
+  }
   return content;
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
+  }
+  return true;
 }
 
 Listing list(const std::string& folder) {

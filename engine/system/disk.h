@@ -42,6 +42,11 @@ struct Content {
 // Stops a little past capacity::kFileBytes, and never waits for a pipe.
 Content read(const std::string& path);
 
+// These two go on after a signal. The first stops a little past `most` bytes; the second leaves
+// errno set if it fails.
+Content read_all(int descriptor, std::size_t most = SIZE_MAX);
+bool write_all(int descriptor, std::string_view bytes);
+
 struct Entry {
   std::string name;
   bool is_link = false;

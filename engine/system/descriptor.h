@@ -5,7 +5,7 @@
 
 #include <utility>
 
-namespace branchseed::cli {
+namespace branchseed::disk {
 
 class Descriptor {
  public:
@@ -26,4 +26,4 @@ class Descriptor {
   int number_;
 };
 
-}  // namespace branchseed::cli
+}  // namespace branchseed::disk
