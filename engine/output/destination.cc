@@ -13,6 +13,7 @@
 #include <system_error>
 #include <utility>
 
+#include <functional>
 #include "engine/store/files.h"
 #include "engine/system/descriptor.h"
 #include "engine/system/disk.h"
@@ -74,6 +75,25 @@ std::string make_draft(const std::string& folder, mode_t mode) {
         ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
     if (file) return path;
     if (errno != EEXIST) fail();
+  }
+}
+
+void replace(const std::string& target, std::string_view bytes, bool is_shared,
+             const std::function<void()>& last_check) {
+  const std::string draft = make_draft(disk::parent(target), is_shared ? kOrdinary : kPrivate);
+  try {
+    const store::File file(draft, O_WRONLY);
+    std::error_code missing;
+    if (const fs::file_status old = fs::status(target, missing); is_shared && !missing) {
+      fs::permissions(draft, old.permissions(), missing);  // Some file systems have no modes.
+    }
+    file.write(bytes);
+    file.sync();
+    last_check();
+    if (std::rename(draft.c_str(), target.c_str()) != 0) fail();
+  } catch (...) {
+    ::unlink(draft.c_str());
+    throw;
   }
 }
 
@@ -149,29 +169,21 @@ void Destination::write(std::string_view text) const {
   const std::string bytes = sealed(kind_, text);
   try {
     const std::string target = past_links(path_);
-    is_stream(target) ? write_stream(target, bytes) : replace(target, bytes);
+    if (is_stream(target)) return write_stream(target, bytes);
+    // Checked as late as can be: the file may have been made or edited during the work.
+    replace(target, bytes, is_test_file(kind_), [this] { check(); });
   } catch (const std::system_error& error) {
     throw std::system_error(error.code(),
                             "Cannot write " + (name_ == "-" ? "the result" : printable(name_)));
   }
 }
 
-void Destination::replace(const std::string& target, std::string_view bytes) const {
-  const bool is_shared = is_test_file(kind_);
-  const std::string draft = make_draft(disk::parent(target), is_shared ? kOrdinary : kPrivate);
+void write_private(const std::string& path, std::string_view bytes) {
   try {
-    const store::File file(draft, O_WRONLY);
-    std::error_code missing;
-    if (const fs::file_status old = fs::status(target, missing); is_shared && !missing) {
-      fs::permissions(draft, old.permissions(), missing);  // Some file systems have no modes.
-    }
-    file.write(bytes);
-    file.sync();
-    check();  // As late as can be: the file may have been made or edited during the work.
-    if (std::rename(draft.c_str(), target.c_str()) != 0) fail();
-  } catch (...) {
-    ::unlink(draft.c_str());
-    throw;
+    const std::string target = past_links(disk::absolute(path));
+    is_stream(target) ? write_stream(target, bytes) : replace(target, bytes, false, [] {});
+  } catch (const std::system_error& error) {
+    throw std::system_error(error.code(), "Cannot write " + printable(path));
   }
 }
 

@@ -28,13 +28,15 @@ class Destination {
  private:
   void check() const;
   void check_origin() const;
-  void replace(const std::string& target, std::string_view bytes) const;
 
   std::string name_;  // As the user gave it.
   std::string path_;
   Kind kind_;
   Options options_;
 };
+
+// As a Destination does, but whatever the file holds now. Throws std::system_error.
+void write_private(const std::string& path, std::string_view bytes);
 
 // Each input's file is named by its content, so what the folder holds already stays.
 class CorpusFolder {

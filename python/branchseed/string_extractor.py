@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import tempfile
 import threading
 from collections.abc import Collection, Iterable
 from typing import Literal, SupportsIndex, TypeVar, overload
@@ -88,7 +87,7 @@ class StringExtractor:
                 self._read(name)
             rows = [[name, line, result] for (name, line), result in self.cache.items()]
             text = json.dumps({"format": _FORMAT, "digests": self._digests, "lines": rows})
-        _replace(os.path.realpath(self.cache_file), text)
+        _native.write_private(os.path.realpath(self.cache_file), text)
 
     def _read(self, name: str) -> bytes:
         """The file's content. What was cached for any other content is dropped."""
@@ -143,19 +142,3 @@ def _checked(result: Result) -> Result:
     ):
         raise ValueError(result)
     return [(kind, text) for kind, text in result]
-
-
-def _replace(path: str, text: str) -> None:
-    if os.path.exists(path) and not os.path.isfile(path):  # Such as /dev/null, which must stay.
-        with open(path, "w", encoding="ascii") as file:
-            file.write(text)
-        return
-    folder, name = os.path.split(path)
-    descriptor, draft = tempfile.mkstemp(prefix=name, suffix=".tmp", dir=folder)
-    try:
-        with open(descriptor, "w", encoding="ascii") as file:
-            file.write(text)
-        os.replace(draft, path)
-    except BaseException:
-        os.unlink(draft)
-        raise

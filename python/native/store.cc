@@ -67,6 +67,8 @@ void bind_store(nb::module_& module) {
   module.def("refuse_newer_store", refuse_newer_store, Unlocked());
   module.def("dump_pools", dump_pools, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
              Unlocked());
+  module.def("write_private",
+             [](Name path, Name text) { on_disk([&] { output::write_private(path, text); }); });
   bind_destination(module);
 }
 
