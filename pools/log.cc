@@ -12,6 +12,7 @@
 #include "evaluator/library/library.h"
 #include "pools/log_frame.h"
 #include "value/capacity.h"
+#include "value/utf8.h"
 
 namespace branchseed::pools {
 namespace {
@@ -98,11 +99,7 @@ std::uint64_t number_of(const Node& node) {
 
 Text bytes_of(const Node& node) {
   require(node.type == msgpack::type::BIN);
-  Text text;
-  for (const char byte : std::string_view(node.via.bin.ptr, node.via.bin.size)) {
-    text += static_cast<unsigned char>(byte);
-  }
-  return text;
+  return widen({node.via.bin.ptr, node.via.bin.size});
 }
 
 Value decode(const Node& node);
@@ -351,8 +348,16 @@ void ValueWriter::bytes(std::string_view bytes) {
   out_ += bytes;
 }
 
+void ValueWriter::array(std::size_t size) {
+  pack(out_, [&](auto& packer) { packer.pack_array(size32(size)); });
+}
+
+void ValueWriter::map(std::size_t size) {
+  pack(out_, [&](auto& packer) { packer.pack_map(size32(size)); });
+}
+
 void ValueWriter::open(Tag tag, std::size_t parts) {
-  pack(out_, [&](auto& packer) { packer.pack_array(size32(parts + 1)); });
+  array(parts + 1);
   integer(static_cast<std::int64_t>(tag));
 }
 

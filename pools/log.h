@@ -78,6 +78,10 @@ class ValueWriter {
   void real(double value);
   void str(std::string_view utf8);
   void bytes(std::string_view bytes);
+  // That many values follow, or names and values. In the log, a value that is an array needs
+  // open().
+  void array(std::size_t size);
+  void map(std::size_t size);
   // The next `parts` values belong to this one.
   void open(Tag tag, std::size_t parts);
 

@@ -5,7 +5,7 @@
 
 #include "cli/console/command.h"
 #include "cli/console/destination.h"
-#include "cli/console/inspection_json.h"
+#include "cli/console/json.h"
 #include "cli/console/listing.h"
 #include "cli/console/output.h"
 #include "cli/console/text.h"

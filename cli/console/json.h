@@ -9,6 +9,9 @@
 namespace branchseed {
 struct ContextInfo;
 struct ContextReport;
+namespace inspection {
+struct Inspection;
+}
 }  // namespace branchseed
 
 namespace branchseed::cli {
@@ -18,5 +21,7 @@ std::string as_json(const std::vector<BranchInfo>& branches);
 std::string as_json(const SeedReply& reply);
 std::string as_json(const std::vector<ContextInfo>& contexts);
 std::string as_json(const ContextReport& report);
+// Lists the branches in focus, or else the goals that were never taken.
+std::string as_json(const inspection::Inspection& inspection, bool uncovered);
 
 }  // namespace branchseed::cli

@@ -4,7 +4,6 @@
 #include <concepts>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "engine/fields.h"
 #include "pools/log.h"
@@ -19,8 +18,8 @@ class Writer {
 
   void nil() { scalars_.none(); }
   // That many values follow, or names and values.
-  void array(std::size_t size);
-  void map(std::size_t size);
+  void array(std::size_t size) { scalars_.array(size); }
+  void map(std::size_t size) { scalars_.map(size); }
   // Bytes that are not UTF-8 become U+FFFD, since a strict client would give up on the stream.
   void text(std::string_view text);
 
