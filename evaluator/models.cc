@@ -1,6 +1,5 @@
 #include "evaluator/models.h"
 
-#include <mutex>
 #include <vector>
 
 #include "evaluator/objects.h"

@@ -153,7 +153,7 @@ std::string float_repr(double value) {
   return text;
 }
 
-std::string hex_digits(std::uint32_t value, std::size_t width) {
+std::string hex_digits(std::uint64_t value, std::size_t width) {
   std::string digits(width, '0');
   for (; width > 0; value >>= 4) digits[--width] = "0123456789abcdef"[value & 15];
   return digits;

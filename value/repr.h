@@ -10,7 +10,7 @@ inline constexpr std::size_t kDecimalDigits = 4'300;
 
 std::string decimal(const Int& value);  // Throws Unsupported past kDecimalDigits.
 std::string float_repr(double value);
-std::string hex_digits(std::uint32_t value, std::size_t width);  // Lower case, padded with zeros.
+std::string hex_digits(std::uint64_t value, std::size_t width);  // Lower case, padded with zeros.
 Text escape(char32_t c);                                         // \xNN, \uNNNN or \UNNNNNNNN.
 
 }  // namespace branchseed

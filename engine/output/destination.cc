@@ -1,7 +1,6 @@
 #include "engine/output/destination.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -19,6 +18,7 @@
 #include "engine/system/disk.h"
 #include "value/characters.h"
 #include "value/printable.h"
+#include "value/repr.h"
 #include "value/usage_error.h"
 
 namespace branchseed::output {
@@ -69,8 +69,9 @@ void write_stream(const std::string& target, std::string_view bytes) {
 
 // Not by mkstemp(), which would keep the umask and the folder's ACL from deciding the mode.
 std::string make_draft(const std::string& folder, mode_t mode) {
+  const std::string stem = disk::join(folder, ".branchseed-" + std::to_string(::getpid()) + '-');
   for (std::size_t attempt = 0;; ++attempt) {
-    std::string path = disk::join(folder, fmt::format(".branchseed-{}-{}", ::getpid(), attempt));
+    std::string path = stem + std::to_string(attempt);
     const disk::Descriptor file(
         ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
     if (file) return path;
@@ -104,7 +105,7 @@ void check_writable(const std::string& folder, const char* option) {
 }
 
 std::string corpus_name(std::string_view input) {
-  return fmt::format("{:016x}", XXH3_64bits(input.data(), input.size()));
+  return hex_digits(XXH3_64bits(input.data(), input.size()), 16);
 }
 
 }  // namespace
@@ -154,7 +155,7 @@ void Destination::check_origin() const {
     return;
   }
   if (kind_ == Kind::kCorpus && disk::name(path_) == corpus_name(old.bytes)) return;
-  const std::string command = fmt::format("`branchseed {}`", command_of(kind_));
+  const std::string command = "`branchseed " + std::string(command_of(kind_)) + '`';
   switch (origin_of(kind_, old.bytes)) {
     case Origin::kOwn:
       return;

@@ -1,7 +1,7 @@
 #include "engine/output/origin.h"
 
-#include <fmt/format.h>
 #include <xxhash.h>
+#include "value/repr.h"
 
 namespace branchseed::output {
 namespace {
@@ -20,12 +20,12 @@ std::string with_plain_line_ends(std::string_view text) {
 }
 
 std::string seal_start(Kind kind) {
-  return fmt::format("# branchseed {} seal: ", command_of(kind));
+  return "# branchseed " + std::string(command_of(kind)) + " seal: ";
 }
 
 // Part of the files' format: later releases must accept this line.
 std::string seal_for(Kind kind, std::string_view plain) {
-  return fmt::format("{}{:016x}\n", seal_start(kind), XXH3_64bits(plain.data(), plain.size()));
+  return seal_start(kind) + hex_digits(XXH3_64bits(plain.data(), plain.size()), 16) + '\n';
 }
 
 // The first `count` lines, with their ends.

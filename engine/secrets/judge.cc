@@ -1,10 +1,10 @@
 #include "engine/secrets/judge.h"
 
-#include <fmt/format.h>
 #include <xxhash.h>
 
 #include "engine/secrets/characters.h"
 #include "engine/secrets/pairs.h"
+#include "value/repr.h"
 
 namespace branchseed::secrets {
 namespace {
@@ -21,8 +21,8 @@ bool is_in_source(const Exposure& exposure, std::string_view text) {
   if (!exposure.source) return false;
   const std::string& source = *exposure.source;
   if (text.size() >= kDistinctive) return source.find(text) != kNowhere;
-  return source.find(fmt::format("\"{}\"", text)) != kNowhere ||
-         source.find(fmt::format("'{}'", text)) != kNowhere;
+  return source.find('"' + std::string(text) + '"') != kNowhere ||
+         source.find("'" + std::string(text) + "'") != kNowhere;
 }
 
 bool is_environment(const Item& dict) {
@@ -197,7 +197,7 @@ std::string Judge::masked(std::string_view name) const {
     result += hidden[start] ? kMask : part;
     // So that two users' contexts stay apart.
     if (hidden[start] && part.size() >= kDistinctive) {
-      result += fmt::format("{:04x}", XXH32(part.data(), part.size(), 0) & 0xffffU);
+      result += hex_digits(XXH32(part.data(), part.size(), 0) & 0xffffU, 4);
     }
   }
   return result;

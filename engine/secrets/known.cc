@@ -1,10 +1,9 @@
 #include "engine/secrets/known.h"
 
-#include <fmt/format.h>
-
 #include <cstdint>
 
 #include "engine/secrets/characters.h"
+#include "value/repr.h"
 
 namespace branchseed::secrets {
 namespace {
@@ -58,7 +57,7 @@ void KnownSecrets::add_with_encodings(std::string_view secret, std::string_view 
   std::string hexadecimal;
   std::string escaped;
   for (const char c : secret) {
-    const std::string digits = fmt::format("{:02x}", static_cast<unsigned char>(c));
+    const std::string digits = hex_digits(static_cast<unsigned char>(c), 2);
     hexadecimal += digits;
     const bool is_plain = is_alnum(c) || std::string_view("-._~").find(c) != kNowhere;
     escaped += is_plain ? std::string(1, c) : "%" + digits;

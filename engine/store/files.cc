@@ -1,7 +1,6 @@
 #include "engine/store/files.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -14,6 +13,7 @@
 #include <utility>
 
 #include "engine/system/disk.h"
+#include "value/repr.h"
 
 namespace branchseed::store {
 namespace {
@@ -195,7 +195,7 @@ std::string Draft::publish(const std::string& prefix, std::string_view suffix) {
   const std::string folder = disk::parent(file_->path());
   const std::uint64_t hash = digest(file_->path());
   for (std::uint64_t number = hash;; ++number) {
-    std::string path = fmt::format("{}/{}-{:016x}{}", folder, prefix, number, suffix);
+    std::string path = disk::join(folder, prefix + '-' + hex_digits(number, 16)).append(suffix);
     if (!disk::exists(path)) {
       file_->sync();
       if (::rename(file_->path().c_str(), path.c_str()) != 0) fail(path);

@@ -4,7 +4,6 @@
 // SyntaxError, and attempt() takes back whatever the failed phrase had added.
 #pragma once
 
-#include <optional>
 #include <utility>
 
 #include "extractor/ir.h"
