@@ -84,13 +84,7 @@ class Originals {
 
 // Nothing if a key cannot be hashed here.
 std::optional<Value> table(const std::vector<std::pair<Value, Value>>& entries) {
-  try {
-    return Value::dict(entries);
-  } catch (const Raised&) {
-    return std::nullopt;
-  } catch (const Unsupported&) {
-    return std::nullopt;
-  }
+  return or_default([&] { return std::optional(Value::dict(entries)); });
 }
 
 }  // namespace

@@ -94,13 +94,7 @@ Value derive(Trace& trace, std::string_view primitive, std::vector<Value> argume
 }
 
 Value detached(const Value& value) {
-  try {
-    return detach(value, 0);
-  } catch (const Unsupported&) {
-    return {};
-  } catch (const Raised&) {
-    return {};
-  }
+  return or_default([&] { return detach(value, 0); });
 }
 
 }  // namespace branchseed::evaluator

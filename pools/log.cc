@@ -111,14 +111,10 @@ std::vector<Value> decode_all(Nodes nodes) {
 }
 
 bool usable_as_key(const Value& key) {
-  try {
+  return or_default([&] {
     hash(key);
     return key.known();
-  } catch (const Raised&) {
-    return false;
-  } catch (const Unsupported&) {
-    return false;
-  }
+  });
 }
 
 // An entry whose key was not recorded is left out.
@@ -199,13 +195,9 @@ Value decode(const Node& node) {
   }
   const Nodes parts = array_of(node, 1);
   const std::uint64_t tag = number_of(parts.front());
-  try {
+  return or_default([&] {
     return tag > UINT8_MAX ? Value() : decode_tagged(static_cast<Tag>(tag), parts.subspan(1));
-  } catch (const Raised&) {
-    return {};
-  } catch (const Unsupported&) {
-    return {};
-  }
+  });
 }
 
 // A field of any other shape is a later release's.

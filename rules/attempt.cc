@@ -91,13 +91,7 @@ bool same_changes(const Changes& a, const Changes& b) {
 }  // namespace
 
 bool gives(const Value& result, const Value& wanted) {
-  try {
-    return gives_within(result, wanted, 0);
-  } catch (const Raised&) {
-    return false;
-  } catch (const Unsupported&) {
-    return false;
-  }
+  return or_default([&] { return gives_within(result, wanted, 0); });
 }
 
 Value compute(std::string_view primitive, const Values& arguments,

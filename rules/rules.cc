@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "evaluator/library/words.h"
 #include "rules/samples.h"
 #include "rules/table.h"
 
@@ -20,9 +21,7 @@ void enter(Index<Entry>& index, std::span<const Entry> table) {
       {"sets", "frozenset"}, {"io.*", "io.StringIO"}, {"io.*", "io.BytesIO"},
   };
   for (const Entry& entry : table) {
-    for (std::string_view rest = entry.primitives; !rest.empty();) {
-      const std::string_view name = rest.substr(0, rest.find(' '));
-      rest.remove_prefix(std::min(rest.size(), name.size() + 1));
+    for (const std::string_view name : library::words(entry.primitives)) {
       const std::string_view owner = name.substr(0, name.rfind('.'));
       const auto [first, last] = kFamilies.equal_range(owner);
       if (first == last) index.emplace(name, &entry);
@@ -85,13 +84,7 @@ Step plain(Step step) {
 // by then still counts.
 template <class Work>
 void shielded(const Work& work) {
-  try {
-    work();
-  } catch (const Raised&) {
-    return;
-  } catch (const Unsupported&) {
-    return;
-  }
+  or_default(work);
 }
 
 // Gives a type to the movable arguments that have none yet. False if there are no such arguments.

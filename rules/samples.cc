@@ -134,13 +134,7 @@ const Text& text_of(const Value& value) {
 
 Values items_of(const Value& value) {
   if (is_vague(value) || value.is_number()) return {};
-  try {
-    return elements(value);
-  } catch (const Raised&) {
-    return {};
-  } catch (const Unsupported&) {
-    return {};
-  }
+  return or_default([&] { return elements(value); });
 }
 
 std::optional<Int> whole(const Value& value) {

@@ -35,6 +35,19 @@ struct Unsupported {
   std::string what;
 };
 
+// What `work` returns or, if it throws either of those, that type's default: unknown, false, empty.
+template <class Work>
+auto or_default(const Work& work) -> decltype(work()) {
+  using Result = decltype(work());
+  try {
+    return work();
+  } catch (const Raised&) {
+    return Result();
+  } catch (const Unsupported&) {
+    return Result();
+  }
+}
+
 enum class Kind : std::uint8_t {
   kUnknown,  // Some value that only a run can tell.
   kNone,

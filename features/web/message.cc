@@ -164,13 +164,7 @@ std::string dump_json(const Value& value) {
 }
 
 Value load_json(std::string_view text) {
-  try {
-    return library::call("json.loads", {Value::str(text)});
-  } catch (const Raised&) {
-    return {};
-  } catch (const Unsupported&) {
-    return {};
-  }
+  return or_default([&] { return library::call("json.loads", {Value::str(text)}); });
 }
 
 }  // namespace branchseed::web

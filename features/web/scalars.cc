@@ -32,13 +32,7 @@ constexpr auto kFormats = std::to_array<Format>({
 
 // Unknown where Python would raise.
 Value computed(std::string_view primitive, const std::vector<Value>& arguments) {
-  try {
-    return library::call(primitive, arguments);
-  } catch (const Raised&) {
-    return {};
-  } catch (const Unsupported&) {
-    return {};
-  }
+  return or_default([&] { return library::call(primitive, arguments); });
 }
 
 const Value* number_at(const Value& schema, std::string_view keyword) {
