@@ -139,7 +139,7 @@ Found class_attribute(Interpreter& vm, const Value& value, const Class& type,
     return type.is_open && !type.is_enum ? unsure(vm, bound) : bound;
   }
   if (name == "__name__" || name == "__qualname__") return guessed(text(type.name), name[2] == 'q');
-  if (name == "__members__" && type.is_enum) return members_by_name(type);
+  if (name == "__members__" && type.is_enum) return type.members.as_dict();
   if (name == "__module__") return text(type.module->name);
   if (name == "__mro__") return ancestors(value);
   if (name == "__class__") return guessed(vm.program.external("type"), type.is_open);

@@ -115,14 +115,6 @@ std::vector<Value> members_of(const Class& type) {
   return members;
 }
 
-Value members_by_name(const Class& type) {
-  Value names = Value::dict();
-  for (const auto& [name, member] : type.members.entries()) {
-    names.table().set(Value::str(std::string_view(name)), member);
-  }
-  return names;
-}
-
 Value find_member(Interpreter& vm, const Value& type, CallArguments arguments) {
   const Class& own = *type.as<Class>();
   std::vector<std::pair<Value, Value>> entries;

@@ -12,7 +12,6 @@ namespace branchseed::evaluator {
 void make_members(Interpreter& vm, const Value& type);
 
 std::vector<Value> members_of(const Class& type);  // Without aliases.
-Value members_by_name(const Class& type);
 
 // `Colour(value)`.
 Value find_member(Interpreter& vm, const Value& type, CallArguments arguments);

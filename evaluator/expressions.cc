@@ -75,14 +75,6 @@ Value zero_argument_super(Interpreter& vm, Frame& frame) {
   return make<Super>(load_name(vm, frame, "__class__"), method.arguments.front());
 }
 
-Value local_names(Frame& frame) {
-  Value names = Value::dict();
-  for (const auto& [name, value] : scope_frame(frame).locals.entries()) {
-    names.table().set(Value::str(std::string_view(name)), value);
-  }
-  return names;
-}
-
 Value globals_of(Interpreter& vm, Module& module) {
   const Value self = module.is_model ? Value() : vm.program.import(module.name);
   if (self.as<Module>() == &module) return get_attribute(vm, self, "__dict__");
@@ -104,7 +96,7 @@ std::optional<Value> call_on_frame(Interpreter& vm, Frame& frame, const External
   if (callee.name == "globals") return globals_of(vm, *frame.module);
   if (callee.name != "locals" && callee.name != "vars") return std::nullopt;
   Frame& scope = scope_frame(frame);
-  if (scope.scope->type == ir::Scope::Type::kFunction) return local_names(frame);
+  if (scope.scope->type == ir::Scope::Type::kFunction) return scope.locals.as_dict();
   if (scope.parent == nullptr) return globals_of(vm, *frame.module);
   if (auto* type = scope.result.as<Class>()) type->is_open = true;
   return std::nullopt;

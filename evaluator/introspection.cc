@@ -16,12 +16,8 @@ Value own_attributes(Interpreter& vm, const Value& value) {
   const auto* instance = value.as<Instance>();
   const auto* function = value.as<Function>();
   if (instance == nullptr && function == nullptr) return vm.opaque({value});
-  Value copy = guessed(Value::dict(), instance != nullptr && instance->is_open());
   const Namespace& names = instance != nullptr ? instance->attributes : function->attributes;
-  for (const auto& [name, value] : names.entries()) {
-    copy.table().set(Value::str(std::string_view(name)), value);
-  }
-  return copy;
+  return guessed(names.as_dict(), instance != nullptr && instance->is_open());
 }
 
 Value defines(const Value& value, const Value& name) {

@@ -17,6 +17,13 @@ std::size_t Namespace::position(std::string_view name) const {
   return at;
 }
 
+Value Namespace::as_dict() const {
+  Value dict = Value::dict();
+  for (const auto& [name, value] : entries_)
+    dict.table().set(Value::str(std::string_view(name)), value);
+  return dict;
+}
+
 void Namespace::reindex() {
   positions_.clear();
   if (entries_.size() <= kScannedNames) return;

@@ -16,6 +16,7 @@ class Namespace {
   using Entry = std::pair<std::string, Value>;
 
   const std::vector<Entry>& entries() const { return entries_; }
+  Value as_dict() const;  // A new one, keyed by the names.
   const Value* find(std::string_view name) const;
   void set(std::string_view name, Value value);
   bool erase(std::string_view name);

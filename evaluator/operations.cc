@@ -163,7 +163,7 @@ Value get_item(Interpreter& vm, const Value& object, const Value& key) {
   }
   if (auto result = call_special(vm, object, "__getitem__", {key})) return *result;
   if (const auto* type = object.as<Class>(); type != nullptr && type->is_enum) {
-    return vm.apply("getitem", {members_by_name(*type), key});
+    return vm.apply("getitem", {type->members.as_dict(), key});
   }
   if (const auto* type = object.as<Class>()) {
     if (const Value* hook = type->find("__class_getitem__")) {

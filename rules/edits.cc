@@ -64,9 +64,9 @@ char32_t filler_for(TextView text) {
   if (text.empty()) return kFiller;
   if (std::ranges::all_of(text, ascii::is_digit)) return '1';
   if (text.find_first_not_of(U" \t\r\n") == TextView::npos) return ' ';
-  const auto lower = [](char32_t c) { return ascii::is_lower(c); };
-  return std::ranges::any_of(text, ascii::is_upper) && std::ranges::none_of(text, lower) ? 'A'
-                                                                                         : kFiller;
+  const bool is_upper =
+      std::ranges::any_of(text, ascii::is_upper) && std::ranges::none_of(text, ascii::is_lower);
+  return is_upper ? 'A' : kFiller;
 }
 
 Text padded(Text text, std::size_t length) {

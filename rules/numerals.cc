@@ -6,6 +6,7 @@
 #include "rules/edits.h"
 #include "rules/samples.h"
 #include "rules/table.h"
+#include "value/characters.h"
 
 namespace branchseed::rules {
 namespace {
@@ -91,10 +92,7 @@ void to_text(Attempt& a, const Text& wanted) {
     const Kind kind = wanted.starts_with('b') && wanted.size() > 2 ? Kind::kBytes : Kind::kStr;
     const std::size_t start = kind == Kind::kBytes ? 2 : 1;
     const Text inner = wanted.substr(start, wanted.size() - start - 1);
-    const auto narrow = [](char32_t c) { return c < 0x80; };
-    if (kind == Kind::kStr || std::ranges::all_of(inner, narrow)) {
-      a.offer(0, Value::text(kind, inner));
-    }
+    if (kind == Kind::kStr || ascii::holds_all(inner)) a.offer(0, Value::text(kind, inner));
   }
   if (!quoted || !a[0].is_text()) a.offer(0, read_like(a[0], wanted));
   if (a.empty() && a[0].is_integral()) a.approach(0, with_digits(wanted, 10));
@@ -146,7 +144,7 @@ std::optional<Int> read_integer(TextView text, int base) {
 }
 
 Value read_like(const Value& model, const Text& text, char32_t conversion) {
-  const auto among = [&](TextView letters) { return letters.find(conversion) != TextView::npos; };
+  const auto among = [&](TextView letters) { return is_one_of(conversion, letters); };
   if (conversion == 'c') return text.size() == 1 ? integer(text.front()) : Value();
   if (among(U"eEfFgG") || (among(U"sr") && model.is(Kind::kFloat))) {
     return compute("float", {Value::str(replaced(text, U",", {}))});

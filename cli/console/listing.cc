@@ -7,6 +7,7 @@
 #include <set>
 
 #include "cli/console/notes.h"
+#include "cli/console/text.h"
 #include "features/inspection/diagnosis.h"
 
 namespace branchseed::cli {
@@ -37,10 +38,6 @@ std::string subject_of(const Inspection& inspection) {
   return subject;
 }
 
-std::string counted(std::size_t outcomes) {
-  return fmt::format("{} outcome{}", outcomes, outcomes == 1 ? "" : "s");
-}
-
 void put_heading(const Inspection& inspection, Terminal& terminal) {
   const std::string context = inspection.context ? " in context '" + *inspection.context + "'" : "";
   terminal.line({}, {{subject_of(inspection), style::kStrong},
@@ -50,7 +47,7 @@ void put_heading(const Inspection& inspection, Terminal& terminal) {
     terminal.line(
         {},
         {{fmt::format("Set aside as stale: {} taken by code that has changed since; trace again.",
-                      counted(tally.stale)),
+                      counted(tally.stale, "outcome")),
           style::kPartial}});
   } else if (!inspection.is_recorded && tally.possible > 0) {
     terminal.line(
@@ -59,7 +56,7 @@ void put_heading(const Inspection& inspection, Terminal& terminal) {
   if (tally.presumed > 0) {
     terminal.line(
         {}, {{fmt::format("Unverified: {} from logs that do not say which code ran; trace again.",
-                          counted(tally.presumed)),
+                          counted(tally.presumed, "outcome")),
               style::kPartial}});
   }
   terminal.line();
@@ -104,8 +101,8 @@ std::set<std::uint32_t> lines_shown(const FileView& file, const std::set<cfg::Br
 
 std::string as_text(const Tally& tally) {
   if (tally.possible == 0) return "no branches to take";
-  return fmt::format("{} of {} outcome{} taken ({}%)", tally.taken, tally.possible,
-                     tally.possible == 1 ? "" : "s", percent(tally));
+  return fmt::format("{} of {} taken ({}%)", tally.taken, counted(tally.possible, "outcome"),
+                     percent(tally));
 }
 
 void list_files(const Inspection& inspection, Terminal& terminal) {

@@ -184,9 +184,6 @@ std::string what_went_wrong(const StartupFolder& folder, const std::string& sour
 }  // namespace
 
 int run_trace(const TraceOptions& options) {
-  if (options.command.empty()) {
-    throw UsageError("Name a command after --, as in `branchseed trace -- python -m pytest`.");
-  }
   std::error_code error;
   const fs::file_status store = fs::status(options.store, error);
   if (options.store.empty() || (fs::exists(store) && !fs::is_directory(store))) {

@@ -3,7 +3,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "features/web/application.h"
-#include "python/native/bindings.h"
+#include "python/native/fields.h"
 
 namespace branchseed::python {
 namespace {
@@ -19,13 +19,8 @@ nb::list operations(const Application& application) {
 }
 
 nb::list requests(Application& application, std::size_t operation) {
-  std::vector<web::Request> found;
-  {
-    const nb::gil_scoped_release release;
-    found = application.requests(operation);
-  }
   nb::list list;
-  for (const web::Request& r : found) {
+  for (const web::Request& r : unlocked([&] { return application.requests(operation); })) {
     nb::list goals;
     for (const web::Tie& t : r.goals) {
       goals.append(nb::make_tuple(t.branch, t.outcome, t.file, t.line, t.text, t.fields));
@@ -36,11 +31,7 @@ nb::list requests(Application& application, std::size_t operation) {
 }
 
 nb::object draw(Application& application, std::size_t operation, bool again) {
-  std::optional<web::Draw> d;
-  {
-    const nb::gil_scoped_release release;
-    d = application.draw(operation, again);
-  }
+  const std::optional<web::Draw> d = unlocked([&] { return application.draw(operation, again); });
   if (!d) return nb::none();
   return nb::make_tuple(d->number, d->parts, d->essential, d->is_new);
 }
