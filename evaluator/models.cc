@@ -1,5 +1,6 @@
 #include "evaluator/models.h"
 
+#include <mutex>
 #include <vector>
 
 #include "evaluator/objects.h"

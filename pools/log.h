@@ -78,8 +78,7 @@ class ValueWriter {
   void real(double value);
   void str(std::string_view utf8);
   void bytes(std::string_view bytes);
-  // That many values follow, or names and values. In the log, a value that is an array needs
-  // open().
+  // That many values follow, or names and values. A recorded container needs open() instead.
   void array(std::size_t size);
   void map(std::size_t size);
   // The next `parts` values belong to this one.

@@ -1,6 +1,7 @@
 #include "rules/edits.h"
 
 #include <algorithm>
+
 #include "value/characters.h"
 
 namespace branchseed::rules {

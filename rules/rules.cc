@@ -80,13 +80,6 @@ Step plain(Step step) {
   return step;
 }
 
-// A rule may stop at a value that it cannot handle, such as an unhashable key. What it has offered
-// by then still counts.
-template <class Work>
-void shielded(const Work& work) {
-  or_default(work);
-}
-
 // Gives a type to the movable arguments that have none yet. False if there are no such arguments.
 bool assume_type(Attempt& a, const Step& step, const Value& blank) {
   bool any = false;
@@ -98,23 +91,25 @@ bool assume_type(Attempt& a, const Step& step, const Value& blank) {
   return any;
 }
 
+// A rule may stop at a value that it cannot handle, such as an unhashable key. What it has offered
+// by then still counts, here and in apply_rules().
 std::vector<Rewrite> apply_fault_rules(const Step& step, void (*FaultRule::*part)(Attempt&),
                                        const Attempt::Aim& aim) {
   Attempt a(step, aim);
   const auto [first, last] = faults().equal_range(step.primitive);
   for (auto entry = first; entry != last; ++entry) {
-    if (const auto rule = entry->second->*part) shielded([&] { rule(a); });
+    if (const auto rule = entry->second->*part) or_default([&] { rule(a); });
   }
   if (!a.empty()) return a.take();
   Attempt blind(step, aim);
-  shielded([&] { try_other_types(blind); });
+  or_default([&] { try_other_types(blind); });
   return blind.take();
 }
 
 void apply_rules(Attempt& a, const Value& wanted) {
   const auto [first, last] = inverses().equal_range(a.name());
   for (auto entry = first; entry != last; ++entry) {
-    shielded([&] { entry->second->invert(a, wanted); });
+    or_default([&] { entry->second->invert(a, wanted); });
   }
 }
 

@@ -11,7 +11,7 @@ struct TraceOptions {
   std::string source;
   std::string store;
   std::string context;
-  std::vector<std::string> command;
+  std::vector<std::string> command;    // Not empty.
   std::optional<std::string> secrets;  // A list with commas. By default, the configured one.
 };
 

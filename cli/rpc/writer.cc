@@ -1,6 +1,7 @@
 #include "cli/rpc/writer.h"
 
 #include <algorithm>
+
 #include "value/characters.h"
 
 namespace branchseed::rpc {

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include <functional>
+
 #include "engine/store/files.h"
 #include "engine/system/descriptor.h"
 #include "engine/system/disk.h"

@@ -1,6 +1,7 @@
 #include "engine/output/origin.h"
 
 #include <xxhash.h>
+
 #include "value/repr.h"
 
 namespace branchseed::output {

@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <sstream>
+
 #include "engine/system/disk.h"
 #include "value/printable.h"
 #include "value/usage_error.h"

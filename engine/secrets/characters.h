@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
+
 #include "value/characters.h"
 
 namespace branchseed::secrets {

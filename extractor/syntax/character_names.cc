@@ -4,6 +4,7 @@
 #include <uniname.h>
 
 #include <string_view>
+
 #include "value/characters.h"
 
 namespace branchseed::syntax {

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstdint>
 #include <memory>
+
 #include "value/characters.h"
 
 namespace branchseed::syntax {
