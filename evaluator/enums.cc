@@ -84,13 +84,7 @@ class Originals {
 
 // Nothing if a key cannot be hashed here.
 std::optional<Value> table(const std::vector<std::pair<Value, Value>>& entries) {
-  try {
-    return Value::dict(entries);
-  } catch (const Raised&) {
-    return std::nullopt;
-  } catch (const Unsupported&) {
-    return std::nullopt;
-  }
+  return or_default([&] { return std::optional(Value::dict(entries)); });
 }
 
 }  // namespace
@@ -119,14 +113,6 @@ std::vector<Value> members_of(const Class& type) {
     }
   }
   return members;
-}
-
-Value members_by_name(const Class& type) {
-  Value names = Value::dict();
-  for (const auto& [name, member] : type.members.entries()) {
-    names.table().set(Value::str(std::string_view(name)), member);
-  }
-  return names;
 }
 
 Value find_member(Interpreter& vm, const Value& type, CallArguments arguments) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "evaluator/library/words.h"
 #include "rules/samples.h"
 #include "rules/table.h"
 
@@ -20,9 +21,7 @@ void enter(Index<Entry>& index, std::span<const Entry> table) {
       {"sets", "frozenset"}, {"io.*", "io.StringIO"}, {"io.*", "io.BytesIO"},
   };
   for (const Entry& entry : table) {
-    for (std::string_view rest = entry.primitives; !rest.empty();) {
-      const std::string_view name = rest.substr(0, rest.find(' '));
-      rest.remove_prefix(std::min(rest.size(), name.size() + 1));
+    for (const std::string_view name : library::words(entry.primitives)) {
       const std::string_view owner = name.substr(0, name.rfind('.'));
       const auto [first, last] = kFamilies.equal_range(owner);
       if (first == last) index.emplace(name, &entry);
@@ -81,19 +80,6 @@ Step plain(Step step) {
   return step;
 }
 
-// A rule may stop at a value that it cannot handle, such as an unhashable key. What it has offered
-// by then still counts.
-template <class Work>
-void shielded(const Work& work) {
-  try {
-    work();
-  } catch (const Raised&) {
-    return;
-  } catch (const Unsupported&) {
-    return;
-  }
-}
-
 // Gives a type to the movable arguments that have none yet. False if there are no such arguments.
 bool assume_type(Attempt& a, const Step& step, const Value& blank) {
   bool any = false;
@@ -105,23 +91,25 @@ bool assume_type(Attempt& a, const Step& step, const Value& blank) {
   return any;
 }
 
+// A rule may stop at a value that it cannot handle, such as an unhashable key. What it has offered
+// by then still counts, here and in apply_rules().
 std::vector<Rewrite> apply_fault_rules(const Step& step, void (*FaultRule::*part)(Attempt&),
                                        const Attempt::Aim& aim) {
   Attempt a(step, aim);
   const auto [first, last] = faults().equal_range(step.primitive);
   for (auto entry = first; entry != last; ++entry) {
-    if (const auto rule = entry->second->*part) shielded([&] { rule(a); });
+    if (const auto rule = entry->second->*part) or_default([&] { rule(a); });
   }
   if (!a.empty()) return a.take();
   Attempt blind(step, aim);
-  shielded([&] { try_other_types(blind); });
+  or_default([&] { try_other_types(blind); });
   return blind.take();
 }
 
 void apply_rules(Attempt& a, const Value& wanted) {
   const auto [first, last] = inverses().equal_range(a.name());
   for (auto entry = first; entry != last; ++entry) {
-    shielded([&] { entry->second->invert(a, wanted); });
+    or_default([&] { entry->second->invert(a, wanted); });
   }
 }
 

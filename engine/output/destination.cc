@@ -1,22 +1,25 @@
 #include "engine/output/destination.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 #include <cerrno>
-#include <charconv>
 #include <cstdio>
 #include <filesystem>
 #include <optional>
 #include <system_error>
 #include <utility>
 
+#include <functional>
+
 #include "engine/store/files.h"
+#include "engine/system/descriptor.h"
 #include "engine/system/disk.h"
+#include "value/characters.h"
 #include "value/printable.h"
+#include "value/repr.h"
 #include "value/usage_error.h"
 
 namespace branchseed::output {
@@ -34,11 +37,8 @@ constexpr mode_t kOrdinary = 0666;
 
 // Its name leads to whatever the shell has opened, which may be a file that is being appended to.
 std::optional<int> descriptor_named(const std::string& path) {
-  const std::string_view name = disk::name(path);
-  int number = 0;
-  const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), number);
-  const bool is_number = error == std::errc() && end == name.data() + name.size();
-  if (is_number && disk::parent(path) == disk::real("/dev/fd").value_or("/dev/fd")) return number;
+  const auto number = read_number<int>(disk::name(path));
+  if (number && disk::parent(path) == disk::real("/dev/fd").value_or("/dev/fd")) return number;
   return std::nullopt;
 }
 
@@ -63,28 +63,39 @@ bool is_stream(const std::string& target) {
 
 void write_stream(const std::string& target, std::string_view bytes) {
   const std::optional<int> given = descriptor_named(target);
-  const int descriptor = given ? ::dup(*given) : ::open(target.c_str(), O_WRONLY | O_NOCTTY);
-  if (descriptor < 0) fail();
-  int error = 0;
-  while (!bytes.empty() && error == 0) {
-    const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) error = errno;
-    if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
-  }
-  ::close(descriptor);
-  if (error != 0) throw std::system_error(error, std::generic_category());
+  const disk::Descriptor stream(given ? ::dup(*given)
+                                      : ::open(target.c_str(), O_WRONLY | O_NOCTTY));
+  if (!stream || !disk::write_all(stream.get(), bytes)) fail();
 }
 
 // Not by mkstemp(), which would keep the umask and the folder's ACL from deciding the mode.
 std::string make_draft(const std::string& folder, mode_t mode) {
+  const std::string stem = disk::join(folder, ".branchseed-" + std::to_string(::getpid()) + '-');
   for (std::size_t attempt = 0;; ++attempt) {
-    std::string path = disk::join(folder, fmt::format(".branchseed-{}-{}", ::getpid(), attempt));
-    const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    if (descriptor >= 0) {
-      ::close(descriptor);
-      return path;
-    }
+    std::string path = stem + std::to_string(attempt);
+    const disk::Descriptor file(
+        ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+    if (file) return path;
     if (errno != EEXIST) fail();
+  }
+}
+
+void replace(const std::string& target, std::string_view bytes, bool is_shared,
+             const std::function<void()>& last_check) {
+  const std::string draft = make_draft(disk::parent(target), is_shared ? kOrdinary : kPrivate);
+  try {
+    const store::File file(draft, O_WRONLY);
+    std::error_code missing;
+    if (const fs::file_status old = fs::status(target, missing); is_shared && !missing) {
+      fs::permissions(draft, old.permissions(), missing);  // Some file systems have no modes.
+    }
+    file.write(bytes);
+    file.sync();
+    last_check();
+    if (std::rename(draft.c_str(), target.c_str()) != 0) fail();
+  } catch (...) {
+    ::unlink(draft.c_str());
+    throw;
   }
 }
 
@@ -95,7 +106,7 @@ void check_writable(const std::string& folder, const char* option) {
 }
 
 std::string corpus_name(std::string_view input) {
-  return fmt::format("{:016x}", XXH3_64bits(input.data(), input.size()));
+  return hex_digits(XXH3_64bits(input.data(), input.size()), 16);
 }
 
 }  // namespace
@@ -145,7 +156,7 @@ void Destination::check_origin() const {
     return;
   }
   if (kind_ == Kind::kCorpus && disk::name(path_) == corpus_name(old.bytes)) return;
-  const std::string command = fmt::format("`branchseed {}`", command_of(kind_));
+  const std::string command = "`branchseed " + std::string(command_of(kind_)) + '`';
   switch (origin_of(kind_, old.bytes)) {
     case Origin::kOwn:
       return;
@@ -160,29 +171,21 @@ void Destination::write(std::string_view text) const {
   const std::string bytes = sealed(kind_, text);
   try {
     const std::string target = past_links(path_);
-    is_stream(target) ? write_stream(target, bytes) : replace(target, bytes);
+    if (is_stream(target)) return write_stream(target, bytes);
+    // Checked as late as can be: the file may have been made or edited during the work.
+    replace(target, bytes, is_test_file(kind_), [this] { check(); });
   } catch (const std::system_error& error) {
     throw std::system_error(error.code(),
                             "Cannot write " + (name_ == "-" ? "the result" : printable(name_)));
   }
 }
 
-void Destination::replace(const std::string& target, std::string_view bytes) const {
-  const bool is_shared = is_test_file(kind_);
-  const std::string draft = make_draft(disk::parent(target), is_shared ? kOrdinary : kPrivate);
+void write_private(const std::string& path, std::string_view bytes) {
   try {
-    const store::File file(draft, O_WRONLY);
-    std::error_code missing;
-    if (const fs::file_status old = fs::status(target, missing); is_shared && !missing) {
-      fs::permissions(draft, old.permissions(), missing);  // Some file systems have no modes.
-    }
-    file.write(bytes);
-    file.sync();
-    check();  // As late as can be: the file may have been made or edited during the work.
-    if (std::rename(draft.c_str(), target.c_str()) != 0) fail();
-  } catch (...) {
-    ::unlink(draft.c_str());
-    throw;
+    const std::string target = past_links(disk::absolute(path));
+    is_stream(target) ? write_stream(target, bytes) : replace(target, bytes, false, [] {});
+  } catch (const std::system_error& error) {
+    throw std::system_error(error.code(), "Cannot write " + printable(path));
   }
 }
 

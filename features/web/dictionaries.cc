@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
 #include <set>
 
+#include "engine/project/settings.h"
 #include "features/web/application.h"
 #include "features/web/message.h"
+#include "value/characters.h"
 #include "value/printable.h"
 
 namespace branchseed::web {
@@ -16,26 +16,12 @@ namespace {
 // How often a field takes a value of its dictionary. A goal may need several to do so at once.
 constexpr double kProbability = 0.7;
 
-std::string quoted(TextView text) {
-  std::string result = "\"";
-  for (const char32_t c : text) {
-    const auto code = static_cast<std::uint32_t>(c);
-    if (c == '"' || c == '\\') result += '\\';
-    result += c >= ' ' && c < 0x7F ? std::string(1, static_cast<char>(c))
-              : c <= 0xFFFF        ? fmt::format("\\u{:04X}", code)
-                                   : fmt::format("\\U{:08X}", code);
-  }
-  return result + '"';
-}
-
 // Nothing for an integer that TOML cannot hold.
 std::optional<std::string> literal(const std::string& json) {
   const Value value = load_json(json);
-  if (value.is(Kind::kStr)) return quoted(value.text());
+  if (value.is(Kind::kStr)) return toml_string(to_utf8(value.text()));
   return value.is(Kind::kInt) && !value.as_int().small() ? std::nullopt : std::optional(json);
 }
-
-bool is_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
 
 // Schemathesis refuses the whole file for one key that it cannot parse.
 std::optional<std::string> binding_of(std::string field) {
@@ -49,9 +35,10 @@ std::optional<std::string> binding_of(std::string field) {
     if (field.compare(at, 3, "[*]") == 0) {
       binding += binding == "body" || binding.ends_with(']') ? ".[*]" : "[*]";
       at += 2;
-    } else if (field[at] == '.' ? is_inside && at + 1 < field.size()
-                                : (is_word(field[at]) || field[at] == '_' || field[at] == '-') &&
-                                      !binding.ends_with(']')) {
+    } else if (field[at] == '.'
+                   ? is_inside && at + 1 < field.size()
+                   : (ascii::is_alnum(field[at]) || field[at] == '_' || field[at] == '-') &&
+                         !binding.ends_with(']')) {
       binding += field[at];
     } else {
       return std::nullopt;
@@ -63,8 +50,8 @@ std::optional<std::string> binding_of(std::string field) {
 std::string unused_name(const std::string& text, std::set<std::string>& used) {
   std::string stem;
   for (const char c : text) {
-    if (is_word(c)) stem += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    if (!is_word(c) && !stem.ends_with('_')) stem += '_';
+    if (ascii::is_alnum(c)) stem += ascii::lower(c);
+    if (!ascii::is_alnum(c) && !stem.ends_with('_')) stem += '_';
   }
   if (stem.ends_with('_')) stem.pop_back();
   std::string name = stem;
@@ -100,11 +87,11 @@ std::string schemathesis_config(Engine& engine, const std::string& entry) {
       const std::string name = unused_name(label + " " + *binding, names);
       config += fmt::format("\n[dictionaries.{}]\nvalues = [\n{}]\n", name, values);
       bindings += fmt::format("{} = {{ dictionary = \"{}\", probability = {} }}\n",
-                              quoted(from_utf8(*binding)), name, kProbability);
+                              toml_string(*binding), name, kProbability);
     }
     if (bindings.empty()) continue;
     config += fmt::format("\n[[operations]]\ninclude-name = {}\n[operations.parameters]\n{}",
-                          quoted(from_utf8(label)), bindings);
+                          toml_string(label), bindings);
   }
   if (labels.empty()) {
     throw UsageError(entry.empty() ? "No Flask or FastAPI operation was found; give --source the "
