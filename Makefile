@@ -35,7 +35,7 @@ CXX_FILES = $(shell find $(CODE) tests -name '*.cc' -o -name '*.h')
 
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 
-.PHONY: all demo test bench bench-speed lint fuzz sanitized clean
+.PHONY: all demo tests-built test bench bench-speed lint fuzz sanitized clean
 .PHONY: test-all test-sanitized test-threads test-pythons
 .NOTPARALLEL:
 # Make would otherwise try to build the folder evaluator/models from evaluator/models.cc.
@@ -78,8 +78,10 @@ $(VENV)/installed-$(WERROR): $(VENV)/ready $(SOURCES)
 demo: all
 	$(BIN)/python examples/demo.py
 
-test: all $(VENV)/bench-ready $(VENV)/browser-ready
+tests-built: all
 	cmake --build $(BUILD)
+
+test: tests-built $(VENV)/bench-ready $(VENV)/browser-ready
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(JOBS)
 	$(PYTEST)
 

@@ -21,14 +21,8 @@ void append(Values& values, const Values& more) {
 Values computed(std::string_view name, const Values& arguments) {
   const library::Primitive* primitive = library::find(name);
   if (primitive == nullptr || primitive->use == library::Use::kMutator) return {};
-  try {
-    const Value result = library::call(name, arguments);
-    return result.known() ? Values{result} : Values();
-  } catch (const Unsupported&) {
-    return {};
-  } catch (const Raised&) {
-    return {};
-  }
+  const Value result = or_default([&] { return library::call(name, arguments); });
+  return result.known() ? Values{result} : Values();
 }
 
 // What a loop over the value, or unpacking it, may bind.

@@ -153,14 +153,12 @@ class Reader {
     for (const Value& text : values(*call.args.front())) {
       // Only this flag changes which words a pattern holds.
       const bool is_verbose = text.is_text() && std::ranges::count(text.text(), U'\n') > 1;
-      try {
-        add(text.is_text() ? regex::Pattern::compile(text, is_verbose ? regex::kVerbose : 0) : text,
-            kPattern, *call.args.front());
-      } catch (const Unsupported&) {
-        continue;
-      } catch (const Raised&) {
-        continue;  // It was only a part of the pattern.
-      }
+      // What does not compile was only a part of the pattern.
+      const Value pattern = or_default([&] {
+        return text.is_text() ? regex::Pattern::compile(text, is_verbose ? regex::kVerbose : 0)
+                              : text;
+      });
+      if (pattern.known()) add(pattern, kPattern, *call.args.front());
     }
   }
 
@@ -275,16 +273,10 @@ std::vector<Value> StaticPools::of(const cfg::Branch& branch) {
   std::set<std::string> texts;
   for (const Held& held : held_by(branch)) {
     if (held.relation == kOwn || held.value.guess || program_.distrusts(held.value)) continue;
-    try {
-      for (const Value& value : values_of(held)) {
-        if (pool.size() == capacity::kPoolValues) return pool;
-        const std::optional<std::string> text = value.guess ? std::nullopt : text_of(value);
-        if (text && texts.insert(*text).second) pool.push_back(evaluator::detached(value));
-      }
-    } catch (const Unsupported&) {
-      continue;  // Such as a pattern that no text can be made for.
-    } catch (const Raised&) {
-      continue;
+    for (const Value& value : or_default([&] { return values_of(held); })) {
+      if (pool.size() == capacity::kPoolValues) return pool;
+      const std::optional<std::string> text = value.guess ? std::nullopt : text_of(value);
+      if (text && texts.insert(*text).second) pool.push_back(evaluator::detached(value));
     }
   }
   if (pool.empty() && branch.condition != nullptr && is_dotted(*branch.condition)) {

@@ -14,10 +14,8 @@ namespace {
 
 using namespace tuning::edit;
 
-struct Unusable {};
-
 Value as_input(const Value& value, const Run& run, std::size_t depth) {
-  if (!value.known() || depth > kInputDepth) throw Unusable{};
+  if (!value.known() || depth > kInputDepth) throw Unsupported{"such an input"};
   if (const Leaf* leaf = run.leaf_of(value);
       leaf != nullptr && leaf->input.as<Recipe>() != nullptr) {
     return leaf->path.size() == 1 ? subject_reference() : leaf->input;
@@ -31,11 +29,12 @@ Value as_input(const Value& value, const Run& run, std::size_t depth) {
   }
   if (value.is_sequence() || value.is_set()) {
     std::vector<Value> items = elements(value);
-    if (items.size() > capacity::kSeedLength) throw Unusable{};
+    if (items.size() > capacity::kSeedLength) throw Unsupported{"such an input"};
     for (Value& item : items) item = as_input(item, run, depth + 1);
     return Value::collection(value.kind(), std::move(items));
   }
-  if (value.is_text() && value.text().size() > capacity::kSeedLength) throw Unusable{};
+  if (value.is_text() && value.text().size() > capacity::kSeedLength)
+    throw Unsupported{"such an input"};
   return evaluator::detached(value);
 }
 
@@ -85,15 +84,7 @@ Case edited(const Case& test, const Run& run, const Edit& edit) {
 }
 
 std::optional<Value> to_input(const Value& value, const Run& run) {
-  try {
-    return as_input(value, run, 0);
-  } catch (const Unusable&) {
-    return std::nullopt;
-  } catch (const Raised&) {
-    return std::nullopt;
-  } catch (const Unsupported&) {
-    return std::nullopt;
-  }
+  return or_default([&] { return std::optional(as_input(value, run, 0)); });
 }
 
 std::vector<const Term*> sources_of(const Value& value) {

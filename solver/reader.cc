@@ -11,7 +11,7 @@ namespace {
 
 using namespace evaluator;
 
-struct Unreadable {};
+[[noreturn]] void refuse() { throw Unsupported{"a case of another form"}; }
 
 // Calls that spell a plain value.
 constexpr auto kLiteralCalls =
@@ -28,7 +28,7 @@ class Reader {
  public:
   Reader(InputFactory& factory, std::string_view text, bool sees_home)
       : factory_(factory), tree_(parse(text)), sees_home_(sees_home) {
-    if (!tree_->problems.empty() || body().empty()) throw Unreadable{};
+    if (!tree_->problems.empty() || body().empty()) refuse();
   }
 
   Value only_expression() { return input(expression(*body().front())); }
@@ -46,7 +46,7 @@ class Reader {
         made.statements.push_back(assignment(*assign));
       }
     }
-    if (made.statements.size() < 2) throw Unreadable{};
+    if (made.statements.size() < 2) refuse();
     made.statements.front() = subject_;
     return made;
   }
@@ -56,14 +56,14 @@ class Reader {
 
   static const ir::Expr& expression(const ir::Stmt& statement) {
     const auto* plain = statement.as<ir::Evaluate>();
-    if (plain == nullptr) throw Unreadable{};
+    if (plain == nullptr) refuse();
     return *plain->value;
   }
 
   Value assignment(const ir::Assign& assign) {
     const auto* target = assign.targets[0]->as<ir::Attribute>();
     if (target == nullptr || !is_subject(*target->object) || assign.value == nullptr) {
-      throw Unreadable{};
+      refuse();
     }
     return solver::assignment(target->name, input(*assign.value));
   }
@@ -74,7 +74,7 @@ class Reader {
     const auto* recipe = made.as<Recipe>();
     if (recipe == nullptr || recipe->form == Recipe::Form::kSource ||
         recipe->form == Recipe::Form::kSubject) {
-      throw Unreadable{};
+      refuse();
     }
     if (body().size() > 1 || recipe->name.empty() || recipe->callee.as<Recipe>() == nullptr) {
       return made;
@@ -102,7 +102,7 @@ class Reader {
     }
     std::optional<Value> found;
     if (auto* module = owner.as<Module>()) found = program.attribute(*module, attribute->name);
-    if (!found || !found->known()) throw Unreadable{};
+    if (!found || !found->known()) refuse();
     return *found;
   }
 
@@ -124,7 +124,7 @@ class Reader {
     if (const auto* display = expr.as<ir::DictDisplay>()) {
       Value dict = Value::dict();
       for (const auto& [key, item] : display->entries) {
-        if (key == nullptr) throw Unreadable{};
+        if (key == nullptr) refuse();
         dict.table().set(input(*key), input(*item));
       }
       return dict;
@@ -140,7 +140,7 @@ class Reader {
     }
     if (is_subject(expr)) return subject_reference();
     if (pools::is_dotted(expr)) return reference(expr);
-    if (expr.as<ir::Lambda>() == nullptr) throw Unreadable{};
+    if (expr.as<ir::Lambda>() == nullptr) refuse();
     Recipe recipe;
     recipe.form = Recipe::Form::kSource;
     recipe.name = tree_->source(expr.span);
@@ -182,7 +182,7 @@ class Reader {
         slot.value = *next++;
       }
     }
-    if (next != given.end()) throw Unreadable{};
+    if (next != given.end()) refuse();
     for (const ir::Keyword& keyword : node.keywords) name_argument(recipe, keyword);
     // The standard library's classes need not take the names that their models use.
     recipe.by_position |= outside != nullptr && !node.args.empty();
@@ -202,7 +202,7 @@ class Reader {
         return;
       }
     }
-    throw Unreadable{};
+    refuse();
   }
 
   InputFactory& factory_;
@@ -211,27 +211,14 @@ class Reader {
   Value subject_;
 };
 
-template <class Read>
-auto unless_unreadable(const Read& read) -> std::optional<decltype(read())> {
-  try {
-    return read();
-  } catch (const Unreadable&) {
-    return std::nullopt;
-  } catch (const Raised&) {
-    return std::nullopt;
-  } catch (const Unsupported&) {
-    return std::nullopt;
-  }
-}
-
 }  // namespace
 
 std::optional<Case> read_case(InputFactory& factory, std::string_view text) {
-  return unless_unreadable([&] { return Reader(factory, text, true).whole(); });
+  return or_default([&] { return std::optional(Reader(factory, text, true).whole()); });
 }
 
 std::optional<Value> read_standard(InputFactory& factory, std::string_view text) {
-  return unless_unreadable([&] { return Reader(factory, text, false).only_expression(); });
+  return or_default([&] { return std::optional(Reader(factory, text, false).only_expression()); });
 }
 
 }  // namespace branchseed::solver

@@ -160,13 +160,7 @@ Strategies::Strategies(InputFactory& factory, SourceSet& sources, PoolSource sta
            std::make_unique<FromStaticPool>(std::move(static_pool))} {}
 
 Edits Strategies::propose(const Situation& situation, std::size_t& steps) {
-  try {
-    return of(situation.move.type).propose(situation, steps);
-  } catch (const Raised&) {
-    return {};
-  } catch (const Unsupported&) {
-    return {};
-  }
+  return or_default([&] { return of(situation.move.type).propose(situation, steps); });
 }
 
 }  // namespace branchseed::solver

@@ -59,13 +59,8 @@ Value as_pattern(const Value& text) {
   const bool looks_so = std::ranges::any_of(kMarks, [&](TextView mark) {
     return text.text().size() > mark.size() && text.text().find(mark) != Text::npos;
   });
-  try {
-    return looks_so && !text.is(Kind::kByteArray) ? regex::Pattern::compile(text) : Value();
-  } catch (const Raised&) {
-    return {};
-  } catch (const Unsupported&) {
-    return {};
-  }
+  if (!looks_so || text.is(Kind::kByteArray)) return {};
+  return or_default([&] { return regex::Pattern::compile(text); });
 }
 
 bool is_wordy(const Value& value) {
@@ -89,13 +84,7 @@ std::string bytes_of(const Value& text) {
 }
 
 bool Tokens::add(const Value& value, const Evidence& evidence) {
-  try {
-    return add(value, evidence, kTableDepth);
-  } catch (const Unsupported&) {
-    return false;
-  } catch (const Raised&) {
-    return false;
-  }
+  return or_default([&] { return add(value, evidence, kTableDepth); });
 }
 
 bool Tokens::add(const Value& value, const Evidence& evidence, int depth) {

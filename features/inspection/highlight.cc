@@ -114,19 +114,6 @@ std::string clipped(const std::string& text, std::size_t length) {
   return wide.size() <= length ? text : to_utf8(wide.substr(0, length - 3)) + "...";
 }
 
-std::vector<std::string> names_read(std::string_view statement) {
-  const std::vector<syntax::Token> tokens = tokens_of(statement);
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    const bool is_attribute = i > 0 && tokens[i - 1].kind == Tok::kDot;
-    const bool is_bound = i + 1 < tokens.size() && tokens[i + 1].kind == Tok::kAssign;
-    if (tokens[i].kind != Tok::kName || is_attribute || is_bound) continue;
-    const ir::Span span = tokens[i].span;
-    names.emplace_back(statement.substr(span.begin, span.end - span.begin));
-  }
-  return names;
-}
-
 bool is_dotted_name(std::string_view text) {
   const std::vector<syntax::Token> tokens = tokens_of(text);
   std::size_t length = 0;

@@ -25,8 +25,6 @@ std::vector<SourceLine> highlight(const ir::Module& module, std::span<const cfg:
 // At most `length` characters, ending in "..." if some were cut.
 std::string clipped(const std::string& text, std::size_t length);
 
-// The names in a statement that are neither attributes, keywords of a call, nor assigned to.
-std::vector<std::string> names_read(std::string_view statement);
 bool is_dotted_name(std::string_view text);
 
 }  // namespace branchseed::inspection

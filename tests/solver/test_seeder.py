@@ -1,5 +1,6 @@
-"""What a reply holds, and in what order. solver/test_puzzles.py runs the seeds."""
+"""What a reply holds, and in what order. test_puzzles.py runs the seeds."""
 
+import sys
 import textwrap
 
 import pytest
