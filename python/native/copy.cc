@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <initializer_list>
-#include <string_view>
 
-#include "pools/log.h"
-#include "value/capacity.h"
 #include "value/value.h"
 
 namespace branchseed::python {
@@ -135,7 +132,7 @@ class Copier {
 
   void text(PyObject* object) {
     const Py_ssize_t length = PyUnicode_GetLength(object);
-    if (static_cast<std::size_t>(length) > capacity::kRecordedLength) return unknown();
+    if (!is_short(length)) return unknown();
     if (PyUnicode_IS_ASCII(object)) return writer_.str(view(PyUnicode_DATA(object), length));
     writer_.str(utf8_of(object));
   }
@@ -231,12 +228,6 @@ class Copier {
 
 }  // namespace
 
-bool copy_value(PyObject* object, Effort effort, std::string& out) {
-  Copier copier(effort, out);
-  copier.copy(object, 0);
-  return copier.complete();
-}
-
 void Copies::clear() {
   packed.bytes.clear();
   packed.count = 0;
@@ -245,7 +236,9 @@ void Copies::clear() {
 }
 
 void Copies::add(PyObject* object, Effort effort) {
-  complete = copy_value(object, effort, packed.bytes) && complete;
+  Copier copier(effort, packed.bytes);
+  copier.copy(object, 0);
+  complete = complete && copier.complete();
   ++packed.count;
   ends.push_back(packed.bytes.size());
 }

@@ -20,19 +20,16 @@ enum class Effort : bool {
   kFull,    // Such a container is copied as far as the bounds allow.
 };
 
-// Appends the object in the log's format: a subclass as its base value, an instance as unknown.
-// Returns false if a glance left out something that a full copy would hold.
-bool copy_value(PyObject* object, Effort effort, std::string& out);
-
 // Values that were copied for one frame.
 struct Copies {
   void clear();
+  // In the log's format: a subclass as its base value, an instance as unknown.
   void add(PyObject* object, Effort effort);
   std::string_view operator[](std::size_t i) const;
 
   pools::Packed packed;
   std::vector<std::size_t> ends;
-  bool complete = true;  // No glance left anything out.
+  bool complete = true;  // No glance left out something that a full copy would hold.
 };
 
 inline constexpr std::size_t kOpaque = 1;

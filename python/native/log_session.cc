@@ -25,17 +25,6 @@ namespace {
 // The notes of the contexts that were last in use.
 class Notebook {
  public:
-  Notes& of(const Label& label) {
-    if (label.serial() != serial_) turn_to(label);
-    return pages_.front().notes;
-  }
-
-  std::optional<std::string>& written_name(const Label& label) {
-    of(label);
-    return pages_.front().written_name;
-  }
-
- private:
   struct Page {
     std::string context;
     std::optional<std::string> written_name;
@@ -43,6 +32,12 @@ class Notebook {
     std::size_t weight = 0;  // When it was last left.
   };
 
+  Page& of(const Label& label) {
+    if (label.serial() != serial_) turn_to(label);
+    return pages_.front();
+  }
+
+ private:
   void turn_to(const Label& label) {
     if (!pages_.empty()) {
       Page& left = pages_.front();
@@ -218,12 +213,12 @@ class LogSession : public Session {
       newest_label_ = label.serial();
       check_log();
     }
-    return notebook_.of(label);
+    return notebook_.of(label).notes;
   }
 
   // Settled once, so that a secret which is learnt halfway does not split a context.
   const std::string& written_name(const Label& label) {
-    std::optional<std::string>& name = notebook_.written_name(label);
+    std::optional<std::string>& name = notebook_.of(label).written_name;
     if (!name) {
       judge_.origins().read_environment();
       name = judge_.masked(label.name());

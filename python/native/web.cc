@@ -1,5 +1,7 @@
 // A web application, for branchseed/web.py. A result crosses as a tuple of its fields.
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
 #include "features/web/application.h"
@@ -39,24 +41,14 @@ nb::object draw(Application& application, std::size_t operation, bool again) {
 }  // namespace
 
 void bind_web(nb::module_& module) {
-  using Json = const std::string&;
   using Unlocked = nb::call_guard<nb::gil_scoped_release>;
   nb::class_<Application>(module, "Application")
       .def(nb::init<Engine&>(), nb::keep_alive<1, 2>())
       .def("operations", operations)
       .def("requests", requests)
       .def("draw", draw)
-      .def(
-          "describe",
-          [](Application& self, std::size_t operation, Json schemas, Json given) {
-            self.describe(operation, schemas, given);
-          },
-          Unlocked())
-      .def(
-          "answered",
-          [](Application& self, std::size_t operation, std::size_t draw, int status, Json sent,
-             Json returned) { self.answered(operation, draw, status, sent, returned); },
-          Unlocked());
+      .def("describe", &Application::describe, Unlocked())
+      .def("answered", &Application::answered, Unlocked());
 }
 
 }  // namespace branchseed::python
