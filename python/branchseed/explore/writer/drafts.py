@@ -5,9 +5,10 @@ does not carry, such as the hash seed and the checkout's path, so an assertion o
 """
 
 import collections
+import functools
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from branchseed.explore import limits
 from branchseed.explore.conditions import Use
@@ -30,19 +31,14 @@ class Draft:
     checks: list[Check]
     uses: Use
     packages: frozenset[str]
-    message: str = field(init=False)
+    message: str
     """The start of the exception's message, as far as that is stable."""
-
-    def __post_init__(self) -> None:
-        deliberate = self.raised is not None and self.raised.deliberate
-        self.message = self.raised.message if self.raised and deliberate else ""
 
     def agrees_with(self, result: Result) -> bool:
         """Whether it ended in the same way. If so, only what held both times is kept."""
         ours, theirs = self.raised, result.raised
-        if result.unfit or (ours and (ours.line, ours.name)) != (
-            theirs and (theirs.line, theirs.name)
-        ):
+        ending, other = (each and (each.line, each.name) for each in (ours, theirs))
+        if result.unfit or ending != other:
             return False
         self.checks = [check for check in self.checks if check in result.checks]
         if theirs and theirs.message != self.message:
@@ -69,20 +65,17 @@ def settle(
             else:
                 drafts.append(_draft(case, script, result))
     proposed = _assertions(drafts)
-    drafts = _agreeing(drafts, _elsewhere(origin, 2), lost)
+    elsewhere = functools.partial(origin.another, Stage.ELSEWHERE, watch=False)
+    try:
+        sandbox = elsewhere(hash_seed=2, moved=True)
+    except ExploreError:  # The import reaches above the current folder, or checks a secret's form.
+        sandbox = elsewhere(hash_seed=2, secrets={})
+    drafts = _agreeing(drafts, sandbox, lost)
     for hash_seed in range(3, limits.HASH_SEEDS_WITH_SETS + 1):
         if hash_seed > limits.HASH_SEEDS and not uses_sets and _assertions(drafts) == proposed:
             break
-        sandbox = origin.another(Stage.ELSEWHERE, watch=False, hash_seed=hash_seed, secrets={})
-        drafts = _agreeing(drafts, sandbox, lost)
+        drafts = _agreeing(drafts, elsewhere(hash_seed=hash_seed, secrets={}), lost)
     return [draft for draft in drafts if draft.raised or draft.checks]
-
-
-def _elsewhere(origin: Sandbox, hash_seed: int) -> Sandbox:
-    try:
-        return origin.another(Stage.ELSEWHERE, watch=False, hash_seed=hash_seed, moved=True)
-    except ExploreError:  # The import reaches above the current folder, or checks a secret's form.
-        return origin.another(Stage.ELSEWHERE, watch=False, hash_seed=hash_seed, secrets={})
 
 
 def _assertions(drafts: list[Draft]) -> int:
@@ -95,10 +88,11 @@ def _draft(case: Case, script: Script, result: Result) -> Draft:
         template, more = CONSUMERS[consumer]
         lines[index] = template.format(lines[index])
         needs += more
-    if result.raised:
-        del lines[result.raised.line + 1 :]
+    if raised := result.raised:
+        del lines[raised.line + 1 :]
     explicit = Script(tuple(lines), tuple(dict.fromkeys(needs)))
-    return Draft(case, explicit, result.raised, result.checks, result.uses, result.packages)
+    message = raised.message if raised and raised.deliberate else ""
+    return Draft(case, explicit, raised, result.checks, result.uses, result.packages, message)
 
 
 def _agreeing(drafts: list[Draft], sandbox: Sandbox, lost: collections.Counter[str]) -> list[Draft]:
