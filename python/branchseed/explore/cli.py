@@ -12,7 +12,7 @@ from typing import NoReturn
 
 from branchseed import UsageError, _native
 from branchseed.explore import limits
-from branchseed.explore.errors import ExploreError, WrongCallError
+from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.protocol import Means
 from branchseed.explore.session import Options, Progress, Report, explore, import_path
 from branchseed.explore.variant import Variant
@@ -21,6 +21,7 @@ from branchseed.generation.modules import file_of
 _MISSED_SHOWN = 30
 _CONDITION_LENGTH = 60
 _LONGEST_TIMEOUT = 3_600
+_BRANCH_FIELDS = ("id", "file", "function", "line", "column", "text")
 _PROTECTION = {
     Means.LANDLOCK: "This system allows no user namespaces, so Landlock confines the code. It "
     "stops writes by native code but cannot see them, so read the tests of such code before you "
@@ -37,7 +38,8 @@ def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
         as_json, force, output = parsed.pop("json"), parsed.pop("force"), parsed.pop("output")
         options = Options(**parsed)
         _check(options)
-        destination = _destination(options, output, force)
+        module = file_of(options.module, import_path(options.source))
+        destination = _native.Destination(output, _native.OutputKind.EXPLORE, force, [module])
         report = explore(options, _Meter(options.budget).show, variant)
         try:
             if report.tests:
@@ -46,7 +48,7 @@ def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
             raise ExploreError(f"{error.strerror}.") from None
     except (ExploreError, UsageError) as error:
         print(f"branchseed: {_printable(str(error))}", file=sys.stderr)
-        return error.status if isinstance(error, ExploreError) else WrongCallError.status
+        return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:
         print("\nbranchseed: Interrupted; nothing was written.", file=sys.stderr)
         return 128 + signal.SIGINT
@@ -55,12 +57,12 @@ def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
     result = _json(options, output, report) if as_json else _summary(output, report)
     with contextlib.suppress(BrokenPipeError):
         print(result, file=sys.stderr if _is_stdout(output) else sys.stdout, flush=True)
-    return 0 if report.tests else ExploreError.status
+    return 0 if report.tests else 1
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise WrongCallError(f"{message[0].upper()}{message[1:]}; see `branchseed explore --help`.")
+        raise UsageError(f"{message[0].upper()}{message[1:]}; see `branchseed explore --help`.")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -121,16 +123,11 @@ def _check(options: Options) -> None:
     """Before the search, so that no work is lost to a mistake."""
     module = options.module
     if module.endswith(".py") or not all(part.isidentifier() for part in module.split(".")):
-        raise WrongCallError(f"{module} is not a dotted name; for shop/cart.py, write shop.cart.")
+        raise UsageError(f"{module} is not a dotted name; for shop/cart.py, write shop.cart.")
     if options.source and not os.path.exists(options.source):
-        raise WrongCallError(f"{options.source} does not exist; give --source a folder or a file.")
+        raise UsageError(f"{options.source} does not exist; give --source a folder or a file.")
     if options.store and not os.path.isdir(options.store):
-        raise WrongCallError(f"There is no store at {options.store}; `branchseed trace` makes one.")
-
-
-def _destination(options: Options, output: str, force: bool) -> _native.Destination:
-    module = file_of(options.module, import_path(options.source))
-    return _native.Destination(output, _native.OutputKind.EXPLORE, force, [module])
+        raise UsageError(f"There is no store at {options.store}; `branchseed trace` makes one.")
 
 
 def _is_stdout(path: str) -> bool:
@@ -167,9 +164,7 @@ def _warnings(report: Report) -> Iterator[str]:
 
 
 def _summary(output: str, report: Report) -> str:
-    lines = []
-    if report.missed:
-        lines.append("Missed:")
+    lines = ["Missed:"] if report.missed else []
     for missed in report.missed[:_MISSED_SHOWN]:
         branch, text = missed.branch, missed.branch.text
         if len(text) > _CONDITION_LENGTH:
@@ -198,16 +193,8 @@ def _summary(output: str, report: Report) -> str:
 
 def _json(options: Options, output: str, report: Report) -> str:
     missed = [
-        {
-            "id": each.branch.id,
-            "file": each.branch.file,
-            "function": each.branch.function,
-            "line": each.branch.line,
-            "column": each.branch.column,
-            "text": each.branch.text,
-            "outcome": each.outcome,
-            "cause": each.cause,
-        }
+        {name: getattr(each.branch, name) for name in _BRANCH_FIELDS}
+        | {"outcome": each.outcome, "cause": each.cause}
         for each in report.missed
     ]
     document = {

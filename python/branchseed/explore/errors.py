@@ -2,10 +2,4 @@
 
 
 class ExploreError(Exception):
-    """Its message is one sentence. The command exits with `status`."""
-
-    status = 1
-
-
-class WrongCallError(ExploreError):
-    status = 2
+    """Its message is one sentence. A mistake in the call itself is a UsageError."""

@@ -23,7 +23,6 @@ _URLS = (("redis", "redis://example.invalid"), ("database db sqlalchemy", "sqlit
 _OF_ANY_NAME = (TEXT, "1", "true", "{}", "0" * 64, "A" * 43 + "=", "https://example.invalid")
 _SETTING = re.compile(r"""(\s*(?:export\s+|- )?["']?([\w.-]+)["']?\s*[=:]\s*)(.*)""")
 _SECTION = re.compile(r"\s*\[+[\w.\- ]+\]+\s*")
-# Words, as a program would ask for. A token or an address in the place of a name is left out.
 # Names are made of words. A token or an address in the place of one is left out.
 _WORD = re.compile(
     r"[A-Z]{2,20}\d?(?![a-z])|[A-Z]?[a-z]{2,20}\d?|(?<![^_.-])[A-Za-z]\d?(?![^_.-])|[_.-]"

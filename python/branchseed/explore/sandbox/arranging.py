@@ -43,7 +43,11 @@ class _Arranger:
             if loaded.failure is None:
                 break
             if not self._get_further(loaded, loaded.failure):
-                raise ExploreError(f"Cannot import {self.setup.module}: {self._account(loaded)}.")
+                tried = self.setup.arrangement
+                stand_ins = [*tried.variables, *filter(os.path.exists, tried.files)]
+                given = f", with stand-ins for {', '.join(stand_ins)}" if stand_ins else ""
+                reason = loaded.failure.reason + given
+                raise ExploreError(f"Cannot import {self.setup.module}: {reason}.")
         if harmed := [path for path in loaded.escaped if os.path.lexists(path)]:
             raise ExploreError(
                 f"Importing {self.setup.module} changes {harmed[0]} in a way that a written test "
@@ -148,13 +152,6 @@ class _Arranger:
             for name in plain:
                 self._privacy.reveal(name)
             yield replace(start, files=start.files | dict.fromkeys(plain, True))
-
-    def _account(self, loaded: Loaded) -> str:
-        assert loaded.failure is not None
-        arrangement = self.setup.arrangement
-        stand_ins = [*arrangement.variables, *filter(os.path.exists, arrangement.files)]
-        given = f", with stand-ins for {', '.join(stand_ins)}" if stand_ins else ""
-        return loaded.failure.reason + given
 
 
 def _essence(loaded: Loaded, arrangement: Arrangement) -> object:

@@ -10,11 +10,10 @@ from typing import Any
 
 from branchseed.explore import limits
 from branchseed.explore.sandbox.protocol import Check
-from branchseed.explore.sandbox.spelling import Speller, is_name, is_standard
+from branchseed.explore.sandbox.spelling import SCALARS, Speller, is_name, is_standard
 from branchseed.generation.cases import display_source, literal
 
 ADDRESS = re.compile(r"\bat 0x[0-9a-fA-F]+")
-_SCALARS = (types.NoneType, bool, int, float, complex, str, bytes)
 _EXACT, _ORDERLESS, _SHAPE, _TYPE = range(4)
 
 
@@ -32,7 +31,7 @@ class Checker:
             for index, item in enumerate(value[:2]):
                 part = f"{name}[{index}]"
                 found.append(self._exact(part, item) or self._type(part, item, _EXACT))
-        elif type(value) not in (*_SCALARS, dict, set, frozenset):
+        elif type(value) not in (*SCALARS, dict, set, frozenset):
             found += [self._type(name, value, _EXACT), *self._state(name, value)]
         if type(value) is list and {type(item) for item in value} == {str}:
             found += self._equal("sorted", name, sorted(value), _ORDERLESS)
@@ -109,7 +108,7 @@ def plain_source(value: Any, depth: int = 0) -> str | None:
         return None
     if kind in (str, bytes) and len(value) > limits.TEXT_LENGTH:
         return None
-    if kind in _SCALARS:
+    if kind in SCALARS:
         return literal(value)
     if kind not in (list, tuple, set, frozenset, dict):
         return None

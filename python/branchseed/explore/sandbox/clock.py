@@ -40,10 +40,10 @@ class Clock:
             MOMENT + self._tick() if steady else real() + shift
         )
         self.reset()
-        _replace(time, sleep=self._sleep)
+        vars(time).update(sleep=self._sleep)
         _set_calendar(self._now, self._moving)
         for name in ("monotonic", "perf_counter", "process_time") if steady else ():
-            _replace(time, **{name: self._tick, f"{name}_ns": lambda: int(self._tick() * 1e9)})
+            vars(time).update({name: self._tick, f"{name}_ns": lambda: int(self._tick() * 1e9)})
 
     def reset(self) -> None:
         self._elapsed = self._slept = 0.0
@@ -86,17 +86,12 @@ class Clock:
         self._real_sleep(seconds)
 
 
-def _replace(module: object, **functions: object) -> None:
-    vars(module).update(functions)
-
-
 def _set_calendar(now: Callable[[], float], moving: Callable[[], float]) -> None:
     def defaulting(original: Callable[[float], object]) -> Callable[..., object]:
         return lambda seconds=None: original(now() if seconds is None else seconds)
 
     strftime, localtime, ctime, asctime = time.strftime, time.localtime, time.ctime, time.asctime
-    _replace(
-        time,
+    vars(time).update(
         time=lambda: now(),  # noqa: PLW0108 (a bound method would show its owner)
         time_ns=lambda: int(now() * 1e9),
         ctime=lambda seconds=None: ctime(moving() if seconds is None else seconds),
@@ -109,7 +104,7 @@ def _set_calendar(now: Callable[[], float], moving: Callable[[], float]) -> None
     def by_id(clock: int, read: Callable[[int], float] = time.clock_gettime) -> float:
         return now() if clock == time.CLOCK_REALTIME else read(clock)
 
-    _replace(time, clock_gettime=by_id, clock_gettime_ns=lambda clock: int(by_id(clock) * 1e9))
+    vars(time).update(clock_gettime=by_id, clock_gettime_ns=lambda clock: int(by_id(clock) * 1e9))
 
     def utcnow(cls: Any) -> Any:
         return cls.fromtimestamp(now(), datetime.timezone.utc).replace(tzinfo=None)

@@ -15,8 +15,7 @@ class Folder:
     def __init__(self, root: str, apart: str = "\0") -> None:
         self._root = root
         self._apart = apart
-        self._before: _Entries = {}
-        self._before = self._read(root, first=True)
+        self._before: _Entries = self._read(root, first=True)
         self.has_files = any(content is not None for _, content in self._before.values())
 
     def changed(self) -> bool:

@@ -14,24 +14,22 @@ from typing import Any
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import ANY, Hint, Parameter
-from branchseed.explore.sandbox.spelling import Speller, class_key
+from branchseed.explore.sandbox.spelling import SCALARS, Speller, class_key
 from branchseed.generation.cases import Code, Const, Node
 
-_TEXT, _BYTES = Hint("str"), Hint("bytes")
 _TEXT_FILE, _BINARY_FILE = Hint(class_key(io.StringIO)), Hint(class_key(io.BytesIO))
 _FILE = Hint("union", (_TEXT_FILE, _BINARY_FILE))
-_SCALARS = (types.NoneType, bool, int, float, complex, str, bytes)
 _PLAIN: dict[object, Hint] = {
-    **{scalar: Hint(scalar.__name__) for scalar in (*_SCALARS, bytearray)},
+    **{scalar: Hint(scalar.__name__) for scalar in (*SCALARS, bytearray)},
     **dict.fromkeys((object, Any, inspect.Parameter.empty), ANY),
     **dict.fromkeys((typing.TextIO, io.TextIOBase, io.TextIOWrapper), _TEXT_FILE),
     **dict.fromkeys((typing.BinaryIO, io.RawIOBase, io.BufferedIOBase), _BINARY_FILE),
     **dict.fromkeys((typing.IO, io.IOBase), _FILE),
-    **dict.fromkeys((abc.Hashable, abc.Sized, os.PathLike), _TEXT),
+    **dict.fromkeys((abc.Hashable, abc.Sized, os.PathLike), Hint("str")),
     **dict.fromkeys((typing.SupportsInt, typing.SupportsIndex), Hint("int")),
     typing.SupportsFloat: Hint("float"),
     io.BufferedReader: _BINARY_FILE,
-    memoryview: _BYTES,
+    memoryview: Hint("bytes"),
     None: Hint("NoneType"),
 }
 _CONTAINERS: dict[object, str] = {
@@ -50,7 +48,7 @@ _PASSING = {
     inspect.Parameter.VAR_POSITIONAL: "*",
     inspect.Parameter.VAR_KEYWORD: "**",
 }
-_UNKNOWN_SIGNATURE = (Parameter("*", required=False, passing="*"),)
+UNKNOWN_SIGNATURE = (Parameter("*", required=False, passing="*"),)
 
 
 class HintReader:
@@ -68,7 +66,7 @@ class HintReader:
         try:
             declared = list(inspect.signature(function).parameters.values())
         except Exception:
-            return _UNKNOWN_SIGNATURE
+            return UNKNOWN_SIGNATURE
         if bound and declared and declared[0].kind is not inspect.Parameter.VAR_POSITIONAL:
             del declared[0]
         return tuple(self._parameter(parameter, _scope(function)) for parameter in declared)
@@ -88,7 +86,7 @@ class HintReader:
         if kind in (list, tuple, set, frozenset) and value:
             items: Any = value
             kinds = {type(item) for item in items}
-            if len(kinds) == 1 and kinds <= set(_SCALARS):
+            if len(kinds) == 1 and kinds <= set(SCALARS):
                 return Hint(kind.__name__, (_PLAIN[kinds.pop()],))
         return self._read(kind, {}, 0)
 
@@ -100,7 +98,7 @@ class HintReader:
         annotated = hint != ANY
         if has_default and not annotated:
             hint = self.of_value(declared.default)
-        default = Const(declared.default) if type(declared.default) in _SCALARS else None
+        default = Const(declared.default) if type(declared.default) in SCALARS else None
         name = passing if starred else declared.name
         return Parameter(name, hint, not (has_default or starred), passing, annotated, default)
 
@@ -155,9 +153,9 @@ class HintReader:
         return Hint(class_key(origin))
 
     def _choice(self, value: Any) -> Node:
-        owner = None if type(value) in _SCALARS else self._speller.spell(type(value))
+        owner = None if type(value) in SCALARS else self._speller.spell(type(value))
         if owner is None:
-            return Const(value if type(value) in _SCALARS else None)
+            return Const(value if type(value) in SCALARS else None)
         return Code(f"{owner.text}.{value.name}", owner.needs, class_key(type(value)))
 
 

@@ -69,11 +69,10 @@ class Observer(guard.Listener):
         """A case may read the environment freely. An import keeps what it reads."""
         environment: Any = type(os.environ)
         read = environment.__getitem__
-        note = functools.partial(self.note, Use.PLACE)
 
         def reading(mapping: object, name: str) -> Any:
             if isinstance(name, str):
-                note()
+                self.note(Use.PLACE)
                 if _caller_package() not in sys.stdlib_module_names:
                     self.variables.append(name)
             return read(mapping, name)
@@ -187,10 +186,9 @@ def _importer() -> str:
 
 def _caller_package() -> str:
     for frame in _frames():
-        package = str(frame.f_globals.get("__name__")).partition(".")[0]
-        is_plumbing = (
-            package in _PATH_HELPERS or frame.f_globals.get("__name__") == "collections.abc"
-        )
+        module = str(frame.f_globals.get("__name__"))
+        package = module.partition(".")[0]
+        is_plumbing = package in _PATH_HELPERS or module == "collections.abc"
         if package != "branchseed" and not is_plumbing:
             return "importlib" if package.startswith("_frozen_importlib") else package
     return ""

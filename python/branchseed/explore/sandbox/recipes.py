@@ -8,18 +8,9 @@ import io
 import pathlib
 import re
 import uuid
-from dataclasses import dataclass
 
 from branchseed.explore.catalog import Hint, Parameter
 from branchseed.generation.cases import Const
-
-
-@dataclass(frozen=True, slots=True)
-class Recipe:
-    gives: type
-    module: str
-    name: str
-    parameters: tuple[Parameter, ...]
 
 
 def _given(name: str, hint: Hint) -> Parameter:
@@ -49,31 +40,29 @@ _SPAN = tuple(
 )
 _ENDS = (_between("start", -2, 3), _between("stop", -2, 8))
 
-RECIPES = (
-    Recipe(io.StringIO, "io", "StringIO", (_TEXT,)),
-    Recipe(io.BytesIO, "io", "BytesIO", (_given("data", Hint("bytes")),)),
-    Recipe(datetime.date, "datetime", "date", _DATE),
-    Recipe(datetime.datetime, "datetime", "datetime", _DATE + _TIME),
-    Recipe(datetime.time, "datetime", "time", _TIME),
-    Recipe(datetime.timedelta, "datetime", "timedelta", _SPAN),
-    Recipe(
-        datetime.timezone, "datetime", "timezone", (_given("offset", Hint("datetime.timedelta")),)
-    ),
-    Recipe(decimal.Decimal, "decimal", "Decimal", (_given("number", Hint("int")),)),
-    Recipe(decimal.Decimal, "decimal", "Decimal", (_one_of("digits", "0.5", "-2.25", "NaN"),)),
-    Recipe(
+# A class, the function that makes one, and that function's parameters.
+RECIPES: tuple[tuple[type, str, tuple[Parameter, ...]], ...] = (
+    (io.StringIO, "io.StringIO", (_TEXT,)),
+    (io.BytesIO, "io.BytesIO", (_given("data", Hint("bytes")),)),
+    (datetime.date, "datetime.date", _DATE),
+    (datetime.datetime, "datetime.datetime", _DATE + _TIME),
+    (datetime.time, "datetime.time", _TIME),
+    (datetime.timedelta, "datetime.timedelta", _SPAN),
+    (datetime.timezone, "datetime.timezone", (_given("offset", Hint("datetime.timedelta")),)),
+    (decimal.Decimal, "decimal.Decimal", (_given("number", Hint("int")),)),
+    (decimal.Decimal, "decimal.Decimal", (_one_of("digits", "0.5", "-2.25", "NaN"),)),
+    (
         fractions.Fraction,
-        "fractions",
-        "Fraction",
+        "fractions.Fraction",
         (_given("numerator", Hint("int")), _between("denominator", 1, 12)),
     ),
-    Recipe(pathlib.Path, "pathlib", "Path", (_TEXT,)),
-    Recipe(re.Pattern, "re", "compile", (_TEXT,)),
-    Recipe(re.Match, "re", "match", (_one_of("pattern", "(?s)(.*)", "(?s)(.?)(.?)(.*)"), _TEXT)),
-    Recipe(uuid.UUID, "uuid", "UUID", (_one_of("digits", "0" * 32, "0123456789abcdef" * 2),)),
-    Recipe(collections.deque, "collections", "deque", (_given("items", Hint("list")),)),
-    Recipe(collections.OrderedDict, "collections", "OrderedDict", (_given("items", Hint("dict")),)),
-    Recipe(range, "builtins", "range", _ENDS),
-    Recipe(slice, "builtins", "slice", _ENDS),
-    Recipe(ValueError, "builtins", "ValueError", (_TEXT,)),
+    (pathlib.Path, "pathlib.Path", (_TEXT,)),
+    (re.Pattern, "re.compile", (_TEXT,)),
+    (re.Match, "re.match", (_one_of("pattern", "(?s)(.*)", "(?s)(.?)(.?)(.*)"), _TEXT)),
+    (uuid.UUID, "uuid.UUID", (_one_of("digits", "0" * 32, "0123456789abcdef" * 2),)),
+    (collections.deque, "collections.deque", (_given("items", Hint("list")),)),
+    (collections.OrderedDict, "collections.OrderedDict", (_given("items", Hint("dict")),)),
+    (range, "builtins.range", _ENDS),
+    (slice, "builtins.slice", _ENDS),
+    (ValueError, "builtins.ValueError", (_TEXT,)),
 )

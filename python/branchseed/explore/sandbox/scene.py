@@ -18,7 +18,6 @@ from typing import Any
 from branchseed import UsageError
 from branchseed.explore import carried, limits
 from branchseed.explore.conditions import MOMENT, NOTHING, Use
-from branchseed.explore.errors import ExploreError
 from branchseed.explore.places import Places, within
 from branchseed.explore.sandbox import guard, loading
 from branchseed.explore.sandbox.clock import SHIFT, Clock
@@ -49,15 +48,14 @@ class Scene:
         self._overlay = confinement.overlay
         self._replaying = setup.stage is Stage.REPLAY
         self.loaded = Loaded(confinement.means)
-        self.tracker = Tracker(setup)
         self.places = Places(setup.path)
         self.spoiled = False
         """Whether the next case needs a new fork."""
         sys.path[:] = setup.path
         try:
             self.loaded.file = locate(setup.module)
-            self.tracker.attach(self.loaded.file)
-        except (ExploreError, UsageError) as error:
+            self.tracker = Tracker(setup, self.loaded.file)
+        except UsageError as error:
             self.loaded.failure = Failure(str(error).rstrip("."))
             return
         self._arrange(pipes)

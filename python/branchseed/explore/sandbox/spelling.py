@@ -8,6 +8,7 @@ import types
 
 from branchseed.generation.cases import Code
 
+SCALARS = (types.NoneType, bool, int, float, complex, str, bytes)
 _MODULE_ATTRIBUTES = frozenset(("__builtins__", "__doc__", "__file__", "__name__", "__spec__"))
 
 

@@ -191,9 +191,8 @@ class ForeignState:
                 used[id(inner)] = inner
         ours = {id(v) for module in modules for v in vars(module).values() if type(v) in _SIZED}
         for name, other in list(sys.modules.items()):
-            if (
-                name not in names and type(other) is types.ModuleType
-            ):  # As by `from lib import TABLE`.
+            # As by `from lib import TABLE`.
+            if name not in names and type(other) is types.ModuleType:
                 tables |= {id(v): v for _, v in _public(other) if id(v) in ours}
         if mimetypes := sys.modules.get("mimetypes"):
             mimetypes.guess_type("")  # It fills its public tables on first use.

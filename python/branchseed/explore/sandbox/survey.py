@@ -14,7 +14,7 @@ from typing import Any
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import Action, Catalog, Class, Hint, Parameter, member_key
-from branchseed.explore.sandbox.hints import HintReader, names_for_type_checkers
+from branchseed.explore.sandbox.hints import UNKNOWN_SIGNATURE, HintReader, names_for_type_checkers
 from branchseed.explore.sandbox.recipes import RECIPES
 from branchseed.explore.sandbox.spelling import Speller, class_key, is_name, is_standard
 from branchseed.generation.cases import Code, Const
@@ -70,17 +70,17 @@ class Surveyor:
 
     def _add_recipes(self) -> None:
         bound = {id(value) for value in self._speller.namespace.values()}
-        for number, recipe in enumerate(RECIPES):
-            if self._is_own(recipe.gives):
+        for number, (cls, maker, parameters) in enumerate(RECIPES):
+            if self._is_own(cls):
                 continue
-            name = self._speller.dotted(recipe.module, recipe.name)
-            kind = class_key(recipe.gives)
+            module, function = maker.split(".")
+            name = self._speller.dotted(module, function)
             key = f"{name.text}#{number}" if name.text in self._catalog.actions else name.text
-            self._add(Action(key, name.text, recipe.parameters, gives=kind, needs=name.needs))
-            in_use = id(recipe.gives) in bound or id(sys.modules[recipe.module]) in bound
-            affinity = 0.2 if issubclass(recipe.gives, io.IOBase) else 0.03
-            self._describe(recipe.gives, 0.6 if in_use else affinity)
-            self._met.add(recipe.gives)
+            self._add(Action(key, name.text, parameters, gives=class_key(cls), needs=name.needs))
+            in_use = id(cls) in bound or id(sys.modules[module]) in bound
+            affinity = 0.2 if issubclass(cls, io.IOBase) else 0.03
+            self._describe(cls, 0.6 if in_use else affinity)
+            self._met.add(cls)
 
     def _add_function(self, name: Code, function: Any, owner: str = "") -> None:
         """A class method is taken to make an instance, unless it says otherwise."""
@@ -209,11 +209,14 @@ class Surveyor:
                 value = self._hints.parameters(member.fset, bound=True)[:1] or (Parameter(name),)
                 yield action("set", member.fset, (replace(value[0], name=name, required=True),))
             if member.fdel:
-                yield replace(action("call", member.fdel), **_deleter(owner, name))
+                hint = Hint("choice", choices=(Const(name),))
+                only = Parameter("name", hint, passing="position", annotated=True)
+                deleter = action("call", member.fdel, (only,))
+                yield replace(deleter, key=f"{owner}:del {name}", name="__delattr__")
         elif callable(member) and hasattr(kind, "__get__"):
             yield action("call", member, self._hints.parameters(member, bound=True))
         elif isinstance(member, functools.partialmethod):
-            yield action("call", member, (Parameter("*", required=False, passing="*"),))
+            yield action("call", member, UNKNOWN_SIGNATURE)
         elif hasattr(kind, "__get__"):
             yield action("get", member if self._spans(member) else kind.__get__)
             if hasattr(kind, "__set__") and self._spans(kind.__set__):
@@ -262,11 +265,6 @@ def _attributes(cls: type) -> Iterator[str]:
 def _last_line(code: types.CodeType) -> int:
     nested = (_last_line(each) for each in code.co_consts if isinstance(each, types.CodeType))
     return max(code.co_firstlineno, *(line or 0 for _, _, line in code.co_lines()), *nested)
-
-
-def _deleter(owner: str, name: str) -> dict[str, Any]:
-    only = Parameter("name", Hint("choice", choices=(Const(name),)), True, "position", True)
-    return {"key": f"{owner}:del {name}", "name": "__delattr__", "parameters": (only,)}
 
 
 def _is_private(dotted: str) -> bool:

@@ -12,17 +12,13 @@ from branchseed.recorder.watch import Watch
 
 
 class Tracker:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, file: str) -> None:
         self._setup = setup
-        self._watch: Watch | None = None
-        self._file = ""
-
-    def attach(self, file: str) -> None:
         self._file = file
-        if self._setup.watch:
-            engine = Engine(self._setup.source or file, store=None)
-            every_comparison = self._setup.operands or self._setup.every_comparison
-            self._watch = Watch(engine, [file], every_comparison)
+        self._watch: Watch | None = None
+        if setup.watch:
+            engine = Engine(setup.source or file, store=None)
+            self._watch = Watch(engine, [file], setup.operands or setup.every_comparison)
 
     @contextlib.contextmanager
     def tracking(self, result: Result, *, lines: bool = True) -> Iterator[None]:

@@ -151,10 +151,8 @@ class Worker:
                 result.found += [Class(kind, value.__code__.co_name), call]
                 for name, attached in vars(value).items():
                     if is_name(name) and name[0] != "_" and (own := spans_of(attached, self._file)):
-                        key, parameters = (
-                            member_key(kind, name, "call"),
-                            self._hints.parameters(attached),
-                        )
+                        key = member_key(kind, name, "call")
+                        parameters = self._hints.parameters(attached)
                         result.found.append(Action(key, name, parameters, kind, spans=own))
         else:
             kind = class_key(type(value))

@@ -110,12 +110,9 @@ class Builder:
 
     def interest(self, action: Action) -> float:
         """Whether the action sets something that is in focus."""
-        names = (parameter.name for parameter in action.parameters)
-        return (
-            (FOCUSED**2 if action.form == "set" else FOCUSED)
-            if self.focus.intersection(names)
-            else 1
-        )
+        if self.focus.isdisjoint(parameter.name for parameter in action.parameters):
+            return 1
+        return FOCUSED**2 if action.form == "set" else FOCUSED
 
     def call(
         self, action: Action, receiver: Node | None = None, depth: int = 0, optional: float = 0.0

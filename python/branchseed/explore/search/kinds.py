@@ -55,7 +55,6 @@ class Kinds:
         affinities = {key: cls.affinity for key, cls in catalog.classes.items() if cls.affinity}
         scale = min(1.0, _CLASSES_PRIOR / sum(affinities.values())) if affinities else 0
         self._priors = _PRIORS | {key: affinity * scale for key, affinity in affinities.items()}
-        self._hints = {kind: Hint(kind) for kind in (*self._priors, "namespace")}
 
     def choose(self, parameter: Parameter, slot: Slot, *, plain: bool) -> Hint:
         """Never "any" or "union". A plain choice keeps closer to the likeliest."""
@@ -73,10 +72,9 @@ class Kinds:
                 return hint
         priors = self._guesses(hint if not parameter.annotated else ANY, slot)
         weights = [prior * self._experience.fitness(slot, kind) for kind, prior in priors.items()]
-        (kind,) = self._rng.choices(
-            list(priors), [each**3 for each in weights] if plain else weights
-        )
-        return hint if kind == hint.kind else self._hints.get(kind) or Hint(kind)
+        weights = [each**3 for each in weights] if plain else weights
+        (kind,) = self._rng.choices(list(priors), weights)
+        return hint if kind == hint.kind else Hint(kind)
 
     def _guesses(self, default: Hint, slot: Slot) -> dict[str, float]:
         priors = dict(self._priors)

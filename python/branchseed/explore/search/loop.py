@@ -217,6 +217,8 @@ class Search:
         test = Test(case, text, covers, raised, tuple(blamed), self._flaws(case, raised))
         new = self._archive.add(test, result)
         record = self._records.get(called[-1]) if called else None
+        if new and record:
+            record.tries = 0
         # An accident that cut a new path short, or that keeps a callable from ever returning.
         accident = raised and raised.mistyped and not raised.deliberate
         if accident and record and (new or not record.returned) and record.repairs < limits.REPAIRS:
@@ -238,8 +240,6 @@ class Search:
         return flaws
 
     def _note_calls(self, called: list[str], result: Result, new: list[Objective]) -> None:
-        if new and called and called[-1] in self._records:
-            self._records[called[-1]].tries = 0
         for key in called[: result.raised.line if result.raised else None]:
             if key in self._records:
                 self._records[key].returned = True

@@ -209,10 +209,10 @@ class Mutator:
                 members = hint.parts if hint.kind == "union" else (hint,)
                 fitting = next((each for each in members if each.kind == node.kind), ANY)
                 return self._mutate_display(node, fitting, slot, depth)
-            if isinstance(node, Call) and node.kind != "namespace" and self._room(node):
-                return self._mutate_call(node, slot, depth + 1)
-            if isinstance(node, Call) and node.arguments and self._rng.random() < 0.7:
-                return self._mutate_call(node, slot, depth + 1)
+            if isinstance(node, Call):
+                has_room = node.kind != "namespace" and self._room(node)
+                if has_room or (node.arguments and self._rng.random() < 0.7):
+                    return self._mutate_call(node, slot, depth + 1)
         return self._builder.value(parameter, slot, depth)
 
     def _mutate_display(self, display: Display, hint: Hint, slot: Slot, depth: int) -> Display:

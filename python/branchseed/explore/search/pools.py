@@ -36,13 +36,9 @@ class Constants:
         self._shelves: dict[str, Shelf] = collections.defaultdict(lambda: Shelf(capacity))
 
     def add(self, node: Node) -> None:
-        for part in walk(node):
-            if (
-                isinstance(part, Const)
-                and isinstance(part.value, str)
-                and ADDRESS.search(part.value)
-            ):
-                return  # It would differ in the next search.
+        values = (part.value for part in walk(node) if isinstance(part, Const))
+        if any(isinstance(value, str) and ADDRESS.search(value) for value in values):
+            return  # It would differ in the next search.
         for part in walk(node):
             if not isinstance(part, Display) or len(part.items) <= 2 * limits.ITEMS:
                 self._shelves[kind_of(part)].add(part)

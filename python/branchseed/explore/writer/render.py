@@ -17,6 +17,7 @@ from branchseed.generation.names import free_names
 
 _INDENT = "    "
 _SPECIAL = re.compile(r"[][\\.^$*+?{}|()]")
+_ON_SUBJECT = re.compile(r"[\w.]*\(?subject\b")
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
@@ -72,11 +73,7 @@ def _chosen(checks: list[Check]) -> list[Check]:
     """For the result and for the subject, the most exact checks that have held."""
     chosen = []
     for about_subject in (False, True):
-        group = [
-            each
-            for each in checks
-            if bool(re.match(r"[\w.]*\(?subject\b", each.text)) == about_subject
-        ]
+        group = [each for each in checks if bool(_ON_SUBJECT.match(each.text)) == about_subject]
         best = min((check.tier for check in group), default=0)
         chosen += [check for check in group if check.tier == best]
     telling = [check for check in chosen if not check.text.startswith("isinstance(subject")]
