@@ -55,7 +55,7 @@ class Domain:
 
 def given_domain(given: Strategy | Widened) -> Domain:
     if isinstance(given, Widened):
-        return Domain(given.strategy, given.where or _anything)
+        return Domain(given.strategy, given.where or (lambda _: True))
     return Domain(given, choices.pattern_test(given))
 
 
@@ -81,10 +81,6 @@ def inferred_domain(subject: Subject, name: str, seeds: Sequence[Any]) -> Domain
         )
     strategy = st.nothing() if strategy is None else strategy
     return Domain(strategy, lambda value: conforms(value, hint), is_inferred=True)
-
-
-def _anything(_value: object) -> bool:
-    return True
 
 
 def _from_type(hint: Any) -> Strategy | None:

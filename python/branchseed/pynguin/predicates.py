@@ -147,10 +147,8 @@ def _link(site: Site, test: _Test, position: int) -> Link:
     if isinstance(node, ast.Match | ast.IfExp):
         return Link(site, None)  # They compile to several tests, none of which decides alone.
     # The compiler folds `not a in b` into `a not in b`, and tests `is None` by either jump.
-    negative = isinstance(node, ast.Compare) and isinstance(
-        node.ops[position], ast.IsNot | ast.NotIn
-    )
-    folded = isinstance(node, ast.Compare) and negative != test.negative
+    sign = node.ops[position] if isinstance(node, ast.Compare) else None
+    folded = sign is not None and isinstance(sign, ast.IsNot | ast.NotIn) != test.negative
     return Link(site, folded == test.inverted, position)
 
 

@@ -124,10 +124,8 @@ class Instrumenter:
         if filename not in self._twins or self._twins[filename][0] != source:
             plain = plain_code(filename, source)
             tapped = self._compile(filename, source, plan, None)
-            self._twins[filename] = (
-                source,
-                {contents(pair[0]): pair for pair in pair_up(plain, tapped)},
-            )
+            twins = {contents(pair[0]): pair for pair in pair_up(plain, tapped)}
+            self._twins[filename] = source, twins
         return self._twins[filename][1]
 
     def _compile(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 from urllib.parse import quote, unquote
@@ -140,21 +141,17 @@ class Binding:
 
     def is_valid(self, case: Case[Any], part: str, value: Any) -> bool:
         """Whether the schema allows a seed's body or parameters."""
-        try:
-            return self._validate(case, part, value)
-        except ValueError:  # The validator cannot read the schema: one of its patterns, say.
-            return False
-
-    def _validate(self, case: Case[Any], part: str, value: Any) -> bool:
-        judge = case.operation.schema.adapter.jsonschema_validator_cls
-        if part in CONTAINERS:
-            names = self.names[part]
-            declared = {names[key]: item for key, item in value.items() if key in names}
-            return case._validate_component(ParameterLocation(part), declared, judge)
-        if self._body is None:
-            return not self.operation.body
-        probe = self.operation.Case(body=value, media_type=self.media_type)
-        return probe._validate_component(ParameterLocation.BODY, value, judge)
+        with suppress(ValueError):  # The validator cannot read the schema: a pattern, say.
+            judge = case.operation.schema.adapter.jsonschema_validator_cls
+            if part in CONTAINERS:
+                names = self.names[part]
+                declared = {names[key]: item for key, item in value.items() if key in names}
+                return case._validate_component(ParameterLocation(part), declared, judge)
+            if self._body is None:
+                return not self.operation.body
+            probe = self.operation.Case(body=value, media_type=self.media_type)
+            return probe._validate_component(ParameterLocation.BODY, value, judge)
+        return False
 
     def on_the_wire(self, part: str, values: Mapping[str, Any]) -> dict[str, Any]:
         """A seed's parameters in the styles that the schema gives them."""
