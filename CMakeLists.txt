@@ -5,6 +5,7 @@ option(BRANCHSEED_PYTHON "Build the Python extension (needs nanobind)" OFF)
 option(BRANCHSEED_TESTS "Build the C++ tests and the drivers that the Python tests use" OFF)
 option(BRANCHSEED_WERROR "Treat warnings as errors" OFF)
 option(BRANCHSEED_PCH "Precompile the headers that most files include" OFF)
+option(BRANCHSEED_LINT "Only write compile commands for clang-tidy" OFF)
 option(BRANCHSEED_FUZZ "Link the fuzz targets with libFuzzer (needs Clang)" OFF)
 set(BRANCHSEED_LAYERS "" CACHE PATH "A finished build of this source, whose layers to link")
 

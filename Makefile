@@ -51,17 +51,17 @@ $(VENV)/ready: pyproject.toml scripts/install-system-packages
 	touch $@
 
 $(VENV)/lint-ready: $(VENV)/ready
-	$(PIP) install --quiet --group lint
+	$(PIP) install --quiet --no-compile --group lint
 	touch $@
 
 $(VENV)/bench-ready: $(VENV)/ready
-	$(PIP) install --quiet --group bench
+	$(PIP) install --quiet --no-compile --group bench
 	touch $@
 
 # Ubuntu has no Chromium among its packages, so there Playwright fetches its own.
 $(VENV)/browser-ready: $(VENV)/ready
 	scripts/install-system-packages $(PYTHON) --tests
-	$(PIP) install --quiet --group browser
+	$(PIP) install --quiet --no-compile --group browser
 	command -v chromium || command -v google-chrome || \
 		$(BIN)/python -m playwright install --with-deps --only-shell chromium
 	touch $@
@@ -93,13 +93,12 @@ bench-speed: all
 	$(BIN)/python benchmarks/speed/indexing.py
 	$(BIN)/python benchmarks/speed/tracing.py
 
-# clang-tidy cannot read GCC's precompiled headers, so it gets compile commands without them.
 lint: $(VENV)/lint-ready
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
 	$(BIN)/mypy
-	$(CONFIGURE) -B build/lint -DCMAKE_BUILD_TYPE=None -DBRANCHSEED_PYTHON=ON \
+	$(CONFIGURE) -B build/lint -DCMAKE_BUILD_TYPE=None -DBRANCHSEED_PYTHON=ON -DBRANCHSEED_LINT=ON \
 		-DPython_EXECUTABLE=$(abspath $(BIN)/python)
 	@echo clang-tidy
 	@ls -S $(filter %.cc,$(CXX_FILES)) | xargs -n 1 -P $(JOBS) $(BIN)/clang-tidy -p build/lint --quiet

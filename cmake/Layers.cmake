@@ -1,14 +1,27 @@
 # A layer is every source in its folder, and links only the layers that it names.
 
-# Layers share these. `make lint` compiles without them, and so finds a missing include.
+set(standard_headers algorithm array chrono cmath deque functional map memory mutex optional set span
+  string unordered_map unordered_set variant vector)
+list(TRANSFORM standard_headers REPLACE ".+" "<\\0>")
+
+# clang-tidy cannot read GCC's precompiled headers, but it can keep the standard ones as a module.
+if(BRANCHSEED_LINT)
+  list(JOIN standard_headers "\n#include " lines)
+  file(CONFIGURE OUTPUT standard.h CONTENT "#include ${lines}\n")
+  file(CONFIGURE OUTPUT first.h CONTENT "#include \"standard.h\"\n")
+  file(CONFIGURE OUTPUT standard.modulemap CONTENT "module standard { header \"standard.h\" export * }")
+  target_compile_options(branchseed_options INTERFACE -fmodules -fno-implicit-module-maps
+    -fmodule-map-file=${PROJECT_BINARY_DIR}/standard.modulemap
+    -fmodules-cache-path=${PROJECT_BINARY_DIR}/modules -include${PROJECT_BINARY_DIR}/first.h)
+endif()
+
+# Layers share these. `make lint` does without them, and so finds a missing include of our own.
 function(branchseed_headers name)
   if(BRANCHSEED_PCH AND NOT BRANCHSEED_LAYERS)
     file(CONFIGURE OUTPUT ${name}.cc CONTENT "")
     add_library(${name} OBJECT ${PROJECT_BINARY_DIR}/${name}.cc)
     target_link_libraries(${name} PRIVATE branchseed_options)
-    target_precompile_headers(${name} PRIVATE
-      <algorithm> <array> <chrono> <cmath> <deque> <functional> <map> <memory> <mutex> <optional>
-      <ranges> <set> <span> <string> <unordered_map> <unordered_set> <variant> <vector> ${ARGN})
+    target_precompile_headers(${name} PRIVATE ${standard_headers} ${ARGN})
   endif()
 endfunction()
 branchseed_headers(lower_headers value/value.h)

@@ -4,12 +4,12 @@
 |---|---|
 | cases | `Case` and its nodes: a test as an immutable tree, and its source. |
 | supply | `Supply`: the engine's seeds and pools as such trees. |
-| targets | `Target`: an uncovered goal, with the tests that came nearest. |
+| targets | `Targets`: the uncovered goals, each with the tests that came nearest. |
 | inquiries | `Inquiries`: the next seed to run, by the engine's scheduler. |
 | consumers | How a test uses a generator, a coroutine or a context manager. |
 | modules | The file that a module's name stands for. |
 | names | The names that a piece of source binds and reads. |
 
-A generator makes a `Target` for each goal and one `Inquiries` for them all. It runs what `next`
-gives, offers each execution to the targets with `approach`, and then reports it with `learn`.
+A generator makes `Targets` and one `Inquiries` for them. It runs what `next` gives, offers each
+execution to the targets with `approach`, and then reports it with `learn`.
 """

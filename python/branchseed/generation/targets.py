@@ -2,7 +2,7 @@
 
 import bisect
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
 
@@ -62,32 +62,49 @@ class Target(Generic[T]):
         return nearer
 
 
-def approach(
-    targets: Mapping[Goal, Target[T]], branches: list[Branch], test: T, distances: dict[Goal, float]
-) -> None:
-    """Offers a test to one function's targets.
+class Targets(dict[Goal, Target[T]]):
+    """One for each goal of the branches. Its user deletes those that are covered."""
 
-    A branch that was not reached is judged by the last before it that was.
-    """
-    level, turn = 0, 1.0
-    for branch in branches:
-        goals = ((branch.id, True), (branch.id, False))
-        reached = goals[0] in distances or goals[1] in distances
-        if reached:
-            level = 0
-            turn = _normalised(max(distances.get(goal, math.inf) for goal in goals))
-        else:
-            level += 1
-        for goal in goals:
-            if (target := targets.get(goal)) is None:
-                continue
-            if not reached:
-                target.offer(level + turn, test)
-                continue
-            target.visits += 1
-            distance = distances.get(goal, math.inf)
-            if target.offer(_normalised(distance), test):
-                target.distance = distance
+    def __init__(self, branches: Iterable[Branch]) -> None:
+        self._function: dict[str, str] = {}
+        self._branches: dict[str, list[Branch]] = {}
+        for branch in branches:
+            self._function[branch.id] = branch.function
+            siblings = self._branches.setdefault(branch.function, [])
+            for outcome in branch.outcomes:
+                self[branch.id, outcome] = Target((branch.id, outcome), branch, len(siblings))
+            siblings.append(branch)
+
+    def open_functions(self, branches: Iterable[str]) -> list[str]:
+        """Of the branches with these ids, as far as they have a goal left."""
+        names = dict.fromkeys(self._function[each] for each in branches if each in self._function)
+        return [
+            name
+            for name in names
+            if any((b.id, True) in self or (b.id, False) in self for b in self._branches[name])
+        ]
+
+    def approach(self, function: str, test: T, distances: dict[Goal, float]) -> None:
+        """A branch that was not reached is judged by the last before it that was."""
+        level, turn = 0, 1.0
+        for branch in self._branches[function]:
+            goals = ((branch.id, True), (branch.id, False))
+            reached = goals[0] in distances or goals[1] in distances
+            if reached:
+                level = 0
+                turn = _normalised(max(distances.get(goal, math.inf) for goal in goals))
+            else:
+                level += 1
+            for goal in goals:
+                if (target := self.get(goal)) is None:
+                    continue
+                if not reached:
+                    target.offer(level + turn, test)
+                    continue
+                target.visits += 1
+                distance = distances.get(goal, math.inf)
+                if target.offer(_normalised(distance), test):
+                    target.distance = distance
 
 
 def _normalised(distance: float) -> float:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pynguin.ga.coveragegoals import BranchGoal
 from pynguin.instrumentation.tracer import ExecutionTrace
 
-from branchseed.generation.targets import Goal, Target, approach
+from branchseed.generation.targets import Goal, Targets
 from branchseed.pynguin.predicates import Link
 from branchseed.pynguin.steps import Step
 from branchseed.results import Branch
@@ -34,15 +34,9 @@ class Progress:
         for outcome in self.uncovered:
             for goal in self._goals(outcome):
                 self._awaited[goal].add(outcome)
-        self.targets: dict[Goal, Target[Start]] = {}
-        self._function = {branch.id: branch.function for branch in branches}
-        self._branches: dict[str, list[Branch]] = collections.defaultdict(list)
-        for branch in branches:
-            siblings = self._branches[branch.function]
-            for goal in ((branch.id, value) for value in branch.outcomes):
-                if goal in self._awaited:
-                    self.targets[goal] = Target(goal, branch, len(siblings))
-            siblings.append(branch)
+        self.targets = Targets[Start](branches)
+        for goal in self.targets.keys() - self._awaited.keys():
+            del self.targets[goal]
 
     def cover(self, trace: ExecutionTrace) -> tuple[list[Outcome], list[Goal]]:
         """The goals that an execution is the first to cover: Pynguin's, and the engine's."""
@@ -61,11 +55,7 @@ class Progress:
     def concerns(self, step: Step) -> list[str]:
         """The functions with uncovered goals in which the step did something."""
         links = (link for number in step.distances for link in self._links.get(number, ()))
-        functions = dict.fromkeys(self._function[link.site.probe.id] for link in links)
-        return [name for name in functions if any(map(self.is_open, self._branches[name]))]
-
-    def is_open(self, branch: Branch) -> bool:
-        return (branch.id, True) in self.targets or (branch.id, False) in self.targets
+        return self.targets.open_functions(link.site.probe.id for link in links)
 
     def offer(self, start: Start, step: Step, functions: list[str]) -> None:
         distances: dict[Goal, float] = {}
@@ -74,7 +64,7 @@ class Progress:
                 for goal in self._goals((number, value)):
                     distances[goal] = min(distances.get(goal, math.inf), distance)
         for name in functions:
-            approach(self.targets, self._branches[name], start, distances)
+            self.targets.approach(name, start, distances)
 
     def _goals(self, outcome: Outcome) -> list[Goal]:
         number, value = outcome

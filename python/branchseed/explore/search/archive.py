@@ -45,15 +45,7 @@ class Archive:
         self.best: dict[Objective, Test] = {}
         self.pioneers: list[Test] = []
         """The tests that were the first to cover something."""
-        self.targets: dict[Goal, Target] = {}
-        self._function = {branch.id: branch.function for branch in branches}
-        self._branches: dict[str, list[Branch]] = {}
-        for branch in branches:
-            siblings = self._branches.setdefault(branch.function, [])
-            for outcome in branch.outcomes:
-                goal = (branch.id, outcome)
-                self.targets[goal] = Target(goal, branch, len(siblings))
-            siblings.append(branch)
+        self.targets = targets.Targets[Test](branches)
         self.total = len(self.targets)
         for goal in imported:
             self.targets.pop(goal, None)
@@ -76,7 +68,6 @@ class Archive:
                 self.best[objective] = test
         if new:
             self.pioneers.append(test)
-        for function in dict.fromkeys(self._function.get(branch) for branch, _ in result.distances):
-            if function is not None:
-                targets.approach(self.targets, self._branches[function], test, result.distances)
+        for function in self.targets.open_functions(branch for branch, _ in result.distances):
+            self.targets.approach(function, test, result.distances)
         return new
