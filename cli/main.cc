@@ -7,7 +7,7 @@
 #include "cli/commands/commands.h"
 #include "cli/console/arguments.h"
 #include "cli/console/output.h"
-#include "value/value.h"
+#include "cli/rpc/protocol.h"
 
 namespace branchseed::cli {
 namespace {
@@ -40,10 +40,8 @@ int main(int argc, char** argv) {
     return cli::kWrongCall;
   } catch (const std::exception& error) {
     cli::complain(error.what());
-  } catch (const Unsupported& unsupported) {
-    cli::complain("The analysis failed at " + unsupported.what + "; please report this.");
-  } catch (const Raised& raised) {
-    cli::complain("The analysis failed with " + raised.type + "; please report this.");
+  } catch (...) {
+    cli::complain(rpc::current_fault().message);
   }
   return cli::kFailed;
 }

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "cli/console/command.h"
-#include "cli/console/destination.h"
 #include "cli/console/output.h"
 #include "cli/console/text.h"
 #include "features/web/dictionaries.h"

@@ -6,16 +6,6 @@
 namespace branchseed::cli {
 namespace {
 
-int trace(const Arguments& arguments) {
-  if (arguments.rest.empty()) {
-    throw UsageError("Name a command to run, as in `branchseed trace -- python -m pytest`.");
-  }
-  TraceOptions options{arguments.source(), arguments.store(), arguments.text("--context"),
-                       arguments.rest};
-  if (arguments.has("--secrets")) options.secrets = arguments.text("--secrets");
-  return run_trace(options);
-}
-
 int explore(const Arguments& arguments) {
   run_python_module(arguments.program, "branchseed.explore", arguments.rest);
 }
@@ -36,7 +26,7 @@ Command trace_command() {
                        "Names whose values are not recorded: pin,ssn or +pin,-token or none"}},
           .footer = "The command follows the options: branchseed trace -- python -m pytest",
           .passes = Passes::kAfterOptions,
-          .run = trace};
+          .run = run_trace};
 }
 
 Command explore_command() {

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include "cli/console/command.h"
-#include "cli/console/destination.h"
 #include "cli/console/output.h"
 #include "cli/console/text.h"
 #include "engine/store/upkeep.h"

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "cli/console/command.h"
-#include "cli/console/destination.h"
 #include "cli/console/json.h"
 #include "cli/console/listing.h"
 #include "cli/console/output.h"

@@ -1,7 +1,6 @@
 #include "cli/console/arguments.h"
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
 
 namespace branchseed::cli {
 namespace {

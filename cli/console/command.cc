@@ -1,13 +1,13 @@
 #include "cli/console/command.h"
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <csignal>
 
 #include "cli/console/output.h"
 #include "engine/project/settings.h"
+#include "engine/system/disk.h"
 #include "engine/system/threads.h"
+#include "value/characters.h"
 
 namespace branchseed::cli {
 
@@ -25,7 +25,7 @@ std::string Arguments::choice(std::string_view option,
                               std::initializer_list<std::string_view> choices) const {
   const std::string value = text(option, *choices.begin());
   std::string word = value;
-  for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  for (char& c : word) c = ascii::lower(c);
   if (std::ranges::find(choices, word) != choices.end()) return word;
   throw UsageError(std::string(option) + " cannot be '" + value + "'; use " +
                    one_of({choices.begin(), choices.end()}) + ".");
@@ -35,9 +35,7 @@ std::size_t Arguments::count(std::string_view option, std::size_t otherwise,
                              std::string_view what) const {
   if (!has(option)) return otherwise;
   const std::string value = text(option);
-  const char* end = value.data() + value.size();
-  std::uint32_t number = 0;
-  if (std::from_chars(value.data(), end, number).ptr == end && number > 0) return number;
+  if (const auto number = read_number<std::uint32_t>(value); number > 0U) return *number;
   throw UsageError(std::string(option) + " cannot be '" + value + "'; give a number of " +
                    std::string(what) + ".");
 }
@@ -57,6 +55,13 @@ Option store_option() {
 }
 
 Option json_option() { return {"--json", "", "Print one JSON document"}; }
+
+Option force_option() { return {"--force", "", "Replace a file that this command did not write"}; }
+
+output::Options output_options(const Arguments& arguments, const std::string& file) {
+  const std::string source = arguments.source();
+  return {.force = arguments.has("--force"), .modules = {source, file, disk::join(source, file)}};
+}
 
 std::string one_of(const std::vector<std::string>& words) {
   std::string result;
@@ -81,7 +86,7 @@ int answer(const Arguments& arguments, const std::function<std::string(Engine&)>
 }
 
 IndexReport index_all(Engine& engine) {
-  IndexReport report = engine.index(show_progress);
+  IndexReport report = engine.index(progress_of("Indexing", "files"));
   if (report.files == 0) {
     warn("There are no Python files in " + engine.source() + "; pass your code as --source.");
   }

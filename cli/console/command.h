@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "engine/engine.h"
+#include "engine/output/destination.h"
 
 namespace branchseed::cli {
 
@@ -62,6 +63,10 @@ struct Command {
 Option source_option();
 Option store_option();
 Option json_option();
+Option force_option();
+
+// `file` is a module that the command is about, spelt as a FILE is.
+output::Options output_options(const Arguments& arguments, const std::string& file = {});
 
 // "a, b or c".
 std::string one_of(const std::vector<std::string>& words);

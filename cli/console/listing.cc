@@ -40,24 +40,22 @@ std::string subject_of(const Inspection& inspection) {
 
 void put_heading(const Inspection& inspection, Terminal& terminal) {
   const std::string context = inspection.context ? " in context '" + *inspection.context + "'" : "";
-  terminal.line({}, {{subject_of(inspection), style::kStrong},
-                     {": " + as_text(inspection.tally()) + context}});
   const Tally tally = inspection.tally();
+  terminal.line({}, {{subject_of(inspection), style::kStrong}, {": " + as_text(tally) + context}});
+  const auto remark = [&](const std::string& text, const char* style) {
+    terminal.line({}, {{text, style}});
+  };
   if (tally.stale > 0) {
-    terminal.line(
-        {},
-        {{fmt::format("Set aside as stale: {} taken by code that has changed since; trace again.",
-                      counted(tally.stale, "outcome")),
-          style::kPartial}});
+    remark("Set aside as stale: " + counted(tally.stale, "outcome") +
+               " taken by code that has changed since; trace again.",
+           style::kPartial);
   } else if (!inspection.is_recorded && tally.possible > 0) {
-    terminal.line(
-        {}, {{"No run of this code is recorded; see `branchseed trace --help`.", style::kFaint}});
+    remark("No run of this code is recorded; see `branchseed trace --help`.", style::kFaint);
   }
   if (tally.presumed > 0) {
-    terminal.line(
-        {}, {{fmt::format("Unverified: {} from logs that do not say which code ran; trace again.",
-                          counted(tally.presumed, "outcome")),
-              style::kPartial}});
+    remark("Unverified: " + counted(tally.presumed, "outcome") +
+               " from logs that do not say which code ran; trace again.",
+           style::kPartial);
   }
   terminal.line();
 }

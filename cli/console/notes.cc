@@ -44,8 +44,10 @@ std::string joined(const NamedValues& values, std::string_view between, std::siz
   return out;
 }
 
-std::string outcomes(std::size_t count) {
-  return fmt::format("{} more outcome{}", count, count == 1 ? " lies" : "s lie");
+std::string what_lies_behind(const OutcomeView& view) {
+  if (view.behind == 0) return "";
+  return fmt::format("; {} more outcome{} behind it", view.behind,
+                     view.behind == 1 ? " lies" : "s lie");
 }
 
 const char* why_exempt(pools::Exemption exemption) {
@@ -160,13 +162,11 @@ void Notes::seeds(std::size_t depth, const OutcomeView& outcome, bool in_detail)
 
 void Notes::outcome(const BranchView& branch, bool value, bool in_detail) {
   const OutcomeView& view = branch.outcomes[value];
-  const Status status = branch.status(value);
   const char* style = !view.possible ? style::kFaint : view.taken ? style::kGood : style::kBad;
   Phrase body{{view.is_open() ? "never taken" : explain(file_, branch, value), style},
               {std::string(gloss(branch.info, value))}};
-  if (status == Status::kMissed) body.push_back({": " + explain(file_, branch, value)});
-  if (status == Status::kMissed && view.behind > 0) {
-    body.push_back({"; " + outcomes(view.behind) + " behind it"});
+  if (branch.status(value) == Status::kMissed) {
+    body.push_back({": " + explain(file_, branch, value) + what_lies_behind(view)});
   }
   std::vector<std::string> names;
   for (const std::uint32_t context : view.contexts) {
@@ -211,9 +211,7 @@ void Notes::goal(cfg::BranchIndex index, bool outcome) {
   terminal_.line(
       lead(0, "never", style::kBad),
       {{fmt::format("{}{}: ", outcome, gloss(info, outcome)), style::kBad}, {condition_of(info)}});
-  row(0, "why",
-      explain(file_, branch, outcome) +
-          (view.behind > 0 ? "; " + outcomes(view.behind) + " behind it" : ""));
+  row(0, "why", explain(file_, branch, outcome) + what_lies_behind(view));
   if (view.stale) row(0, "", kStale, style::kFaint);
   // The values with which runs went the wrong way, here or at the blocker.
   const cfg::Outcome missing = branch.approach.blocker.value_or(cfg::Outcome{index, outcome});

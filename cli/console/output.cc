@@ -46,8 +46,4 @@ std::function<void(std::size_t, std::size_t)> progress_of(const char* work, cons
   };
 }
 
-void show_progress(std::size_t done, std::size_t total) {
-  progress_of("Indexing", "files")(done, total);
-}
-
 }  // namespace branchseed::cli

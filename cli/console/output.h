@@ -19,6 +19,5 @@ void complain(std::string_view message);
 
 // A counter that is redrawn in place and wiped at the end. Only a terminal gets it.
 std::function<void(std::size_t, std::size_t)> progress_of(const char* work, const char* units);
-void show_progress(std::size_t done, std::size_t total);  // Of indexing.
 
 }  // namespace branchseed::cli

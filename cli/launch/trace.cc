@@ -16,11 +16,12 @@
 #include "engine/engine.h"
 #include "engine/secrets/names.h"
 #include "engine/store/upkeep.h"
+#include "engine/system/disk.h"
 #include "engine/system/process.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): not every libc declares it.
 
-namespace branchseed {
+namespace branchseed::cli {
 namespace {
 
 namespace fs = std::filesystem;
@@ -100,8 +101,8 @@ class StartupFolder {
   std::string path_;
 };
 
-void export_settings(const TraceOptions& options, const std::string& source,
-                     const std::string& folder) {
+void export_settings(const std::string& source, const std::string& store,
+                     const std::string& context, const std::string& folder) {
   const std::string inherited = environment("PYTHONPATH");
   const std::string path = inherited.empty() ? folder : folder + ":" + inherited;
   std::error_code unknown;
@@ -109,8 +110,8 @@ void export_settings(const TraceOptions& options, const std::string& source,
   ::setenv("PYTHONPATH", path.c_str(), 1);
   ::setenv("BRANCHSEED_TRACE_PREFIX", prefix.empty() ? folder.c_str() : prefix.c_str(), 1);
   ::setenv("BRANCHSEED_TRACE_SOURCE", source.c_str(), 1);
-  ::setenv("BRANCHSEED_TRACE_STORE", fs::absolute(options.store).c_str(), 1);
-  ::setenv("BRANCHSEED_TRACE_CONTEXT", options.context.c_str(), 1);
+  ::setenv("BRANCHSEED_TRACE_STORE", fs::absolute(store).c_str(), 1);
+  ::setenv("BRANCHSEED_TRACE_CONTEXT", context.c_str(), 1);
 }
 
 secrets::Names listed_secrets(const std::string& list) {
@@ -120,13 +121,6 @@ secrets::Names listed_secrets(const std::string& list) {
     throw UsageError("--secrets is empty; list some names, or give `none` to record everything.");
   }
   return secrets::Names(list == "none" ? std::vector<std::string>() : entries);
-}
-
-// The list is settled here, so that a wrong one stops the command before it starts.
-void export_secrets(const TraceOptions& options, const Engine& engine) {
-  const secrets::Names names = options.secrets ? listed_secrets(*options.secrets)
-                                               : secrets::configured_names(engine.source_folder());
-  ::setenv("BRANCHSEED_TRACE_SECRETS", names.spelled().c_str(), 1);
 }
 
 // Runs the command to its end. A signal that is sent to this process alone is passed on; one from
@@ -183,23 +177,30 @@ std::string what_went_wrong(const StartupFolder& folder, const std::string& sour
 
 }  // namespace
 
-int run_trace(const TraceOptions& options) {
-  std::error_code error;
-  const fs::file_status store = fs::status(options.store, error);
-  if (options.store.empty() || (fs::exists(store) && !fs::is_directory(store))) {
-    throw UsageError("The store '" + options.store + "' is not a folder; name one with --store.");
+int run_trace(const Arguments& arguments) {
+  if (arguments.rest.empty()) {
+    throw UsageError("Name a command to run, as in `branchseed trace -- python -m pytest`.");
   }
-  refuse_newer_store(options.store);
-  const Engine engine(options.source, "");
+  const std::string given_source = arguments.source();
+  const std::string store = arguments.store();
+  if (store.empty() || (disk::exists(store) && !disk::is_folder(store))) {
+    throw UsageError("The store '" + store + "' is not a folder; name one with --store.");
+  }
+  refuse_newer_store(store);
+  const Engine engine(given_source, "");
   const std::string source = engine.source();
-  export_secrets(options, engine);
+  // The list is settled here, so that a wrong one stops the command before it starts.
+  const secrets::Names names = arguments.has("--secrets")
+                                   ? listed_secrets(arguments.text("--secrets"))
+                                   : secrets::configured_names(engine.source_folder());
+  ::setenv("BRANCHSEED_TRACE_SECRETS", names.spelled().c_str(), 1);
 
   const StartupFolder folder;
-  export_settings(options, source, folder.path());
-  const int status = run(options.command);
+  export_settings(source, store, arguments.text("--context"), folder.path());
+  const int status = run(arguments.rest);
   const std::string problem = what_went_wrong(folder, source);
-  if (!problem.empty()) cli::complain(problem);
+  if (!problem.empty()) complain(problem);
   return status;
 }
 
-}  // namespace branchseed
+}  // namespace branchseed::cli

@@ -1,7 +1,5 @@
 #include "cli/rpc/methods.h"
 
-#include <algorithm>
-
 #include "cli/rpc/operands.h"
 #include "features/contexts/contexts.h"
 #include "value/capacity.h"

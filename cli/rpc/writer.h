@@ -1,12 +1,14 @@
 // Results as msgpack: the commands' JSON, in another spelling.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <string>
 #include <string_view>
 
 #include "engine/fields.h"
 #include "pools/log.h"
+#include "value/characters.h"
 
 namespace branchseed::rpc {
 
@@ -21,7 +23,12 @@ class Writer {
   void array(std::size_t size) { scalars_.array(size); }
   void map(std::size_t size) { scalars_.map(size); }
   // Bytes that are not UTF-8 become U+FFFD, since a strict client would give up on the stream.
-  void text(std::string_view text);
+  void text(std::string_view text) {
+    if (ascii::holds_all(text)) return scalars_.str(text);
+    Text points = from_utf8(text);
+    std::ranges::replace_if(points, is_surrogate, U'\uFFFD');
+    scalars_.str(to_utf8(points));
+  }
 
   template <class T>
   void write(const T& value) {
