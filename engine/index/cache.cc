@@ -88,11 +88,10 @@ bool is_sound(const FileSummary& summary) {
   const auto exists = [&](cfg::Outcome outcome) {
     return outcome.branch < summary.branches.size();
   };
-  return std::all_of(summary.branches.begin(), summary.branches.end(), [&](const auto& branch) {
-    const std::vector<cfg::Outcome>& controls = branch.gate.any_of;
+  return std::ranges::all_of(summary.branches, [&](const BranchSummary& branch) {
     return branch.choice.pool <= pools::Pool::kBoth &&
            std::ranges::max(branch.exemptions) <= pools::Exemption::kPragma &&
-           std::all_of(controls.begin(), controls.end(), exists);
+           std::ranges::all_of(branch.gate.any_of, exists);
   });
 }
 

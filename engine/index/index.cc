@@ -11,8 +11,7 @@ namespace branchseed {
 namespace {
 
 bool holds(const FileSummary& summary, std::string_view id) {
-  return std::any_of(summary.branches.begin(), summary.branches.end(),
-                     [&](const BranchSummary& branch) { return branch.id == id; });
+  return std::ranges::find(summary.branches, id, &BranchSummary::id) != summary.branches.end();
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "engine/index/linker.h"
 
-#include <algorithm>
-
 #include "engine/index/cache.h"
 #include "engine/system/threads.h"
 

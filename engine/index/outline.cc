@@ -28,9 +28,8 @@ class Outliner {
     for (const ir::Scope& scope : module.scopes) defined_.insert(scope.name);
   }
 
-  // Returns the units of its statements.
-  std::vector<std::pair<std::uint32_t, const ir::Stmt*>> add_body(const ir::Scope& scope,
-                                                                  std::uint32_t owner);
+  using Added = std::vector<std::pair<std::uint32_t, const ir::Stmt*>>;  // Statements, by unit.
+  Added add_body(const ir::Scope& scope, std::uint32_t owner);
   std::vector<Unit> finish() && {
     std::ranges::move(lineless_, std::back_inserter(units_));
     return std::move(units_);
@@ -70,9 +69,8 @@ void Outliner::add_lineless(Traffic& traffic) {
   }
 }
 
-std::vector<std::pair<std::uint32_t, const ir::Stmt*>> Outliner::add_body(const ir::Scope& scope,
-                                                                          std::uint32_t owner) {
-  std::vector<std::pair<std::uint32_t, const ir::Stmt*>> added;
+Outliner::Added Outliner::add_body(const ir::Scope& scope, std::uint32_t owner) {
+  Added added;
   Counts bound;
   for (const ir::Stmt* statement : scope.body) {
     if (cfg::does_nothing(*statement)) continue;

@@ -8,11 +8,10 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <system_error>
 #include <utility>
-
-#include <functional>
 
 #include "engine/store/files.h"
 #include "engine/system/descriptor.h"

@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include <array>
+
 #include "value/repr.h"
 
 namespace branchseed::output {
@@ -60,34 +62,18 @@ bool is_report(std::string_view text) {
 
 // By how each release has begun such a file. The exports of 0.1 had no seal.
 bool has_form_of(Kind kind, std::string_view text) {
-  switch (kind) {
-    case Kind::kDump:
-      return is_dump(text);
-    case Kind::kReport:
-      return is_report(text);
-    case Kind::kExport:
-      return text.starts_with("# Written by `branchseed export`, the best token first.\n") ||
-             text.starts_with("# Written by `branchseed export --format schemathesis`.\n");
-    default:
-      return false;
-  }
+  if (kind == Kind::kDump) return is_dump(text);
+  if (kind == Kind::kReport) return is_report(text);
+  return kind == Kind::kExport &&
+         (text.starts_with("# Written by `branchseed export`, the best token first.\n") ||
+          text.starts_with("# Written by `branchseed export --format schemathesis`.\n"));
 }
 
 }  // namespace
 
 std::string_view command_of(Kind kind) {
-  switch (kind) {
-    case Kind::kDump:
-      return "dump";
-    case Kind::kReport:
-      return "report";
-    case Kind::kExplore:
-      return "explore";
-    case Kind::kPynguin:
-      return "pynguin";
-    default:
-      return "export";
-  }
+  constexpr std::array kCommands{"dump", "report", "export", "export", "explore", "pynguin"};
+  return kCommands[static_cast<std::size_t>(kind)];
 }
 
 bool is_test_file(Kind kind) { return kind == Kind::kExplore || kind == Kind::kPynguin; }

@@ -70,6 +70,14 @@ bool is_repository(const std::string& folder) { return disk::exists(disk::join(f
 
 }  // namespace
 
+std::string repository_of(std::string folder) {
+  while (!is_repository(folder)) {
+    if (folder == "/") return {};
+    folder = disk::parent(folder);
+  }
+  return folder;
+}
+
 struct IgnoreRules::File {
   using Chain = std::shared_ptr<const File>;
 
@@ -100,9 +108,8 @@ struct IgnoreRules::File {
 };
 
 IgnoreRules IgnoreRules::at_top(const std::string& folder, TrackedFiles& tracked) {
-  std::string at = folder;
-  while (at != "/" && !is_repository(at)) at = disk::parent(at);
-  if (!is_repository(at)) at = settings_for(folder).folder;
+  std::string at = repository_of(folder);
+  if (at.empty()) at = settings_for(folder).folder;
   IgnoreRules rules(tracked);
   const std::string way = at.empty() ? "" : disk::relative(folder, at);
   for (const std::string_view name : disk::split(way, '/')) {

@@ -9,6 +9,9 @@
 
 namespace branchseed {
 
+// The top folder of the repository that holds the folder. Empty if there is none.
+std::string repository_of(std::string folder);
+
 // The rules in force in one folder. Copies are cheap.
 class IgnoreRules {
  public:

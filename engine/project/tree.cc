@@ -13,6 +13,9 @@
 namespace branchseed {
 namespace {
 
+constexpr std::string_view kForeignNames[] = {"__pycache__", "__pypackages__", "dist-packages",
+                                              "node_modules", "site-packages"};
+
 bool is_python_name(std::string_view name) {
   return name.ends_with(".py") && !name.starts_with('.');
 }
@@ -20,14 +23,10 @@ bool is_python_name(std::string_view name) {
 // A folder of tools, copies or other people's code.
 bool is_foreign(const std::string& folder) {
   const std::string_view name = disk::name(folder);
-  if (name.starts_with('.') || name == "__pycache__") return true;
-  if (disk::exists(disk::join(folder, "pyvenv.cfg"))) return true;
-  if (disk::exists(disk::join(folder, "conda-meta"))) return true;
-  for (const std::string_view known :
-       {"site-packages", "dist-packages", "__pypackages__", "node_modules"}) {
-    if (name == known) return true;
-  }
-  return name.ends_with(".egg") || name.ends_with(".egg-info");
+  return name.starts_with('.') || std::ranges::count(kForeignNames, name) > 0 ||
+         name.ends_with(".egg") || name.ends_with(".egg-info") ||
+         disk::exists(disk::join(folder, "pyvenv.cfg")) ||
+         disk::exists(disk::join(folder, "conda-meta"));
 }
 
 bool is_wanted(const std::string& path, bool is_folder, const IgnoreRules& rules) {

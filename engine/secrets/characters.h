@@ -14,6 +14,9 @@ inline constexpr std::string_view kSpaces = " \t\r\n";
 
 using ascii::is_alnum, ascii::is_alpha, ascii::is_digit, ascii::is_lower, ascii::is_upper;
 
+// Any byte outside ASCII may be part of a letter.
+inline bool is_alphabetic(char c) { return is_alpha(c) || static_cast<unsigned char>(c) > 127; }
+
 inline std::string lowered(std::string_view text) {
   std::string result(text);
   for (char& c : result) c = ascii::lower(c);

@@ -209,14 +209,11 @@ bool is_opaque(std::string_view text) {
 }
 
 bool looks_like_credential(std::string_view text) {
-  const auto is_alphabetic = [](char c) {
-    return is_alpha(c) || static_cast<unsigned char>(c) > 127;
-  };
   for (std::size_t at = 0; at < text.size();) {
     const std::string_view run = text.substr(at, text.find_first_of(kSpaces, at) - at);
     const bool is_mixed =
         std::ranges::any_of(run, is_alphabetic) &&
-        !std::ranges::all_of(run, [&](char c) { return is_alphabetic(c) || c == '_'; });
+        !std::ranges::all_of(run, [](char c) { return is_alphabetic(c) || c == '_'; });
     if (run.size() >= (is_mixed ? kShortestMixedCredential : kShortestPlainCredential)) return true;
     at += run.size() + 1;
   }

@@ -27,7 +27,6 @@ constexpr std::string_view kAbout =
 constexpr std::size_t kShortestEnding = 5;
 
 bool is_small(char c) { return is_lower(c) || static_cast<unsigned char>(c) > 127; }
-bool is_alphabetic(char c) { return is_upper(c) || is_small(c); }
 
 // Whether some words in a row spell it, or its plural.
 bool spells(std::span<const std::string> words, std::string_view joined) {

@@ -40,14 +40,6 @@ bool is_derived(std::string_view path) {
          });
 }
 
-std::string repository_of(std::string folder) {
-  while (!disk::exists(disk::join(folder, ".git"))) {
-    if (folder == "/") return {};
-    folder = disk::parent(folder);
-  }
-  return folder;
-}
-
 std::string_view trimmed(std::string_view text, std::string_view padding = kSpaces) {
   text = text.substr(0, text.find_last_not_of(padding) + 1);
   return text.substr(std::min(text.find_first_not_of(padding), text.size()));

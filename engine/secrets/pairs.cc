@@ -75,6 +75,25 @@ bool is_secret_option(std::string_view name, std::string_view value) {
   return name == "-p" && is_opaque(value) && !is_path(value);
 }
 
+// The password of "user:password@host", or a token in the user's place.
+void find_url_credentials(std::string_view text, Findings& found) {
+  if (text.find('@') == kNowhere) return;
+  for (std::size_t at = 0;; at += 2) {
+    const std::string_view authority = text.substr(at, text.find_first_of("/ \r\n", at) - at);
+    const std::size_t colon = authority.find(':');
+    const std::size_t sign = authority.rfind('@');
+    const std::string_view user = authority.substr(0, std::min(colon, sign));
+    if (sign != kNowhere && (at > 0 || !is_listed(user, " acct mailto sip sips xmpp "))) {
+      if (at > 0 && is_opaque(user)) found.push_back({user, "a token"});
+      if (colon != kNowhere && colon + 1 < sign &&
+          !authority.substr(colon + 1).starts_with(kMask)) {
+        found.push_back({authority.substr(colon + 1, sign - colon - 1), "password"});
+      }
+    }
+    if (at = text.find("//", at); at == kNowhere) return;
+  }
+}
+
 Findings find_plain(const Names& names, std::string_view text) {
   Findings found;
   find_tokens(text, found);
@@ -132,24 +151,6 @@ void for_each_pair(std::string_view text, const PairVisit& visit) {
       if (value.starts_with('-') || (name[0] != '-' && !is_opaque(value))) continue;
     }
     if (!name.empty() && !value.empty()) visit(name, separator, value);
-  }
-}
-
-void find_url_credentials(std::string_view text, Findings& found) {
-  if (text.find('@') == kNowhere) return;
-  for (std::size_t at = 0;; at += 2) {
-    const std::string_view authority = text.substr(at, text.find_first_of("/ \r\n", at) - at);
-    const std::size_t colon = authority.find(':');
-    const std::size_t sign = authority.rfind('@');
-    const std::string_view user = authority.substr(0, std::min(colon, sign));
-    if (sign != kNowhere && (at > 0 || !is_listed(user, " acct mailto sip sips xmpp "))) {
-      if (at > 0 && is_opaque(user)) found.push_back({user, "a token"});
-      if (colon != kNowhere && colon + 1 < sign &&
-          !authority.substr(colon + 1).starts_with(kMask)) {
-        found.push_back({authority.substr(colon + 1, sign - colon - 1), "password"});
-      }
-    }
-    if (at = text.find("//", at); at == kNowhere) return;
   }
 }
 

@@ -29,9 +29,6 @@ using PairVisit =
     std::function<void(std::string_view name, char separator, std::string_view value)>;
 void for_each_pair(std::string_view text, const PairVisit& visit);
 
-// The password of "user:password@host", or a token in the user's place.
-void find_url_credentials(std::string_view text, Findings& found);
-
 // All that is secret in a text: by form, in a URL or in a pair.
 Findings find_secrets(const Names& names, std::string_view text);
 

@@ -1,7 +1,5 @@
 #include "engine/store/damage.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <array>
 

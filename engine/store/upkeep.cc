@@ -27,8 +27,13 @@ constexpr std::size_t kContextsNamed = 8;
 
 std::string in_quotes(const std::string& text) { return "'" + printable(text) + "'"; }
 
-void throw_if_newer(const std::string& path, const pools::LogReport& report) {
-  if (report.newer_version != 0) throw UsageError(refusal_of(path, report.newer_version));
+// Throws UsageError if the log is from a newer release.
+pools::LogReport scan(const File& log, std::size_t offset,
+                      const std::function<void(const pools::Record&)>& visit) {
+  const pools::LogReport report = read_in_parts(
+      log, offset, [&](std::string_view part) { return pools::scan_log(part, visit); });
+  if (report.newer_version != 0) throw UsageError(refusal_of(log.path(), report.newer_version));
+  return report;
 }
 
 class Rewrite {
@@ -77,9 +82,7 @@ std::optional<pools::LogReport> Rewrite::read(const std::string& path) {
   const auto sift = [&](const pools::Record& record) {
     if (!forgets(record) && !needed_.add(record)) ++senseless;
   };
-  pools::LogReport report =
-      read_in_parts(file, 0, [&](std::string_view part) { return pools::scan_log(part, sift); });
-  throw_if_newer(path, report);
+  pools::LogReport report = scan(file, 0, sift);
   if (is_foreign(path, report)) {
     warn(path + " holds no records, and was left alone.");
     return std::nullopt;
@@ -145,10 +148,7 @@ void Rewrite::retire(const OldLog& log) {
     report_.bytes_read += record.bytes.size();
     if (!forgets(record)) keep(record.bytes, late);
   };
-  const pools::LogReport rest =
-      read_in_parts(file, log.report.consumed,
-                    [&](std::string_view part) { return pools::scan_log(part, save); });
-  throw_if_newer(log.path, rest);
+  scan(file, log.report.consumed, save);
   set_aside(file, log.report.damaged > 0 ? 0 : log.report.consumed);
   late.publish(std::string(kCompactPrefix), kLogSuffix);
   remove_file(log.path);

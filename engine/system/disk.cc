@@ -144,8 +144,7 @@ Listing list(const std::string& folder) {
                                .is_folder = entry->is_directory(counts_as_file)});
   }
   if (error) listing.error = error.message();
-  std::sort(listing.entries.begin(), listing.entries.end(),
-            [](const Entry& a, const Entry& b) { return a.name < b.name; });
+  std::ranges::sort(listing.entries, {}, &Entry::name);
   return listing;
 }
 
