@@ -20,9 +20,9 @@ struct FileKeys {
   std::vector<pools::LineKey> unstamped;  // Beside `lines`: their keys in logs without stamps.
 };
 
-// These two take an absolute path, and the caller holds the state's mutex.
+// The path is absolute.
 FileKeys file_keys(Analysis& analysis, const std::string& file);
-// Ascending: the first line of each statement or clause. Call State::read_logs() first.
+// Ascending: the first line of each statement or clause.
 std::vector<std::uint32_t> executed_lines(Analysis& analysis, const FileKeys& file,
                                           std::string_view context);
 

@@ -5,6 +5,7 @@
 
 #include "cfg/identity.h"
 #include "cfg/layout.h"
+#include "extractor/walk.h"
 #include "features/inspection/highlight.h"
 #include "value/printable.h"
 
@@ -43,7 +44,7 @@ class Artist {
         exits_[edge.from].push_back(edge.to);
       }
     }
-    label(graph_.scope().body);
+    ir::each_statement(graph_.scope().body, [&](const ir::Stmt& statement) { label(statement); });
     drawing_ = {graph_.scope().index, graph_.scope().qualified};
     add_nodes();
     add_arrows();
@@ -80,35 +81,19 @@ class Artist {
     if (statement.as<ir::Assert>() == nullptr) labels_[vertex] = text_of(statement.span);
   }
 
-  void label(const ir::Block& block) {
-    for (const ir::Stmt* statement : block) {
-      const Vertex vertex = *graph_.vertex_of(statement->id);
-      const auto* bare = statement->as<ir::Evaluate>();
-      if (const auto* choice = statement->as<ir::If>()) {
-        for (const ir::Arm& arm : choice->arms) label(arm.body);
-        label(choice->orelse);
-      } else if (const auto* loop = statement->as<ir::While>()) {
-        label(loop->body);
-        label(loop->orelse);
-      } else if (const auto* each = statement->as<ir::For>()) {
-        label(each->body);
-        label(each->orelse);
-      } else if (const auto* attempt = statement->as<ir::Try>()) {
-        label(attempt->body);
-        for (const ir::Handler& handler : attempt->handlers) label(handler.body);
-        label(attempt->orelse);
-        label(attempt->finally);
-      } else if (const auto* with = statement->as<ir::With>()) {
-        labels_[vertex] = first_line(statement->span);
-        label(with->body);
-      } else if (const auto* match = statement->as<ir::Match>()) {
-        labels_[vertex] = "match " + text_of(match->subject->span);
-        for (const ir::Case& arm : match->cases) label(arm.body);
-      } else if (statement->as<ir::Define>() != nullptr) {
-        labels_[vertex] = first_line(statement->span);
-      } else if (bare == nullptr || bare->value->as<ir::Constant>() == nullptr) {
-        label_simple(*statement, vertex);
-      }
+  void label(const ir::Stmt& statement) {
+    // These show only as their branches and their blocks.
+    if (statement.as<ir::If>() || statement.as<ir::While>() || statement.as<ir::For>() ||
+        statement.as<ir::Try>())
+      return;
+    const Vertex vertex = *graph_.vertex_of(statement.id);
+    const auto* bare = statement.as<ir::Evaluate>();
+    if (statement.as<ir::With>() || statement.as<ir::Define>()) {
+      labels_[vertex] = first_line(statement.span);
+    } else if (const auto* match = statement.as<ir::Match>()) {
+      labels_[vertex] = "match " + text_of(match->subject->span);
+    } else if (bare == nullptr || bare->value->as<ir::Constant>() == nullptr) {
+      label_simple(statement, vertex);
     }
   }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <span>
 
 #include "evaluator/objects.h"
 #include "value/characters.h"
@@ -34,22 +33,6 @@ Value sendable_text(std::string_view part, Text text) {
   return Value::str(std::move(text));
 }
 
-Value replaced(const Value& present, std::span<const Value> field, const Value& value) {
-  if (field.empty()) return value;
-  if (field.front().is(Kind::kStr)) {
-    Value copy = present.is(Kind::kDict) ? shallow_copy(present) : Value::dict();
-    const Value* inner = copy.table().find(field.front());
-    copy.table().set(field.front(),
-                     replaced(inner != nullptr ? *inner : Value(), field.subspan(1), value));
-    return copy;
-  }
-  const std::optional<Value> item = value_at(present, {field.front()});
-  if (!item) return present;
-  Value copy = shallow_copy(present);
-  library::call("setitem", {copy, field.front(), replaced(*item, field.subspan(1), value)});
-  return copy;
-}
-
 }  // namespace
 
 std::string name_of(const Field& field) {
@@ -78,8 +61,20 @@ std::optional<Value> value_at(const Value& request, const Field& field) {
   return value;
 }
 
-Value with_value(const Value& request, const Field& field, const Value& value) {
-  return replaced(request, field, value);
+Value with_value(const Value& request, std::span<const Value> field, const Value& value) {
+  if (field.empty()) return value;
+  if (field.front().is(Kind::kStr)) {
+    Value copy = request.is(Kind::kDict) ? shallow_copy(request) : Value::dict();
+    const Value* inner = copy.table().find(field.front());
+    copy.table().set(field.front(),
+                     with_value(inner != nullptr ? *inner : Value(), field.subspan(1), value));
+    return copy;
+  }
+  const std::optional<Value> item = value_at(request, {field.front()});
+  if (!item) return request;
+  Value copy = shallow_copy(request);
+  library::call("setitem", {copy, field.front(), with_value(*item, field.subspan(1), value)});
+  return copy;
 }
 
 Value overlaid(const Value& base, const Value& over) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,7 +24,7 @@ std::string name_of(const Field& field);  // "body.items[0].sku".
 const Value* member(const Value& dict, std::string_view key);
 std::optional<Value> value_at(const Value& request, const Field& field);
 // These two change neither argument. `over` wins, and its containers are filled in.
-Value with_value(const Value& request, const Field& field, const Value& value);
+Value with_value(const Value& request, std::span<const Value> field, const Value& value);
 Value overlaid(const Value& base, const Value& over);
 
 // The nearest value that JSON can hold, without marks.

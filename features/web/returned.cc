@@ -11,8 +11,8 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr std::size_t kExchanges =
-    16;                              // Of one operation, beside the last of each planned request.
+// Of one operation, beside the last of each planned request.
+constexpr std::size_t kExchanges = 16;
 constexpr std::size_t kValues = 64;  // Of one exchange.
 constexpr std::size_t kSources = 4'096;
 constexpr std::size_t kRemembered = 20'000;

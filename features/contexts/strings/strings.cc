@@ -123,8 +123,6 @@ Result Lines::State::within(const syntax::Line& line, ir::Span row) {
 }
 
 Lines::Lines(std::string_view bytes) : state_(std::make_unique<State>(bytes)) {}
-Lines::Lines(Lines&&) noexcept = default;
-Lines& Lines::operator=(Lines&&) noexcept = default;
 Lines::~Lines() = default;
 
 Result Lines::at(std::int64_t line) {

@@ -37,8 +37,6 @@ Result of_statement(std::string_view source);
 class Lines {
  public:
   explicit Lines(std::string_view bytes);  // In any encoding that they declare.
-  Lines(Lines&&) noexcept;
-  Lines& operator=(Lines&&) noexcept;
   ~Lines();
 
   // Counting from 1. A statement's first line stands for all of it, but not for its indented

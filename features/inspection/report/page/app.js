@@ -84,22 +84,14 @@ function followTheme() {
 
 const filter = (changes) => go({ ...route, ...changes }, { replace: true });
 
-fill(
-  byId("search"),
-  {
-    input: ({ target }) => go({ query: target.value.trim() }, { replace: route.query !== "" }),
-  },
-  [],
-);
-fill(
-  byId("context"),
-  {
-    focus: listAllContexts,
-    pointerdown: listAllContexts,
-    change: ({ target }) => filter({ context: target.value === "" ? null : Number(target.value) }),
-  },
-  [],
-);
+fill(byId("search"), {
+  input: ({ target }) => go({ query: target.value.trim() }, { replace: route.query !== "" }),
+});
+fill(byId("context"), {
+  focus: listAllContexts,
+  pointerdown: listAllContexts,
+  change: ({ target }) => filter({ context: target.value === "" ? null : Number(target.value) }),
+});
 byId("context").hidden = !report.contexts.some(Boolean);
 byId("uncovered").addEventListener("change", ({ target }) => filter({ uncovered: target.checked }));
 byId("theme").addEventListener("click", toggleTheme);

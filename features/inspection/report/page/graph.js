@@ -111,7 +111,7 @@ function graphSection(branch) {
   const element = html("section.drawing", {}, html("h3", {}, "Graph", note, zoom), frame);
   function reveal() {
     const scale = Math.max(Math.min(1, (frame.clientWidth - 20) / width), SMALLEST_SCALE);
-    fill(drawing, { width: Math.floor(width * scale), height: Math.floor(height * scale) }, []);
+    fill(drawing, { width: Math.floor(width * scale), height: Math.floor(height * scale) });
     const own = boxes.find((box) => box.branch === branch);
     frame.scrollTo(own.x * scale - frame.clientWidth / 2, own.y * scale - frame.clientHeight / 3);
   }

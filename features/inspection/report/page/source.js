@@ -88,7 +88,7 @@ class SourceView {
       }
       (link ?? text).append(pieceNode(piece));
       if (branch && this.lastPieces[branch.index] === piece) {
-        fill(link, { "data-badge": badgeOf(branch) }, []);
+        fill(link, { "data-badge": badgeOf(branch) });
       }
     }
     const { taken, possible } = tally(this.starting.get(line) ?? []);

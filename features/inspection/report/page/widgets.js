@@ -2,7 +2,7 @@
 
 const byId = (id) => document.getElementById(id);
 
-function fill(node, attributes, children) {
+function fill(node, attributes, children = []) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
     else if (value !== null) node.setAttribute(name, value);
