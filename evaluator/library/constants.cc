@@ -1,11 +1,12 @@
-#include "evaluator/library/constants.h"
-
+// The constants of the standard modules that the library itself models.
 #include <bit>
 #include <cerrno>
 #include <limits>
 #include <numbers>
 
+#include "evaluator/library/library.h"
 #include "evaluator/library/words.h"
+#include "value/regex/tree.h"
 #include "value/utf8.h"
 
 namespace branchseed::library {
@@ -31,7 +32,7 @@ constexpr Constant<std::int64_t> kIntegers[] = {
     {"sys.float_info.min_exp", Float::min_exponent},
     {"sys.float_info.max_10_exp", Float::max_exponent10},
     {"sys.float_info.min_10_exp", Float::min_exponent10},
-    {"io.SEEK_SET os.SEEK_SET logging.NOTSET csv.QUOTE_MINIMAL", 0},
+    {"io.SEEK_SET os.SEEK_SET logging.NOTSET csv.QUOTE_MINIMAL re.NOFLAG", 0},
     {"io.SEEK_CUR os.SEEK_CUR datetime.MINYEAR csv.QUOTE_ALL", 1},
     {"io.SEEK_END os.SEEK_END csv.QUOTE_NONNUMERIC", 2},
     {"csv.QUOTE_NONE", 3},
@@ -42,6 +43,13 @@ constexpr Constant<std::int64_t> kIntegers[] = {
     {"logging.ERROR", 40},
     {"logging.CRITICAL logging.FATAL", 50},
     {"zlib.MAX_WBITS", 15},
+    {"re.IGNORECASE re.I", regex::kIgnoreCase},
+    {"re.LOCALE re.L", regex::kLocale},
+    {"re.MULTILINE re.M", regex::kMultiline},
+    {"re.DOTALL re.S", regex::kDotAll},
+    {"re.UNICODE re.U", regex::kUnicode},
+    {"re.VERBOSE re.X", regex::kVerbose},
+    {"re.ASCII re.A", regex::kAscii},
     BRANCHSEED_ERRNO(EACCES),
     BRANCHSEED_ERRNO(EAGAIN),
     BRANCHSEED_ERRNO(EBADF),
@@ -122,7 +130,7 @@ const T* look_up(const Constant<T> (&table)[N], std::string_view name) {
 
 }  // namespace
 
-std::optional<Value> standard_constant(std::string_view dotted_name) {
+std::optional<Value> constant(std::string_view dotted_name) {
   if (const auto* number = look_up(kIntegers, dotted_name)) return Value::integer(*number);
   if (const auto* number = look_up(kFloats, dotted_name)) return Value::real(*number);
   if (const auto* text = look_up(kStrings, dotted_name)) return Value::str(*text);

@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "evaluator/library/arguments.h"
-#include "value/equality.h"
 
 namespace branchseed::library {
 namespace {
@@ -48,11 +47,6 @@ bool untouched_at(const Value& a, const Value& b, std::size_t at) {
   const auto& ours = a.table().entries()[at];
   const auto& theirs = b.table().entries()[at];
   return untouched(ours.first, theirs.first) && untouched(ours.second, theirs.second);
-}
-
-std::size_t line_end(const Text& content, std::size_t from) {
-  const std::size_t newline = content.find('\n', from);
-  return newline == Text::npos ? content.size() : newline + 1;
 }
 
 }  // namespace
@@ -231,7 +225,7 @@ std::optional<Object::Construction> Stream::construction() const {
 std::optional<Value> Stream::next() {
   const std::size_t from = tell();
   if (from >= content.size()) return std::nullopt;
-  position = line_end(content, from);
+  position = std::min(content.find('\n', from), content.size() - 1) + 1;
   return Value::text(kind, content.substr(from, *position - from));
 }
 

@@ -8,7 +8,6 @@
 #include "evaluator/library/arithmetic.h"
 #include "evaluator/library/comparison.h"
 #include "evaluator/library/formatting.h"
-#include "evaluator/library/objects.h"
 #include "evaluator/library/registry.h"
 
 namespace branchseed::library {
@@ -22,7 +21,6 @@ using Operator = Value (*)(const Value&, const Value&);
 
 bool numbers(const Value& a, const Value& b) { return a.is_number() && b.is_number(); }
 bool ints(const Value& a, const Value& b) { return a.is_integral() && b.is_integral(); }
-bool repeatable(const Value& value) { return value.is_text() || value.is_sequence(); }
 bool growable(const Value& value) { return value.is(Kind::kList) || value.is(Kind::kByteArray); }
 
 template <class Operation>
@@ -217,7 +215,7 @@ Value add(const Value& a, const Value& b) {
 Value multiply(const Value& a, const Value& b) {
   if (a.is_text()) return Value::text(a.kind(), repeated(a.text(), size_argument(b)));
   if (a.is_sequence()) return Value::collection(a.kind(), repeated(a.items(), size_argument(b)));
-  return repeatable(b) ? multiply(b, a) : calculate<std::multiplies<>>(a, b);
+  return b.is_text() || b.is_sequence() ? multiply(b, a) : calculate<std::multiplies<>>(a, b);
 }
 
 }  // namespace branchseed::library

@@ -1,11 +1,12 @@
-#include "evaluator/library/regex_primitives.h"
-
+// The `re` module.
 #include <algorithm>
 #include <variant>
 
 #include "evaluator/library/arguments.h"
 #include "evaluator/library/regex_objects.h"
+#include "evaluator/library/registry.h"
 #include "value/capacity.h"
+#include "value/characters.h"
 
 namespace branchseed::regex {
 namespace {
@@ -143,9 +144,8 @@ Value split(const Arguments& arguments) {
 // A replacement, as characters and references to groups.
 using Piece = std::variant<char32_t, std::size_t>;
 
-bool all_digits(TextView text, char32_t highest = '9') {
-  return !text.empty() &&
-         std::ranges::all_of(text, [&](char32_t c) { return c >= '0' && c <= highest; });
+bool all_digits(TextView text) {
+  return !text.empty() && std::ranges::all_of(text, ascii::is_digit);
 }
 
 std::size_t referenced_group(const Tree& tree, TextView name) {
@@ -181,8 +181,7 @@ Piece escaped_piece(const Tree& tree, TextView& rest) {
     take(1);
     return U"\a\b\f\n\r\t\v\\"[at];
   }
-  const char32_t lower = rest.front() | 0x20U;
-  if (lower >= 'a' && lower <= 'z') throw Raised{"re.error", "bad escape"};
+  if (ascii::is_alpha(rest.front())) throw Raised{"re.error", "bad escape"};
   return U'\\';
 }
 
@@ -243,7 +242,7 @@ Value escape(const Arguments& arguments) {
   if (!text.is_text()) throw Raised{"TypeError", "expected a string or bytes"};
   Text out;
   for (const char32_t c : text.text()) {
-    if (TextView(U"()[]{}?*+-|^$\\.&~# \t\n\r\v\f").find(c) != TextView::npos) out += '\\';
+    if (is_one_of(c, U"()[]{}?*+-|^$\\.&~# \t\n\r\v\f")) out += '\\';
     out += c;
   }
   return Value::text(text.is(Kind::kStr) ? Kind::kStr : Kind::kBytes, std::move(out));
@@ -357,28 +356,12 @@ constexpr library::Primitive kPrimitives[] = {
     {"re.Match.endpos", [](const Arguments& a) { return number(asked(a).endpos); }, Use::kProperty},
 };
 
-struct Flag {
-  std::string_view name;
-  std::string_view abbreviation;
-  std::uint32_t value;
-};
-
-constexpr Flag kFlags[] = {
-    {"re.IGNORECASE", "re.I", kIgnoreCase}, {"re.LOCALE", "re.L", kLocale},
-    {"re.MULTILINE", "re.M", kMultiline},   {"re.DOTALL", "re.S", kDotAll},
-    {"re.UNICODE", "re.U", kUnicode},       {"re.VERBOSE", "re.X", kVerbose},
-    {"re.ASCII", "re.A", kAscii},           {"re.NOFLAG", "re.NOFLAG", 0},
-};
-
 }  // namespace
 
-std::span<const library::Primitive> primitives() { return kPrimitives; }
-
-std::optional<Value> constant(std::string_view dotted_name) {
-  for (const Flag& flag : kFlags) {
-    if (dotted_name == flag.name || dotted_name == flag.abbreviation) return number(flag.value);
-  }
-  return std::nullopt;
-}
-
 }  // namespace branchseed::regex
+
+namespace branchseed::library {
+
+Primitives regex_primitives() { return regex::kPrimitives; }
+
+}  // namespace branchseed::library

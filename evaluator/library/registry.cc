@@ -3,8 +3,6 @@
 #include <unordered_map>
 
 #include "evaluator/library/arguments.h"
-#include "evaluator/library/constants.h"
-#include "evaluator/library/regex_primitives.h"
 
 namespace branchseed::library {
 namespace {
@@ -21,7 +19,7 @@ const Index& index() {
           operator_primitives(),    packing_primitives(),        path_primitives(),
           sequence_primitives(),    stream_primitives(),         subscript_primitives(),
           table_primitives(),       text_character_primitives(), text_module_primitives(),
-          text_search_primitives(), unicode_data_primitives(),   regex::primitives()}) {
+          text_search_primitives(), unicode_data_primitives(),   regex_primitives()}) {
       for (const Primitive& primitive : table) by_name.emplace(primitive.name, &primitive);
     }
     return by_name;
@@ -46,11 +44,6 @@ std::vector<const Primitive*> all_primitives() {
   std::vector<const Primitive*> all;
   for (const auto& entry : index()) all.push_back(entry.second);
   return all;
-}
-
-std::optional<Value> constant(std::string_view dotted_name) {
-  if (auto flag = regex::constant(dotted_name)) return flag;
-  return standard_constant(dotted_name);
 }
 
 }  // namespace branchseed::library

@@ -22,6 +22,7 @@ Primitives number_primitives();
 Primitives operator_primitives();
 Primitives packing_primitives();
 Primitives path_primitives();
+Primitives regex_primitives();
 Primitives sequence_primitives();
 Primitives stream_primitives();
 Primitives subscript_primitives();

@@ -11,17 +11,13 @@
 namespace branchseed::library {
 namespace {
 
-std::size_t length(const Value& self) {
-  return self.is_text() ? self.text().size() : self.items().size();
-}
-
 std::int64_t clamped(std::int64_t at, const Value& self) {
-  const auto size = static_cast<std::int64_t>(length(self));
+  const auto size = static_cast<std::int64_t>(length_of(self));
   return std::clamp<std::int64_t>(at < 0 ? at + size : at, 0, size);
 }
 
 void insert_at(const Value& self, std::int64_t at, const Value& item) {
-  check_length(length(self) + 1);
+  check_length(length_of(self) + 1);
   if (self.is_text()) {
     self.mutable_text().insert(static_cast<std::size_t>(at), 1, byte_argument(item));
   } else {
@@ -49,7 +45,7 @@ std::size_t position(const std::vector<Value>& items, const Value& item, std::in
 }
 
 Value append(const Value& self, const Value& item) {
-  insert_at(self, static_cast<std::int64_t>(length(self)), item);
+  insert_at(self, static_cast<std::int64_t>(length_of(self)), item);
   return Value::none();
 }
 
@@ -67,7 +63,7 @@ Value extend_method(const Value& self, const Value& iterable) {
 Value pop(const Arguments& arguments) {
   const auto [self, at] = positional<1, 2>(arguments);
   const Value index = Value::integer(at.known() ? size_argument(at) : -1);
-  return take_at(self, index_argument(index, length(self)));
+  return take_at(self, index_argument(index, length_of(self)));
 }
 
 Value remove(const Value& self, const Value& item) {
@@ -198,12 +194,12 @@ Text to_bytes(const Value& source) {
 void extend(const Value& list, const Value& iterable) {
   if (list.is_text()) {
     const Text bytes = to_bytes(iterable);
-    check_length(length(list) + bytes.size());
+    check_length(length_of(list) + bytes.size());
     list.mutable_text() += bytes;
     return;
   }
   const std::vector<Value> items = consume(iterable);
-  check_length(length(list) + items.size());
+  check_length(length_of(list) + items.size());
   const bool unordered = is_unordered(iterable);
   for (const Value& item : items) list.items().push_back(guessed(item, unordered));
 }

@@ -8,10 +8,6 @@
 namespace branchseed::library {
 namespace {
 
-const Text& data_argument(Kind kind, const Value& data) {
-  return kind == Kind::kStr ? str_argument(data) : bytes_argument(data);
-}
-
 // A negative limit is none.
 std::size_t limit_argument(const Value& limit) {
   return given(limit) ? static_cast<std::size_t>(size_argument(limit)) : Text::npos;
@@ -62,7 +58,7 @@ Value read_lines(Stream& stream, const Arguments& arguments) {
 Value write(Stream& stream, const Arguments& arguments) {
   const auto [data] = positional<1>(arguments);
   if (stream.kind == Kind::kBytes) stream.check_open();
-  const Text& text = data_argument(stream.kind, data);
+  const Text& text = stream.kind == Kind::kStr ? str_argument(data) : bytes_argument(data);
   const std::size_t from = stream.tell();
   if (text.empty()) return size_value(0);
   check_length(from + text.size());

@@ -1,6 +1,4 @@
 // Reading, writing and deleting items and slices, and unpacking.
-#include <algorithm>
-
 #include "evaluator/library/arguments.h"
 #include "evaluator/library/objects.h"
 #include "evaluator/library/operators.h"

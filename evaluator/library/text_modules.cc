@@ -3,7 +3,6 @@
 
 #include "evaluator/library/arguments.h"
 #include "evaluator/library/codecs.h"
-#include "evaluator/library/constants.h"
 #include "evaluator/library/registry.h"
 #include "evaluator/library/words.h"
 #include "value/characters.h"

@@ -7,6 +7,11 @@
 
 namespace branchseed::library {
 
+inline constexpr std::string_view kKeywords =
+    "False None True and as assert async await break class continue def del elif else except "
+    "finally for from global if import in is lambda nonlocal not or pass raise return try while "
+    "with yield";
+
 inline std::vector<std::string_view> words(std::string_view list) {
   std::vector<std::string_view> all;
   while (!list.empty()) {
