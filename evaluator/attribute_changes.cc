@@ -4,6 +4,7 @@
 #include "evaluator/attributes.h"
 #include "evaluator/calls.h"
 #include "evaluator/classes.h"
+#include "evaluator/instances.h"
 #include "evaluator/layout.h"
 #include "evaluator/unsettling.h"
 
@@ -35,8 +36,7 @@ bool set_through_descriptor(Interpreter& vm, const Value& object, const Value& a
   }
   if (attribute.as<TupleField>() != nullptr) vm.raise("AttributeError", "the field is read-only");
   if (call_special(vm, attribute, value ? "__set__" : "__delete__", arguments)) return true;
-  const auto* custom = attribute.as<Instance>();
-  if (custom != nullptr && custom->find_method(value ? "__delete__" : "__set__") != nullptr) {
+  if (method_of(attribute, value ? "__delete__" : "__set__") != nullptr) {
     vm.raise("AttributeError", "the descriptor allows only the other change");
   }
   return false;
@@ -44,8 +44,7 @@ bool set_through_descriptor(Interpreter& vm, const Value& object, const Value& a
 
 // Raises unless the instance has room for the attribute.
 void check_room(Interpreter& vm, const Value& object, const std::string& name) {
-  const auto* instance = object.as<Instance>();
-  const Class* type = instance != nullptr ? instance->project_class() : nullptr;
+  const Class* type = project_class_of(object);
   if (type == nullptr) return;
   if (type->is_enum && (name == "name" || name == "value")) vm.doubt();
   const library::Primitive* inherited =
@@ -68,7 +67,7 @@ void set_plain_attribute(Interpreter& vm, const Value& object, const std::string
                          std::optional<Value> value) {
   if (value) value->guess |= vm.is_tainted;
   const auto* instance = object.as<Instance>();
-  if (const Value* shared = instance != nullptr ? instance->find_method(name) : nullptr) {
+  if (const Value* shared = method_of(object, name)) {
     if (is_foreign(*shared)) vm.doubt();
     if (set_through_descriptor(vm, object, Value(*shared), value)) return;
   }
@@ -115,13 +114,12 @@ void set_plain_attribute(Interpreter& vm, const Value& object, const std::string
 
 void set_attribute(Interpreter& vm, const Value& object, const std::string& name,
                    std::optional<Value> value) {
-  if (const auto* instance = object.as<Instance>()) {
+  if (const Class* type = project_class_of(object)) {
     std::vector<Value> arguments{text(name)};
     if (value) arguments.push_back(*value);
     if (call_special(vm, object, value ? "__setattr__" : "__delattr__", arguments)) return;
-    const Class* type = instance->project_class();
-    if (type != nullptr && type->is_open) vm.doubt();
-    if (type != nullptr && type->is_frozen) {
+    if (type->is_open) vm.doubt();
+    if (type->is_frozen) {
       // A plain subclass may set what is no field.
       if (std::ranges::count(type->fields, name, &Field::name) == 0 &&
           type->attributes.find("__match_args__") == nullptr)

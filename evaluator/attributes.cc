@@ -8,6 +8,7 @@
 #include "evaluator/comparisons.h"
 #include "evaluator/enums.h"
 #include "evaluator/externals.h"
+#include "evaluator/instances.h"
 #include "evaluator/iteration.h"
 #include "evaluator/layout.h"
 #include "evaluator/operations.h"
@@ -211,10 +212,8 @@ bool is_data_descriptor(const Value& attribute) {
   if (const auto* descriptor = attribute.as<Descriptor>()) {
     return descriptor->role == Role::kProperty;
   }
-  const auto* instance = attribute.as<Instance>();
-  return instance != nullptr && instance->find_method("__get__") != nullptr &&
-         (instance->find_method("__set__") != nullptr ||
-          instance->find_method("__delete__") != nullptr);
+  return method_of(attribute, "__get__") &&
+         (method_of(attribute, "__set__") || method_of(attribute, "__delete__"));
 }
 
 Found instance_attribute(Interpreter& vm, const Value& object, const Instance& instance,
@@ -227,8 +226,7 @@ Found instance_attribute(Interpreter& vm, const Value& object, const Instance& i
   try {
     if (Found found = usual()) return found;
   } catch (const Thrown& thrown) {
-    const auto* error = thrown.exception.as<Instance>();
-    if (error == nullptr || !error->derives_from("AttributeError")) throw;
+    if (!is_a(thrown.exception, "AttributeError")) throw;
   }
   if (instance.is_input) {
     vm.choose(0, vm.derive(step::kHasAttribute, {object, text(name)}, Value::boolean(false)),
@@ -275,9 +273,8 @@ Found lookup(Interpreter& vm, const Value& object, const std::string& name) {
 }  // namespace
 
 bool is_foreign(const Value& attribute) {
-  if (const auto* instance = attribute.as<Instance>()) {
-    const Class* type = instance->project_class();
-    return type != nullptr && type->is_open && type->find("__get__") == nullptr;
+  if (const Class* type = project_class_of(attribute)) {
+    return type->is_open && type->find("__get__") == nullptr;
   }
   if (attribute.as<Function>() != nullptr || attribute.as<Descriptor>() != nullptr) {
     return attribute.guess;

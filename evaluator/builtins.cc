@@ -6,6 +6,7 @@
 #include "evaluator/calls.h"
 #include "evaluator/classes.h"
 #include "evaluator/externals.h"
+#include "evaluator/instances.h"
 #include "evaluator/intrinsics.h"
 #include "evaluator/iteration.h"
 #include "evaluator/layout.h"
@@ -19,25 +20,23 @@ namespace {
 using Pair = std::pair<std::string_view, std::string_view>;
 
 // The special method that a function asks an instance for.
-constexpr auto kHooks = std::to_array<Pair>({
+struct Hook {
+  std::string_view function;
+  std::string_view method;
+  Kind result = Kind::kUnknown;  // Where Python checks what it returns.
+};
+
+constexpr auto kHooks = std::to_array<Hook>({
     {"abs", "__abs__"},
-    {"bytes", "__bytes__"},
+    {"bytes", "__bytes__", Kind::kBytes},
     {"divmod", "__divmod__"},
-    {"float", "__float__"},
-    {"int", "__int__"},
+    {"float", "__float__", Kind::kFloat},
+    {"int", "__int__", Kind::kInt},
     {"len", "__len__"},
-    {"operator.index", "__index__"},
+    {"operator.index", "__index__", Kind::kInt},
     {"os.fspath", "__fspath__"},
     {"reversed", "__reversed__"},
     {"round", "__round__"},
-});
-
-// Python checks what these return.
-constexpr auto kResults = std::to_array<std::pair<std::string_view, Kind>>({
-    {"__bytes__", Kind::kBytes},
-    {"__float__", Kind::kFloat},
-    {"__index__", Kind::kInt},
-    {"__int__", Kind::kInt},
 });
 
 // The model that takes over where a primitive would have to run the project's code.
@@ -92,12 +91,6 @@ constexpr auto kConsumers = std::to_array<std::string_view>({
     "frozenset.union",
 });
 
-template <class Pairs>
-std::string_view lookup(const Pairs& pairs, std::string_view key) {
-  const auto* found = std::ranges::find(pairs, key, &Pair::first);
-  return found != pairs.end() ? found->second : std::string_view();
-}
-
 bool runs_code(const Value& value) {
   return value.is(Kind::kObject) &&
          (value.as<Instance>() != nullptr || value.as<Iterator>() != nullptr ||
@@ -135,15 +128,17 @@ Value call_primitive(Interpreter& vm, const library::Primitive& primitive,
     given[0] = collect(vm, given[0]);
   }
   const bool has_objects = std::ranges::any_of(given, runs_code);
-  if (const std::string_view hook = lookup(kHooks, primitive.name); has_objects && !hook.empty()) {
+  const auto* hook = std::ranges::find(kHooks, primitive.name, &Hook::function);
+  if (has_objects && hook != kHooks.end()) {
     const std::optional<Value> own =
-        hook == "__len__" ? length_by_method(vm, given[0])
-                          : call_special(vm, given[0], hook, {given.begin() + 1, given.end()});
-    const auto* kind = std::ranges::find(kResults, hook, &decltype(kResults)::value_type::first);
-    if (own && kind != kResults.end() && !unwrapped(*own).is(kind->second)) vm.doubt();
+        hook->method == "__len__"
+            ? length_by_method(vm, given[0])
+            : call_special(vm, given[0], hook->method, {given.begin() + 1, given.end()});
+    if (own && hook->result != Kind::kUnknown && !unwrapped(*own).is(hook->result)) vm.doubt();
     if (own) return *own;
   }
-  const std::string_view fallback = lookup(kFallbacks, primitive.name);
+  const auto* row = std::ranges::find(kFallbacks, primitive.name, &Pair::first);
+  const std::string_view fallback = row != kFallbacks.end() ? row->second : "";
   const auto use_model = [&] {
     return call(vm, vm.program.model(fallback).value_or(Value()), std::move(arguments));
   };
@@ -176,11 +171,7 @@ Value call_primitive(Interpreter& vm, const library::Primitive& primitive,
 
 Value print(Interpreter& vm, const CallArguments& arguments) {
   for (const Value& argument : arguments.positional) {
-    const auto* instance = argument.as<Instance>();
-    if (instance != nullptr &&
-        (instance->find_method("__str__") || instance->find_method("__repr__"))) {
-      str_of(vm, argument);
-    }
+    if (method_of(argument, "__str__") || method_of(argument, "__repr__")) str_of(vm, argument);
   }
   for (const auto& [name, value] : arguments.keywords) {
     const bool is_usual = name == "flush" || value.is(Kind::kNone) ||
@@ -227,12 +218,11 @@ std::optional<Value> call_inherited(Interpreter& vm, std::string_view name,
   if (given.front().is(Kind::kObject)) {
     if (method == "hash") return guessed(Value::integer(0));
     if (method == "repr" || method == "str") {
-      return guessed(Value::str(std::string_view("<object>")));
+      return guessed(Value::str("<object>"));
     }
     return std::nullopt;
   }
-  if (method == "getitem" && receiver.as<Instance>() != nullptr &&
-      receiver.as<Instance>()->find_method("__missing__") != nullptr && given.size() == 2 &&
+  if (method == "getitem" && method_of(receiver, "__missing__") != nullptr && given.size() == 2 &&
       !vm.choose(0, vm.apply("contains", given), false)) {
     return call_special(vm, receiver, "__missing__", {given[1]});
   }

@@ -7,6 +7,7 @@
 #include "evaluator/classes.h"
 #include "evaluator/expressions.h"
 #include "evaluator/generator.h"
+#include "evaluator/instances.h"
 #include "evaluator/models.h"
 #include "evaluator/records.h"
 #include "evaluator/statements.h"
@@ -17,7 +18,7 @@ namespace {
 
 using Role = ir::Parameter::Role;
 
-Value text(const std::string& name) { return Value::str(std::string_view(name)); }
+Value text(const std::string& name) { return Value::str(name); }
 
 Value call_function(Interpreter& vm, const Function& function, CallArguments arguments) {
   const ir::Scope& scope = *function.scope;
@@ -199,10 +200,9 @@ Value call(Interpreter& vm, const Value& callee, CallArguments arguments) {
 
 std::optional<Value> call_special(Interpreter& vm, const Value& object, std::string_view method,
                                   std::vector<Value> arguments) {
-  const auto* instance = object.as<Instance>();
-  const Value* found = instance != nullptr ? instance->find_method(method) : nullptr;
+  const Value* found = method_of(object, method);
   if (found == nullptr) return std::nullopt;
-  const Value bound = bind_attribute(vm, Value(*found), object, instance->type);
+  const Value bound = bind_attribute(vm, Value(*found), object, object.as<Instance>()->type);
   return guessed(call(vm, bound, {std::move(arguments)}), object.guess);
 }
 

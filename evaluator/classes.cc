@@ -7,6 +7,7 @@
 #include "evaluator/calls.h"
 #include "evaluator/enums.h"
 #include "evaluator/expressions.h"
+#include "evaluator/instances.h"
 #include "evaluator/layout.h"
 #include "evaluator/records.h"
 #include "evaluator/reflection.h"
@@ -119,7 +120,7 @@ bool may_be_abstract(const Class& type) {
 void run_hooks(Interpreter& vm, const Value& made, std::vector<library::Keyword> keywords) {
   const Class& type = *made.as<Class>();
   for (const auto& [name, attribute] : std::vector(type.attributes.entries())) {
-    call_special(vm, attribute, "__set_name__", {made, Value::str(std::string_view(name))});
+    call_special(vm, attribute, "__set_name__", {made, Value::str(name)});
   }
   if (const Value* hook = type.find("__init_subclass__", &type)) {
     const auto* wrapper = hook->as<Descriptor>();
@@ -288,7 +289,7 @@ Value instantiate(Interpreter& vm, const Value& type, CallArguments arguments) {
     made = allocate(vm, type, arguments);
   }
   auto* instance = made.as<Instance>();
-  const Class* actual = instance != nullptr ? instance->project_class() : nullptr;
+  const Class* actual = project_class_of(made);
   if (actual == nullptr || !actual->derives_from(own)) return made;
   if (const Value* initialiser = actual->find("__init__")) {
     const Value result = call(vm, bind_attribute(vm, Value(*initialiser), made, instance->type),

@@ -6,6 +6,7 @@
 
 #include "evaluator/calls.h"
 #include "evaluator/externals.h"
+#include "evaluator/instances.h"
 #include "evaluator/iteration.h"
 #include "evaluator/models.h"
 #include "evaluator/operations.h"
@@ -20,18 +21,10 @@ using Answer = std::optional<bool>;
 Value as_value(Answer answer) { return answer ? Value::boolean(*answer) : Value(); }
 
 CompareOp reflected(CompareOp op) {
-  switch (op) {
-    case CompareOp::kLt:
-      return CompareOp::kGt;
-    case CompareOp::kLe:
-      return CompareOp::kGe;
-    case CompareOp::kGt:
-      return CompareOp::kLt;
-    case CompareOp::kGe:
-      return CompareOp::kLe;
-    default:
-      return op;
-  }
+  using enum CompareOp;
+  if (op == kLt || op == kGt) return op == kLt ? kGt : kLt;
+  if (op == kLe || op == kGe) return op == kLe ? kGe : kLe;
+  return op;
 }
 
 double gap_between(const Value& left, const Value& right) {
@@ -58,11 +51,8 @@ Value identical(Interpreter& vm, const Value& left, const Value& right) {
     answer = left.kind() == right.kind() && left.identity() == right.identity();
   }
   // From Python 3.13, one object stands for every empty duration.
-  const auto is_duration = [](const Value& value) {
-    return value.as<Instance>() != nullptr &&
-           value.as<Instance>()->derives_from("datetime.timedelta");
-  };
-  const bool varies = answer == false && is_duration(left) && is_duration(right);
+  const bool varies =
+      answer == false && is_a(left, "datetime.timedelta") && is_a(right, "datetime.timedelta");
   return vm.derive("is", {left, right}, guessed(as_value(answer), varies));
 }
 
@@ -101,10 +91,9 @@ std::optional<Value> ask(Interpreter& vm, CompareOp op, const Value& self, const
   }
   if (result) return is_external(*result, "NotImplemented") ? std::nullopt : result;
   const Class* type = instance->project_class();
-  const auto* peer = other.as<Instance>();
-  if (type != nullptr && peer != nullptr && peer->project_class() == type &&
+  if (type != nullptr && project_class_of(other) == type &&
       (op == CompareOp::kEq ? type->compares_fields : type->orders_fields)) {
-    return compare(vm, op, compared_fields(*instance), compared_fields(*peer));
+    return compare(vm, op, compared_fields(*instance), compared_fields(*other.as<Instance>()));
   }
   return std::nullopt;
 }
@@ -120,9 +109,8 @@ bool is_bare_instance(const Value& value) {
 }
 
 bool is_of_subclass(const Value& one, const Value& other) {
-  if (one.as<Instance>() == nullptr || other.as<Instance>() == nullptr) return false;
-  const Class* derived = one.as<Instance>()->project_class();
-  const Class* base = other.as<Instance>()->project_class();
+  const Class* derived = project_class_of(one);
+  const Class* base = project_class_of(other);
   return derived != nullptr && base != nullptr && derived != base && derived->derives_from(*base);
 }
 

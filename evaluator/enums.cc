@@ -5,7 +5,7 @@
 #include "evaluator/attributes.h"
 #include "evaluator/calls.h"
 #include "evaluator/classes.h"
-#include "evaluator/operations.h"
+#include "evaluator/instances.h"
 
 namespace branchseed::evaluator {
 namespace {
@@ -24,7 +24,7 @@ const Value& value_of(const Value& member) {
 Value automatic(const Class& type, const std::string& name, Interpreter& vm) {
   if (type.find("_generate_next_value_") != nullptr) return {};
   if (type.derives_from("enum.StrEnum")) {
-    return vm.apply("str.lower", {Value::str(std::string_view(name))});
+    return vm.apply("str.lower", {Value::str(name)});
   }
   if (type.members.entries().empty()) return Value::integer(1);
   const bool is_flag = type.derives_from("enum.Flag") || type.derives_from("enum.IntFlag");
@@ -50,7 +50,7 @@ Value new_member(Interpreter& vm, const Value& type, const std::string& name, Va
   Instance& instance = *member.as<Instance>();
   if (const Value* chosen = instance.attributes.find("_value_")) value = *chosen;
   for (const char* attribute : {"name", "_name_"}) {
-    instance.attributes.set(attribute, Value::str(std::string_view(name)));
+    instance.attributes.set(attribute, Value::str(name));
   }
   for (const char* attribute : {"value", "_value_"}) instance.attributes.set(attribute, value);
   call_special(vm, member, "__init__", parts);
@@ -124,9 +124,7 @@ Value find_member(Interpreter& vm, const Value& type, CallArguments arguments) {
     return vm.opaque(all_values(std::move(arguments)));
   }
   const Value& given = arguments.positional[0];
-  if (const auto* instance = given.as<Instance>(); instance && instance->project_class() == &own) {
-    return given;
-  }
+  if (project_class_of(given) == &own) return given;
   const Value is_known = vm.apply("contains", {*by_value, given});
   if (!is_known.known() || is_known.as_bool()) {
     vm.choose(0, is_known, true);

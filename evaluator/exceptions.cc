@@ -113,7 +113,7 @@ Flow run_managed(Interpreter& vm, Frame& frame, const ir::With& node, std::size_
                                    manager.as<Iterator>() != nullptr)) {
       // Python 3.10 raises AttributeError instead.
       vm.fault({"TypeError", "not a context manager"}, step::kHasAttribute,
-               {guessed(manager), Value::str(std::string_view(name))});
+               {guessed(manager), Value::str(name)});
     }
     const Value callee = get_attribute(vm, manager, name);
     const Value result = call(vm, callee, {std::move(arguments)});

@@ -203,7 +203,6 @@ constexpr auto kHarmless = std::to_array<std::string_view>({
     "print",
     "sys.stderr.write",
     "sys.stdout.write",
-
     "warnings.warn",
 });
 
@@ -247,8 +246,8 @@ Value describe_external(const std::string& name) {
   if (name == "six.integer_types") return Value::tuple({make<External>("int")});
   if (name == "sys.version_info" || name == "sys.version") return version(name == "sys.version");
 #ifdef __linux__
-  if (name == "sys.platform") return Value::str(std::string_view("linux"));
-  if (name == "os.name") return Value::str(std::string_view("posix"));
+  if (name == "sys.platform") return Value::str("linux");
+  if (name == "os.name") return Value::str("posix");
 #endif
   if (std::optional<Value> constant = library::constant(name)) return *constant;
   return make<External>(name);

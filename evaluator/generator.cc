@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "evaluator/calls.h"
+#include "evaluator/instances.h"
 #include "extractor/walk.h"
 
 namespace branchseed::evaluator {
@@ -82,8 +83,7 @@ std::optional<Value> Generator::send(Interpreter& vm, Value value) {
   try {
     return resume();
   } catch (const Thrown& thrown) {
-    const auto* error = thrown.exception.as<Instance>();
-    if (error == nullptr || !error->derives_from("StopIteration")) throw;
+    if (!is_a(thrown.exception, "StopIteration")) throw;
   }
   vm.raise("RuntimeError", "generator raised StopIteration");
 }

@@ -371,7 +371,7 @@ Value Interpreter::recall(const Frame& frame, const ir::Expr& dotted, Value valu
 
 Value Interpreter::exception(std::string_view type, const std::string& message) {
   Value made = make<Instance>(program.external(type));
-  const Value text = guessed(Value::str(std::string_view(message)));
+  const Value text = guessed(Value::str(message));
   made.as<Instance>()->attributes.set("args", Value::tuple({text}));
   return made;
 }

@@ -9,6 +9,7 @@
 #include "evaluator/comparisons.h"
 #include "evaluator/enums.h"
 #include "evaluator/generator.h"
+#include "evaluator/instances.h"
 #include "evaluator/introspection.h"
 #include "evaluator/operations.h"
 #include "evaluator/records.h"
@@ -38,11 +39,6 @@ bool flag(const Args& in, std::string_view name, bool fallback) {
   return value && value->is(Kind::kBool) ? value->as_bool() : fallback;
 }
 
-bool is_a(const Thrown& thrown, std::string_view type) {
-  const auto* instance = thrown.exception.as<Instance>();
-  return instance != nullptr && instance->derives_from(type);
-}
-
 // The attribute's name in a call of getattr() or the like; nothing if it is unknown.
 std::optional<std::string> attribute_name(Interpreter& vm, const Args& in) {
   const Value name = unwrapped(in.positional[1]);
@@ -61,7 +57,7 @@ std::optional<Value> probe_attribute(Interpreter& vm, const Value& object,
   try {
     return find_attribute(vm, object, name);
   } catch (const Thrown& thrown) {
-    if (!is_a(thrown, "AttributeError")) throw;
+    if (!is_a(thrown.exception, "AttributeError")) throw;
   }
   return std::nullopt;
 }
@@ -69,7 +65,7 @@ std::optional<Value> probe_attribute(Interpreter& vm, const Value& object,
 Value vars_of(Interpreter& vm, Args& in) {
   if (std::optional<Value> found = find_attribute(vm, in.positional[0], "__dict__")) return *found;
   vm.fault({"TypeError", "it has no __dict__"}, step::kHasAttribute,
-           {in.positional[0], Value::str(std::string_view("__dict__"))});
+           {in.positional[0], Value::str("__dict__")});
 }
 
 Value presence(Interpreter& vm, const Args& in, const std::optional<Value>& found) {
@@ -135,7 +131,7 @@ Value next_item(Interpreter& vm, Args& in) {
                           : library::has_attribute(type_name(source), "__next__") == false;
   if (source.known() && (lacks_method || !source.is(Kind::kObject))) {
     vm.fault({"TypeError", "not an iterator"}, step::kHasAttribute,
-             {source, Value::str(std::string_view("__next__"))});
+             {source, Value::str("__next__")});
   }
   if (instance != nullptr && in.positional.size() == 1) {
     if (auto item = call_special(vm, source, "__next__", {})) return *item;
@@ -188,21 +184,16 @@ Value quantify(Interpreter& vm, Args& in) {
 }
 
 Value hash_of(Interpreter& vm, Args& in) {
-  const auto* instance = in.positional[0].as<Instance>();
-  if (instance != nullptr && instance->find_method("__hash__") == nullptr &&
-      instance->find_method("__eq__") != nullptr) {
-    vm.raise("TypeError", "not hashable");
-  }
-  if (auto own = call_special(vm, in.positional[0], "__hash__", {})) return *own;
-  std::vector<Value> arguments{Value::list({in.positional[0]})};
+  const Value& value = in.positional[0];
+  if (auto own = call_special(vm, value, "__hash__", {})) return *own;
+  if (method_of(value, "__eq__") != nullptr) vm.raise("TypeError", "not hashable");
+  std::vector<Value> arguments{Value::list({value})};
+  const Class* type = project_class_of(value);
   // Raises if it cannot be hashed.
-  if (!vm.attempt(*library::find("set"), arguments) && instance != nullptr) {
-    const Class* type = instance->project_class();
-    if (type != nullptr && type->compares_fields) {
-      if (!type->is_frozen) vm.doubt();
-      Args fields{{compared_fields(*instance)}};
-      return hash_of(vm, fields);
-    }
+  if (!vm.attempt(*library::find("set"), arguments) && type != nullptr && type->compares_fields) {
+    if (!type->is_frozen) vm.doubt();
+    Args fields{{compared_fields(*value.as<Instance>())}};
+    return hash_of(vm, fields);
   }
   return guessed(Value::integer(0));
 }
@@ -327,10 +318,7 @@ const Intrinsic kIntrinsics[] = {
     {"object.__getattribute__", 2, 2, get_plain_attr},
     {"object.__init_subclass__", 0, 1, BODY(Value::none())},
     {"super", 2, 2, BODY(make<Super>(a[0], a[1]))},
-    {"iter", 1, 1,
-     BODY(a[0].as<Instance>() != nullptr && a[0].as<Instance>()->find_method("__next__")
-              ? a[0]
-              : iterate(vm, a[0]))},
+    {"iter", 1, 1, BODY(method_of(a[0], "__next__") ? a[0] : iterate(vm, a[0]))},
     {"next", 1, 2, next_item},
     {"generator.__next__", 1, 1, next_item},
     {"generator.__iter__", 1, 1, BODY(a[0])},

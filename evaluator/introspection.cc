@@ -2,6 +2,8 @@
 
 #include <functional>
 
+#include "evaluator/instances.h"
+
 namespace branchseed::evaluator {
 namespace {
 
@@ -34,8 +36,8 @@ Value identity_of(const Value& value) {
 
 Value sort_of(const Value& value) {
   // The project's class may have the name of a standard one.
-  const Class* type = value.as<Instance>() != nullptr ? own_class(value) : nullptr;
-  if (type != nullptr && !type->module->is_model) return Value::str(std::string_view("<instance>"));
+  const Class* type = project_class_of(value);
+  if (type != nullptr && !type->module->is_model) return Value::str("<instance>");
   return Value::str(std::string_view(is_mystery(value) ? "" : type_name(value)));
 }
 
@@ -45,9 +47,8 @@ Value record_fields(Interpreter& vm, const Value& value) {
   std::vector<Value> fields;
   fields.reserve(type->fields.size());
   for (const Field& field : type->fields) {
-    fields.push_back(
-        Value::tuple({Value::str(std::string_view(field.name)), Value::boolean(field.in_init),
-                      Value::boolean(!field.init_only)}));
+    fields.push_back(Value::tuple(
+        {Value::str(field.name), Value::boolean(field.in_init), Value::boolean(!field.init_only)}));
   }
   return guessed(Value::list(std::move(fields)), type->is_open);
 }
@@ -65,7 +66,7 @@ Value names_of(Interpreter& vm, const Value& value) {
   }
   std::vector<Value> sorted;
   sorted.reserve(names.size());
-  for (const std::string& name : names) sorted.push_back(Value::str(std::string_view(name)));
+  for (const std::string& name : names) sorted.push_back(Value::str(name));
   return guessed(Value::list(std::move(sorted)));
 }
 

@@ -5,6 +5,7 @@
 #include "evaluator/calls.h"
 #include "evaluator/comparisons.h"
 #include "evaluator/enums.h"
+#include "evaluator/instances.h"
 #include "evaluator/library/objects.h"
 #include "evaluator/operations.h"
 
@@ -29,8 +30,7 @@ class Indexed final : public Iterator {
       vm.raise("RuntimeError", "changed size during iteration");
     }
     vm.refresh(sequence_);
-    const std::size_t length =
-        sequence_.is_text() ? sequence_.text().size() : sequence_.items().size();
+    const std::size_t length = length_of(sequence_);
     Value more = guessed(Value::boolean(at_ < length), sequence_.guess);
     if (sequence_.origin != nullptr) {
       if (length_.origin == nullptr || length_.origin->arguments[0].origin != sequence_.origin) {
@@ -126,8 +126,7 @@ class Protocol final : public Iterator {
       if (!item) vm.raise("TypeError", "not an iterator");
       return {std::move(item), Value::boolean(true)};
     } catch (const Thrown& thrown) {
-      const auto* error = thrown.exception.as<Instance>();
-      if (error == nullptr || !error->derives_from("StopIteration")) throw;
+      if (!is_a(thrown.exception, "StopIteration")) throw;
     }
     return end();
   }
@@ -192,11 +191,6 @@ Value listed_members(const Class& type) {
   return guessed(Value::list(std::move(members)), varies);
 }
 
-Value listed_table(const Value& iterable) {
-  const auto* view = iterable.as<library::DictView>();
-  return view != nullptr ? view->dict : iterable;
-}
-
 }  // namespace
 
 Pull Iterator::pull(Interpreter& vm) {
@@ -226,18 +220,14 @@ Value iterate(Interpreter& vm, const Value& iterable) {
   }
   if (is_mystery(iterable)) return make<Mysterious>(vm, iterable);
   if (const auto* source = iterable.as<library::Iterator>()) {
-    try {
-      const Value items = vm.derive("list", {iterable}, Value::list(source->elements()));
-      return make<Draining>(vm, iterable, iterate(vm, items));
-    } catch (const Unsupported&) {
-      return make<Mysterious>(vm, iterable);
-    } catch (const Raised&) {
-      return make<Mysterious>(vm, iterable);
-    }
+    const Value left = or_default([&] { return Value::list(source->elements()); });
+    if (!left.known()) return make<Mysterious>(vm, iterable);
+    return make<Draining>(vm, iterable, iterate(vm, vm.derive("list", {iterable}, left)));
   }
   const Value items = vm.apply("list", {iterable});
   if (!items.is_sequence()) return make<Mysterious>(vm, items);
-  return make<Indexed>(vm, items, listed_table(iterable));
+  const auto* view = iterable.as<library::DictView>();
+  return make<Indexed>(vm, items, view != nullptr ? view->dict : iterable);
 }
 
 std::optional<Value> advance(Interpreter& vm, const Value& iterator) {

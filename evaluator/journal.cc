@@ -37,12 +37,7 @@ Journal::~Journal() {
 }
 
 void Journal::save(const Value& container) {
-  const Kind kind = container.kind();
-  if (kind != Kind::kList && kind != Kind::kSet && kind != Kind::kDict &&
-      kind != Kind::kByteArray) {
-    return;
-  }
-  if (!containers_.contains(container.identity())) {
+  if (is_mutable(container.kind()) && !containers_.contains(container.identity())) {
     containers_.emplace(container.identity(), std::pair(container, shallow_copy(container)));
   }
 }

@@ -19,8 +19,7 @@ std::size_t Namespace::position(std::string_view name) const {
 
 Value Namespace::as_dict() const {
   Value dict = Value::dict();
-  for (const auto& [name, value] : entries_)
-    dict.table().set(Value::str(std::string_view(name)), value);
+  for (const auto& [name, value] : entries_) dict.table().set(Value::str(name), value);
   return dict;
 }
 

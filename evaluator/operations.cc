@@ -2,7 +2,7 @@
 
 #include "evaluator/calls.h"
 #include "evaluator/comparisons.h"
-#include "evaluator/enums.h"
+#include "evaluator/instances.h"
 #include "evaluator/iteration.h"
 #include "evaluator/text.h"
 #include "evaluator/unsettling.h"
@@ -37,10 +37,8 @@ Value inherited(Interpreter& vm, std::string_view name, std::vector<Value> opera
 
 // Whether the right operand is of a subclass that overrides the reflected method.
 bool goes_first(const Value& right, const Value& left, std::string_view reflected_method) {
-  const auto* one = left.as<Instance>();
-  const auto* other = right.as<Instance>();
-  const Class* base = one != nullptr ? one->project_class() : nullptr;
-  const Class* derived = other != nullptr ? other->project_class() : nullptr;
+  const Class* base = project_class_of(left);
+  const Class* derived = project_class_of(right);
   return base != nullptr && derived != nullptr && derived != base && derived->derives_from(*base) &&
          derived->find(reflected_method) != base->find(reflected_method);
 }

@@ -39,7 +39,7 @@ void Program::run(Module& module) {
   if (source.module == nullptr) return;
   module.started = true;
   module.frame->scope = &source.module->top();
-  module.frame->locals.set("__name__", Value::str(std::string_view(module.name)));
+  module.frame->locals.set("__name__", Value::str(module.name));
   if (!module.is_model) {
     for (Patch& patch : patches_on_import(loader_, source)) {
       module_value(*patch.target).as<Module>()->changing.insert(std::move(patch.name));

@@ -28,7 +28,7 @@ Value field_names(const std::vector<Field>& fields) {
   std::vector<Value> names;
   for (const Field& field : fields) {
     if (field.in_init && !field.keyword_only) {
-      names.push_back(Value::str(std::string_view(field.name)));
+      names.push_back(Value::str(field.name));
     }
   }
   return Value::tuple(std::move(names));

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "evaluator/attributes.h"
 #include "evaluator/calls.h"
 #include "evaluator/expressions.h"
 #include "evaluator/records.h"
@@ -122,8 +121,8 @@ class Reader {
 };
 
 Value entry(const std::string& name, Value type, const std::optional<Value>& fallback) {
-  return Value::tuple({Value::str(std::string_view(name)), std::move(type),
-                       Value::boolean(fallback.has_value()), fallback.value_or(Value::none())});
+  return Value::tuple({Value::str(name), std::move(type), Value::boolean(fallback.has_value()),
+                       fallback.value_or(Value::none())});
 }
 
 // What the annotations in a class's body see. A field's default must not hide a type of its name.
@@ -141,17 +140,15 @@ std::shared_ptr<Frame> frame_of(const Class& type) {
 }
 
 Value constructor_parameters(Interpreter& vm, const Value& type, const Constructor& constructor) {
-  std::vector<Value> found = fields_of(vm, type).items();
-  for (Value& one : found) {
+  const Value all = fields_of(vm, type);
+  std::vector<Value> found;
+  for (const Value& one : all.items()) {
     const std::string name = to_utf8(one.items()[0].text());
     const auto field = std::ranges::find(constructor.fields, name, &Field::name);
-    if (field == constructor.fields.end() || !field->in_init) {
-      one = Value();
-    } else if (field->factory) {
-      one = entry(name, one.items()[1], call(vm, *field->factory, {}));
-    }
+    if (field == constructor.fields.end() || !field->in_init) continue;
+    found.push_back(field->factory ? entry(name, one.items()[1], call(vm, *field->factory, {}))
+                                   : one);
   }
-  std::erase_if(found, [](const Value& one) { return !one.known(); });
   return Value::list(std::move(found));
 }
 

@@ -6,6 +6,7 @@
 #include "evaluator/conditions.h"
 #include "evaluator/exceptions.h"
 #include "evaluator/expressions.h"
+#include "evaluator/instances.h"
 #include "evaluator/iteration.h"
 #include "evaluator/operations.h"
 #include "evaluator/patterns.h"
@@ -212,8 +213,7 @@ Flow run_statement(Interpreter& vm, Frame& frame, const ir::Stmt& statement) {
 
 // Whether a module refuses to be imported here. Any other exception is more likely our own mistake.
 bool ends_import(const ir::Stmt& statement, const Value& exception) {
-  const auto* error = exception.as<Instance>();
-  bool refuses = error != nullptr && error->derives_from("ImportError");
+  bool refuses = is_a(exception, "ImportError");
   ir::each_statement({&statement}, [&](const ir::Stmt& inner) {
     refuses |= inner.as<ir::Assert>() != nullptr || inner.as<ir::Raise>() != nullptr;
   });

@@ -1,21 +1,17 @@
 #include "evaluator/text.h"
 
 #include "evaluator/calls.h"
+#include "evaluator/instances.h"
 #include "evaluator/operations.h"
 
 namespace branchseed::evaluator {
 namespace {
 
-Value unspelled(Interpreter& vm, const Value& value) {
-  if (is_mystery(value)) return vm.opaque({value});
-  return guessed(Value::str(std::string_view("<object>")));
-}
-
 // Printing a built-in value never raises, whatever it holds.
 Value spelled(Interpreter& vm, std::string_view primitive, const Value& value) {
   std::vector<Value> arguments{value};
-  std::optional<Value> result = vm.attempt(*library::find(primitive), arguments);
-  return result ? *result : unspelled(vm, value);
+  if (auto result = vm.attempt(*library::find(primitive), arguments)) return *result;
+  return is_mystery(value) ? vm.opaque({value}) : guessed(Value::str("<object>"));
 }
 
 Value text_or_fault(Interpreter& vm, const Value& result) {
@@ -67,8 +63,7 @@ Value format_of(Interpreter& vm, const Value& value, const Value& spec) {
     return str_of(vm, value);
   }
   // The versions differ on whether a member is formatted as its name or as its value.
-  const auto* instance = value.as<Instance>();
-  const Class* type = instance != nullptr ? instance->project_class() : nullptr;
+  const Class* type = project_class_of(value);
   return vm.apply("format", {guessed(unwrapped(value), type != nullptr && type->is_enum), spec});
 }
 

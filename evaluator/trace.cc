@@ -31,10 +31,7 @@ bool holds(const Value& value, Predicate predicate, int depth) {
 
 // The code may change a container later, and a rule must see it as it was.
 Value snapshot(const Value& value) {
-  const std::size_t size = value.is_sequence() ? value.items().size()
-                           : value.is_table()  ? value.table().size()
-                                               : 0;
-  if (size > kSearchedItems) return value;
+  if (!value.is_text() && length_of(value) > kSearchedItems) return value;
   Value copy = shallow_copy(value);
   copy.origin = value.origin;
   copy.guess = value.guess;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "evaluator/effects.h"
+#include "evaluator/instances.h"
 #include "extractor/walk.h"
 
 namespace branchseed::evaluator {
@@ -11,20 +12,16 @@ namespace {
 // A model's own state stays as it is, since no other code knows of it.
 Namespace* open_names(const Value& owner) {
   if (auto* type = owner.as<Class>()) return type->module->is_model ? nullptr : &type->attributes;
-  auto* instance = owner.as<Instance>();
-  const Class* type = instance != nullptr ? instance->project_class() : nullptr;
+  const Class* type = project_class_of(owner);
   if (type == nullptr || type->is_enum) return nullptr;
   return !type->module->is_model || type->derives_from("types.SimpleNamespace")
-             ? &instance->attributes
+             ? &owner.as<Instance>()->attributes
              : nullptr;
 }
 
 const Value* viewed_owner(const Value& value) {
-  const auto* instance = value.as<Instance>();
-  return instance != nullptr && (instance->derives_from("builtins._Attributes") ||
-                                 instance->derives_from("builtins._Globals"))
-             ? instance->attributes.find("_owner")
-             : nullptr;
+  const bool views = is_a(value, "builtins._Attributes") || is_a(value, "builtins._Globals");
+  return views ? value.as<Instance>()->attributes.find("_owner") : nullptr;
 }
 
 void unsettle_module(Interpreter& vm, Module& module) {

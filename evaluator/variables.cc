@@ -88,11 +88,10 @@ Value load_name(Interpreter& vm, Frame& frame, const std::string& name) {
     if (const Value* found = at->locals.find(name)) return *found;
     if (at->is_comprehension) continue;
     if (at->scope->globals.contains(name)) break;
+    if (!at->scope->locals.contains(name) || at->scope->nonlocals.contains(name)) continue;
     // A class body's own name, before it is bound, is the module's and not a function's.
-    if (is_class && at->scope->locals.contains(name) && !at->scope->nonlocals.contains(name)) break;
-    if (!is_class && at->scope->locals.contains(name) && !at->scope->nonlocals.contains(name)) {
-      vm.raise(at == &frame ? "UnboundLocalError" : "NameError", name + " has no value");
-    }
+    if (is_class) break;
+    vm.raise(at == &frame ? "UnboundLocalError" : "NameError", name + " has no value");
   }
   return load_global(vm, *frame.module, name);
 }
