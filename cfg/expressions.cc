@@ -61,7 +61,6 @@ void Builder::conditional(const ir::Expr& expr, const ir::Conditional& node) {
 }
 
 void Builder::comprehension(const ir::Comprehension& node) {
-  if (node.generators.empty()) return;
   evaluate(node.generators.front().iterable);  // The only part that is outside the targets' scope.
   Variables targets;
   for (const ir::Generator& generator : node.generators) {

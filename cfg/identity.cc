@@ -1,9 +1,11 @@
 #include "cfg/identity.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <unordered_map>
 
 #include "cfg/spelling.h"
+#include "value/repr.h"
 
 namespace branchseed::cfg {
 namespace {
@@ -19,15 +21,6 @@ void write_test(Spelling& spelling, const Branch& branch) {
   } else {
     spelling.write('F', branch.statement->as<ir::For>()->iterable);
   }
-}
-
-std::string short_hex(std::uint64_t hash) {
-  std::string digits(kIdLength, '0');
-  for (char& digit : digits) {
-    digit = "0123456789abcdef"[hash % 16];
-    hash /= 16;
-  }
-  return digits;
 }
 
 // Copies the string literal whose opening quote is at `at`, and returns where it ends.
@@ -58,7 +51,8 @@ void assign_ids(const ir::Module& module, std::string_view file, std::span<Branc
     spelling.write(file, branch.scope->qualified);
     write_test(spelling, branch);
     spelling.write(equals_so_far[spelling.hash()]++);
-    branch.id = short_hex(spelling.hash());
+    branch.id = hex_digits(spelling.hash(), kIdLength);
+    std::ranges::reverse(branch.id);
   }
 }
 

@@ -247,10 +247,9 @@ void Builder::finally(Region region, const ir::Block& body) {
 }
 
 void Builder::run(const ir::With& node) {
-  bool entered = false;
   for (const ir::WithItem& item : node.items) {
     evaluate(item.manager);
-    if (!std::exchange(entered, true)) draft_.enter(Region::Type::kCatch);
+    if (&item == node.items.data()) draft_.enter(Region::Type::kCatch);
     if (item.target) {
       draft_.begin(Step::Role::kBinding, item.target->span);
       assign(*item.target, Source::kPart, item.manager);
@@ -258,7 +257,6 @@ void Builder::run(const ir::With& node) {
     draft_.close();
   }
   block(node.body);
-  if (!entered) return;
   const Ends raised = draft_.leave()[Jump::kRaise];
   if (raised.empty()) return;
   const Ends completed = draft_.take();

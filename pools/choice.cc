@@ -16,6 +16,7 @@ using evaluator::External;
 
 constexpr int kDefinitionDepth = 24;
 constexpr std::size_t kDefinitionsPerUse = 256;
+constexpr const char* kUnfed = "no input or object state reaches it";
 
 // What an expression is computed from. Each part is the first expression of its sort.
 struct Makeup {
@@ -59,7 +60,7 @@ bool is_request(const Value& value) {
 class Tracer {
  public:
   Tracer(evaluator::Program& program, const ModuleSource& source, const cfg::Graph& graph)
-      : program_(program), source_(source), graph_(graph), scope_(graph.scope()) {}
+      : program_(program), source_(source), graph_(graph) {}
 
   Makeup of(const ir::Expr& expr) {
     if (is_dotted(expr)) return of_dotted(expr);
@@ -118,7 +119,7 @@ class Tracer {
     return known->second = makeup;
   }
 
-  bool is_steered() const { return !scope_.parameters.empty(); }
+  bool is_steered() const { return !graph_.scope().parameters.empty(); }
 
   Makeup of_call(const ir::Expr& expr, const ir::Call& call) {
     Makeup makeup;
@@ -135,8 +136,7 @@ class Tracer {
       is_invertible = is_invertible_function(*outside);
       is_modelled = evaluator::is_modelled(program_, *outside);
     } else if (method != nullptr && !callee.known()) {
-      const Makeup receiver = of(*method->object);
-      makeup += receiver;
+      makeup += of(*method->object);
       is_modelled = is_invertible = is_invertible_method(method->name);
     } else if (!callee.known() || is_request(callee)) {
       makeup += of(*call.callee);
@@ -149,7 +149,6 @@ class Tracer {
   evaluator::Program& program_;
   const ModuleSource& source_;
   const cfg::Graph& graph_;
-  const ir::Scope& scope_;
   std::map<const cfg::Definition*, Makeup> definitions_;
   int depth_ = 0;
 };
@@ -175,7 +174,10 @@ class Chooser {
         (scope.type == ir::Scope::Type::kClass && scope.parent->parent == nullptr)) {
       return {Pool::kNone, "it runs when the module is imported"};
     }
-    if (branch.handler != nullptr) return choose_handler(branch);
+    if (branch.handler != nullptr) {
+      if (scope.parameters.empty()) return {Pool::kNone, kUnfed};
+      return {Pool::kStatic, "the source says what the try body must raise"};
+    }
     Makeup whole;
     std::size_t fed = 0;
     bool has_fixed = false;
@@ -222,14 +224,7 @@ class Chooser {
         std::ranges::any_of(operands, is_flag)) {
       return {Pool::kStatic, "earlier branches choose among constants for it"};
     }
-    return {Pool::kNone, "no input or object state reaches it"};
-  }
-
-  Choice choose_handler(const cfg::Branch& branch) const {
-    if (branch.scope->parameters.empty()) {
-      return {Pool::kNone, "no input or object state reaches it"};
-    }
-    return {Pool::kStatic, "the source says what the try body must raise"};
+    return {Pool::kNone, kUnfed};
   }
 
   const ir::Module& module_;

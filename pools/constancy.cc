@@ -115,15 +115,11 @@ class Folder {
     version_ = version;
     steps_ = kSteps;
     asks_interpreter_ = reads_variable_ = false;
-    try {
+    return or_default([&]() -> Constancy {
       const Value value = of({&source, branch.scope}, *branch.condition).value;
       if (!value.known() || (reads_variable_ && !asks_interpreter_)) return {};
       return {asks_interpreter_, truth(value)};
-    } catch (const Raised&) {
-      return {};
-    } catch (const Unsupported&) {
-      return {};
-    }
+    });
   }
 
  private:

@@ -68,11 +68,7 @@ double gap_between_numbers(const Value& a, const Value& b) {
   return as_double(a) == as_double(b) ? 0 : bounded(std::abs(as_double(a) - as_double(b)));
 }
 
-double size_of(const Value& value) {
-  if (value.is_text()) return static_cast<double>(value.text().size());
-  if (value.is_sequence()) return static_cast<double>(value.items().size());
-  return value.is_table() ? static_cast<double>(value.table().size()) : 0;
-}
+double size_of(const Value& value) { return static_cast<double>(length_of(value)); }
 
 // A value of the wrong type is farther than any of the right one.
 double to_equal(const Value& a, const Value& b) {

@@ -1,7 +1,5 @@
 #include "pools/exemptions.h"
 
-#include <algorithm>
-
 #include "cfg/layout.h"
 #include "cfg/pragmas.h"
 #include "cfg/reach.h"

@@ -1,7 +1,5 @@
 #include "pools/globals.h"
 
-#include <algorithm>
-
 #include "evaluator/interpreter.h"
 
 namespace branchseed::pools {

@@ -42,8 +42,8 @@ void append_fixed(std::string& out, char type, std::uint64_t number, int bits) {
 
 std::string begin_payload(RecordType type, std::uint32_t fields, std::string_view subject) {
   std::string payload;
-  pack(payload, [&](auto& packer) { packer.pack_array(fields); });
   ValueWriter writer(payload);
+  writer.array(fields);
   writer.integer(static_cast<std::int64_t>(type));
   writer.str(subject);
   return payload;

@@ -38,6 +38,7 @@ class Attempt {
 
   std::string_view name() const { return step_.primitive; }
   std::string_view method() const;  // The name's last part.
+  const Values& arguments() const { return arguments_; }
   std::size_t size() const { return arguments_.size(); }
   bool movable(std::size_t i) const { return step_.can_move(i); }
   const Value& result() const { return result_; }

@@ -251,9 +251,7 @@ void extreme(Attempt& a, const Value& wanted) {
     a.offer(0, rebuilt(a[0], std::move(items)));
     return;
   }
-  Values arguments;
-  for (std::size_t i = 0; i < a.size(); ++i) arguments.push_back(a[i]);
-  for (const Values& way : with_extreme(a, arguments, wanted)) {
+  for (const Values& way : with_extreme(a, a.arguments(), wanted)) {
     Changes changes;
     for (std::size_t i = 0; i < way.size(); ++i) {
       if (!same(way[i], a[i])) changes.emplace_back(i, way[i]);

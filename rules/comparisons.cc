@@ -1,5 +1,4 @@
 // Equality, order, identity, truth, and tests on floats.
-#include <algorithm>
 #include <cmath>
 #include <limits>
 

@@ -250,8 +250,8 @@ constexpr FaultRule kRules[] = {
 void try_other_types(Attempt& a) {
   // The types of the other arguments are the likeliest.
   Values candidates;
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    if (!is_vague(blank_like(a[i]))) candidates.push_back(blank_like(a[i]));
+  for (const Value& argument : a.arguments()) {
+    if (!is_vague(blank_like(argument))) candidates.push_back(blank_like(argument));
   }
   candidates.push_back(a.as_text({}));
   for (const Value& blank : blank_of_each_type()) candidates.push_back(blank);

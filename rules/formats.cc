@@ -8,6 +8,7 @@
 #include "rules/numerals.h"
 #include "rules/samples.h"
 #include "rules/table.h"
+#include "value/characters.h"
 
 namespace branchseed::rules {
 namespace {
@@ -105,12 +106,6 @@ std::vector<Changes> fillings(const Template& pieces, const Values& values, cons
   return ways;
 }
 
-Values arguments_of(const Attempt& a) {
-  Values values;
-  for (std::size_t i = 0; i < a.size(); ++i) values.push_back(a[i]);
-  return values;
-}
-
 Values changed(Values values, const Changes& changes) {
   for (const auto& [slot, value] : changes) values[slot] = value;
   return values;
@@ -123,7 +118,7 @@ void concatenate(Attempt& a, const Value& wanted) {
     if (!a.movable(i) && !a[i].is_text()) return;
     pieces.push_back({text_of(a[i]), a.movable(i) ? i : kFixed});
   }
-  for (Changes& way : fillings(pieces, arguments_of(a), wanted.text(), wanted.kind())) {
+  for (Changes& way : fillings(pieces, a.arguments(), wanted.text(), wanted.kind())) {
     a.offer(std::move(way));
   }
   // An edit that fell on fixed text may do as well in a hole, as a fragment or a length does.
@@ -172,17 +167,13 @@ void join(Attempt& a, const Text& wanted) {
 }
 
 char32_t conversion_of(TextView spec) {
-  const bool typed =
-      !spec.empty() && TextView(U"bcdeEfFgGnoxX").find(spec.back()) != TextView::npos;
-  return typed ? spec.back() : 's';
+  return !spec.empty() && is_one_of(spec.back(), U"bcdeEfFgGnoxX") ? spec.back() : 's';
 }
 
 void format_value(Attempt& a, const Text& wanted) {
   const Text& spec = text_of(a[1]);
-  Text fill = U" ";
-  if (spec.size() > 1 && TextView(U"<>^=").find(spec[1]) != TextView::npos) {
-    fill = spec.substr(0, 1);
-  }
+  const bool has_fill = spec.size() > 1 && is_one_of(spec[1], U"<>^=");
+  const char32_t fill = has_fill ? spec[0] : U' ';
   Text core = wanted;
   core.erase(0, core.find_first_not_of(fill)).erase(core.find_last_not_of(fill) + 1);
   for (const Text& text : {core, wanted}) a.offer(0, read_like(a[0], text, conversion_of(spec)));
@@ -265,7 +256,7 @@ void format_fields(Attempt& a, const Text& wanted) {
       rest.remove_prefix(end + 1);
     }
   }
-  for (Changes& way : fillings(pieces, arguments_of(a), wanted, std::nullopt)) {
+  for (Changes& way : fillings(pieces, a.arguments(), wanted, std::nullopt)) {
     a.offer(std::move(way));
   }
   a.offer_texts(0, {replaced(replaced(wanted, U"{", U"{{"), U"}", U"}}")});

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "evaluator/library/regex_objects.h"
-#include "rules/edits.h"
 #include "rules/samples.h"
 #include "rules/table.h"
 #include "value/regex/generator.h"

@@ -106,15 +106,6 @@ void slice_of(Attempt& a, const Slice& slice, const Value& wanted) {
   if (const std::size_t at = text_of(a[0]).find(text_of(wanted)); at != Text::npos) bounds(at);
 }
 
-std::optional<char32_t> as_element(const Value& text, const Value& item) {
-  if (text.is(Kind::kStr)) {
-    if (item.is(Kind::kStr) && item.text().size() == 1) return item.text().front();
-  } else if (const auto byte = amount(item); text.is_text() && byte && *byte <= 0xFF) {
-    return static_cast<char32_t>(*byte);
-  }
-  return std::nullopt;
-}
-
 void item_at(Attempt& a, std::int64_t index, Value wanted) {
   wanted.origin = nullptr;
   const std::optional<std::int64_t> stop = index == -1 ? std::nullopt : std::optional(index + 1);

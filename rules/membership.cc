@@ -83,7 +83,7 @@ void container_around(Attempt& a, bool wanted) {
 }
 
 void containment(Attempt& a, bool wanted) {
-  if (a.movable(1) && a[0].known() && !is_vague(a[0])) {
+  if (a.movable(1) && !is_vague(a[0])) {
     if (a.movable(0)) a.set_room(capacity::kRewritesPerRule / 2);
     item_into(a, wanted);
   }

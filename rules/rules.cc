@@ -1,6 +1,5 @@
 #include "rules/rules.h"
 
-#include <algorithm>
 #include <map>
 #include <string>
 

@@ -95,14 +95,9 @@ Values grown_sequences(const Value& model, const Values& items, std::size_t leng
 std::optional<Text> spelled(const Value& model, const Values& items) {
   Text text;
   for (const Value& item : items) {
-    if (model.is(Kind::kStr)) {
-      if (!item.is(Kind::kStr) || item.text().size() != 1) return std::nullopt;
-      text += item.text();
-    } else {
-      const auto byte = amount(item);
-      if (!byte || *byte > 0xFF) return std::nullopt;
-      text += static_cast<char32_t>(*byte);
-    }
+    const auto c = as_element(model, item);
+    if (!c) return std::nullopt;
+    text += *c;
   }
   return text;
 }
@@ -110,11 +105,7 @@ std::optional<Text> spelled(const Value& model, const Values& items) {
 }  // namespace
 
 bool is_true(const Value& value) {
-  try {
-    return truth(value);
-  } catch (const Unsupported&) {
-    return false;
-  }
+  return or_default([&] { return truth(value); });
 }
 
 bool asks_for_match(const Value& wanted) {
@@ -155,6 +146,15 @@ std::optional<std::size_t> amount(const Value& value) {
   const auto n = offset(value);
   if (!n || *n < 0) return std::nullopt;
   return static_cast<std::size_t>(*n);
+}
+
+std::optional<char32_t> as_element(const Value& text, const Value& item) {
+  if (text.is(Kind::kStr)) {
+    if (item.is(Kind::kStr) && item.text().size() == 1) return item.text().front();
+  } else if (const auto byte = amount(item); text.is_text() && byte && *byte <= 0xFF) {
+    return static_cast<char32_t>(*byte);
+  }
+  return std::nullopt;
 }
 
 Value blank_like(const Value& model) {

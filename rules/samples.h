@@ -26,6 +26,9 @@ std::optional<Int> whole(const Value& value);  // Of an int, or of a float such 
 std::optional<std::int64_t> offset(const Value& value);
 std::optional<std::size_t> amount(const Value& value);  // The same, and not negative.
 
+// The character or byte that the item would be in this text.
+std::optional<char32_t> as_element(const Value& text, const Value& item);
+
 inline Value integer(std::size_t n) { return Value::integer(static_cast<std::int64_t>(n)); }
 
 Value blank_like(const Value& model);   // '', 0 or []; None for an object.

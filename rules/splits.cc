@@ -1,7 +1,5 @@
 #include "rules/splits.h"
 
-#include <algorithm>
-
 #include "rules/edits.h"
 #include "rules/samples.h"
 #include "rules/table.h"

@@ -150,12 +150,8 @@ std::size_t hash(const Value& value) {
 }
 
 bool same(const Value& a, const Value& b) {
-  try {
-    Walk walk;
-    return same_value(a, b, walk);
-  } catch (const Unsupported&) {
-    return false;
-  }
+  Walk walk;
+  return or_default([&] { return same_value(a, b, walk); });
 }
 
 }  // namespace branchseed

@@ -179,11 +179,7 @@ std::optional<std::string> Object::source() const {
 }
 
 std::optional<std::string> to_source(const Value& value) {
-  try {
-    return to_utf8(Writer(true).spell(value));
-  } catch (const Unsupported&) {
-    return std::nullopt;
-  }
+  return or_default([&] { return std::optional(to_utf8(Writer(true).spell(value))); });
 }
 
 }  // namespace branchseed

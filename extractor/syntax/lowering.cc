@@ -1,7 +1,5 @@
 #include "extractor/syntax/lowering.h"
 
-#include <algorithm>
-
 #include "extractor/syntax/literals.h"
 #include "value/capacity.h"
 

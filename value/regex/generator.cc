@@ -323,11 +323,7 @@ bool Wish::met(TextView subject, const Captures& captures) const {
 }
 
 std::optional<Captures> try_run(const Regex& regex, TextView subject, Mode mode, std::size_t pos) {
-  try {
-    return regex.run(subject, mode, pos);
-  } catch (const Unsupported&) {
-    return std::nullopt;
-  }
+  return or_default([&] { return regex.run(subject, mode, pos); });
 }
 
 std::vector<Text> fitting(const Regex& regex, const Request& request) {

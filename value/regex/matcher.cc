@@ -3,12 +3,12 @@
 #define PCRE2_CODE_UNIT_WIDTH 32
 #include <pcre2.h>
 
-#include <algorithm>
 #include <map>
 #include <string>
 #include <tuple>
 
 #include "value/capacity.h"
+#include "value/characters.h"
 
 namespace branchseed::regex {
 namespace {
@@ -156,8 +156,7 @@ struct Regex::Program {
   bool exact_on(TextView subject) const {
     if (!code || translation.differs) return false;
     if (translation.differs_on_empty && subject.empty()) return false;
-    return !translation.differs_beyond_ascii ||
-           std::ranges::all_of(subject, [](char32_t c) { return c < 0x80; });
+    return !translation.differs_beyond_ascii || ascii::holds_all(subject);
   }
 };
 

@@ -6,20 +6,17 @@
 #include <algorithm>
 #include <map>
 
+#include "value/characters.h"
+#include "value/unicode.h"
+
 namespace branchseed::regex {
 namespace {
 
 constexpr char32_t kLastCased = 0x1E943;
 
-bool is_space(char32_t c, bool unicode) {
-  if (c == ' ' || (c >= '\t' && c <= '\r')) return true;
-  if (!unicode) return false;
-  return (c >= 0x1C && c <= 0x1F) || c == 0x85 || uc_is_general_category(c, UC_SEPARATOR);
-}
-
 bool in_class(char32_t letter, char32_t c, bool unicode) {
   if (letter < 'a') return !in_class(letter + ('a' - 'A'), c, unicode);
-  if (letter == 's') return is_space(c, unicode);
+  if (letter == 's') return unicode ? unicode::is_space(c) : ascii::is_space(c);
   if (!unicode && c > 0x7F) return false;
   if (letter == 'd') return uc_is_general_category(c, UC_DECIMAL_DIGIT_NUMBER);
   return c == '_' || uc_is_general_category(c, UC_LETTER) || uc_is_general_category(c, UC_NUMBER);
