@@ -4,7 +4,7 @@
 # make lint      clang-format, ruff, mypy and clang-tidy
 # make bench     runs every benchmark, for hours; options go in BENCH (see benchmarks/README.md)
 # make test-all  adds the slow tests, Clang, sanitizers, current libraries and other Pythons
-# make fuzz      runs each fuzz target for ten minutes; options go in FUZZ (see docs/building.md)
+# make fuzz      runs each fuzz target for ten minutes; options go in FUZZ (see CONTRIBUTING.md)
 # make bench-speed  measures indexing, requests and tracing
 
 PYTHON ?= python3

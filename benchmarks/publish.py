@@ -1,6 +1,7 @@
 """Writes the tables and plots of docs/results.md, and the README's headline, from the CSV files.
 
-Only what stands between `<!-- generated: NAME -->` and `<!-- end -->` is replaced.
+Only what stands between `<!-- generated: NAME -->` and `<!-- end -->` is replaced. The tables with
+a row for each module go to modules.md, beside the CSV files.
 """
 
 import argparse
@@ -11,6 +12,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 RESULTS = ROOT / "benchmarks" / "results"
 _PAGES = (ROOT / "docs" / "results.md", ROOT / "README.md")
+_MODULES = """# Each module
+
+`benchmarks/publish.py` writes this page from the CSV files beside it. A cell is a percentage: of
+branches covered, or of mutants killed. `docs/results.md` has the method and its limits.
+"""
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -32,6 +38,8 @@ def outdated(results: Path) -> dict[Path, str]:
         return f"{block[1]}\n{getattr(sections, block[2])()}\n\n{block[3]}"
 
     files = {path: _BLOCK.sub(fill, text) for path, text in pages.items()}
+    tables = (f"## {title}\n\n{table}\n" for title, table in sections.by_module.items())
+    files[results / "modules.md"] = "\n".join((_MODULES, *tables))
     files |= {next(iter(pages)).parent / name: svg for name, svg in sections.plots.items()}
     return {
         path: text

@@ -1,4 +1,4 @@
-// The tables of rules, one for each family. docs/rules.md says how to add a rule.
+// The tables of rules, one for each family. CONTRIBUTING.md says how to add a rule.
 #pragma once
 
 #include <span>

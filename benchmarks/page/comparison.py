@@ -87,7 +87,7 @@ def contrasts(arms: dict[str, Samples], pairs: Iterable[tuple[str, str]]) -> str
 
 
 def by_module(arms: dict[str, Samples], pair: Sequence[str]) -> str:
-    """Folded away. The last two columns compare the pair's first arm with its second."""
+    """The last two columns compare the pair's first arm with its second."""
     filled = {name: arm for name, arm in arms.items() if arm}
     ours, theirs = (arms[name] for name in pair)
     lines = []
@@ -99,8 +99,7 @@ def by_module(arms: dict[str, Samples], pair: Sequence[str]) -> str:
             tested = [f"{effects.a12(*both):.2f}", effects.p_text(effects.unpaired_p(*both))]
         lines.append([f"`{module}`", *cells, *tested])
     table = tables.markdown(("Module", *filled, "Â12", "p"), lines)
-    note = f"Â12 and p are for {pair[0]} against {pair[1]}."
-    return f"<details><summary>Each module</summary>\n\n{note}\n\n{table}\n\n</details>"
+    return f"Â12 and p are for {pair[0]} against {pair[1]}.\n\n{table}"
 
 
 def failures(rows: Sequence[Row], arm: str) -> str:

@@ -22,12 +22,14 @@ _COVERAGE = "Branches covered (%)"
 
 
 class Sections:
-    """Each public method gives Markdown, and adds the plots that it shows to `plots`."""
+    """Each public method gives Markdown, and adds what goes with it to `plots` and `by_module`."""
 
     def __init__(self, results: Path) -> None:
         self._results = results
         self.plots: dict[str, str] = {}
         """By their path from the page."""
+        self.by_module: dict[str, str] = {}
+        """Tables with a row for each module, by title. They are too long for the page."""
 
     def hardware(self) -> str:
         rows = self._rows("hardware")
@@ -55,13 +57,15 @@ class Sections:
         return tables.markdown(("", *titles), lines)
 
     def coverage(self) -> str:
-        return self._pools(self._rows("coverage", generator="explore"), POOLS, "coverage")
+        rows = self._rows("coverage", generator="explore")
+        return self._pools(TITLES[Sections.coverage], rows, POOLS, "coverage")
 
     def pynguin(self) -> str:
-        return self._pools(self._rows("coverage", generator="pynguin"), POOLS, "pynguin")
+        rows = self._rows("coverage", generator="pynguin")
+        return self._pools(TITLES[Sections.pynguin], rows, POOLS, "pynguin")
 
     def held_out(self) -> str:
-        return self._pools(self._rows("held_out"), TIMED_POOLS, "")
+        return self._pools("Held-out modules", self._rows("held_out"), TIMED_POOLS, "")
 
     def curves(self) -> str:
         rows = self._curves(POOLS)
@@ -79,13 +83,13 @@ class Sections:
         pairs = [*(("branch", each) for each in VARIANTS), ("constants", "global")]
         pairs.append(("poured", "global"))
         curves = [row for row in self._curves(tuple(arms)) if _run_of(row) in done]
+        self.by_module[TITLES[Sections.ablation]] = comparison.by_module(arms, ("branch", "poured"))
         return _join(
             comparison.means(arms, f"At {int(rows[0]['budget']):,} executions", _COVERAGE),
             comparison.contrasts(arms, pairs),
             comparison.failures(rows, "variant"),
             self._plot_curves("ablation", curves, tuple(arms)) if curves else "",
             comparison.over_executions(curves, tuple(arms)),
-            comparison.by_module(arms, ("branch", "poured")),
         )
 
     def equal_time(self) -> str:
@@ -101,11 +105,11 @@ class Sections:
                     median = statistics.median(int(row["executions"]) for row in own)
                     pace.append(f"{median:,.0f} for {pool} in {limit} s")
             pairs.append((f"branch, {limit} s", f"global, {limit} s"))
+        self.by_module[TITLES[Sections.equal_time]] = comparison.by_module(arms, pairs[-1])
         return _join(
             comparison.means(arms, "Pool and time", _COVERAGE),
             comparison.contrasts(arms, pairs),
             f"Median executions: {', '.join(pace)}. {comparison.failures(rows, 'variant')}",
-            comparison.by_module(arms, pairs[-1]),
         )
 
     def peers(self) -> str:
@@ -116,12 +120,12 @@ class Sections:
         shares = {row["module"]: (int(row["functions"]), float(row["time_limit"])) for row in rows}
         functions, seconds = map(sum, zip(*shares.values(), strict=True))
         strongest = max(TOOLS[1:], key=lambda t: comparison.overall(arms[t] or {"": [0]}).value)
+        self.by_module[TITLES[Sections.peers]] = comparison.by_module(arms, ("explore", strongest))
         return _join(
             f"Each tool had {seconds:g} s for the {functions} functions of {len(shares)} modules.",
             comparison.means(arms, "Tool", _COVERAGE),
             comparison.contrasts(arms, (("explore", tool) for tool in TOOLS[1:])),
             comparison.failures(rows, "tool"),
-            comparison.by_module(arms, ("explore", strongest)),
         )
 
     def mutation(self) -> str:
@@ -142,11 +146,11 @@ class Sections:
             for pool in POOLS
         ]
         sizes.append(f"{statistics.mean(int(row['equal_size']) for row in rows):.0f} at equal size")
+        self.by_module[TITLES[Sections.mutation]] = comparison.by_module(arms, pairs[2])
         return _join(
             comparison.means(arms, "Pool", "Mutants killed (%)"),
             comparison.contrasts(arms, pairs),
             f"Mean tests in a suite: {', '.join(sizes)}. {comparison.failures(rows, 'pool')}",
-            comparison.by_module(arms, pairs[2]),
         )
 
     def suite_size(self) -> str:
@@ -172,7 +176,7 @@ class Sections:
             self._show("suite_size", "Kills against size and coverage", plots.suite_sizes(rows)),
         )
 
-    def _pools(self, rows: list[Row], pools: tuple[str, ...], plot: str) -> str:
+    def _pools(self, title: str, rows: list[Row], pools: tuple[str, ...], plot: str) -> str:
         if not rows:
             return _NO_ROWS
         budgets = {f"{int(budget):,}": budget for budget in _numbers(rows, "budget")}
@@ -186,12 +190,13 @@ class Sections:
         smallest, largest = next(iter(budgets)), list(budgets)[-1]
         pairs += [(f"branch {smallest}", f"global {largest}")] * (smallest != largest)
         titled = {f"{shown} executions": panel for shown, panel in panels.items()}
+        tested = f"branch {largest}", f"global {largest}"
+        self.by_module[title] = comparison.by_module(arms, tested)
         return _join(
             comparison.means(arms, "Pool and executions", _COVERAGE),
             comparison.contrasts(arms, pairs),
             comparison.failures(rows, "pool"),
             plot and self._show(plot, "Each module's coverage by pool", plots.by_module(titled)),
-            comparison.by_module(arms, (f"branch {largest}", f"global {largest}")),
         )
 
     def _curves(self, pools: tuple[str, ...]) -> list[Row]:
@@ -222,7 +227,7 @@ TITLES: dict[Callable[[Sections], str], str] = {
     Sections.peers: "Peers",
     Sections.mutation: "Mutation scores",
 }
-"""For a page of one's own modules."""
+"""The parts of a page of one's own modules."""
 
 
 def _with(rows: list[Row], **cells: str) -> list[Row]:

@@ -52,9 +52,9 @@ def measure_index(source: Path, store: Path, rounds: int, commands: int) -> None
         seeds.append(cost_of(PROGRAM, "seeds", target, *where).seconds)
     print_table(
         [
-            ("Index, cold", median(cold), "`ast.parse`", median(parse), 1.25),
-            ("Index, nothing changed", median(warm), "`ast.parse`", median(parse), 0.05),
-            ("One `seeds` command", median(seeds), "`python -c pass`", median(start), 3),
+            ("Index, cold", median(cold), "`ast.parse`", median(parse)),
+            ("Index, nothing changed", median(warm), "`ast.parse`", median(parse)),
+            ("One `seeds` command", median(seeds), "`python -c pass`", median(start)),
         ]
     )
 

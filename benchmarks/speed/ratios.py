@@ -1,4 +1,4 @@
-"""What the speed benchmarks share: timing a command, and printing a ratio beside its aim."""
+"""What the speed benchmarks share: timing a command, and printing a table of ratios."""
 
 import os
 import subprocess
@@ -37,10 +37,10 @@ def duration(seconds: float) -> str:
     return f"{seconds / 1e-6:.3g} µs"
 
 
-def print_table(rows: Sequence[tuple[str, float, str, float, float]]) -> None:
-    """Each row is the work, its seconds, what it stands beside, its seconds, and the aim."""
-    print("| Work | Time | Beside | Time | Ratio | Aim |\n|---|---:|---|---:|---:|---:|")
-    for work, ours, beside, theirs, aim in rows:
+def print_table(rows: Sequence[tuple[str, float, str, float]]) -> None:
+    """Each row is the work, its seconds, what it stands beside, and its seconds."""
+    print("| Work | Time | Beside | Time | Ratio |\n|---|---:|---|---:|---:|")
+    for work, ours, beside, theirs in rows:
         times = f"{duration(ours)} | {beside} | {duration(theirs)}"
-        print(f"| {work} | {times} | {ours / theirs:.2g} | {aim:g} |")
+        print(f"| {work} | {times} | {ours / theirs:.2g} |")
     print(flush=True)

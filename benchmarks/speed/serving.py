@@ -84,10 +84,10 @@ def main() -> None:
     if not executions:
         sys.exit("Pynguin ran no test; try it by itself on one of the modules.")
     ours, theirs = map(median, zip(*repeats, strict=True))
-    execution = ("A Pynguin execution", median(executions), 0.5)
+    execution = ("A Pynguin execution", median(executions))
     print_table(
         [
-            ("A repeated request", ours, "`random.choice`", theirs, 10),
+            ("A repeated request", ours, "`random.choice`", theirs),
             ("A first request, `k=1`", median(one), *execution),
             ("A first request, `k=5`", median(five), *execution),
         ]

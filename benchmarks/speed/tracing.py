@@ -16,7 +16,6 @@ from statistics import geometric_mean
 from ratios import PROGRAM, cost_of, duration
 from workloads import WORKLOADS
 
-AIM = 1.2
 SCRIPT = Path(__file__).with_name("workloads.py")
 LIBRARY = Path(sysconfig.get_path("stdlib"))
 
@@ -73,7 +72,7 @@ def main() -> None:
         ratios = " | ".join(f"{ratio:.2f}" for ratio in rows[-1])
         print(f"| `{WORKLOADS[name][1]}` | {duration(plain)} | {ratios} |", flush=True)
     means = " | ".join(f"{geometric_mean(column):.2f}" for column in zip(*rows, strict=True))
-    print(f"| Geometric mean (aim: {AIM}) | | {means} |\n")
+    print(f"| Geometric mean | | {means} |\n")
 
 
 if __name__ == "__main__":

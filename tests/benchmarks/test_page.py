@@ -51,6 +51,13 @@ def test_each_loss_is_named_and_only_shared_modules_are_compared(part):
     assert losses == "- ours is behind theirs in `b` (-5.0)."
 
 
+def test_each_modules_row_stands_beside_the_csv_files_and_not_in_the_manual(part):
+    publish = part("publish")
+    row = "\n| `tomli._parser` |"
+    assert row in (publish.RESULTS / "modules.md").read_text(encoding="utf-8")
+    assert row not in (publish.ROOT / "docs/results.md").read_text(encoding="utf-8")
+
+
 def test_a_part_without_rows_says_so(part, tmp_path):
     publish = part("publish")
     publish.write(tmp_path)

@@ -168,7 +168,7 @@ def test_mutants_are_judged_as_python_judges_them(driver, tmp_path):
         else:
             invalid += 1
             unnoticed += not answer["problems"]
-    # Some are valid in a later Python, and docs/source.md lists the checks that are not made.
+    # Some are valid in a later Python, and docs/branches.md lists the checks that are not made.
     assert 100 < invalid < len(sources) - 100
     assert unnoticed < invalid * 0.02
 
