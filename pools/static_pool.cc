@@ -4,6 +4,7 @@
 #include <set>
 
 #include "evaluator/library/regex_objects.h"
+#include "evaluator/trace.h"
 #include "extractor/walk.h"
 #include "pools/globals.h"
 #include "value/capacity.h"
