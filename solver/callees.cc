@@ -12,7 +12,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::callees;
 using namespace evaluator;
 
 // Python calls these without their being named. What only prints an object decides nothing.

@@ -12,8 +12,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::edit;
-
 Value as_input(const Value& value, const Run& run, std::size_t depth) {
   if (!value.known() || depth > kInputDepth) throw Unsupported{"such an input"};
   if (const Leaf* leaf = run.leaf_of(value);

@@ -8,7 +8,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::entries;
 using namespace evaluator;
 using Type = ir::Scope::Type;
 
@@ -60,7 +59,7 @@ std::vector<Value> owners(InputFactory& factory, const Value& type, const std::s
   if (!own.is_abstract()) found.push_back(type);
   for (const Value& subclass : factory.subclasses(own)) {
     const Class& other = *subclass.as<Class>();
-    if (found.size() <= kSubclasses && !other.is_abstract() &&
+    if (found.size() <= kEntrySubclasses && !other.is_abstract() &&
         (other.find(name) == own.find(name) || name == "__init__")) {
       found.push_back(subclass);
     }

@@ -9,7 +9,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::explanation;
 using evaluator::Event;
 
 std::string shortened(const std::string& text) {

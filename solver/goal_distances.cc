@@ -7,8 +7,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::goal_distances;
-
 bool runs_at_import(const ir::Scope& scope) {
   return scope.type == ir::Scope::Type::kModule || scope.type == ir::Scope::Type::kClass;
 }

@@ -11,7 +11,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::hint;
 using evaluator::Class;
 using evaluator::External;
 using evaluator::Module;

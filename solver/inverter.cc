@@ -11,12 +11,11 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::inverter;
 using namespace evaluator;
 
 Edits best(Edits edits) {
   std::ranges::stable_sort(edits, {}, &Edit::cost);
-  edits.resize(std::min(edits.size(), kAnswers));
+  edits.resize(std::min(edits.size(), kInversionAnswers));
   return edits;
 }
 
@@ -111,7 +110,7 @@ Edits Inverter::provoke(const Term& term, const std::vector<Value>& exceptions) 
 
 Edits Inverter::push(const Value& present, const Value& wanted) {
   if (present.known() && !present.guess && same(present, wanted)) return {Edit()};
-  if (depth_ >= kDepth || ++work_ > capacity::kInversionSteps) return {};
+  if (depth_ >= kInversionDepth || ++work_ > capacity::kInversionSteps) return {};
   const Scoped depth(depth_, depth_ + 1);
   Edits edits =
       present.origin != nullptr ? through(*present.origin, wanted) : by_parts(present, wanted);
@@ -218,7 +217,7 @@ Edits Inverter::by_rewrites(const Term& term, const std::vector<rules::Rewrite>&
     if (all.empty()) continue;
     offer(edits, std::move(all), cost + (rewrite.near ? kNextOption : 0));
     cost += kNextOption;
-    if (edits.size() >= 2 * kAnswers) break;
+    if (edits.size() >= 2 * kInversionAnswers) break;
   }
   return edits;
 }
@@ -229,7 +228,7 @@ Edits Inverter::by_substitution(const Value& present, const Value& seen, const V
     for (const Value& option : substitutions(source->result, seen, wanted)) {
       offer(edits, at_input(*source, option));
     }
-    if (edits.size() >= kAnswers) break;
+    if (edits.size() >= kInversionAnswers) break;
   }
   return edits;
 }
@@ -260,7 +259,7 @@ Edits Inverter::at_input(const Term& term, const Value& wanted) {
 
 Edits Inverter::at_logic(const Term& term, bool wanted) {
   const auto flipped = [&](const Value& part, bool outcome) {
-    if (depth_ >= kDepth || part.origin == nullptr) return Edits();
+    if (depth_ >= kInversionDepth || part.origin == nullptr) return Edits();
     const Scoped depth(depth_, depth_ + 1);
     return through(*part.origin, Value::boolean(outcome));
   };

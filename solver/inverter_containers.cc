@@ -7,7 +7,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::inverter_containers;
 using Items = std::vector<Value>;
 
 // `base`, with whatever tells `wanted` from `present` done to it too.
@@ -62,7 +61,7 @@ std::optional<Value> gathered(const Value& source, const Items& items) {
 const Term* loop_item(const Value& value) {
   const Term* term = value.origin;
   const Term* found = nullptr;
-  for (int i = 0; i < kSteps && term != nullptr && !term->arguments.empty(); ++i) {
+  for (int i = 0; i < kStepsToContainer && term != nullptr && !term->arguments.empty(); ++i) {
     const Value& owner = term->arguments[0];
     const bool is_listed = owner.is(Kind::kStr) || owner.is(Kind::kList);
     if (term->primitive == "getitem" && is_listed && term->arguments[1].is(Kind::kInt) &&
@@ -114,7 +113,7 @@ Edits Inverter::by_growth(const Value& present, const Value& wanted) {
   };
   Edits edits;
   if (const auto added = std::ranges::find_if(wants, is_new); added != wants.end()) {
-    offer(edits, push(*last, *added), present.is_table() ? 0 : kGuess);
+    offer(edits, push(*last, *added), present.is_table() ? 0 : kContainerGuess);
     if (present.is(Kind::kDict) && !edits.empty()) {
       // Where the value cannot follow in the same edit, it will in the next.
       const Edits values = push(*present.table().find(*last), *wanted.table().find(*added));
@@ -150,7 +149,7 @@ Edits Inverter::at_changed(const Term& term, const Value& wanted) {
   const Value& before = term.arguments[0];
   if (before.origin == nullptr) return edits;
   if (!after.is_sequence() || !wanted.is_sequence() || !before.is_sequence()) {
-    offer(edits, push_each(before, {wanted}), kGuess);
+    offer(edits, push_each(before, {wanted}), kContainerGuess);
   } else if (const auto items = before_change(before.items(), after.items(), wanted.items())) {
     offer(edits, push_each(before, {Value::collection(before.kind(), *items)}));
   }
@@ -163,18 +162,18 @@ Edits Inverter::at_mapped(const Term& term, const Value& wanted) {
   const Items& present = term.result.items();
   const Items read = elements(source);
   Edits edits = by_parts(term.result, wanted);
-  if (edits.empty()) offer(edits, by_growth(term.result, wanted), kGuess);
+  if (edits.empty()) offer(edits, by_growth(term.result, wanted), kContainerGuess);
   // Where items pass unchanged, or there are none to tell by, the wanted ones may well pass too.
   const bool is_identity = same(Value::list(read), Value::list(present));
   if (const std::optional<Value> direct = gathered(source, wanted.items());
       direct && (is_identity || edits.empty())) {
-    offer(edits, push_each(source, {*direct}), is_identity ? 0 : kGuess);
+    offer(edits, push_each(source, {*direct}), is_identity ? 0 : kContainerGuess);
   }
   const std::int64_t length = std::ssize(read) + std::ssize(wanted.items()) - std::ssize(present);
   if (length < 0 || length == std::ssize(read)) return edits;
   const rules::Step measure{"len", std::span(&source, 1), {}, Value::integer(std::ssize(read)), 1};
   offer(edits, by_rewrites(term, rules::invert(measure, Value::integer(length))),
-        is_identity ? kGuess : 0);
+        is_identity ? kContainerGuess : 0);
   return edits;
 }
 

@@ -7,7 +7,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::inverter_types;
 using namespace evaluator;
 
 bool is_filled(const Value& value) {
@@ -91,7 +90,7 @@ Edits Inverter::at_type_test(const Term& term, const Value& wanted) {
     const auto* own = name == step::kIsInstance ? type.as<Class>() : nullptr;
     for (const Value& subclass :
          own != nullptr ? factory_.subclasses(*own) : std::vector<Value>()) {
-      if (found.size() <= kSubclasses) {
+      if (found.size() <= kTriedSubclasses) {
         std::ranges::copy(factory_.instances(subclass), std::back_inserter(found));
       }
     }

@@ -6,8 +6,6 @@
 
 namespace branchseed::solver {
 
-using namespace tuning::known_cases;
-
 void KnownCases::note(const Case& test, const Run& run, std::size_t size, bool is_dynamic) {
   using Type = evaluator::Event::Type;
   for (const evaluator::Event& event : run.trace.events) {

@@ -9,7 +9,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::moves;
 using evaluator::Event;
 using Type = Event::Type;
 

@@ -10,8 +10,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::probing;
-
 // One of each sort that patterns and character classes tell apart.
 constexpr TextView kSorts =
     U"aZ0_-.+/:@*%#=,;\u00e9\u4e2d\u0301\u0660\u05d0\u00a0\u200d\u00c9 \t\n\"'\\()[]<>\x7f\x01";
@@ -90,7 +88,7 @@ class Prober {
  private:
   // Gives the condition's difference, if it has one.
   std::optional<double> attempt(const Trial& trial) {
-    if (found.size() >= kAnswers) throw Replay::Spent{};
+    if (found.size() >= kTrialAnswers) throw Replay::Spent{};
     replay.begin(trial);
     const std::optional<Replay::Answer> answer = replay.condition(condition_);
     const auto holds = [&](const Value* earlier) {

@@ -10,7 +10,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::recorded_guide;
 using evaluator::Place;
 
 // Equal for two unknowns that the same code computed from the same known values.
@@ -90,7 +89,7 @@ bool RecordedGuide::preference(const Place& place) {
 
 bool RecordedGuide::decide(const Place& place, std::span<const Value> /*arguments*/) {
   // A loop on an unknown must end some time.
-  const bool impatient = ++visits_[{place.scope, place.site}] % kPatience == 0;
+  const bool impatient = ++visits_[{place.scope, place.site}] % kUnknownRounds == 0;
   return preference(place) != impatient;
 }
 

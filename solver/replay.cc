@@ -7,8 +7,6 @@
 
 namespace branchseed::solver {
 
-using namespace tuning::replay;
-
 void Replay::begin(const Trial& trial) {
   if (++work_ > capacity::kProbingSteps) throw Spent{};
   known_.clear();
@@ -32,7 +30,7 @@ Value Replay::replay(const Value& value, std::size_t depth) {
     return evaluator::movable(value) ? replay_items(value, depth) : value;
   }
   if (const auto known = known_.find(value.origin); known != known_.end()) return known->second;
-  if (++work_ > capacity::kProbingSteps || depth > kDepth) throw Spent{};
+  if (++work_ > capacity::kProbingSteps || depth > kReplayDepth) throw Spent{};
   Value result = replay(*value.origin, depth + 1);
   return known_[value.origin] = std::move(result);
 }

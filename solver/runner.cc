@@ -14,7 +14,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::runner;
 using namespace evaluator;
 
 bool holds_recipe(const Value& input) {

@@ -12,7 +12,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::samples;
 using namespace evaluator;
 
 struct Standard {

@@ -8,7 +8,7 @@
 
 namespace branchseed {
 
-using namespace solver::tuning::scheduler;
+using namespace solver;
 using Type = Scheduler::Task::Type;
 
 std::optional<Scheduler::Task> Scheduler::next(double rival, bool may_be_thorough) {

@@ -11,7 +11,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::search;
 using evaluator::Event;
 
 // A case that has been run.

@@ -17,7 +17,6 @@ namespace branchseed {
 namespace {
 
 using namespace solver;
-using namespace tuning::seeder;
 
 using GoalKey =
     std::tuple<const SourceFile*, cfg::DecisionIndex, std::optional<cfg::BranchIndex>, bool>;

@@ -6,8 +6,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::shrinking;
-
 // The case run again, if it still takes the goal with certainty.
 std::optional<Solution> rerun(const Problem& problem, const Solution& solution, Case test,
                               bool as_spelled) {

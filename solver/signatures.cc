@@ -10,7 +10,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::signatures;
 using namespace evaluator;
 
 const Function* search(const Value& value, const ir::Scope& scope, int depth) {

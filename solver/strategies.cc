@@ -9,7 +9,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::strategies;
 using evaluator::Event;
 
 // A strategy that works a wanted value back through the run's steps, by the rules.

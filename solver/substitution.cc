@@ -8,8 +8,6 @@
 namespace branchseed::solver {
 namespace {
 
-using namespace tuning::substitution;
-
 Text folded(Text text) {
   for (char32_t& c : text) c += c >= 'A' && c <= 'Z' ? 'a' - 'A' : 0;
   return text;
@@ -81,7 +79,7 @@ void search(const Value& input, const Value& seen, const Value& wanted, int dept
       found.push_back(Value::integer(*number));
     }
   } else if (input.is_sequence() && depth > 0) {
-    for (std::size_t i = 0; i < input.items().size() && found.size() < kAnswers; ++i) {
+    for (std::size_t i = 0; i < input.items().size() && found.size() < kSubstitutions; ++i) {
       std::vector<Value> inner;
       search(input.items()[i], seen, wanted, depth - 1, inner);
       if (inner.empty()) continue;
@@ -93,7 +91,7 @@ void search(const Value& input, const Value& seen, const Value& wanted, int dept
     for (const auto& [key, item] : input.table().entries()) {
       std::vector<Value> inner;
       search(item, seen, wanted, depth - 1, inner);
-      if (inner.empty() || found.size() >= kAnswers) continue;
+      if (inner.empty() || found.size() >= kSubstitutions) continue;
       found.emplace_back(shallow_copy(input)).table().set(key, inner.front());
     }
   }
@@ -104,7 +102,7 @@ void search(const Value& input, const Value& seen, const Value& wanted, int dept
 std::vector<Value> substitutions(const Value& input, const Value& seen, const Value& wanted) {
   std::vector<Value> found;
   if (!seen.known() || !wanted.known() || seen.is(Kind::kBool)) return found;
-  search(input, seen, wanted, kDepth, found);
+  search(input, seen, wanted, kSubstitutionDepth, found);
   // Of two sequences, the items that differ may be found one by one.
   if (found.empty() && seen.is_sequence() && wanted.is_sequence() &&
       seen.items().size() == wanted.items().size()) {
@@ -112,13 +110,13 @@ std::vector<Value> substitutions(const Value& input, const Value& seen, const Va
     for (std::size_t i = 0; i < seen.items().size(); ++i) {
       if (same(seen.items()[i], wanted.items()[i])) continue;
       std::vector<Value> next;
-      search(result, seen.items()[i], wanted.items()[i], kDepth, next);
+      search(result, seen.items()[i], wanted.items()[i], kSubstitutionDepth, next);
       if (next.empty()) return {};
       result = next.back();
     }
     found.push_back(result);
   }
-  found.resize(std::min(found.size(), kAnswers));
+  found.resize(std::min(found.size(), kSubstitutions));
   return found;
 }
 
