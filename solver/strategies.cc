@@ -117,12 +117,13 @@ class FromStaticPool final : public Strategy {
     for (const Term* input : pool_.empty() ? std::vector<const Term*>() : in_the_way(situation)) {
       const Leaf& leaf = situation.run.leaves[input->tag];
       const bool is_free = leaf.input.is(Kind::kNone) && leaf.path.size() > 1;
-      if (tried_.size() == kPooledInputs || !tried_.insert(leaf.path).second) continue;
+      if (tried_.size() == kPooledInputs || tried_.contains(leaf.path)) continue;
       std::size_t count = 0;
       for (const Value& value : pool_) {
         const bool fits = (value.is_text() || value.is_number()) && conforms(value, leaf.hint) &&
                           (is_free || value.kind() == leaf.input.kind());
         if (!fits || count == kPooledValues) continue;
+        tried_.insert(leaf.path);
         edits.push_back(
             {.leaves = {{input->tag, value}}, .cost = kNextValue * static_cast<double>(count++)});
       }

@@ -13,7 +13,7 @@ from branchseed.explore.search.archive import Archive
 from branchseed.explore.search.loop import Search
 from branchseed.explore.search.seeding import BranchPool
 from branchseed.generation import inquiries
-from branchseed.generation.cases import Case, Code, Const
+from branchseed.generation.cases import Argument, Call, Case, Code, Const
 from branchseed.generation.supply import Served
 
 NESTED = """
@@ -26,7 +26,8 @@ NESTED = """
 
 def served(call, checked):
     seed = Seed("0", "full", {}, call, [], [], "static", checked, 0.99 if checked else 0.4, "")
-    return Served(seed, Case((), (Code(call),)), Const(0))
+    name, _, arguments = call.removesuffix(")").partition("(")
+    return Served(seed, Case((), (Call(name, (Argument("", Code(arguments)),)),)), Const(0))
 
 
 class ScriptedEngine:

@@ -77,7 +77,7 @@ def test_pools_cross_as_values(last_branch):
     assert set(supply.global_pool("m.py")) == {Const(4), Const(5), Const(20)}
 
 
-@pytest.mark.parametrize("path", sorted(PUZZLES.glob("*.py"))[:3], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(PUZZLES.glob("[a-z]*.py"))[:3], ids=lambda path: path.stem)
 def test_python_prints_a_case_as_the_engine_does(path):
     supply = Supply(Engine(path, store=None))
     compared = 0
