@@ -213,6 +213,7 @@ std::vector<Value> values_of(const Held& held) {
     for (const auto& member : type->members.entries()) values.push_back(member.second);
   } else if (value.is_sequence() || value.is_table()) {
     values = elements(value);
+    values.resize(std::min(values.size(), capacity::kPoolValues));
   } else if (held.relation == kBound && value.is(Kind::kInt)) {
     for (const int step : {0, -1, 1}) values.push_back(Value::integer(value.as_int() + Int(step)));
   } else {
