@@ -160,11 +160,26 @@ Values Constants::of_attribute(const cfg::Graph& graph, const ir::Attribute& acc
     }
   }
   if (!values.empty() || access.object->as<ir::Name>() == nullptr) return values;
+  const evaluator::Class* own = class_around(graph.scope());
+  const bool is_own = own != nullptr && !graph.scope().parameters.empty() &&
+                      graph.scope().parameters[0].name == access.object->as<ir::Name>()->id;
   const auto [first, last] = attributes_.equal_range(access.name);
   for (auto at = first; at != last && values.size() < kAlternatives; ++at) {
+    const evaluator::Class* other = is_own ? class_around(at->second.graph->scope()) : nullptr;
+    if (other != nullptr && !other->derives_from(*own) && !own->derives_from(*other)) continue;
     append(values, of(*at->second.graph, *at->second.value));
   }
-  return values;
+  const Value* inherited = is_own && values.empty() ? own->find(access.name) : nullptr;
+  return inherited != nullptr ? Values{*inherited} : values;
+}
+
+// Of a class at the module's top level, or of one of its methods.
+const evaluator::Class* Constants::class_around(const ir::Scope& scope) {
+  const ir::Scope* type = scope.type == ir::Scope::Type::kClass ? &scope : scope.parent;
+  if (type == nullptr || type->type != ir::Scope::Type::kClass || type->parent->parent != nullptr) {
+    return nullptr;
+  }
+  return program_.global(module_, type->name).as<evaluator::Class>();
 }
 
 Values Constants::of_binary(const cfg::Graph& graph, const ir::Binary& binary) {

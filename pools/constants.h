@@ -34,6 +34,7 @@ class Constants {
   Values of_call(const cfg::Graph& graph, const ir::Call& call);
   Values of_dict(const cfg::Graph& graph, const ir::DictDisplay& display);
   Values of_item(const cfg::Graph& graph, const ir::Expr& table, const ir::Expr& key);
+  const evaluator::Class* class_around(const ir::Scope& scope);
 
   evaluator::Program& program_;
   const SourceFile& file_;

@@ -34,8 +34,9 @@ bool is_length(const ir::Expr* expr) {
 // Gives the sides of one expression their values.
 class Reader {
  public:
-  Reader(Constants& constants, const cfg::Graph& graph, const ir::Module& module)
-      : constants_(constants), graph_(graph), module_(module) {}
+  Reader(const evaluator::Program& program, Constants& constants, const cfg::Graph& graph,
+         const ir::Module& module)
+      : program_(program), constants_(constants), graph_(graph), module_(module) {}
 
   std::vector<Held> read(const ir::Expr& expr) && {
     const Comparison comparison = comparison_of(expr);
@@ -55,8 +56,14 @@ class Reader {
  private:
   const Constants::Values& values(const ir::Expr& expr) { return constants_.of(graph_, expr); }
 
+  // Flask's `request` and `sys.argv` are globals, and yet they are inputs.
+  bool has_constants(const ir::Expr& expr) {
+    return std::ranges::any_of(
+        values(expr), [&](const Value& value) { return pools::is_fixed(program_, value); });
+  }
+
   bool is_fixed(const ir::Expr& expr) {
-    if (is_dotted(expr)) return is_global(graph_, expr) && !values(expr).empty();
+    if (is_dotted(expr)) return is_global(graph_, expr) && has_constants(expr);
     return expr.as<ir::Call>() == nullptr &&
            std::ranges::all_of(ir::children(expr), [&](auto* child) { return is_fixed(*child); });
   }
@@ -69,8 +76,8 @@ class Reader {
   }
 
   void read_chain(const Comparison& chain) {
-    const bool is_state = std::ranges::none_of(
-        chain.operands, [&](const ir::Expr* operand) { return values(*operand).empty(); });
+    const bool is_state = std::ranges::all_of(
+        chain.operands, [&](const ir::Expr* operand) { return has_constants(*operand); });
     for (const Comparison::Side& side : chain.sides) {
       const ir::Expr& operand = *chain.operands[side.held];
       const bool is_own = is_state && !is_fixed(operand) && is_fixed(*chain.operands[side.against]);
@@ -115,7 +122,10 @@ class Reader {
     const bool is_method = !comparison.sides.empty() && comparison.operands[0] != call.args[0];
     if (!comparison.sides.empty() && !is_method) return read_sides(comparison);
     for (const Value& callee : values(*call.callee)) {
-      if (const auto* outside = callee.as<External>()) return read_external(call, outside->name);
+      const auto* outside = callee.as<External>();
+      if (outside != nullptr && (!is_method || outside->name.starts_with("re."))) {
+        return read_external(call, outside->name);
+      }
       const auto* bound = callee.as<evaluator::BoundMethod>();
       if (bound != nullptr && !is_fixed(*call.args.front())) {
         add(bound->receiver, kSearched, *call.callee);  // As in `match = PATTERN.match`.
@@ -180,6 +190,7 @@ class Reader {
     }
   }
 
+  const evaluator::Program& program_;
   Constants& constants_;
   const cfg::Graph& graph_;
   const ir::Module& module_;
@@ -225,7 +236,7 @@ std::vector<Value> values_of(const Held& held) {
 }  // namespace
 
 std::vector<Held> StaticPools::held_by(const cfg::Graph& graph, const ir::Expr& expr) {
-  return Reader(constants_, graph, *file_.source.module).read(expr);
+  return Reader(program_, constants_, graph, *file_.source.module).read(expr);
 }
 
 std::vector<Held> StaticPools::held_by(const cfg::Graph& graph, const ir::Pattern& pattern) {

@@ -12,6 +12,7 @@ from branchseed.generation.cases import (
     Code,
     Display,
     Node,
+    as_code,
     kind_of,
     object_at,
 )
@@ -143,6 +144,8 @@ class Catalog:
             return Display(node.kind, tuple(self.recognise_node(n, kinds) for n in node.items))
         if not isinstance(node, Call):
             return node
+        if any(each.parameter == "**" for each in node.arguments):
+            return as_code(node)  # Mutation would make it something other than a mapping.
         receiver = node.receiver and self.recognise_node(node.receiver, kinds)
         if receiver is None:
             action = self.actions.get(node.name)

@@ -27,6 +27,8 @@ class Code:
     needs: tuple[str, ...] = ()
     """Imports and definitions that must run first."""
     kind: str = "other"
+    is_object: bool = False
+    """Whether it stands for one of the case's objects, and not for a name of the module."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +68,7 @@ Node = Const | Code | Display | Call
 
 def object_at(index: int) -> Code:
     """Stands for one of a case's objects."""
-    return Code(f"subject_{index + 1}" if index else "subject")
+    return Code(f"subject_{index + 1}" if index else "subject", is_object=True)
 
 
 SUBJECT = object_at(0)
@@ -120,6 +122,10 @@ class Case:
 def needs_of(nodes: Iterable[Node]) -> tuple[str, ...]:
     parts = (part for node in nodes for part in walk(node) if isinstance(part, Code | Call))
     return tuple(dict.fromkeys(need for part in parts for need in part.needs))
+
+
+def as_code(node: Node) -> Code:
+    return Code(source(node), needs_of([node]))
 
 
 def children(node: Node) -> tuple[Node, ...]:

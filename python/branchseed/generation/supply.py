@@ -15,9 +15,8 @@ from branchseed.generation.cases import (
     Const,
     Display,
     Node,
-    needs_of,
+    as_code,
     object_at,
-    source,
 )
 from branchseed.generation.targets import Goal
 from branchseed.results import Seed
@@ -94,11 +93,10 @@ def _node(data: _Data, objects: Mapping[str, Node]) -> Node:
             return Call(name, (Argument("", _node(value, objects)),), _node(owner, objects), "set")
         case "get", name, [owner]:
             read = Call(name, (), _node(owner, objects), "get")
-            return read if owner[0] in ("object", "call", "get") else _whole(read)
+            return read if owner[0] in ("object", "call", "get") else as_code(read)
         case "call", [callee, *given]:
             arguments = tuple(Argument(name, _node(v, objects), named) for name, v, named in given)
-            call = replace(_callee(_node(callee, objects), callee[0]), arguments=arguments)
-            return _whole(call) if any(each.parameter == "**" for each in arguments) else call
+            return replace(_callee(_node(callee, objects), callee[0]), arguments=arguments)
     raise AssertionError(data)
 
 
@@ -108,7 +106,3 @@ def _callee(node: Node, form: str) -> Call:
     if isinstance(node, Code) and form in ("name", "get"):
         return Call(node.text, needs=node.needs)
     return Call("__call__", receiver=node)
-
-
-def _whole(node: Node) -> Code:
-    return Code(source(node), needs_of([node]))

@@ -77,9 +77,8 @@ class _Builder:
         callee = UNKNOWN
         if all(isinstance(part, Const | Display) for part in walk(node)):
             kind = type(node.value) if isinstance(node, Const) else _DISPLAYS[kind_of(node)]
-            text = source(node)
-            # Pynguin reads a literal back from its text, where `float('nan')` is a call.
-            if kind not in LITERAL_TYPES or len(text) > _LONGEST_MUTABLE or "float(" in text:
+            is_plain = all(map(_is_read_back, walk(node)))
+            if kind not in LITERAL_TYPES or len(source(node)) > _LONGEST_MUTABLE or not is_plain:
                 kind = None
         elif isinstance(node, Display):
             node = Display(node.kind, tuple(map(self.variable, node.items)))
@@ -133,10 +132,13 @@ class _Builder:
         for inner in ast.walk(node):
             if not isinstance(inner, ast.Name) or inner.id in own or inner.id in self._imported:
                 continue
-            if Code(inner.id) in self.objects:
-                inner.id = self.objects[Code(inner.id)].text
-            elif inner.id in self._subject.namespace:
+            if inner.id in self._subject.namespace:
                 inner.id = f"{self._subject.alias}.{inner.id}"  # `unparse` writes it as it is.
             elif isinstance(inner.ctx, ast.Load) and not hasattr(builtins, inner.id):
                 raise ValueError(f"The module has no {inner.id}.")
         return ast.unparse(node)
+
+
+def _is_read_back(node: Node) -> bool:
+    """Pynguin mutates a literal from its text, and knows neither `0x1` nor `float('nan')`."""
+    return not isinstance(node, Const) or not source(node).startswith(("0x", "-0x", "float("))

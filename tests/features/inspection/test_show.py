@@ -208,6 +208,32 @@ def test_static_pools(folder):
     }
 
 
+def test_static_pools_of_requests_and_of_a_class_s_own_constants(folder):
+    code = """\
+        import sys
+        from flask import request
+        from base import Base
+        ADMIN = "admin"
+        class Meter(Base):
+            TOP = 7
+            def read(self, v):
+                if request.method == "POST" or request.path.startswith("/api"): pass
+                if sys.argv[1] == ADMIN or v == self.TOP or v == self.LOW: pass
+        class Wide(Meter):
+            TOP = 9
+        class Unrelated:
+            TOP = 77
+    """
+    folder.write({"a.py": code, "base.py": "class Base:\n    LOW = 2\n"})
+    assert {text: b["static"] for text, b in by_text(folder, "a.py", "--budget", "0").items()} == {
+        'request.method == "POST"': ["'POST'"],
+        'request.path.startswith("/api")': ["'/api'"],
+        "sys.argv[1] == ADMIN": ["'admin'"],
+        "v == self.TOP": ["7", "9"],
+        "v == self.LOW": ["2"],
+    }
+
+
 def test_what_could_not_be_recorded_is_marked(folder):
     code = "import os\ndef f(a):\n    if a == os.getcwd(): pass\nf((object(), 1)), f([0] * 99)"
     folder.write({"a.py": code})

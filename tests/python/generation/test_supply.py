@@ -67,8 +67,10 @@ def test_a_setter_seed_becomes_an_assignment(last_branch):
 
 
 def test_keywords_that_are_no_names_are_unpacked(last_branch):
-    supply, branch = last_branch("def f(**named):\n    if named.get('a b') == 2: pass")
-    assert supply.seeds((branch, True), 1)[0].case == Case((), (Code("f(**{'a b': 2})"),))
+    supply, branch = last_branch("def f(n, **named):\n    if named.get('a b') == 2: pass")
+    case = supply.seeds((branch, True), 1)[0].case
+    assert [each.parameter for each in case.steps[0].arguments] == ["n", "**"]
+    assert Catalog().recognise(case) == Case((), (Code("f(n=None, **{'a b': 2})"),))
 
 
 def test_pools_cross_as_values(last_branch):

@@ -187,3 +187,25 @@ def test_what_pynguin_is_told_to_leave_alone_is_never_called(project):
     assert "7006" in project.written
     assert "10001" not in project.written
     assert not (project.path / "purged").exists()
+
+
+def test_a_module_s_own_subject_and_a_huge_number_reach_pynguin_as_they_are(project):
+    text = """
+        def subject():
+            pass
+
+        class Lock:
+            def __init__(self):
+                self._turns = 0
+
+            def turn(self):
+                self._turns += 1
+
+            def open(self, key, number: int):
+                if self._turns == 1 and key is subject and number == 2**256:
+                    return "opened"
+    """
+    project.add("lock", text)
+    assert project.run(budget=60) == 0
+    assert re.search(r"= lock_\.subject\b", project.written)
+    assert hex(2**256) in project.written
