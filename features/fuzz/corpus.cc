@@ -14,12 +14,12 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 }
 
 // A literal, or a buffer or stream that holds one.
-const Node& text_in(const Node& input) {
-  if (input.form != Node::Form::kCall || input.parts.size() != 2) return input;
+Value text_in(const Node& input) {
+  if (input.form != Node::Form::kCall || input.parts.size() != 2) return input.value;
   const std::string& callee = input.parts[0].text;
   const bool holds_it =
       callee == "memoryview" || callee.ends_with("BytesIO") || callee.ends_with("StringIO");
-  return holds_it ? input.parts[1] : input;
+  return holds_it ? input.parts[1].value : Value();
 }
 
 bool is_text_type(std::string_view annotation) {
@@ -56,7 +56,7 @@ void Corpus::add(const std::string& name, const Value& value) {
 }
 
 void Corpus::add(const Seed& seed) {
-  for (const auto& [name, input] : seed.data->inputs) add(name, text_in(input).value);
+  for (const auto& [name, input] : seed.data->inputs) add(name, text_in(input));
 }
 
 void Corpus::add(const pools::DynamicPools& recorded) {

@@ -54,6 +54,7 @@ std::vector<cfg::Outcome> call_gate(const SourceFile& file, const ir::Scope& sco
 
 void diagnose(const SourceFile& file, std::span<BranchView> branches) {
   std::vector<std::vector<cfg::Outcome>> gates;
+  gates.reserve(file.graphs.graphs.size());
   for (const cfg::Graph& graph : file.graphs.graphs)
     gates.push_back(call_gate(file, graph.scope()));
   std::set<std::uint32_t> running;

@@ -2,6 +2,7 @@
 
 import sys
 import textwrap
+import zlib
 
 import pytest
 
@@ -253,15 +254,13 @@ def test_explain_logs_each_call_and_what_came_of_it(folder):
 
 
 def test_the_static_pool_gets_past_a_check_that_cannot_be_inverted(folder):
-    code = """\
-        def f(code):
-            if sum(ord(c) * i for i, c in enumerate(code, 7)) % 10007 != 7012:
-                return
-            if code == "tamarind":
-                pass
+    code = f"""\
+        import zlib
+        def f(code: str):
+            if zlib.crc32(code.encode()) != {zlib.crc32(b"tamarind")}: return
+            if code == "tamarind": pass
     """
-    total = sum(ord(c) * i for i, c in enumerate("tamarind", 7)) % 10007
-    folder.write({"a.py": code.replace("7012", str(total))})
+    folder.write({"a.py": code})
     result = folder.run("seeds", "a.py:4", "--explain", "--json")
     assert "f(code='tamarind') [static pool]: takes it" in result.stderr
     assert '"checked": true' in result.stdout
