@@ -1,5 +1,6 @@
 """What a reply holds, and in what order. test_puzzles.py runs the seeds."""
 
+import json
 import sys
 import textwrap
 import zlib
@@ -263,7 +264,7 @@ def test_the_static_pool_gets_past_a_check_that_cannot_be_inverted(folder):
     folder.write({"a.py": code})
     result = folder.run("seeds", "a.py:4", "--explain", "--json")
     assert "f(code='tamarind') [static pool]: takes it" in result.stderr
-    assert '"checked": true' in result.stdout
+    assert json.loads(result.stdout)["seeds"][0]["checked"]
 
 
 def test_origin_names_the_pool_that_gave_the_value(folder):
