@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include <bit>
+#include <msgpack/adaptor/int.hpp>
 #include <msgpack/object.hpp>
 #include <msgpack/pack.hpp>
 #include <msgpack/unpack.hpp>
@@ -213,7 +214,7 @@ Record describe(std::string_view bytes, const Node& payload) {
   Record record{.bytes = bytes};
   const Nodes fields = array_of(payload, 1);
   const std::uint64_t type = number_of(fields.front());
-  if (type > static_cast<std::uint64_t>(RecordType::kWithheld)) {
+  if (type > static_cast<std::uint64_t>(RecordType::kCall)) {
     if (fields.size() > 3 && fields[3].type == msgpack::type::STR) {
       record.event.context = text_of(fields[3]);
     }
@@ -272,9 +273,38 @@ void apply(const Record& record, Nodes fields, DynamicPools& pools, std::string_
       return pools.mark_executed(event.branch, line_keys_of(fields[2]), event.context);
     case RecordType::kWithheld:
       return pools.mark_withheld(event.branch, text_of(fields[2]));
+    case RecordType::kCall:
     case RecordType::kOther:
       return;
   }
+}
+
+void repack(const Node& node, ValueWriter& writer) {
+  if (node.type == msgpack::type::STR) return writer.str(text_of(node));
+  if (node.type == msgpack::type::BIN) return writer.bytes({node.via.bin.ptr, node.via.bin.size});
+  if (node.type == msgpack::type::NIL) return writer.none();
+  if (node.type == msgpack::type::BOOLEAN) return writer.boolean(node.via.boolean);
+  if (node.type == msgpack::type::FLOAT64) return writer.real(node.via.f64);
+  if (node.type != msgpack::type::ARRAY) return writer.integer(node.as<std::int64_t>());
+  const Nodes parts = array_of(node, 1);
+  const std::uint64_t tag = number_of(parts.front());
+  if (tag > static_cast<std::uint64_t>(Tag::kObject)) return writer.open(Tag::kUnknown, 0);
+  writer.open(static_cast<Tag>(tag), parts.size() - 1);
+  for (const Node& part : parts.subspan(1)) repack(part, writer);
+}
+
+Call call_of(const Event& event, Nodes fields) {
+  require(fields.size() > 4 && fields[4].type == msgpack::type::MAP);
+  const Nodes function = array_of(fields[2], 2);
+  Call call{std::string(event.branch), std::string(text_of(function[0])),
+            std::string(text_of(function[1]))};
+  ValueWriter writer(call.arguments.bytes);
+  for (const auto& [name, value] : std::span(fields[4].via.map.ptr, fields[4].via.map.size)) {
+    writer.str(text_of(name));
+    repack(value, writer);
+    ++call.arguments.count;
+  }
+  return call;
 }
 
 using Visit = std::function<void(const Record&, Nodes)>;
@@ -395,6 +425,23 @@ void append_withheld(std::string& log, std::string_view branch, std::string_view
   ValueWriter(payload).str(name);
   ValueWriter(payload).str(context);
   append_record(log, payload);
+}
+
+void append_call(std::string& log, const Call& call, std::string_view context) {
+  std::string payload = begin_payload(RecordType::kCall, 5, call.branch);
+  ValueWriter writer(payload);
+  writer.array(2);
+  writer.str(call.module);
+  writer.str(call.function);
+  writer.str(context);
+  writer.map(call.arguments.count);
+  append_record(log, payload + call.arguments.bytes);
+}
+
+std::optional<Call> read_call(const Record& record) {
+  std::optional<Call> call;
+  visit_record(record.bytes, [&](const Record&, Nodes all) { call = call_of(record.event, all); });
+  return call;
 }
 
 LogReport read_log(std::string_view log, DynamicPools& pools, std::string_view start,

@@ -16,6 +16,7 @@
 //   [1, branch, outcome, context, time, [operand...], {name: value}, stamp]   An Observation.
 //   [2, file, [line key...], context]                                         Executed lines.
 //   [3, branch, name, context]                                                A withheld secret.
+//   [4, branch, [module, function], context, {name: value}]                   A Call.
 //
 // A stamp is [file, code], and may be missing.
 //
@@ -26,12 +27,13 @@
 //
 // None, booleans, floats, bytes, 64-bit integers and text are msgpack's own (text is UTF-8, with a
 // lone surrogate as three bytes). Any other value is an array that starts with a Tag. No value
-// names a class or holds code, so reading a log runs nothing.
+// holds code, and reading a log looks up no name, so it runs nothing.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -49,6 +51,7 @@ enum class RecordType : std::uint8_t {
   kObservation = 1,
   kLines = 2,
   kWithheld = 3,
+  kCall = 4,
   kOther = 255,  // Never written. It stands for the types of later releases.
 };
 
@@ -65,6 +68,12 @@ enum class Tag : std::uint8_t {
   kRange = 8,    // Start, stop and step.
   kPattern = 9,  // A compiled regular expression's source and flags.
   kPart = 10,    // A container of which only the first items were kept.
+  // Only in a Call:
+  kName = 11,  // A module's name, and the dotted path in it to a class, a function or a constant.
+  // Its class's name, and a tuple: the kNames of its class and of some bases, the arguments of its
+  // constructor and its fields as dicts, and the built-in value that it extends. Each but the first
+  // may be unknown.
+  kObject = 12,
 };
 
 // Appends values in the log's format.
@@ -119,6 +128,16 @@ void append_lines(std::string& log, std::string_view file, std::span<const LineK
 void append_withheld(std::string& log, std::string_view branch, std::string_view name,
                      std::string_view context);
 
+// A call that was running when a branch first had one of its outcomes.
+struct Call {
+  std::string branch;
+  std::string module;
+  std::string function;  // Qualified, from Python 3.11 on.
+  Packed arguments;      // Each is a name and then a value, and counts once.
+};
+
+void append_call(std::string& log, const Call& call, std::string_view context);
+
 struct LogReport {
   std::size_t records = 0;
   std::size_t damaged = 0;   // Stretches of bytes that were skipped.
@@ -142,5 +161,8 @@ struct Record {
 };
 
 LogReport scan_log(std::string_view log, const std::function<void(const Record&)>& visit);
+
+// Of a record of that type. Its values are as sound as those that a ValueWriter has just made.
+std::optional<Call> read_call(const Record& record);
 
 }  // namespace branchseed::pools

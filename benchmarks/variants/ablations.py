@@ -176,3 +176,7 @@ class Ablation(Variant):
 
     def pool(self, name: str, file: str, parts: Parts) -> Pool:
         return self._pool(parts.supply, parts.archive, parts.catalog, parts.rng)
+
+
+class Unrecorded(Variant):
+    uses_recordings = False

@@ -13,6 +13,7 @@ Command dump_command();
 Command merge_command();
 Command compact_command();
 Command forget_command();
+Command extend_command();
 Command explore_command();
 Command pynguin_command();
 Command export_command();
@@ -31,6 +32,7 @@ std::vector<Command> all_commands() {
       merge_command(),     //
       compact_command(),   //
       forget_command(),    //
+      extend_command(),    //
       explore_command(),   //
       pynguin_command(),   //
       export_command(),    //

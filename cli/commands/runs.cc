@@ -10,6 +10,10 @@ int explore(const Arguments& arguments) {
   run_python_module(arguments.program, "branchseed.explore", arguments.rest);
 }
 
+int extend(const Arguments& arguments) {
+  run_python_module(arguments.program, "branchseed.extend", arguments.rest);
+}
+
 int pynguin(const Arguments& arguments) {
   run_python_module(arguments.program, "branchseed.pynguin", arguments.rest);
 }
@@ -27,6 +31,13 @@ Command trace_command() {
           .footer = "The command follows the options: branchseed trace -- python -m pytest",
           .passes = Passes::kAfterOptions,
           .run = run_trace};
+}
+
+Command extend_command() {
+  return {.name = "extend",
+          .summary = "Write tests for the branches that a suite misses",
+          .passes = Passes::kAll,
+          .run = extend};
 }
 
 Command explore_command() {

@@ -72,11 +72,12 @@ bool has_form_of(Kind kind, std::string_view text) {
 }  // namespace
 
 std::string_view command_of(Kind kind) {
-  constexpr std::array kCommands{"dump", "report", "export", "export", "explore", "pynguin"};
+  constexpr std::array kCommands{"dump",    "report",  "export", "export",
+                                 "explore", "pynguin", "extend"};
   return kCommands[static_cast<std::size_t>(kind)];
 }
 
-bool is_test_file(Kind kind) { return kind == Kind::kExplore || kind == Kind::kPynguin; }
+bool is_test_file(Kind kind) { return kind >= Kind::kExplore; }
 
 std::string sealed(Kind kind, std::string_view text) {
   std::string result(text);

@@ -7,7 +7,7 @@
 
 namespace branchseed::output {
 
-enum class Kind : std::uint8_t { kDump, kReport, kExport, kCorpus, kExplore, kPynguin };
+enum class Kind : std::uint8_t { kDump, kReport, kExport, kCorpus, kExplore, kPynguin, kExtend };
 
 enum class Origin : std::uint8_t {
   kOwn,

@@ -12,6 +12,8 @@ namespace {
 
 using pools::RecordType;
 
+constexpr std::size_t kCallsPerBranch = 8;  // And context.
+
 std::span<const msgpack::object> items_of(const msgpack::object& array) {
   return {array.via.array.ptr, array.via.array.size};
 }
@@ -41,6 +43,12 @@ bool is_understood(const pools::Record& record) {
 
 bool NeededRecords::add(const pools::Record& record) {
   const pools::Event& event = record.event;
+  if (record.type == RecordType::kCall && pools::read_call(record)) {
+    auto& calls = calls_[{std::string(event.context), std::string(event.branch)}];
+    calls.emplace(record.bytes.size(), record.bytes);
+    if (calls.size() > kCallsPerBranch) calls.erase(std::prev(calls.end()));
+    return true;
+  }
   Context& context =
       contexts_[{std::string(event.context), std::string(event.stamp.file), event.stamp.code}];
   const std::uint64_t version = context.pools.version(event.branch);
@@ -88,6 +96,9 @@ void NeededRecords::for_each(const std::function<void(std::string_view)>& visit)
       pools::append_lines(record, file, lines, name);
       visit(record);
     }
+  }
+  for (const auto& [key, calls] : calls_) {
+    for (const auto& [size, record] : calls) visit(record);
   }
   for (const std::string& record : verbatim_) visit(record);
 }

@@ -38,6 +38,9 @@ class NeededRecords {
 
   // By name, and by the stamp's file and code.
   std::map<std::tuple<std::string, std::string, std::uint64_t>, Context> contexts_;
+  // By context and branch, the shortest few: each run of a suite makes its own.
+  std::map<std::pair<std::string, std::string>, std::set<std::pair<std::size_t, std::string>>>
+      calls_;
   std::set<std::string> verbatim_;
 };
 

@@ -34,6 +34,7 @@ namespace nb = nanobind;
 
 void bind_engine(nb::module_& module);
 void bind_contexts(nb::module_& module);
+void bind_gaps(nb::module_& module);
 void bind_gates(nb::module_& module);
 void bind_generation(nb::module_& module);
 void bind_labels(nb::module_& module);

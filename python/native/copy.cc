@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <initializer_list>
 
 #include "value/value.h"
 
@@ -97,136 +96,118 @@ std::size_t fingerprint(PyObject* object, std::size_t& left) {
   return print;
 }
 
-class Copier {
- public:
-  Copier(Effort effort, std::string& out)
-      : writer_(out),
-        effort_(effort),
-        left_(effort == Effort::kFull ? capacity::kRecordedValues : capacity::kGlancedValues) {}
-
-  bool complete() const { return complete_; }
-
-  void copy(PyObject* object, std::size_t depth) {
-    if (PyUnicode_Check(object)) return text(object);
-    if (Py_IsNone(object)) return writer_.none();
-    if (PyBool_Check(object)) return writer_.boolean(Py_IsTrue(object));
-    if (PyLong_Check(object)) return integer(object);
-    if (PyBytes_Check(object)) {
-      return bytes(view(PyBytes_AS_STRING(object), PyBytes_GET_SIZE(object)), false);
-    }
-    if (PyTuple_Check(object)) return sequence(Tag::kTuple, object, depth);
-    if (PyList_Check(object)) return sequence(Tag::kList, object, depth);
-    if (PyObject* table = behind_view(object); PyDict_Check(table)) return dict(table, depth);
-    if (PyFloat_Check(object)) return writer_.real(PyFloat_AS_DOUBLE(object));
-    if (PyAnySet_Check(object)) return set(object, depth);
-    if (PyByteArray_Check(object)) {
-      return bytes(view(PyByteArray_AS_STRING(object), PyByteArray_GET_SIZE(object)), true);
-    }
-    if (PyRange_Check(object)) return members(Tag::kRange, object, {"start", "stop", "step"});
-    if (is_pattern(object)) return members(Tag::kPattern, object, {"pattern", "flags"});
-    unknown();
-  }
-
- private:
-  void unknown() { writer_.open(Tag::kUnknown, 0); }
-
-  void text(PyObject* object) {
-    const Py_ssize_t length = PyUnicode_GetLength(object);
-    if (!is_short(length)) return unknown();
-    if (PyUnicode_IS_ASCII(object)) return writer_.str(view(PyUnicode_DATA(object), length));
-    writer_.str(utf8_of(object));
-  }
-
-  void bytes(std::string_view data, bool is_array) {
-    if (data.size() > capacity::kRecordedLength) return unknown();
-    if (is_array) writer_.open(Tag::kByteArray, 1);
-    writer_.bytes(data);
-  }
-
-  void integer(PyObject* object) {
-    int overflow = 0;
-    const long long small = PyLong_AsLongLongAndOverflow(object, &overflow);
-    if (overflow == 0) return writer_.integer(small);
-    if (static_cast<std::size_t>(_PyLong_NumBits(object)) > 4 * capacity::kRecordedLength) {
-      return unknown();
-    }
-    PyObject* hex = PyNumber_ToBase(object, 16);
-    if (!hex) return give_up();
-    std::string digits(view(PyUnicode_DATA(hex), PyUnicode_GET_LENGTH(hex)));
-    Py_DECREF(hex);
-    writer_.open(Tag::kBigInt, 1);
-    writer_.str(digits.erase(digits.find("0x"), 2));
-  }
-
-  // For built-in types that cannot be subclassed.
-  void members(Tag tag, PyObject* object, std::initializer_list<const char*> names) {
-    writer_.open(tag, names.size());
-    for (const char* name : names) {
-      if (PyObject* member = PyObject_GetAttrString(object, name)) {
-        copy(member, capacity::kRecordedDepth);
-        Py_DECREF(member);
-      } else {
-        give_up();
-      }
-    }
-  }
-
-  void give_up() {
-    PyErr_Clear();
-    unknown();
-  }
-
-  // Starts a container whose items have `width` values each. Returns how many items must follow.
-  std::size_t open(Tag tag, PyObject* object, std::size_t width, std::size_t depth) {
-    const std::size_t size = container_size(object);
-    const bool too_much = effort_ == Effort::kGlance && size * width > left_;
-    if (too_much || depth >= capacity::kRecordedDepth) {
-      complete_ = complete_ && !too_much;
-      unknown();
-      return 0;
-    }
-    const std::size_t kept = std::min({size, capacity::kRecordedItems, left_ / width});
-    left_ -= kept * width;
-    if (kept < size) writer_.open(Tag::kPart, 1);
-    writer_.open(tag, kept * width);
-    return kept;
-  }
-
-  void sequence(Tag tag, PyObject* object, std::size_t depth) {
-    const std::size_t kept = open(tag, object, 1, depth);
-    for (std::size_t i = 0; i < kept; ++i) copy(PySequence_Fast_ITEMS(object)[i], depth + 1);
-  }
-
-  void dict(PyObject* object, std::size_t depth) {
-    Py_ssize_t position = 0;
-    PyObject* key = nullptr;
-    PyObject* value = nullptr;
-    for (std::size_t left = open(Tag::kDict, object, 2, depth); left > 0; --left) {
-      PyDict_Next(object, &position, &key, &value);
-      copy(key, depth + 1);
-      copy(value, depth + 1);
-    }
-  }
-
-  // Reads the table itself, since making an iterator can start a collection, and so a finaliser.
-  void set(PyObject* object, std::size_t depth) {
-    std::size_t left =
-        open(PyFrozenSet_Check(object) ? Tag::kFrozenSet : Tag::kSet, object, 1, depth);
-    for (const setentry* entry = reinterpret_cast<PySetObject*>(object)->table; left > 0; ++entry) {
-      const bool vacant = !entry->key || entry->hash == -1;
-      if (vacant) continue;
-      copy(entry->key, depth + 1);
-      --left;
-    }
-  }
-
-  pools::ValueWriter writer_;
-  Effort effort_;
-  std::size_t left_;
-  bool complete_ = true;
-};
-
 }  // namespace
+
+void Copier::copy(PyObject* object, std::size_t depth) {
+  if (PyUnicode_Check(object)) return text(object);
+  if (Py_IsNone(object)) return writer_.none();
+  if (PyBool_Check(object)) return writer_.boolean(Py_IsTrue(object));
+  if (PyLong_Check(object)) return integer(object);
+  if (PyBytes_Check(object)) {
+    return bytes(view(PyBytes_AS_STRING(object), PyBytes_GET_SIZE(object)), false);
+  }
+  if (PyTuple_Check(object)) return sequence(Tag::kTuple, object, depth);
+  if (PyList_Check(object)) return sequence(Tag::kList, object, depth);
+  if (PyObject* table = behind_view(object); PyDict_Check(table)) return dict(table, depth);
+  if (PyFloat_Check(object)) return writer_.real(PyFloat_AS_DOUBLE(object));
+  if (PyAnySet_Check(object)) return set(object, depth);
+  if (PyByteArray_Check(object)) {
+    return bytes(view(PyByteArray_AS_STRING(object), PyByteArray_GET_SIZE(object)), true);
+  }
+  if (PyRange_Check(object)) return members(Tag::kRange, object, {"start", "stop", "step"});
+  if (is_pattern(object)) return members(Tag::kPattern, object, {"pattern", "flags"});
+  unknown();
+}
+
+void Copier::text(PyObject* object) {
+  const Py_ssize_t length = PyUnicode_GetLength(object);
+  if (!is_short(length)) return unknown();
+  if (PyUnicode_IS_ASCII(object)) return writer_.str(view(PyUnicode_DATA(object), length));
+  writer_.str(utf8_of(object));
+}
+
+void Copier::bytes(std::string_view data, bool is_array) {
+  if (data.size() > capacity::kRecordedLength) return unknown();
+  if (is_array) writer_.open(Tag::kByteArray, 1);
+  writer_.bytes(data);
+}
+
+void Copier::integer(PyObject* object) {
+  int overflow = 0;
+  const long long small = PyLong_AsLongLongAndOverflow(object, &overflow);
+  if (overflow == 0) return writer_.integer(small);
+  if (static_cast<std::size_t>(_PyLong_NumBits(object)) > 4 * capacity::kRecordedLength) {
+    return unknown();
+  }
+  PyObject* hex = PyNumber_ToBase(object, 16);
+  if (!hex) return give_up();
+  std::string digits(view(PyUnicode_DATA(hex), PyUnicode_GET_LENGTH(hex)));
+  Py_DECREF(hex);
+  writer_.open(Tag::kBigInt, 1);
+  writer_.str(digits.erase(digits.find("0x"), 2));
+}
+
+// For built-in types that cannot be subclassed.
+void Copier::members(Tag tag, PyObject* object, std::initializer_list<const char*> names) {
+  writer_.open(tag, names.size());
+  for (const char* name : names) {
+    if (PyObject* member = PyObject_GetAttrString(object, name)) {
+      copy(member, depth_);
+      Py_DECREF(member);
+    } else {
+      give_up();
+    }
+  }
+}
+
+void Copier::give_up() {
+  PyErr_Clear();
+  unknown();
+}
+
+// Starts a container whose items have `width` values each. Returns how many items must follow.
+std::size_t Copier::open(Tag tag, PyObject* object, std::size_t width, std::size_t depth) {
+  const std::size_t size = container_size(object);
+  const bool too_much = effort_ == Effort::kGlance && size * width > left_;
+  if (too_much || depth >= depth_) {
+    complete_ = complete_ && !too_much;
+    unknown();
+    return 0;
+  }
+  const std::size_t kept = std::min({size, capacity::kRecordedItems, left_ / width});
+  left_ -= kept * width;
+  if (kept < size) writer_.open(Tag::kPart, 1);
+  writer_.open(tag, kept * width);
+  return kept;
+}
+
+void Copier::sequence(Tag tag, PyObject* object, std::size_t depth) {
+  const std::size_t kept = open(tag, object, 1, depth);
+  for (std::size_t i = 0; i < kept; ++i) part(PySequence_Fast_ITEMS(object)[i], depth + 1);
+}
+
+void Copier::dict(PyObject* object, std::size_t depth) {
+  Py_ssize_t position = 0;
+  PyObject* key = nullptr;
+  PyObject* value = nullptr;
+  for (std::size_t left = open(Tag::kDict, object, 2, depth); left > 0; --left) {
+    PyDict_Next(object, &position, &key, &value);
+    part(key, depth + 1);
+    part(value, depth + 1);
+  }
+}
+
+// Reads the table itself, since making an iterator can start a collection, and so a finaliser.
+void Copier::set(PyObject* object, std::size_t depth) {
+  std::size_t left =
+      open(PyFrozenSet_Check(object) ? Tag::kFrozenSet : Tag::kSet, object, 1, depth);
+  for (const setentry* entry = reinterpret_cast<PySetObject*>(object)->table; left > 0; ++entry) {
+    const bool vacant = !entry->key || entry->hash == -1;
+    if (vacant) continue;
+    part(entry->key, depth + 1);
+    --left;
+  }
+}
 
 void Copies::clear() {
   packed.bytes.clear();
@@ -236,7 +217,9 @@ void Copies::clear() {
 }
 
 void Copies::add(PyObject* object, Effort effort) {
-  Copier copier(effort, packed.bytes);
+  const bool is_full = effort == Effort::kFull;
+  Copier copier(effort, is_full ? capacity::kRecordedValues : capacity::kGlancedValues,
+                capacity::kRecordedDepth, packed.bytes);
   copier.copy(object, 0);
   complete = complete && copier.complete();
   ++packed.count;

@@ -5,6 +5,7 @@
 #include <Python.h>
 
 #include <cstddef>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,10 +21,45 @@ enum class Effort : bool {
   kFull,    // Such a container is copied as far as the bounds allow.
 };
 
+// Writes values in the log's format: a subclass as its base value, an instance as unknown.
+class Copier {
+ public:
+  Copier(Effort effort, std::size_t values, std::size_t depth, std::string& out)
+      : writer_(out), left_(values), depth_(depth), effort_(effort) {}
+  Copier(const Copier&) = delete;
+  Copier& operator=(const Copier&) = delete;
+  virtual ~Copier() = default;
+
+  void copy(PyObject* object, std::size_t depth);
+  bool complete() const { return complete_; }
+
+ protected:
+  // What a container holds.
+  virtual void part(PyObject* object, std::size_t depth) { copy(object, depth); }
+  void unknown() { writer_.open(pools::Tag::kUnknown, 0); }
+  void give_up();
+
+  pools::ValueWriter writer_;
+  std::size_t left_;
+  std::size_t depth_;
+
+ private:
+  void text(PyObject* object);
+  void bytes(std::string_view data, bool is_array);
+  void integer(PyObject* object);
+  void members(pools::Tag tag, PyObject* object, std::initializer_list<const char*> names);
+  std::size_t open(pools::Tag tag, PyObject* object, std::size_t width, std::size_t depth);
+  void sequence(pools::Tag tag, PyObject* object, std::size_t depth);
+  void dict(PyObject* object, std::size_t depth);
+  void set(PyObject* object, std::size_t depth);
+
+  Effort effort_;
+  bool complete_ = true;
+};
+
 // Values that were copied for one frame.
 struct Copies {
   void clear();
-  // In the log's format: a subclass as its base value, an instance as unknown.
   void add(PyObject* object, Effort effort);
   std::string_view operator[](std::size_t i) const;
 

@@ -4,7 +4,11 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 
+#include <msgpack/adaptor/string.hpp>
+#include <msgpack/unpack.hpp>
+
 #include "engine/function_seeds.h"
+#include "engine/recorded_calls.h"
 #include "python/native/fields.h"
 #include "solver/scheduler.h"
 #include "solver/script.h"
@@ -98,6 +102,34 @@ nb::object function_cases(Engine& engine, const std::string& file, const std::st
   return goals;
 }
 
+// A value with a Tag is a tuple that starts with it; generation/recorded.py reads them.
+nb::object data_of(const msgpack::object& node) {
+  if (node.type == msgpack::type::STR) return with_surrogates(node.as<std::string>());
+  if (node.type == msgpack::type::BIN) return nb::bytes(node.via.bin.ptr, node.via.bin.size);
+  if (node.type == msgpack::type::NIL) return nb::none();
+  if (node.type == msgpack::type::BOOLEAN) return nb::bool_(node.via.boolean);
+  if (node.type == msgpack::type::FLOAT64) return nb::float_(node.via.f64);
+  if (node.type != msgpack::type::ARRAY) return nb::int_(node.via.i64);
+  nb::list parts;
+  for (const auto& part : std::span(node.via.array.ptr, node.via.array.size)) {
+    parts.append(data_of(part));
+  }
+  return nb::tuple(parts);
+}
+
+nb::list calls_in(Engine& engine, const std::string& file) {
+  nb::list all;
+  for (const pools::Call& call : unlocked([&] { return recorded_calls(engine, file); })) {
+    const std::string& bytes = call.arguments.bytes;
+    nb::list parts;
+    for (std::size_t at = 0; at < bytes.size();) {
+      parts.append(data_of(msgpack::unpack(bytes.data(), bytes.size(), at).get()));
+    }
+    all.append(nb::make_tuple(call.branch, call.module, call.function, parts));
+  }
+  return all;
+}
+
 void bind_scheduler(nb::module_& module) {
   using Type = Scheduler::Task::Type;
   using std::size_t;
@@ -142,6 +174,7 @@ void bind_generation(nb::module_& module) {
   module.def("static_values", [](Engine& engine, const std::string& branch) {
     return data_of(unlocked([&] { return engine.static_pool(branch); }));
   });
+  module.def("recorded_calls", calls_in);
   bind_scheduler(module);
 }
 

@@ -14,6 +14,7 @@
 #include "engine/store/store.h"
 #include "features/contexts/plan.h"
 #include "python/native/bindings.h"
+#include "python/native/calls.h"
 #include "python/native/labels.h"
 #include "python/native/openings.h"
 #include "python/native/pacing.h"
@@ -110,6 +111,7 @@ class LogSession : public Session {
   // the branches whose pool is dynamic alone, and where secrets are read.
   nb::tuple learn(Engine& engine, const std::string& path) {
     learn_stamps(engine, path);
+    calls_.add_file(path, engine.source_folder());
     RecordingPlan plan = plan_recording(engine, path, judge_.names());
     for (auto& [id, exposure] : plan.secrets.pools) exposures_[id] = std::move(exposure);
     const nb::dict keys;
@@ -155,6 +157,7 @@ class LogSession : public Session {
       pools::append_outcome(records_, event);
     }
     flush();
+    if (first && probe.plan().is_branch && ever_taken_.mark(probe.slot(outcome))) keep_calls(event);
     return news || first;
   }
 
@@ -169,6 +172,8 @@ class LogSession : public Session {
   void report_secret(std::string_view text, std::string_view name) override {
     judge_.remember(text, name);
   }
+
+  Constructions* constructions() override { return &calls_.constructions(); }
 
   // The warning goes around sys.stderr, which may be the program's own object.
   void flush() override {
@@ -205,7 +210,9 @@ class LogSession : public Session {
 
   // A context that was forgotten must be recorded anew when it runs again.
   void check_log() {
-    if (writer_.has_lost_log()) notebook_ = {};
+    if (!writer_.has_lost_log()) return;
+    notebook_ = {};
+    ever_taken_ = {};
   }
 
   Notes& notes_of(const Label& label) {
@@ -226,13 +233,26 @@ class LogSession : public Session {
     return *name;
   }
 
-  void observe(pools::Event event, const Copies& operands, const Copies& arguments, Notes& notes) {
+  const secrets::Exposure& exposure_of(const std::string& id) const {
     static const secrets::Exposure kNone;
-    const std::string id(event.branch);
     const auto exposure = exposures_.find(id);
+    return exposure == exposures_.end() ? kNone : exposure->second;
+  }
+
+  void keep_calls(const pools::Event& event) {
+    for (pools::Call& call : calls_.running()) {
+      call.branch = event.branch;
+      call.arguments =
+          secrets::redact(judge_, exposure_of(call.branch), {}, call.arguments).arguments;
+      pools::append_call(records_, call, event.context);
+    }
+    if (!failed_) flush();
+  }
+
+  void observe(pools::Event event, const Copies& operands, const Copies& arguments, Notes& notes) {
+    const std::string id(event.branch);
     const secrets::Redacted safe =
-        secrets::redact(judge_, exposure == exposures_.end() ? kNone : exposure->second,
-                        operands.packed, arguments.packed);
+        secrets::redact(judge_, exposure_of(id), operands.packed, arguments.packed);
     event.time = now();
     pools::append_observation(records_, event, safe.operands, safe.arguments);
     // Names can come from the program's data, so only the first are told.
@@ -257,6 +277,8 @@ class LogSession : public Session {
   std::unordered_map<std::string, std::string> id_paths_;  // Of the files learnt, by path.
   std::unordered_map<std::string, pools::Stamp> stamps_;   // By branch or global.
   Notebook notebook_;
+  Notes ever_taken_;  // In any context.
+  Calls calls_;
   std::uint64_t newest_label_ = 0;
   // By context and file. They go out with the next record, or when their block ends.
   std::map<std::pair<std::string, std::string>, std::vector<pools::LineKey>> lines_;

@@ -11,6 +11,7 @@ NB_MODULE(_native, module) {
   error.attr("__doc__") = "A mistake in what was asked for. The message says what to do.";
   bind_engine(module);
   bind_contexts(module);
+  bind_gaps(module);
   bind_gates(module);
   bind_generation(module);
   bind_labels(module);

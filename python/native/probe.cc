@@ -1,10 +1,9 @@
 #include "python/native/probe.h"
 
-#include <frameobject.h>
-
 #include <algorithm>
 #include <utility>
 
+#include "python/native/frames.h"
 #include "python/native/pacing.h"
 #include "value/capacity.h"
 
@@ -20,27 +19,6 @@ const void* running_frame() {
 #else
   return PyEval_GetFrame();
 #endif
-}
-
-// Building a frame object must not start a collection, whose finalisers could reach a tap.
-class CollectorPause {
- public:
-  CollectorPause() = default;
-  CollectorPause(const CollectorPause&) = delete;
-  CollectorPause& operator=(const CollectorPause&) = delete;
-  ~CollectorPause() {
-    if (was_enabled_) PyGC_Enable();
-  }
-
- private:
-  bool was_enabled_ = PyGC_Disable() != 0;
-};
-
-// A running frame keeps its code and its caller alive.
-template <class T>
-T* borrowed(T* object) {
-  Py_XDECREF(object);
-  return object;
 }
 
 }  // namespace
@@ -66,6 +44,14 @@ void LineProbe::reach() {
 
 void SecretProbe::see(PyObject* value) const {
   if (const std::optional<std::string> text = text_of(value)) session->report_secret(*text, name);
+}
+
+void ConstructorProbe::enter(Objects arguments) {
+  if (!session_->active() || arguments.size() != parameters_.size() + 1) return;
+  Constructions* kept = session_->constructions();
+  if (kept && ++calls_ <= pacing::kConstructions) return kept->note(this, parameters_, arguments);
+  if (kept) kept->forget(this);
+  claim_.hold(false);
 }
 
 FunctionProbe::FunctionProbe(std::shared_ptr<Session> session, Plan plan)

@@ -22,8 +22,6 @@
 
 namespace branchseed::python {
 
-using Objects = std::span<PyObject* const>;
-
 // Notes that some lines are being executed.
 class LineProbe : public Sleeper {
  public:
@@ -48,6 +46,23 @@ struct SecretProbe {
 
   std::shared_ptr<Session> session;
   std::string name;
+};
+
+// Tells the session what an `__init__` is given, for as long as its class is not a very common one.
+class ConstructorProbe {
+ public:
+  // The parameters are those after the receiver.
+  ConstructorProbe(std::shared_ptr<Session> session, std::vector<std::string> parameters)
+      : session_(std::move(session)), parameters_(std::move(parameters)) {}
+
+  void enter(Objects arguments);
+  Claim& claim() { return claim_; }
+
+ private:
+  std::shared_ptr<Session> session_;
+  std::vector<std::string> parameters_;
+  std::size_t calls_ = 0;
+  Claim claim_;
 };
 
 // Keeps the arguments of a function's running calls.

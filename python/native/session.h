@@ -11,6 +11,7 @@
 
 #include "pools/log.h"
 #include "python/native/copy.h"
+#include "python/native/objects.h"
 
 namespace branchseed::python {
 
@@ -103,6 +104,7 @@ class Session {
   virtual void report_lines(const std::string& /*file*/, std::span<const pools::LineKey> /*keys*/) {
   }
   virtual void report_secret(std::string_view /*text*/, std::string_view /*name*/) {}
+  virtual Constructions* constructions() { return nullptr; }
   virtual void flush() {}
 
   bool active() const { return active_; }

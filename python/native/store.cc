@@ -45,6 +45,7 @@ void bind_destination(nb::module_& module) {
   using output::Destination;
   nb::enum_<output::Kind>(module, "OutputKind")
       .value("EXPLORE", output::Kind::kExplore)
+      .value("EXTEND", output::Kind::kExtend)
       .value("PYNGUIN", output::Kind::kPynguin);
   nb::class_<Destination>(module, "Destination")
       .def("__init__", [](Destination* self, Name path, output::Kind kind, bool force,

@@ -20,6 +20,7 @@ struct Probes {
   std::size_t position = 0;
   std::shared_ptr<BranchProbe> branch;
   std::shared_ptr<FunctionProbe> function;
+  std::shared_ptr<ConstructorProbe> constructor;
   std::shared_ptr<LineProbe> line;
   std::shared_ptr<SecretProbe> secret;
 };
@@ -74,6 +75,8 @@ PyObject* reach(PyObject* self) {
 PyObject* enter(PyObject* self, PyObject* const* arguments, Py_ssize_t count) {
   tell(probes_of(self).function,
        [&](FunctionProbe& probe) { probe.enter(objects(arguments, count)); });
+  tell(probes_of(self).constructor,
+       [&](ConstructorProbe& probe) { probe.enter(objects(arguments, count)); });
   Py_RETURN_NONE;
 }
 
@@ -251,6 +254,10 @@ nb::object function_tap(SessionRef session, const std::string& id, const Strings
   return make_tap({.function = std::make_shared<FunctionProbe>(session, std::move(plan))});
 }
 
+nb::object constructor_tap(SessionRef session, const Strings& parameters) {
+  return make_tap({.constructor = std::make_shared<ConstructorProbe>(session, parameters)});
+}
+
 nb::object branch_tap(SessionRef session, nb::handle function, const std::string& id,
                       const Strings& relations, bool records, const std::vector<bool>& watched) {
   BranchProbe::Plan plan{.id = id, .records = records, .watched = watched};
@@ -289,6 +296,7 @@ void attach_gate(nb::handle code, Py_ssize_t index, const nb::list& claims) {
     const nb::object outcome = claim[1];
     if (probes.line) probes.line->claim().attach(gate);
     if (probes.function) probes.function->claim().attach(gate);
+    if (probes.constructor) probes.constructor->claim().attach(gate);
     if (!probes.branch) continue;
     BranchProbe& branch = *probes.branch;
     (outcome.is_none() ? branch.operands_claim() : branch.outcome_claim(Py_IsTrue(outcome.ptr())))
@@ -305,6 +313,7 @@ void bind_taps(nb::module_& module) {
       .def("stop", &Session::stop);
   module.def("line_tap", line_tap);
   module.def("function_tap", function_tap);
+  module.def("constructor_tap", constructor_tap);
   module.def("branch_tap", branch_tap, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg(),
              nb::arg());
   module.def("operand_tap", operand_tap);

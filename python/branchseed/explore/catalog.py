@@ -122,6 +122,12 @@ class Catalog:
     """For each name in the module's namespace, the statement that gives it to a test file."""
     uses_sets: bool = False
 
+    def adopt(self, item: Action | Class) -> bool:
+        """Whether it is new."""
+        if isinstance(item, Class):
+            return self.classes.setdefault(item.key, item) is item
+        return self.actions.setdefault(item.key, item) is item
+
     def lineage(self, kind: str) -> tuple[str, ...]:
         return (kind, *self.classes[kind].bases) if kind in self.classes else (kind,)
 

@@ -3,32 +3,23 @@
 import argparse
 import contextlib
 import json
-import math
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from typing import NoReturn
+from collections.abc import Iterator, Sequence
 
 from branchseed import UsageError, _native
-from branchseed.explore import limits
+from branchseed.explore import console
+from branchseed.explore.console import counted, printable
 from branchseed.explore.errors import ExploreError
-from branchseed.explore.sandbox.protocol import Means
+from branchseed.explore.project import project_of
 from branchseed.explore.session import Options, Progress, Report, explore, import_path
 from branchseed.explore.variant import Variant
 from branchseed.generation.modules import file_of
 
 _MISSED_SHOWN = 30
 _CONDITION_LENGTH = 60
-_LONGEST_TIMEOUT = 3_600
 _BRANCH_FIELDS = ("id", "file", "function", "line", "column", "text")
-_PROTECTION = {
-    Means.LANDLOCK: "This system allows no user namespaces, so Landlock confines the code. It "
-    "stops writes by native code but cannot see them, so read the tests of such code before you "
-    "run them.",
-    Means.HOOKS: "This system offers neither user namespaces nor Landlock. Only Python's audit "
-    "hooks guard your files and the network, and native code passes them by.",
-}
 
 
 def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
@@ -36,9 +27,9 @@ def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
     try:
         parsed = vars(_parser().parse_args(arguments))
         as_json, force, output = parsed.pop("json"), parsed.pop("force"), parsed.pop("output")
-        options = Options(**parsed)
+        options = Options(**parsed, project=project_of(os.path.dirname(output)))
         _check(options)
-        module = file_of(options.module, import_path(options.source))
+        module = file_of(options.module, import_path(options.source, options.project.folders))
         destination = _native.Destination(output, _native.OutputKind.EXPLORE, force, [module])
         report = explore(options, _Meter(options.budget).show, variant)
         try:
@@ -47,26 +38,23 @@ def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
         except OSError as error:
             raise ExploreError(f"{error.strerror}.") from None
     except (ExploreError, UsageError) as error:
-        print(f"branchseed: {_printable(str(error))}", file=sys.stderr)
+        console.complain(str(error))
         return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:
         print("\nbranchseed: Interrupted; nothing was written.", file=sys.stderr)
         return 128 + signal.SIGINT
     for warning in _warnings(report):
-        print(f"branchseed: {_printable(warning)}", file=sys.stderr)
+        console.complain(warning)
     result = _json(options, output, report) if as_json else _summary(output, report)
     with contextlib.suppress(BrokenPipeError):
         print(result, file=sys.stderr if _is_stdout(output) else sys.stdout, flush=True)
     return 0 if report.tests else 1
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message[0].upper()}{message[1:]}; see `branchseed explore --help`.")
-
-
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="branchseed explore", description="Generate a pytest file for a module.")
+    parser = console.Parser(
+        prog="branchseed explore", description="Generate a pytest file for a module."
+    )
     add = parser.add_argument
     add("module", metavar="MODULE", help="a dotted name, importable from the current folder")
     add("-o", "--output", metavar="FILE", required=True, help="the pytest file to write")
@@ -80,43 +68,17 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--budget",
         metavar="EXECUTIONS",
-        type=_within(int, 1, sys.maxsize, "a whole number from 1"),
+        type=console.count,
         default=2_000,
         help="how many test cases the search may run (default: 2000)",
     )
-    add(
-        "--seconds",
-        metavar="SECONDS",
-        type=_within(float, 0.01, math.inf, "a number from 0.01"),
-        default=math.inf,
-        help="also stop the search after this time on the clock",
-    )
-    add("--seed", metavar="N", type=int, default=0, help="the same seed gives the same file")
-    add(
-        "--timeout",
-        metavar="SECONDS",
-        type=_within(float, 0.01, _LONGEST_TIMEOUT, f"a number from 0.01 to {_LONGEST_TIMEOUT}"),
-        default=limits.CPU_SECONDS,
-        help=f"CPU time for one test case (default: {limits.CPU_SECONDS})",
-    )
+    console.add_search_options(parser, "the search")
     add("--source", metavar="PATH", default="", help="what to index (default: the module's file)")
     add(
         "--store", metavar="DIR", default="", help="also use the values that `trace` recorded there"
     )
     add("--json", action="store_true", help="print the result as JSON")
     return parser
-
-
-def _within(
-    convert: Callable[[str], float], low: float, high: float, wanted: str
-) -> Callable[[str], float]:
-    def read(text: str) -> float:
-        with contextlib.suppress(ValueError):
-            if low <= (value := convert(text)) <= high:
-                return value
-        raise argparse.ArgumentTypeError(f"{text!r} is not {wanted}")
-
-    return read
 
 
 def _check(options: Options) -> None:
@@ -157,8 +119,8 @@ class _Meter:
 
 
 def _warnings(report: Report) -> Iterator[str]:
-    if report.confinement in _PROTECTION:
-        yield _PROTECTION[report.confinement]
+    if report.confinement in console.PROTECTION:
+        yield console.PROTECTION[report.confinement]
     for error in report.errors:
         yield f"The search went on after a fault of its own; please report it: {error}"
 
@@ -166,29 +128,27 @@ def _warnings(report: Report) -> Iterator[str]:
 def _summary(output: str, report: Report) -> str:
     lines = ["Missed:"] if report.missed else []
     for missed in report.missed[:_MISSED_SHOWN]:
-        branch, text = missed.branch, missed.branch.text
-        if len(text) > _CONDITION_LENGTH:
-            text = text[: _CONDITION_LENGTH - 3] + "..."
+        branch, text = missed.branch, console.shortened(missed.branch.text, _CONDITION_LENGTH)
         place = f"{branch.file}:{branch.line}:{branch.column}"
         lines.append(f"  {place}  {str(missed.outcome).lower():5}  {text}  ({missed.cause})")
     if len(report.missed) > _MISSED_SHOWN:
         lines.append(f"  and {len(report.missed) - _MISSED_SHOWN} more; --json lists them all")
     for reason, count in sorted(report.lost.items()):
-        lines.append(f"Left out {_counted(count, 'test case')} that {reason}.")
+        lines.append(f"Left out {counted(count, 'test case')} that {reason}.")
     if not report.tests:
-        executions = _counted(report.executions, "execution")
+        executions = counted(report.executions, "execution")
         lines.append(f"Wrote nothing: {executions} gave no test that could be kept.")
-        return "\n".join(map(_printable, lines))
+        return "\n".join(map(printable, lines))
     if report.made_up:
         lines.append(f"The tests import the module with stand-ins for {', '.join(report.made_up)}.")
     lines += (f"The tests that read the clock need `pip install {each}`." for each in report.needs)
     covered = report.goals - len(report.missed)
     share = f" ({covered / report.goals:.1%})" if report.goals else ""
     lines.append(
-        f"Wrote {_counted(report.tests, 'test')} to {output}: {covered} of {report.goals} "
-        f"goals{share} in {_counted(report.executions, 'execution')}."
+        f"Wrote {counted(report.tests, 'test')} to {output}: {covered} of {report.goals} "
+        f"goals{share} in {counted(report.executions, 'execution')}."
     )
-    return "\n".join(map(_printable, lines))
+    return "\n".join(map(printable, lines))
 
 
 def _json(options: Options, output: str, report: Report) -> str:
@@ -215,12 +175,3 @@ def _json(options: Options, output: str, report: Report) -> str:
         "confinement": report.confinement.value,
     }
     return json.dumps(document, indent=2)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" + ("" if count == 1 else "s")
-
-
-def _printable(text: str) -> str:
-    """Source and messages are the user's text, and must not steer a terminal."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

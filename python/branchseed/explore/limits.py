@@ -30,21 +30,36 @@ HINT_DEPTH = 4
 
 # Test cases.
 STEPS = 6
+MOST_STEPS = 14  # With those that restore a recorded state.
 NESTING = 3
 ITEMS = 12
 TEXT_LENGTH = 2_000
 CASE_LENGTH = 80_000  # Characters of source.
+
+# Recorded calls.
+CALLS_PER_GOAL = 6
+REENACTED_CALLS = 400
+CALLS_FOR_OBJECTS = 40  # Far from every goal, and rebuilt only for what they pass.
+REBUILT_LENGTH = 2_500  # Characters of source for one object.
+FILLINGS = 12  # Tries at a constructor's arguments that were not recorded.
+RESTORING_STEPS = 10
 
 # The search.
 REMEMBERED_VALUES = 24  # Per parameter name and per class.
 DYNAMIC_CONSTANTS = 200  # Per type, in the global pool.
 DUPLICATES_IN_A_ROW = 300  # After that many the search has nothing new to run.
 INTERNAL_ERRORS = 100  # After that many the search stops, and what it found is written.
+BETTER_TRIES = 30  # For a wanted goal whose test rests on a mock, or ends in an accident.
+HANG_COST = (
+    50  # What a case that runs into the timeout counts for, where only some goals are wanted.
+)
 REPAIRS = 5  # Of type errors, per callable.
 CALLS_WITHOUT_SUCCESS = 30  # Per callable, once every goal is covered.
 
 # The written file.
-SHRINK_RUNS = 24  # Per test.
+SHRINK_RUNS = 24  # Per test, and one more for each so many characters of it:
+CHARACTERS_PER_SHRINK_RUN = 8
+MOST_SHRINK_RUNS = 160
 LITERAL_LENGTH = 240
 ASSERTED_ATTRIBUTES = 4
 MESSAGE_LENGTH = 48

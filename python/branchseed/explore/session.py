@@ -5,21 +5,26 @@ import os
 import random
 import sys
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
 from branchseed import _native
 from branchseed.engine import Engine
 from branchseed.explore import limits
 from branchseed.explore.errors import ExploreError
+from branchseed.explore.project import Prelude, Project
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Means, Setup
-from branchseed.explore.search.archive import Archive
+from branchseed.explore.search.archive import Archive, Wanted
 from branchseed.explore.search.loop import Search
+from branchseed.explore.search.recordings import reenacted
 from branchseed.explore.variant import Parts, Variant
-from branchseed.explore.writer.suite import write_suite
+from branchseed.explore.writer.suite import Suite, write_suite
 from branchseed.generation.supply import Supply
 from branchseed.results import Branch
+
+CAUSES = _NO_STABLE_TEST, _NOT_TAKEN, _NOT_REACHED = "no stable test", "not taken", "not reached"
+"""Of a missed goal, from the nearest miss on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +38,9 @@ class Options:
     store: str = ""
     seconds: float = math.inf
     """On the clock until the search stops. The import and the indexing may take half of it."""
+    project: Project = field(default_factory=Project)
+    wanted: Wanted | None = None
+    """The only goals to write tests for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,11 +78,13 @@ class Report:
     confinement: Means
     errors: tuple[str, ...]
     """Faults of our own that the search got past."""
+    suite: Suite
 
 
-def import_path(source: str = "") -> tuple[str, ...]:
+def import_path(source: str = "", added: Sequence[str] = ()) -> tuple[str, ...]:
     """The current folder comes first, as with `python -m pytest`."""
-    folders = [os.getcwd(), *([source] if os.path.isdir(source) else []), *sys.path]
+    is_root = os.path.isdir(source) and not os.path.exists(os.path.join(source, "__init__.py"))
+    folders = [os.getcwd(), *added, *[source] * is_root, *sys.path]
     # An entry that is no path is a name for an import hook, as editable installs have.
     entries = (os.path.abspath(each) if os.path.exists(each or ".") else each for each in folders)
     return tuple(dict.fromkeys(entries))
@@ -84,21 +94,26 @@ def explore(
     options: Options,
     progress: Callable[[Progress], None] = lambda _: None,
     variant: Variant | None = None,
+    engine: Engine | None = None,
+    is_stopped: Callable[[], bool] = lambda: False,
 ) -> Report:
+    """`engine` is that of the options' source and store, if the caller has it already."""
     deadline = time.monotonic() + options.seconds
     variant = variant or Variant()
     source = options.source or ("." if options.store else "")
     setup = Setup(
         options.module,
-        import_path(source),
+        import_path(source, options.project.folders),
         source and os.path.abspath(source),
         operands=options.pool == "global",
         every_comparison=variant.every_comparison,
         seconds=options.timeout,
     )
-    with Sandbox(setup) as sandbox:
+    with _sandbox(setup, options.project) as sandbox:
         file = sandbox.loaded.file
-        engine = Engine(setup.source or file, options.store or None)
+        if engine is None or not variant.uses_recordings:
+            store = options.store if variant.uses_recordings else ""
+            engine = Engine(setup.source or file, store or None)
         _native.withhold_secrets(engine._native)
         branches = engine.branches(file)
         catalog = variant.catalog(sandbox.catalog())
@@ -106,20 +121,21 @@ def explore(
             raise ExploreError(
                 f"{options.module} defines nothing to call; name the module that holds the code."
             )
-        archive = Archive(branches, sandbox.loaded.covered)
+        archive = Archive(branches, sandbox.loaded.covered, options.wanted)
         rng = random.Random(options.seed)
-        parts = Parts(
-            Supply(engine), archive, catalog, rng, options.seconds / max(options.budget, 1)
-        )
+        supply = Supply(engine)
+        is_seeded = options.pool == "branch"
+        recordings = reenacted(supply, branches, archive, catalog, sandbox) if is_seeded else None
+        parts = Parts(supply, archive, catalog, rng, options.seconds / max(options.budget, 1))
         pool = variant.pool(options.pool, file, parts)
-        search = Search(catalog, archive, pool, sandbox.run, rng, variant.admits)
+        search = Search(catalog, archive, pool, sandbox.run, rng, variant.admits, recordings)
         history = [(0, archive.covered)]
         deadline = max(deadline, time.monotonic() + options.seconds / 2)
-        while search.executions < options.budget and search.step():
+        while search.executions + search.wasted < options.budget and search.step():
             if archive.covered > history[-1][1]:
                 history.append((search.executions, archive.covered))
             progress(Progress(search.executions, archive.covered, archive.total))
-            if time.monotonic() >= deadline:
+            if time.monotonic() >= deadline or is_stopped():
                 break
         progress(Progress(search.executions, archive.covered, archive.total, searching=False))
         suite = write_suite(archive, catalog, sandbox)
@@ -127,7 +143,7 @@ def explore(
         Missed(branch, outcome, _cause(archive, branch, outcome))
         for branch in branches
         for outcome in branch.outcomes
-        if (branch.id, outcome) not in suite.covered
+        if (branch.id, outcome) not in suite.covered and archive.prizes([(branch.id, outcome)])
     )
     arrangement = sandbox.setup.arrangement
     return Report(
@@ -142,10 +158,23 @@ def explore(
         (*arrangement.variables, *map(os.path.relpath, arrangement.files)),
         sandbox.setup.means,
         tuple(dict.fromkeys(search.errors)),
+        suite,
     )
+
+
+def _sandbox(setup: Setup, project: Project) -> Sandbox:
+    """Tests that need none of the project's set-up can have a copy of the module of their own."""
+    preludes = [project.prelude, Prelude()] if project.uses_django else [Prelude(), project.prelude]
+    failures = []
+    for prelude in dict.fromkeys(preludes):
+        try:
+            return Sandbox(replace(setup, prelude=prelude))
+        except ExploreError as error:
+            failures.append(error)
+    raise failures[0]
 
 
 def _cause(archive: Archive, branch: Branch, outcome: bool) -> str:
     if (branch.id, outcome) not in archive.targets:
-        return "no stable test"
-    return "not taken" if archive.targets[branch.id, outcome].visits else "not reached"
+        return _NO_STABLE_TEST
+    return _NOT_TAKEN if archive.targets[branch.id, outcome].visits else _NOT_REACHED

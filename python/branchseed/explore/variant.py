@@ -28,6 +28,8 @@ class Variant:
 
     every_comparison = False
     """Whether operands are recorded whatever the pool choice."""
+    uses_recordings = True
+    """Whether the search learns from the store."""
 
     def catalog(self, catalog: Catalog) -> Catalog:
         """What the search may call."""

@@ -114,6 +114,25 @@ class Case:
         for statement in self.statements:
             yield from walk(statement)
 
+    def is_whole(self) -> bool:
+        """Whether it builds each object before it uses it."""
+        names = [object_at(index) for index in range(len(self.objects))]
+        return all(
+            part in names[:index]
+            for index, statement in enumerate(self.statements)
+            for part in walk(statement)
+            if is_object(part)
+        )
+
+    def inlined(self, index: int) -> Case:
+        """With that object built wherever it is used."""
+        later = self.statements[index + 1 :]
+        later = tuple(substituted(each, object_at(index), self.objects[index]) for each in later)
+        for number in range(index + 1, len(self.objects)):
+            later = tuple(substituted(x, object_at(number), object_at(number - 1)) for x in later)
+        kept = self.objects[:index] + later
+        return Case(kept[: len(self.objects) - 1], kept[len(self.objects) - 1 :])
+
     def script(self) -> Script:
         made = (f"{object_at(at).text} = {source(node)}" for at, node in enumerate(self.objects))
         return Script((*made, *map(source, self.steps)), needs_of(self.statements))
@@ -147,6 +166,19 @@ def with_child(node: Node, index: int, child: Node) -> Node:
     arguments = list(node.arguments)
     arguments[index] = replace(arguments[index], value=child)
     return replace(node, arguments=tuple(arguments))
+
+
+def substituted(node: Node, old: Node, new: Node) -> Node:
+    if node == old:
+        return new
+    for index, child in enumerate(children(node)):
+        if (changed := substituted(child, old, new)) is not child:
+            node = with_child(node, index, changed)
+    return node
+
+
+def is_object(node: Node) -> bool:
+    return isinstance(node, Code) and node.is_object
 
 
 def walk(node: Node) -> Iterator[Node]:

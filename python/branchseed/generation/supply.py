@@ -18,6 +18,7 @@ from branchseed.generation.cases import (
     as_code,
     object_at,
 )
+from branchseed.generation.recorded import CallReader, RecordedCall
 from branchseed.generation.targets import Goal
 from branchseed.results import Seed
 
@@ -49,6 +50,11 @@ class Supply:
         found = _native.function_cases(self.engine._current(), file, name, line)
         self.engine._warn()
         return None if found is None else [[_served(*each) for each in goal] for goal in found]
+
+    def recorded_calls(self, file: str) -> list[RecordedCall]:
+        """Those that led to its branches, past the secrets filter."""
+        reader = CallReader()
+        return [reader.call(*each) for each in _native.recorded_calls(self.engine._native, file)]
 
     def static_pool(self, branch: str) -> list[Node]:
         """Without its classes and enum members."""

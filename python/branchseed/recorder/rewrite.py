@@ -80,6 +80,9 @@ def rewrite(tree: ast.Module, plan: Plan, session: _native.Session, tap_asserts:
     for place in reversed(places):
         rewriter.visit(place)
     for place in places:
+        if plan.line_keys and place.field == "body" and place.index == 0:
+            rewriter.tap_constructor(place)
+    for place in places:
         if not isinstance(place.node, ast.expr):
             rewriter.blocks.visit(place)
     return rewriter.taps
@@ -142,6 +145,15 @@ class _Rewriter:
         if node in self._doublings and not isinstance(node, ast.stmt):
             doublings = self._doublings
             doublings[place.parent] = max(doublings[place.parent], doublings[node])
+
+    def tap_constructor(self, first: Place) -> None:
+        """`first` is that of a body's first statement."""
+        owner, function = first.parent, first.function
+        is_constructor = isinstance(owner, ast.FunctionDef) and owner.name == "__init__"
+        if is_constructor and function and len(names := function.parameters) > 1:
+            tap = self.taps.add(lambda: _native.constructor_tap(self._session, names[1:]))
+            report = Report((tap, None), "enter", tuple(names))
+            self.blocks.reports[cast("ast.stmt", first.node)].insert(0, report)
 
     def _branch(self, site: str, node: Located, place: Place) -> _Branch | None:
         probe = self._probes.pop((site, *extent(node)[: 2 if site == "except" else 4]), None)

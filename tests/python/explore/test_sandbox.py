@@ -214,9 +214,9 @@ def test_waiting_for_the_clock_ends(sandbox):
     [
         (
             "import absent_package",
-            "it raised ModuleNotFoundError: No module named 'absent_package'",
+            "it raised ModuleNotFoundError: No module named 'absent_package' at sample.py:1",
         ),
-        ("raise SystemExit(2)", "it raised SystemExit: 2"),
+        ("raise SystemExit(2)", "it raised SystemExit: 2 at sample.py:1"),
         ("import os; os._exit(0)", "crashed"),
     ],
 )

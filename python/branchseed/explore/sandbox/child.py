@@ -12,7 +12,7 @@ from pathlib import Path
 
 from branchseed.explore import limits
 from branchseed.explore.sandbox import protocol
-from branchseed.explore.sandbox.protocol import Failure, Loaded, Lost, Setup
+from branchseed.explore.sandbox.protocol import HUNG, Failure, Loaded, Lost, Setup
 
 # The package's place is appended, so that the child finds it however this process did.
 _BOOT = (
@@ -69,7 +69,7 @@ class Child:
             return protocol.receive(self._replies, seconds + 1)
         except (EOFError, OSError) as error:
             self.stop()
-            return Lost("hung" if isinstance(error, TimeoutError) else "crashed")
+            return Lost(HUNG if isinstance(error, TimeoutError) else "crashed")
 
     def stop(self) -> None:
         if not self.is_running:

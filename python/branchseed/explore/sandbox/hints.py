@@ -71,6 +71,10 @@ class HintReader:
             del declared[0]
         return tuple(self._parameter(parameter, _scope(function)) for parameter in declared)
 
+    def constructor(self, cls: type) -> tuple[Parameter, ...]:
+        function = initialiser(cls)
+        return self.parameters(function, bound=function is not cls)
+
     def returned(self, function: Any) -> Hint:
         try:
             return self._read(inspect.signature(function).return_annotation, _scope(function), 0)
@@ -157,6 +161,18 @@ class HintReader:
         if owner is None:
             return Const(value if type(value) in SCALARS else None)
         return Code(f"{owner.text}.{value.name}", owner.needs, class_key(type(value)))
+
+
+def initialiser(cls: type) -> Any:
+    """The class, or the `__init__` of the base to which it most likely hands `*args, **kwargs`."""
+    inits = (vars(base).get("__init__") for base in cls.__mro__[:-1])
+    function: Any = cls
+    for function in (cls, *filter(inspect.isfunction, inits)):
+        with contextlib.suppress(Exception):
+            declared = list(inspect.signature(function).parameters.values())[function is not cls :]
+            if any(_PASSING[parameter.kind] not in ("*", "**") for parameter in declared):
+                break
+    return function
 
 
 def _union(members: list[Hint]) -> Hint:

@@ -10,8 +10,18 @@ from branchseed.explore.errors import ExploreError
 from branchseed.explore.privacy import Privacy
 from branchseed.explore.sandbox.arranging import arrange
 from branchseed.explore.sandbox.child import Child
-from branchseed.explore.sandbox.protocol import Lost, Replay, Result, Run, Setup, Stage, Survey
+from branchseed.explore.sandbox.protocol import (
+    Lost,
+    Reenact,
+    Replay,
+    Result,
+    Run,
+    Setup,
+    Stage,
+    Survey,
+)
 from branchseed.generation.cases import Script
+from branchseed.generation.recorded import RecordedCall
 
 
 class Sandbox:
@@ -66,10 +76,13 @@ class Sandbox:
             result.raised = replace(result.raised, message="")
         return result
 
+    def reenact(self, call: RecordedCall, words: frozenset[str]) -> Result:
+        return self._result(Reenact(call, words))
+
     def replay(self, test: str, text: str = "") -> Result:
         return self._result(Replay(test, text))
 
-    def _result(self, request: Run | Replay) -> Result:
+    def _result(self, request: Run | Reenact | Replay) -> Result:
         allowed = (self.setup.seconds + limits.LATE_IMPORT_SECONDS) * limits.WALL_FACTOR
         reply = self._ask(request, allowed)
         if isinstance(reply, Lost):

@@ -4,19 +4,36 @@ import ast
 import importlib
 import importlib.machinery
 import importlib.util
+import os
 import re
 import sys
 import traceback
 import types
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from branchseed import UsageError
 from branchseed.explore import limits
 from branchseed.explore.errors import ExploreError
+from branchseed.explore.places import within
+from branchseed.explore.project import DJANGO_SETTINGS, Prelude
 from branchseed.explore.sandbox.protocol import Failure
 
 _WORD = re.compile(r"[a-z][\w.-]{0,30}")
 _MISSING_FIELD = re.compile(r"(?im)^(\w+)\n +field required")
+
+
+def run_prelude(prelude: Prelude) -> None:
+    """As under pytest, a conftest.py's outermost folder joins the import path."""
+    if prelude.django_settings:
+        os.environ[DJANGO_SETTINGS] = prelude.django_settings
+    for file in map(Path, prelude.conftests):
+        root = next(each for each in file.parents if not (each / "__init__.py").exists())
+        sys.path.insert(0, str(root))
+        sys.modules.pop("conftest", None)
+        importlib.import_module(".".join(file.relative_to(root).with_suffix("").parts))
+    if prelude.django_settings:
+        importlib.import_module("django").setup()
 
 
 def load(module: str) -> types.ModuleType:
@@ -44,7 +61,14 @@ def failure_of(error: BaseException, is_own: Callable[[str], bool]) -> Failure:
     missing = tuple(name.upper() for name in _MISSING_FIELD.findall(message))
     summary = f"{kind}: {message}".splitlines()[0].rstrip(".: ")
     literals = tuple(words)[: limits.TRIED_LITERALS]
-    return Failure(f"it raised {summary}", kind, lines, message, missing, literals)
+    where = f" at {_shown(frames[-1][0].co_filename)}:{frames[-1][1]}" if frames else ""
+    return Failure(f"it raised {summary}{where}", kind, lines, message, missing, literals)
+
+
+def _shown(file: str) -> str:
+    """From the nearest folder of the import path."""
+    paths = (os.path.relpath(file, each) for each in sys.path if within(file, [each]))
+    return min(paths, key=len, default=file)
 
 
 def alter_literals(literals: Mapping[str, frozenset[str]]) -> None:

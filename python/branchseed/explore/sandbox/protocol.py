@@ -4,13 +4,19 @@ import enum
 import os
 import pickle
 import select
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import Action, Class
 from branchseed.explore.conditions import NOTHING, Arrangement, Use
-from branchseed.generation.cases import Script
+from branchseed.explore.project import Prelude
+from branchseed.generation.cases import Case, Node, Script
+from branchseed.generation.recorded import RecordedCall
 from branchseed.generation.targets import Goal
+
+HUNG = "hung"
+"""Why a case is unfit that has run into the timeout."""
 
 
 class Stage(enum.Enum):
@@ -64,6 +70,7 @@ class Setup:
     """Whether the current folder's modules are imported under another path."""
     secrets: dict[str, frozenset[str]] = field(default_factory=dict)
     """By source file, the literals that get another value."""
+    prelude: Prelude = field(default_factory=Prelude)
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,6 +133,22 @@ class Run:
 
 
 @dataclass(frozen=True, slots=True)
+class Reenact:
+    """Asks for a Result with the cases that make a recorded call again."""
+
+    call: RecordedCall
+    words: frozenset[str]
+    """The attributes that matter."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reenacted:
+    cases: Sequence[Case] = ()
+    values: Sequence[tuple[str, Node]] = ()
+    """The arguments that could be built, by parameter."""
+
+
+@dataclass(frozen=True, slots=True)
 class Replay:
     """Asks for the Result of one function of a written file. State is shared, as under pytest."""
 
@@ -183,6 +206,7 @@ class Result:
     """By line, the key in consumers.CONSUMERS of what was done with its value."""
     found: list[Action | Class] = field(default_factory=list)
     """What only a live object shows: its attributes, a returned function's parameters."""
+    reenacted: Reenacted = Reenacted()
     checks: list[Check] = field(default_factory=list)
     uses: Use = NOTHING
     looked: tuple[str, ...] = ()

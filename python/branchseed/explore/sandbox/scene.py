@@ -161,6 +161,7 @@ class Scene:
                 self.tracker.tracking(imported, lines=False),
             ):
                 urandom = os.urandom
+                loading.run_prelude(self._setup.prelude)
                 self.module = loading.load(self._setup.module)
         except BaseException as error:
             loaded.failure = loading.failure_of(error, observer.is_own)
@@ -244,4 +245,5 @@ def _moved(setup: Setup, place: str) -> Setup:
     arrangement = replace(setup.arrangement, files=files | {move(k): v for k, v in files.items()})
     secrets = {move(file): literals for file, literals in setup.secrets.items()}
     path = tuple(map(move, setup.path))
-    return replace(setup, path=path, arrangement=arrangement, secrets=secrets)
+    prelude = replace(setup.prelude, conftests=tuple(map(move, setup.prelude.conftests)))
+    return replace(setup, path=path, arrangement=arrangement, secrets=secrets, prelude=prelude)

@@ -8,6 +8,7 @@ import gc
 import mmap
 import os
 import resource
+import select
 import signal
 from pathlib import Path
 from typing import NoReturn
@@ -15,13 +16,15 @@ from typing import NoReturn
 from branchseed.explore import limits
 from branchseed.explore.sandbox import guard, protocol
 from branchseed.explore.sandbox.confinement import Confinement
-from branchseed.explore.sandbox.protocol import Lost, Setup, Stage
+from branchseed.explore.sandbox.protocol import HUNG, Lost, Setup, Stage
 from branchseed.explore.sandbox.scene import Scene
 from branchseed.explore.sandbox.worker import Worker
 
 _IDLE, _BUSY, _DISMISSED = range(3)
 _PRIVATE_DESCRIPTORS = 200  # Out of the way of small integers that a test takes for descriptors.
-_BY_SIGNAL = {signal.SIGPROF: "hung", signal.SIGALRM: "hung", signal.SIGSYS: guard.NETWORK}
+_LOOKS = 5
+_CPU_TIMES = slice(11, 13)
+_BY_SIGNAL = {signal.SIGPROF: HUNG, signal.SIGALRM: HUNG, signal.SIGSYS: guard.NETWORK}
 
 
 def main(requests: int, replies: int) -> NoReturn:
@@ -40,12 +43,17 @@ def main(requests: int, replies: int) -> NoReturn:
         confinement.forbid_connections()
     _limit_memory()
     gc.freeze()  # A collection in a worker would copy every page.
-    status = mmap.mmap(-1, 1)
+    status = mmap.mmap(-1, 2)  # The worker's state, and its count of requests.
     while status[0] != _DISMISSED:
         status[0] = _IDLE
+        watched, alive = map(_move, os.pipe())
         child = os.fork()
         if child == 0:
             _serve(worker, requests, replies, status)
+        os.close(alive)
+        if setup.stage is not Stage.REPLAY:
+            _end_if_blocked(child, watched, status, max(setup.seconds, 2 * limits.SLEEP_SECONDS))
+        os.close(watched)
         _, ending = os.waitpid(child, 0)
         if status[0] == _BUSY:
             causes = (text for number, text in _BY_SIGNAL.items() if os.WTERMSIG(ending) == number)
@@ -60,7 +68,7 @@ def _serve(worker: Worker, requests: int, replies: int, status: mmap.mmap) -> No
     try:
         while not worker.spoiled:
             request = protocol.receive(requests)
-            status[0] = _BUSY
+            status[0], status[1] = _BUSY, (status[1] + 1) % 256
             protocol.send(replies, worker.answer(request))
             status[0] = _IDLE
         ending = 0
@@ -68,6 +76,21 @@ def _serve(worker: Worker, requests: int, replies: int, status: mmap.mmap) -> No
         status[0] = _DISMISSED
     finally:
         os._exit(ending)
+
+
+def _end_if_blocked(child: int, watched: int, status: mmap.mmap, seconds: float) -> None:
+    """Returns once it has ended. Its own limit on the clock is long, to allow for a busy machine."""
+    before, looks = None, 0
+    while not select.select([watched], [], [], seconds / _LOOKS)[0]:
+        try:
+            fields = Path(f"/proc/{child}/stat").read_bytes().rpartition(b")")[2].split()
+        except OSError:
+            return
+        is_asleep = status[0] == _BUSY and fields[0] == b"S"
+        now = status[1], fields[_CPU_TIMES]
+        before, looks = now, looks + 1 if is_asleep and now == before else 0
+        if looks == _LOOKS:
+            os.kill(child, signal.SIGALRM)
 
 
 def _move(descriptor: int) -> int:

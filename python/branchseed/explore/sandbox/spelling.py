@@ -2,6 +2,7 @@
 
 import builtins
 import functools
+import itertools
 import keyword
 import sys
 import types
@@ -42,7 +43,8 @@ class Speller:
         if names := self._names.get(id(value)):
             return Code(path if path in names else names[0])
         home = str(getattr(value, "__module__", ""))
-        for module in (home.lstrip("_"), home):  # `_io` is known as `io`.
+        packages = itertools.accumulate(home.split("."), lambda outer, name: f"{outer}.{name}")
+        for module in (home.lstrip("_") if "." not in home else "", *packages):  # `io`, not `_io`.
             if _resolve(sys.modules.get(module), path) is value:
                 return self.dotted(module, path)
         return None

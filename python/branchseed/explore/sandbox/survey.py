@@ -14,6 +14,7 @@ from typing import Any
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import Action, Catalog, Class, Hint, Parameter, member_key
+from branchseed.explore.sandbox.checks import public_fields
 from branchseed.explore.sandbox.hints import UNKNOWN_SIGNATURE, HintReader, names_for_type_checkers
 from branchseed.explore.sandbox.recipes import RECIPES
 from branchseed.explore.sandbox.spelling import Speller, class_key, is_name, is_standard
@@ -98,53 +99,29 @@ class Surveyor:
         )
 
     def _describe(self, cls: type, affinity: float) -> Class:
-        key = class_key(cls)
-        spelling = self._speller.spell(cls)
-        instances = [
-            Code(name, kind=key)
-            for name, value in self._speller.namespace.items()
-            if type(value) is cls
-        ]
-        if spelling and issubclass(cls, enum.Enum):
-            members = filter(is_name, cls.__members__)
-            instances = [Code(f"{spelling.text}.{name}", spelling.needs, key) for name in members]
-        self._catalog.classes[key] = Class(
-            key,
-            cls.__name__,
-            tuple(class_key(base) for base in cls.__mro__[1:-1]),
-            frozenset(name for base in cls.__mro__ for name in _attributes(base)),
-            tuple(instances),
-            spelling,
-            affinity,
-        )
-        return self._catalog.classes[key]
+        entry = self._catalog.classes[class_key(cls)] = described(cls, self._speller, affinity)
+        return entry
 
     def _add_class(self, cls: type, own: bool) -> None:
         package = self._module.__name__.partition(".")[0]
         near = class_key(cls).partition(".")[0] == package
         affinity = 1.0 if own else 0.5 if near else 0.1
-        described = self._describe(cls, affinity / 20 if issubclass(cls, Exception) else affinity)
-        name = described.spelling
+        entry = self._describe(cls, affinity / 20 if issubclass(cls, Exception) else affinity)
+        name = entry.spelling
         abstract = inspect.isabstract(cls)
         if (own or abstract) and not is_standard(cls):
             subclasses: list[type] = type.__subclasses__(cls)
             for subclass in subclasses:
                 self._meet(subclass)
         if name and abstract:
-            self._add_stand_in(cls, name, described)
+            self._add_stand_in(cls, name, entry)
         elif name and not issubclass(cls, enum.Enum | type):
-            self._add(self._constructor(cls, name, described.key))
+            self._add(self._constructor(cls, name, entry.key))
         if own and not issubclass(cls, type):
-            self._add_members(cls, name, described.key)
+            self._add_members(cls, name, entry.key)
 
     def _constructor(self, cls: type, name: Code, kind: str) -> Action:
-        parameters = self._hints.parameters(cls)
-        for base in cls.__mro__[:-1]:
-            if any(parameter.passing not in ("*", "**") for parameter in parameters):
-                break
-            # `*args, **kwargs` are most often handed to a base class.
-            if isinstance(vars(base).get("__init__"), types.FunctionType):
-                parameters = self._hints.parameters(vars(base)["__init__"], bound=True)
+        parameters = self._hints.constructor(cls)
         methods = (inspect.getattr_static(cls, method, None) for method in _CONSTRUCTION)
         spans = tuple(span for method in methods for span in self._spans(method))
         private = _is_private(name.text)
@@ -152,7 +129,7 @@ class Surveyor:
             name.text, name.text, parameters, "", "call", kind, spans, private, name.needs
         )
 
-    def _add_stand_in(self, cls: Any, base: Code, described: Class) -> None:
+    def _add_stand_in(self, cls: Any, base: Code, entry: Class) -> None:
         """A subclass of an abstract class that adds nothing, so that the class's own code runs."""
         name = f"Concrete{cls.__name__.lstrip('_')}"
         methods = []
@@ -162,7 +139,7 @@ class Surveyor:
                 f"    {method} = None" if is_property else _STAND_IN_METHOD.format(method)
             )
         definition = f"class {name}({base.text}):\n" + "\n\n".join(methods)
-        self._add(self._constructor(cls, Code(name, (*base.needs, definition)), described.key))
+        self._add(self._constructor(cls, Code(name, (*base.needs, definition)), entry.key))
 
     def _add_members(self, cls: type, name: Code | None, key: str) -> None:
         seen = set(_NEVER_CALLED)
@@ -230,6 +207,31 @@ class Surveyor:
 
     def _spans(self, function: Any) -> tuple[tuple[int, int], ...]:
         return spans_of(function, self._file)
+
+
+def described(cls: type, speller: Speller, affinity: float) -> Class:
+    key, spelling = class_key(cls), speller.spell(cls)
+    instances = [Code(n, kind=key) for n, value in speller.namespace.items() if type(value) is cls]
+    if spelling and issubclass(cls, enum.Enum):
+        members = filter(is_name, cls.__members__)
+        instances = [Code(f"{spelling.text}.{name}", spelling.needs, key) for name in members]
+    return Class(
+        key,
+        cls.__name__,
+        tuple(class_key(base) for base in cls.__mro__[1:-1]),
+        frozenset(name for base in cls.__mro__ for name in _attributes(base)),
+        tuple(instances),
+        spelling,
+        affinity,
+    )
+
+
+def setters(value: object, hints: HintReader) -> Iterator[Action]:
+    """For the public fields that a live object shows."""
+    kind = class_key(type(value))
+    for name, content in public_fields(value):
+        parameter = Parameter(name, hints.of_value(content))
+        yield Action(member_key(kind, name, "set"), name, (parameter,), kind, "set")
 
 
 def spans_of(function: Any, file: str, depth: int = 0) -> tuple[tuple[int, int], ...]:

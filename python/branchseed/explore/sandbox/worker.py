@@ -8,14 +8,16 @@ import types
 from typing import Any
 
 from branchseed.explore import limits
-from branchseed.explore.catalog import Action, Catalog, Class, Parameter, member_key
+from branchseed.explore.catalog import Action, Catalog, Class, member_key
 from branchseed.explore.sandbox import replay
-from branchseed.explore.sandbox.checks import Checker, public_fields
+from branchseed.explore.sandbox.checks import Checker
 from branchseed.explore.sandbox.hints import HintReader
-from branchseed.explore.sandbox.protocol import Check, Lost, Raised, Replay, Result, Run
+from branchseed.explore.sandbox.protocol import Check, Lost, Raised, Reenact, Replay, Result, Run
+from branchseed.explore.sandbox.rebuilding import Rebuilder
+from branchseed.explore.sandbox.reenacting import reenact
 from branchseed.explore.sandbox.scene import Scene
 from branchseed.explore.sandbox.spelling import Speller, class_key, is_name, is_standard
-from branchseed.explore.sandbox.survey import Surveyor, spans_of
+from branchseed.explore.sandbox.survey import Surveyor, setters, spans_of
 from branchseed.generation import consumers
 
 _SUBJECT = "subject = "
@@ -47,6 +49,10 @@ class Worker:
         elif isinstance(request, Replay):
             with self._scene.case(result):
                 self._replay(request, result)
+        elif isinstance(request, Reenact):
+            with self._scene.case(result), contextlib.suppress(Exception):
+                result.reenacted = reenact(request.call, request.words, self._rebuilder)
+            result.found, self._rebuilder.found = self._rebuilder.found, []
         else:
             return self._survey()
         return result
@@ -157,16 +163,17 @@ class Worker:
         else:
             kind = class_key(type(value))
             if kind not in self._seen and not is_standard(type(value)):
-                for name, content in public_fields(value):
-                    parameter = Parameter(name, self._hints.of_value(content))
-                    key = member_key(kind, name, "set")
-                    result.found.append(Action(key, name, (parameter,), kind, "set"))
+                result.found += setters(value, self._hints)
         self._seen.add(kind)
         return kind
 
     @functools.cached_property
     def _hints(self) -> HintReader:
         return HintReader(vars(self._module), self._speller, lambda _: None)
+
+    @functools.cached_property
+    def _rebuilder(self) -> Rebuilder:
+        return Rebuilder(self._speller, self._hints)
 
 
 @functools.lru_cache(maxsize=256)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from branchseed.explore import limits
 from branchseed.explore.sandbox.protocol import Raised, Result
 from branchseed.explore.search.experience import Slot
 from branchseed.generation import targets
@@ -15,6 +16,9 @@ Objective = Goal | int
 
 ACCIDENT = 8
 """The flaw of ending in an exception that the module did not raise itself. It outweighs all."""
+STAND_IN = 4
+"""The flaw of passing a mock, or some other object that only has the right attributes."""
+_MAKESHIFT = 1.0  # As a fitness: behind every test that has reached the branch.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +44,29 @@ class Test:
 Target = targets.Target[Test]
 
 
+Wanted = Sequence[Sequence[Goal]]
+"""Groups of goals, where one of each is enough."""
+
+
 class Archive:
-    def __init__(self, branches: Sequence[Branch], imported: Iterable[Goal]) -> None:
+    """With `wanted`, the other goals and the lines are only steps on the way."""
+
+    def __init__(
+        self, branches: Sequence[Branch], imported: Iterable[Goal], wanted: Wanted | None = None
+    ) -> None:
+        self.is_focused = wanted is not None
+        self._groups = {goal: group for group in wanted or () for goal in group}
+        self._makeshifts: dict[Goal, Target] = {}
         self.best: dict[Objective, Test] = {}
         self.pioneers: list[Test] = []
         """The tests that were the first to cover something."""
         self.targets = targets.Targets[Test](branches)
+        if self.is_focused:
+            for goal in self.targets.keys() - self._groups.keys():
+                del self.targets[goal]
         self.total = len(self.targets)
         for goal in imported:
-            self.targets.pop(goal, None)
+            self._close(goal)
 
     @property
     def covered(self) -> int:
@@ -63,7 +81,14 @@ class Archive:
             if holder is None:
                 new.append(objective)
                 if not isinstance(objective, int):
-                    self.targets.pop(objective, None)
+                    if objective in self._groups and objective in self.targets:
+                        self._makeshifts[objective] = self.targets[objective]
+                        self.targets[objective].offer(_MAKESHIFT, test)
+                        self.targets[objective].attempts = 0
+                    self._close(objective)
+            if test.flaws < STAND_IN and not isinstance(objective, int):
+                for goal in self._groups.get(objective, ()):
+                    self._makeshifts.pop(goal, None)
             if holder is None or test.cost < holder.cost:
                 self.best[objective] = test
         if new:
@@ -71,3 +96,18 @@ class Archive:
         for function in self.targets.open_functions(branch for branch, _ in result.distances):
             self.targets.approach(function, test, result.distances)
         return new
+
+    def makeshifts(self) -> list[Target]:
+        """Wanted goals that only a badly flawed test covers, while they have tries left."""
+        return [each for each in self._makeshifts.values() if each.attempts < limits.BETTER_TRIES]
+
+    def prizes(self, covers: Iterable[Objective]) -> frozenset[Objective]:
+        """Those that are worth a written test. The first goal of a group stands for all."""
+        if not self.is_focused:
+            return frozenset(covers)
+        goals = (each for each in covers if not isinstance(each, int))
+        return frozenset(self._groups[goal][0] for goal in goals if goal in self._groups)
+
+    def _close(self, goal: Goal) -> None:
+        for each in self._groups.get(goal, [goal]):
+            self.targets.pop(each, None)

@@ -8,7 +8,17 @@ from dataclasses import replace
 
 from branchseed.explore import limits
 from branchseed.explore.sandbox.protocol import Raised, Result
-from branchseed.generation.cases import SUBJECT, Call, Case, Display, Node, kind_of, source, walk
+from branchseed.generation.cases import (
+    SUBJECT,
+    Call,
+    Case,
+    Display,
+    Node,
+    is_object,
+    kind_of,
+    source,
+    walk,
+)
 
 Slot = tuple[str, str]
 """An action's key and a parameter's name, perhaps with the path to a part of its value."""
@@ -62,7 +72,7 @@ def filled_slots(node: Node, slot: Slot = ("", "")) -> Iterator[tuple[Slot, Node
     elif isinstance(node, Display):
         parts = node.items
     for index, part in enumerate(parts):
-        if part != SUBJECT:  # It means nothing in another test.
+        if not is_object(part):  # It means nothing in another test.
             inner = part_slot(slot, node, index)
             yield inner, part
             yield from filled_slots(part, inner)
@@ -78,7 +88,7 @@ class Shelf:
 
     def add(self, node: Node) -> None:
         text = source(node)
-        if text in self._texts:
+        if text in self._texts or any(map(is_object, walk(node))):
             return
         self._texts[text] = None
         self.nodes.append(node)
@@ -97,6 +107,14 @@ class Experience:
         """Classes that lack an attribute of their own, as a mixin does."""
         self._wanted: dict[Slot, dict[str, None]] = {}
 
+    def inherit(self, parameter: str, value: Node) -> None:
+        """A value that a recorded run has passed under that name."""
+        self._values[parameter].add(value)
+        self._count(self._good, ("", parameter), value, 0.5)
+        for node in walk(value):
+            if "." in kind_of(node):
+                self.instances[kind_of(node)].add(node)
+
     def wanted(self, slot: Slot) -> list[str]:
         """Attributes whose lack has made a value fail, here or else under the same name."""
         return list(self._wanted.get(slot) or self._wanted.get(("", slot[1]), {}))
@@ -107,7 +125,7 @@ class Experience:
 
     def recall(self, slot: Slot, rng: random.Random) -> Node | None:
         shelf = self._values.get(slot[1])
-        node = rng.choice(shelf.nodes) if shelf else None
+        node = rng.choice(shelf.nodes) if shelf and shelf.nodes else None
         return node if node and rng.random() < 1.5 * self._rate((slot, kind_of(node))) else None
 
     def learn(self, case: Case, result: Result, gained: bool) -> list[Slot]:
@@ -165,7 +183,7 @@ class Experience:
                 receiver = case.subject if step.receiver == SUBJECT else step.receiver
                 returned = replace(step, receiver=receiver, kind=result.gave)
                 is_news = receiver is None or result.gave not in self.instances
-                if is_news and SUBJECT not in walk(returned):
+                if is_news and not any(map(is_object, walk(returned))):
                     made.append(returned)
         for node in made:
             kind = kind_of(node)

@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from branchseed.explore import limits
 from branchseed.explore.catalog import Action, Catalog, Class
 from branchseed.explore.errors import ExploreError
-from branchseed.explore.sandbox.protocol import Raised, Result
-from branchseed.explore.search.archive import ACCIDENT, Archive, Objective, Target, Test
+from branchseed.explore.sandbox.protocol import HUNG, Raised, Result
+from branchseed.explore.search.archive import ACCIDENT, STAND_IN, Archive, Objective, Target, Test
 from branchseed.explore.search.builder import Builder
 from branchseed.explore.search.experience import Experience, filled_slots, words
 from branchseed.explore.search.mutator import Mutator
 from branchseed.explore.search.pools import Pool
-from branchseed.generation.cases import Call, Case, Script, source
+from branchseed.explore.search.recordings import Recordings
+from branchseed.generation.cases import Call, Case, Node, Script, source
 
 
 @dataclass(slots=True)
@@ -44,8 +45,11 @@ class Search:
         run: Callable[[Script], Result],
         rng: random.Random,
         admits: Callable[[Case], bool] = lambda _: True,
+        recordings: Recordings | None = None,
     ) -> None:
         self.executions = 0
+        self.wasted = 0
+        """Executions for which there would have been time, but for cases that hung."""
         self.lost: collections.Counter[str] = collections.Counter()
         """Tests that could not be used, by reason."""
         self.errors: list[str] = []
@@ -57,6 +61,10 @@ class Search:
         self._admits = admits
         self._rng = rng
         self._experience = Experience()
+        recordings = recordings or Recordings()
+        self._recorded = collections.deque(recordings.cases)
+        for parameter, value in recordings.values:
+            self._experience.inherit(parameter, value)
         self._builder = Builder(catalog, self._experience, pool, rng)
         self._mutator = Mutator(catalog, self._builder, rng)
         self._seen: set[str] = set()
@@ -74,7 +82,7 @@ class Search:
 
     def step(self) -> bool:
         """Runs one test. False if nothing is left to gain, or nothing new to try."""
-        while self._records and not self._is_complete():
+        while (self._records or self._recorded) and not self._is_complete():
             try:
                 return self._turn()
             except Exception as error:
@@ -86,7 +94,7 @@ class Search:
 
     def _turn(self) -> bool:
         for _ in range(limits.DUPLICATES_IN_A_ROW):
-            seed = self._pool.case(self._yield)
+            seed = self._recorded.popleft() if self._recorded else self._pool.case(self._yield)
             case = seed or self._propose()
             script = case.script() if case else None
             if case and script and self._is_worth_running(case, script) and self._admits(case):
@@ -100,11 +108,15 @@ class Search:
         """Not if it has run, nor if it begins with or holds something that is known to raise."""
         if script.text in self._seen or len(script.text) > limits.CASE_LENGTH:
             return False
+        if not case.is_whole():
+            return False
         beginnings = ("\n".join(script.lines[:count]) for count in range(2, len(script.lines)))
         calls = (source(node) for node in case.nodes() if isinstance(node, Call))
         return self._doomed.isdisjoint(beginnings) and self._doomed.isdisjoint(calls)
 
     def _is_complete(self) -> bool:
+        if self._archive.is_focused:
+            return not self._archive.targets and not self._archive.makeshifts()
         return not self._archive.targets and all(
             record.returned or record.tries >= limits.CALLS_WITHOUT_SUCCESS
             for record in self._records.values()
@@ -125,6 +137,9 @@ class Search:
         self._aim(None)
         if self._broken and self._rng.random() < 0.5:
             return self._repair(self._broken.popleft())
+        makeshifts = self._archive.makeshifts()
+        if makeshifts and (not self._archive.targets or self._rng.random() < 0.3):
+            return self._approach(self._rng.choice(makeshifts))
         return self._first_call() or self._vary()
 
     def _aim(self, target: Target | None) -> None:
@@ -140,7 +155,8 @@ class Search:
         """Everything gets called once. Until there are branches to gain, that is all there is."""
         while self._uncalled:
             record = self._uncalled[-1]
-            if not record.targets and self._archive.targets and self._rng.random() < 0.75:
+            patience = 0.95 if self._archive.is_focused else 0.75
+            if not record.targets and self._archive.targets and self._rng.random() < patience:
                 return None
             self._uncalled.pop()
             if not record.entered and (case := self._new_case(record, plain=True)):
@@ -151,14 +167,7 @@ class Search:
         rng, pioneers = self._rng, self._archive.pioneers
         choice = rng.random()
         if choice < 0.55 and (target := self._choose_target()):
-            target.attempts += 1
-            self._aim(target)
-            nearest = target.nearest
-            parent = nearest[min(rng.randrange(len(nearest)), rng.randrange(len(nearest)))][1]
-            stopped_short = parent.raised and parent.raised.mistyped and not target.visits
-            if stopped_short and rng.random() < 0.7:
-                return self._repair(parent)
-            return self._mutator.mutate(parent.case)
+            return self._approach(target)
         if choice < 0.67 and pioneers:
             return self._mutator.mutate(rng.choice(pioneers).case)
         records = list(self._records.values())
@@ -169,6 +178,16 @@ class Search:
                     record.tries += 1
                     return case
         return self._new_case(record, plain=False)
+
+    def _approach(self, target: Target) -> Case:
+        rng, nearest = self._rng, target.nearest
+        target.attempts += 1
+        self._aim(target)
+        parent = nearest[min(rng.randrange(len(nearest)), rng.randrange(len(nearest)))][1]
+        is_short = not target.visits or target.goal in parent.covers
+        if parent.raised and parent.raised.mistyped and is_short and rng.random() < 0.7:
+            return self._repair(parent)
+        return self._mutator.mutate(parent.case)
 
     def _new_case(self, record: _Record, *, plain: bool) -> Case | None:
         record.tries += 1
@@ -182,7 +201,8 @@ class Search:
 
     def _appeal(self, record: _Record) -> float:
         """One with nothing left of its own may still lead to the goals of its helpers."""
-        worth = math.sqrt(len(self._missed(record))) + (0.1 if record.returned else 0.5)
+        promise = (0.1 if record.returned else 0.5) * (0.2 if self._archive.is_focused else 1)
+        worth = math.sqrt(len(self._missed(record))) + promise
         worth /= self._sharing[record.action.spans]
         if record.action.private:
             worth *= 0.6
@@ -200,6 +220,8 @@ class Search:
         result = self._run(script)
         called = [node.action for node in case.statements if isinstance(node, Call)]
         if result.unfit:
+            if result.unfit == HUNG and self._archive.is_focused:
+                self.wasted += limits.HANG_COST
             self.lost[result.unfit] += 1
             if called and called[-1] in self._records:
                 self._records[called[-1]].lost += 1
@@ -233,8 +255,14 @@ class Search:
             self._records.get(node.action) for node in case.nodes() if isinstance(node, Call)
         )
         flaws = 2 * any(record and record.action.private for record in records)
+        assigned = (
+            step.name for step in case.steps if isinstance(step, Call) and step.form == "set"
+        )
+        flaws += 2 * any(name.startswith("_") for name in assigned)
         nested = (node for each in case.statements for _, node in filled_slots(each))
         flaws += 2 * any(isinstance(node, Call) and node.receiver for node in nested)
+        if self._archive.is_focused and any(map(_is_stand_in, case.nodes())):
+            flaws += STAND_IN
         if raised:
             flaws += 1 if raised.deliberate else ACCIDENT
         return flaws
@@ -250,9 +278,10 @@ class Search:
 
     def _adopt(self, found: list[Action | Class]) -> None:
         for item in found:
-            if isinstance(item, Class):
-                self._catalog.classes.setdefault(item.key, item)
-            elif item.key not in self._catalog.actions:
-                self._catalog.actions[item.key] = item
+            if self._catalog.adopt(item) and isinstance(item, Action):
                 self._builder.index(item)
                 self._register(item)
+
+
+def _is_stand_in(node: Node) -> bool:
+    return isinstance(node, Call) and node.name.endswith(("SimpleNamespace", "Mock"))

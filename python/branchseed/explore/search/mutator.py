@@ -1,7 +1,8 @@
 """Makes a test case from another by a few small changes."""
 
+import functools
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from branchseed.explore import limits
@@ -16,7 +17,10 @@ from branchseed.generation.cases import (
     Display,
     Node,
     children,
+    is_object,
     kind_of,
+    object_at,
+    substituted,
     walk,
     with_child,
 )
@@ -68,30 +72,48 @@ class Mutator:
 
     def _supply(self, case: Case) -> Case | None:
         """Gives a value to an optional parameter or an attribute that is in focus."""
-        options: list[tuple[int, Action, Parameter | None]] = []
-        for index, call in enumerate(case.statements):
-            if isinstance(call, Call) and (action := self._catalog.actions.get(call.action)):
-                given = {argument.parameter for argument in call.arguments}
-                wanted = self._builder.focus - given if "" not in given else ()
-                options += ((index, action, p) for p in action.parameters if p.name in wanted)
-        if case.subject is not None and len(case.steps) < limits.STEPS:
-            kind, last = kind_of(case.subject), len(case.steps) - 1
-            setters = (self._catalog.member(kind, n, "set") for n in sorted(self._builder.focus))
-            options += ((last, setter, None) for setter in setters if setter)
-        if not options:
-            return None
-        index, action, parameter = self._rng.choice(options)
-        if parameter is None:
-            step = self._builder.call(action, SUBJECT)
-            return Case(case.objects, (*case.steps[:index], step, *case.steps[index:]))
-        call = case.statements[index]
-        assert isinstance(call, Call)
-        return case.with_statement(
-            index, _with_values(call, action, self._builder.arguments(action, parameter, 0))
-        )
+        options = [*self._unpassed(case), *self._unset(case)]
+        return self._rng.choice(options)() if options else None
+
+    def _unpassed(self, case: Case) -> Iterator[Callable[[], Case]]:
+        def passing(index: int, call: Call, action: Action, parameter: Parameter) -> Case:
+            longer = _with_values(call, action, self._builder.arguments(action, parameter, 0))
+            return case.with_statement(index, substituted(case.statements[index], call, longer))
+
+        for index, statement in enumerate(case.statements):
+            for call in walk(statement):
+                if isinstance(call, Call) and (action := self._catalog.actions.get(call.action)):
+                    given = {argument.parameter for argument in call.arguments}
+                    for name in sorted(self._builder.focus - given) if "" not in given else ():
+                        if parameter := self._parameter(action, name):
+                            yield functools.partial(passing, index, call, action, parameter)
+
+    def _parameter(self, action: Action, name: str) -> Parameter | None:
+        """A constructor's `**options` may take the name of a field."""
+        parameter = action.parameter(name)
+        if parameter and parameter.passing == "**":
+            setter = self._catalog.member(action.gives, name, "set")
+            return replace(setter.parameters[0], passing="keyword") if setter else None
+        return parameter
+
+    def _unset(self, case: Case) -> Iterator[Callable[[], Case]]:
+        """Of the case's objects, and of the last call's arguments, which then get a name."""
+
+        def setting(owner: Node, setter: Action) -> Case:
+            objects, last = case.objects, case.steps[-1]
+            if owner not in objects:
+                objects, last = (*objects, owner), substituted(last, owner, object_at(len(objects)))
+            step = self._builder.call(setter, object_at(objects.index(owner)))
+            return Case(objects, (*case.steps[:-1], step, last))
+
+        passed = (each for each in children(case.steps[-1]) if isinstance(each, Call))
+        for owner in (*case.objects, *passed) if len(case.steps) < limits.MOST_STEPS else ():
+            for name in sorted(self._builder.focus):
+                if setter := self._catalog.member(kind_of(owner), name, "set"):
+                    yield functools.partial(setting, owner, setter)
 
     def _refill(self, node: Node, own: Slot, blamed: Slot, depth: int) -> Node:
-        if own == blamed and node != SUBJECT:
+        if own == blamed and not is_object(node):
             action = self._catalog.actions.get(own[0])
             parameter = action.parameter(own[1]) if action else None
             return self._builder.value(parameter or _UNKNOWN, own, depth - 1)
@@ -120,7 +142,10 @@ class Mutator:
         if action.owner not in self._catalog.lineage(kind_of(subject)):
             return None
         kept = steps[: self._rng.randint(0, min(len(steps), limits.STEPS - 1))]
-        return Case((subject,), (*kept, self._builder.call(action, SUBJECT, optional=0.25)))
+        return Case(
+            (subject, *case.objects[1:]),
+            (*kept, self._builder.call(action, SUBJECT, optional=0.25)),
+        )
 
     def _mutate_case(self, case: Case) -> Case:
         rng = self._rng
@@ -128,7 +153,7 @@ class Mutator:
         weights = [self._room(statement) for statement in statements]
         weights[-1] *= 2
         if case.subject is not None and rng.random() < (0.3 if any(weights) else 1):
-            return self._mutate_sequence(case.subject, list(case.steps))
+            return self._mutate_sequence(case)
         if not any(weights):
             return case
         (index,) = rng.choices(range(len(statements)), weights)
@@ -143,7 +168,8 @@ class Mutator:
         action = self._catalog.actions.get(node.action)
         return _size(node) - 1 + (0.5 if action and action.parameters else 0)
 
-    def _mutate_sequence(self, subject: Node, steps: list[Node]) -> Case:
+    def _mutate_sequence(self, case: Case) -> Case:
+        subject, steps = case.objects[0], list(case.steps)
         rng, kind = self._rng, kind_of(subject)
         choice = rng.random()
         place = rng.randrange(len(steps))
@@ -161,12 +187,12 @@ class Mutator:
             steps.insert(rng.randint(place, len(steps)), again)
         elif step := self._builder.step(kind, preparing=choice < 0.9):
             steps.insert(place if choice < 0.9 else len(steps), step)
-        return Case((subject,), tuple(steps))
+        return Case((subject, *case.objects[1:]), tuple(steps))
 
     def _mutate_call(self, call: Call, slot: Slot, depth: int) -> Node:
         rng = self._rng
         action = self._catalog.actions.get(call.action)
-        sizes = [0 if part == SUBJECT else _size(part) for part in children(call)]
+        sizes = [0 if is_object(part) else _size(part) for part in children(call)]
         if action and (not any(sizes) or rng.random() < 0.3):
             changed = self._add_or_drop(call, action, depth)
             if changed is not None:
@@ -256,6 +282,6 @@ def _with_values(call: Call, action: Action, added: list[tuple[str, Node]]) -> C
 def _size(node: Node) -> float:
     """Text has more ways to be wrong than a flag has."""
     return sum(
-        3 if kind_of(part) in ("str", "bytes") else 0 if part == SUBJECT else 1
+        3 if kind_of(part) in ("str", "bytes") else 0 if is_object(part) else 1
         for part in walk(node)
     )

@@ -33,6 +33,8 @@ class Draft:
     packages: frozenset[str]
     message: str
     """The start of the exception's message, as far as that is stable."""
+    notes: Sequence[str] = ()
+    """Comments, each of one printable line."""
 
     def agrees_with(self, result: Result) -> bool:
         """Whether it ended in the same way. If so, only what held both times is kept."""

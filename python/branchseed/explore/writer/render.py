@@ -12,7 +12,7 @@ from branchseed.explore.writer import layout
 from branchseed.explore.writer.drafts import Draft
 from branchseed.explore.writer.imports import Imports
 from branchseed.explore.writer.preamble import CLOCK_LIBRARY, Plan, preamble
-from branchseed.generation.cases import Call, Code, kind_of
+from branchseed.generation.cases import Call, Code, kind_of, object_at
 from branchseed.generation.names import free_names
 
 _INDENT = "    "
@@ -34,6 +34,7 @@ def render(plan: Plan, drafts: Sequence[Draft], catalog: Catalog) -> tuple[str, 
         lines = _statements(draft, own or imports)
         if own and (local := "\n\n".join(own.blocks("", _INDENT))):
             lines.insert(0, local + "\n")
+        lines[:0] = (f"{_INDENT}# {note}" for note in draft.notes)
         tests.append("\n".join((*plan.decorators(draft.uses), f"def {name}():", *lines)))
     head, *definitions = imports.blocks(plan.module.partition(".")[0])
     summary = f"Generated tests that pin the present behaviour of {plan.module}."
@@ -54,7 +55,7 @@ def _statements(draft: Draft, imports: Imports) -> list[str]:
     for node in (node for condition in conditions for node in ast.walk(condition)):
         if isinstance(node, ast.Name) and node.id == "result":
             node.id = result
-    local = ("subject", result) if draft.case.subject is not None else (result,)
+    local = (*(object_at(index).text for index in range(len(draft.case.objects))), result)
     imports.provide(tree, draft.script.needs, local)
     for check, condition in zip(checks, conditions, strict=True):
         imports.provide(condition, check.needs, local)

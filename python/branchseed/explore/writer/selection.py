@@ -17,6 +17,8 @@ from branchseed.generation.cases import (
     Node,
     Script,
     children,
+    is_object,
+    object_at,
     with_child,
 )
 
@@ -45,8 +47,10 @@ class Minimiser:
     """Its runs are outside the budget, so it takes no variant that covers anything new."""
 
     def __init__(self, archive: Archive, catalog: Catalog, run: Callable[[Script], Result]) -> None:
-        self._found = frozenset(archive.best)
-        self._tests = select(list({test.text: test for test in archive.best.values()}.values()))
+        self._prizes = archive.prizes
+        self._found = archive.prizes(archive.best)
+        tests = {test.text: test for test in archive.best.values()}.values()
+        self._tests = select([replace(test, covers=archive.prizes(test.covers)) for test in tests])
         self._catalog = catalog
         self._run = run
         self._holders = collections.Counter(each for test in self._tests for each in test.covers)
@@ -65,16 +69,19 @@ class Minimiser:
 
     def _shrink(self, test: Test, needed: set[Objective]) -> Test:
         tried = {test.text}
+        runs = limits.SHRINK_RUNS + len(test.text) // limits.CHARACTERS_PER_SHRINK_RUN
+        start = 0  # What came before the last success has failed, and most likely would again.
         while True:
-            for case in _smaller_cases(test.case, self._catalog):
+            cases = list(enumerate(_smaller_cases(test.case, self._catalog)))
+            for index, case in cases[start:] + cases[:start]:
                 script = case.script()
-                if script.text in tried:
+                if script.text in tried or not case.is_whole():
                     continue
-                if len(tried) > limits.SHRINK_RUNS:
+                if len(tried) > min(runs, limits.MOST_SHRINK_RUNS):
                     return test
                 tried.add(script.text)
                 if covers := self._try(script, test, needed):
-                    test = replace(test, case=case, text=script.text, covers=covers)
+                    test, start = replace(test, case=case, text=script.text, covers=covers), index
                     break
             else:
                 return test
@@ -83,7 +90,7 @@ class Minimiser:
         self, script: Script, test: Test, needed: set[Objective]
     ) -> frozenset[Objective] | None:
         result = self._run(script)
-        covers = frozenset[Objective]((*result.covered, *result.lines))
+        covers = self._prizes((*result.covered, *result.lines))
         raised = result.raised
         worse = raised is not None and (
             not test.raises
@@ -101,6 +108,11 @@ def _smaller_cases(case: Case, catalog: Catalog) -> Iterator[Case]:
             yield Case(case.objects, case.steps[:index] + case.steps[index + 1 :])
     elif isinstance(case.subject, Call):
         yield Case((), (case.subject,))
+    uses = collections.Counter(filter(is_object, case.nodes()))
+    receivers = [step.receiver for step in case.steps if isinstance(step, Call)]
+    for index in range(len(case.objects)):
+        if uses[object_at(index)] <= 1 and object_at(index) not in receivers:
+            yield case.inlined(index)
     for shorten_text in (False, True):
         for index, statement in enumerate(case.statements):
             for node in _smaller_nodes(statement, catalog, shorten_text):
@@ -113,15 +125,22 @@ def _smaller_nodes(node: Node, catalog: Catalog, shorten_text: bool) -> Iterator
             size = len(node.value)
             for start, end in ((0, 1), (0, size // 2), (size // 2, size), (0, size * 3 // 4)):
                 yield Const(node.value[start:end])
+            lines = node.value.splitlines(keepends=True) if isinstance(node.value, str) else []
+            for line in range(len(lines) if len(lines) > 2 else 0):
+                yield Const("".join(lines[:line] + lines[line + 1 :]))
     elif isinstance(node, Display):
         width = 2 if node.kind == "dict" else 1
+        if len(node.items) > 3 * width:
+            half = len(node.items) // width // 2 * width
+            yield from (Display(node.kind, x) for x in ((), node.items[:half], node.items[half:]))
         for start in range(0, len(node.items), width):
             yield Display(node.kind, node.items[:start] + node.items[start + width :])
-    elif isinstance(node, Call) and (action := catalog.actions.get(node.action)):
+    elif isinstance(node, Call):
+        action = catalog.actions.get(node.action)
         for index, argument in enumerate(node.arguments):
-            parameter = action.parameter(argument.parameter)
+            parameter = action.parameter(argument.parameter) if action else None
             movable = argument.keyword or argument.parameter == "*"
-            if parameter and not parameter.required and movable:
+            if movable and not (parameter and parameter.required):
                 yield replace(node, arguments=node.arguments[:index] + node.arguments[index + 1 :])
     for index, child in enumerate(children(node)):
         for smaller in _smaller_nodes(child, catalog, shorten_text):

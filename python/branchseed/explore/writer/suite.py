@@ -1,6 +1,7 @@
 """From an archive to a file whose text has been run, and what that text covers."""
 
 import collections
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from branchseed.explore.catalog import Catalog
@@ -16,6 +17,7 @@ from branchseed.generation.cases import Call, Case
 from branchseed.generation.targets import Goal
 
 _LAST_HASH_SEED = 4_242
+_NO_COPY = "changed what the project's modules hold"
 _HARMLESS_AT_IMPORT = Use.WARNINGS | Use.FINALISERS
 
 
@@ -27,6 +29,24 @@ class Suite:
     lost: collections.Counter[str] = field(default_factory=collections.Counter)
     needs: tuple[str, ...] = ()
     """Libraries besides pytest."""
+    takes: dict[str, frozenset[Goal]] = field(default_factory=dict)
+    """By each test's name."""
+    parts: tuple[Plan, list[Draft], Catalog] | None = None
+
+    def keeping(self, notes: Mapping[str, Sequence[str]]) -> str:
+        """The file with only these tests, each under its comments."""
+        return self._rendered(notes)[0]
+
+    def names(self, kept: Iterable[str]) -> list[str]:
+        """What these tests are called in a file of their own."""
+        return self._rendered(dict.fromkeys(kept, ()))[1]
+
+    def _rendered(self, notes: Mapping[str, Sequence[str]]) -> tuple[str, list[str]]:
+        assert self.parts
+        plan, drafts, catalog = self.parts
+        named = zip(self.takes, drafts, strict=True)
+        kept = [replace(draft, notes=notes[name]) for name, draft in named if name in notes]
+        return render(plan, kept, catalog)
 
 
 def write_suite(archive: Archive, catalog: Catalog, sandbox: Sandbox) -> Suite:
@@ -34,6 +54,9 @@ def write_suite(archive: Archive, catalog: Catalog, sandbox: Sandbox) -> Suite:
     tests.sort(key=lambda test: (_place(test[0], catalog), len(test[1].text), test[1].text))
     lost: collections.Counter[str] = collections.Counter()
     drafts = settle(tests, sandbox, catalog.uses_sets, lost) if tests else []
+    if sandbox.setup.prelude:
+        lost.update(_NO_COPY for draft in drafts if Use.STATE in draft.uses)
+        drafts = [draft for draft in drafts if Use.STATE not in draft.uses]
     plan = _plan(sandbox, drafts)
     suite = _passing(plan, drafts, catalog, sandbox)
     if not suite.tests and plan.own_copy and not _has_stand_ins(sandbox):
@@ -50,6 +73,8 @@ def _plan(sandbox: Sandbox, drafts: list[Draft]) -> Plan:
     # Where there is state, even a test that changes none here could meet or clear another's.
     has_state = any(Use.STATE in draft.uses for draft in drafts)
     own_copy = bool(loaded.uses & ~_HARMLESS_AT_IMPORT) or has_state or _has_stand_ins(sandbox)
+    if setup.prelude and not _has_stand_ins(sandbox):  # A second import would lack its effects.
+        own_copy = False
     names = tuple(sorted(packages))
     return Plan(setup.module, loaded.file, names, setup.arrangement, loaded.uses, own_copy)
 
@@ -63,15 +88,17 @@ def _passing(plan: Plan, drafts: list[Draft], catalog: Catalog, origin: Sandbox)
     lost: collections.Counter[str] = collections.Counter()
     while drafts:
         text, names = render(plan, drafts, catalog)
-        covered, failures = _replay(text, names, origin, with_import=not plan.own_copy)
+        takes, failures = _replay(text, names, origin)
         if not failures:
             needs = (CLOCK_LIBRARY,) * plan.needs_clock(draft.uses for draft in drafts)
-            return Suite(text, len(drafts), covered, lost, needs)
+            covered = frozenset[Goal]().union(*takes.values())
+            covered |= frozenset() if plan.own_copy else origin.loaded.covered
+            return Suite(text, len(drafts), covered, lost, needs, takes, (plan, drafts, catalog))
         kept = []
         for draft, name in zip(drafts, names, strict=True):
             if name not in failures:
                 kept.append(draft)
-            elif plan.is_fresh(draft.uses):
+            elif plan.is_fresh(draft.uses) or origin.setup.prelude:
                 lost[failures[name]] += 1
             else:
                 kept.append(replace(draft, uses=draft.uses | Use.STATE))
@@ -80,21 +107,21 @@ def _passing(plan: Plan, drafts: list[Draft], catalog: Catalog, origin: Sandbox)
 
 
 def _replay(
-    text: str, names: list[str], origin: Sandbox, *, with_import: bool
-) -> tuple[frozenset[Goal], dict[str, str]]:
+    text: str, names: list[str], origin: Sandbox
+) -> tuple[dict[str, frozenset[Goal]], dict[str, str]]:
     """In both orders in one process, where other tests have imported the module already."""
     failures: dict[str, str] = {}
+    takes = dict.fromkeys(names, frozenset[Goal]())
     with origin.another(Stage.REPLAY, hash_seed=_LAST_HASH_SEED) as sandbox:
-        covered = set(sandbox.loaded.covered if with_import else ())
         needs_text = True
         for name in (*names, *reversed(names)):
             if name not in failures:
                 result = sandbox.replay(name, text if needs_text else "")
                 needs_text = bool(result.unfit)  # A failure costs the worker.
-                covered.update(result.covered)
+                takes[name] |= frozenset(result.covered)
                 if result.unfit:
                     failures[name] = result.unfit
-    return frozenset(covered), failures
+    return takes, failures
 
 
 def _place(case: Case, catalog: Catalog) -> int:

@@ -1,0 +1,80 @@
+"""Chooses the recorded calls that came nearest to the open goals, to start the search from."""
+
+import ast
+import collections
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from branchseed.explore import limits
+from branchseed.explore.catalog import Catalog
+from branchseed.explore.sandbox.host import Sandbox
+from branchseed.explore.search.archive import Archive
+from branchseed.generation.cases import Case, Node
+from branchseed.generation.recorded import RecordedCall
+from branchseed.generation.supply import Supply
+from branchseed.results import Branch
+
+
+@dataclass(slots=True)
+class Recordings:
+    cases: list[Case] = field(default_factory=list)
+    """The most promising first."""
+    values: list[tuple[str, Node]] = field(default_factory=list)
+    """What was passed, by the parameter's name."""
+
+
+def reenacted(
+    supply: Supply, branches: Sequence[Branch], archive: Archive, catalog: Catalog, sandbox: Sandbox
+) -> Recordings:
+    """The catalog learns of the classes and functions that they use."""
+    found = Recordings()
+    file = sandbox.loaded.file
+    calls = supply.recorded_calls(file)
+    if not calls or not archive.targets:
+        return found
+    words = _attributes(file)
+    for call, is_near in _chosen(calls, {b.id: b for b in branches}, archive, supply):
+        result = sandbox.reenact(call, words)
+        for item in result.found:
+            catalog.adopt(item)
+        found.cases += result.reenacted.cases if is_near else ()
+        found.values += result.reenacted.values
+    return Recordings(
+        list(dict.fromkeys(map(catalog.recognise, found.cases))),
+        [(name, catalog.recognise_node(node, {})) for name, node in found.values],
+    )
+
+
+def _chosen(
+    calls: list[RecordedCall], branches: dict[str, Branch], archive: Archive, supply: Supply
+) -> Iterator[tuple[RecordedCall, bool]]:
+    """Each goal's nearest in turn, then those of its callers, and some others for their objects."""
+    by_function = collections.defaultdict(list)
+    for call in calls:
+        by_function[branches[call.branch].function].append(call)
+    queues = []
+    for branch in {target.branch: None for target in archive.targets.values()}:
+        functions = (branch.function, *supply.engine.entries(branch.id))
+        own = next((by_function[name] for name in functions if name in by_function), [])
+
+        def distance(call: RecordedCall, line: int = branch.line) -> int:
+            gap = line - branches[call.branch].line
+            return gap if gap >= 0 else -2 * gap
+
+        queues.append(sorted(own, key=distance)[: limits.CALLS_PER_GOAL])
+    turns = range(limits.CALLS_PER_GOAL)
+    near = {id(queue[turn]): queue[turn] for turn in turns for queue in queues if queue[turn:]}
+    yield from ((call, True) for call in list(near.values())[: limits.REENACTED_CALLS])
+    others = [each[-1] for each in by_function.values() if id(each[-1]) not in near]
+    yield from ((call, False) for call in others[: limits.CALLS_FOR_OBJECTS])
+
+
+def _attributes(file: str) -> frozenset[str]:
+    """Those that the file reads."""
+    nodes = ast.walk(ast.parse(Path(file).read_bytes()))
+    return frozenset(
+        node.attr
+        for node in nodes
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load)
+    )

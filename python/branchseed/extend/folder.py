@@ -1,0 +1,106 @@
+"""The folder of written tests. A file that was there before is never changed."""
+
+import collections
+import itertools
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from branchseed import UsageError, _native
+from branchseed.explore.console import printable, shortened
+from branchseed.explore.writer.suite import Suite
+from branchseed.extend.gaps import Jump, Module
+from branchseed.extend.trial import Trial
+from branchseed.generation.targets import Goal
+
+_MARK = "_extended"  # It keeps a file's name apart from those of the suite, as pytest needs.
+_NOTES = 4
+
+
+@dataclass(slots=True)
+class Written:
+    module: Module
+    path: str
+    suite: Suite
+    takes: dict[str, list[Jump]]
+    """By each test that it holds, the jumps that the suite misses."""
+
+
+class Folder:
+    def __init__(self, path: str) -> None:
+        holder = next(each for each in (Path(path), *Path(path).parents) if each.exists())
+        if path.endswith(".py") or not holder.is_dir():
+            raise UsageError(f"{path} is not a folder; give -o one, such as tests/generated.")
+        if not os.access(holder, os.W_OK | os.X_OK):
+            raise UsageError(f"The folder {holder} cannot be written to; give -o another.")
+        self._path = Path(path)
+        self.files: list[Written] = []
+        self._missed: dict[Goal, Jump] = {}
+
+    def earlier(self) -> list[str]:
+        """The files of earlier runs, edited or not."""
+        return sorted(map(os.path.realpath, self._path.glob(f"test_*{_MARK}*.py")))
+
+    def aim_at(self, missed: Iterable[Jump]) -> None:
+        self._missed = {goal: jump for jump in missed for goal in jump.goals}
+
+    def add(self, module: Module, suite: Suite) -> None:
+        stem = f"test_{module.name.replace('.', '_')}{_MARK}"
+        names = (f"{stem}_{n}.py" if n > 1 else f"{stem}.py" for n in itertools.count(1))
+        path = next(each for each in map(self._path.joinpath, names) if not os.path.lexists(each))
+        takes = {name: self._jumps(goals) for name, goals in suite.takes.items()}
+        if takes := {name: jumps for name, jumps in takes.items() if jumps}:
+            self._path.mkdir(parents=True, exist_ok=True)
+            self.files.append(Written(module, str(path), suite, takes))
+            self._write(self.files[-1])
+
+    def settle(self, trial: Trial) -> tuple[list[Jump], int]:
+        """Takes out the tests that failed or add nothing.
+
+        Returns what the failed ones were for, and how many of the others pytest did not run.
+        """
+        lost: list[Jump] = []
+        untried = set()
+        for file in self.files:
+            for name, new_name in zip(list(file.takes), file.suite.names(file.takes), strict=True):
+                test = os.path.realpath(file.path), new_name
+                if test in trial.failed:
+                    lost += file.takes.pop(name)
+                elif test in trial.passed:
+                    file.takes[name] = self._jumps(trial.passed[test])
+                else:
+                    untried.add((file.path, name))
+        self._drop_redundant()
+        for file in self.files:
+            self._write(file) if file.takes else os.remove(file.path)
+        self.files = sorted((file for file in self.files if file.takes), key=lambda f: f.path)
+        return lost, sum((f.path, name) in untried for f in self.files for name in f.takes)
+
+    def _drop_redundant(self) -> None:
+        tests = [(file, name) for file in self.files for name in file.takes]
+        holders = collections.Counter(jump for file, name in tests for jump in file.takes[name])
+        tests.sort(key=lambda test: (len(test[0].takes[test[1]]), test[0].path, test[1]))
+        for file, name in tests:
+            if all(holders[jump] > 1 for jump in file.takes[name]):
+                holders.subtract(file.takes.pop(name))
+
+    def _jumps(self, goals: Iterable[Goal]) -> list[Jump]:
+        found = {self._missed[goal] for goal in goals if goal in self._missed}
+        return sorted(found, key=lambda jump: (jump.file, jump.header, not jump.outcome))
+
+    def _write(self, file: Written) -> None:
+        holders = collections.Counter(j for f in self.files for js in f.takes.values() for j in js)
+        notes = {name: _notes(jumps, holders) for name, jumps in file.takes.items()}
+        destination = _native.Destination(file.path, _native.OutputKind.EXTEND, False, [])
+        destination.write(file.suite.keeping(notes))
+
+
+def _notes(jumps: Sequence[Jump], holders: Mapping[Jump, int]) -> list[str]:
+    """What no other test takes comes first."""
+    shown = sorted(jumps, key=lambda jump: holders[jump] > 1)[:_NOTES]
+    notes = []
+    for jump in (each for each in jumps if each in shown):
+        room = 76 - len(jump.place) - len(jump.event)
+        notes.append(printable(f"{jump.place}: `{shortened(jump.text, room)}` {jump.event}."))
+    return notes + [f"And {len(jumps) - _NOTES} more."] * (len(jumps) > _NOTES)
