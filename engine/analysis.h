@@ -69,7 +69,6 @@ class Analysis {
 
   // What was recorded, with the outcomes of code that has changed since set aside.
   const pools::DynamicPools& recorded();
-  const Store& store() const { return store_; }
   const Auditor& auditor() const { return auditor_; }
   // That the target, which must name one branch, had the outcome in the code as it is now.
   pools::Event event_at(std::string_view target, bool outcome);

@@ -134,6 +134,13 @@ bool Screen::screen(pools::DynamicPools& recorded, const std::string& key, Pass 
     withheld.merge(names);
     return true;
   });
+  if (pass != Pass::kGenerated) {
+    recorded.edit_calls(key, [&](pools::Call& call) {
+      if (std::exchange(call.screened, true) && pass != Pass::kAgain) return;
+      if (!exposure) exposure = exposure_of(key);
+      call.arguments = secrets::redact(judge_, *exposure, {}, call.arguments).arguments;
+    });
+  }
   for (const std::string& name : withheld) recorded.mark_withheld(key, name);
   return exposure.has_value();
 }

@@ -128,6 +128,28 @@ bool DynamicPools::add(std::string_view branch, Observation observation) {
   return true;
 }
 
+void DynamicPools::add(std::string_view branch, Call call) {
+  const auto key = [](const Call& each) {
+    const std::string& bytes = each.arguments.bytes;
+    return std::tuple(bytes.size(), std::string_view(bytes), std::string_view(each.function));
+  };
+  std::vector<Call>& calls = calls_[std::string(branch)];
+  const auto place = std::ranges::lower_bound(calls, key(call), {}, key);
+  if (place != calls.end() && key(*place) == key(call)) return;
+  calls.insert(place, std::move(call));
+  calls.resize(std::min(calls.size(), kCallsPerBranch));
+}
+
+void DynamicPools::edit_calls(std::string_view branch, const std::function<void(Call&)>& change) {
+  const auto found = calls_.find(std::string(branch));
+  if (found != calls_.end()) std::ranges::for_each(found->second, change);
+}
+
+std::span<const Call> DynamicPools::calls(std::string_view branch) const {
+  const auto found = calls_.find(std::string(branch));
+  return found == calls_.end() ? std::span<const Call>() : found->second;
+}
+
 void DynamicPools::mark_taken(std::string_view branch, bool outcome, std::string_view context) {
   take(entries_[std::string(branch)], outcome, context);
 }
@@ -205,7 +227,7 @@ std::size_t DynamicPools::distinct_operands(std::string_view branch) const {
 std::uint64_t DynamicPools::version(std::string_view branch) const {
   const Entry* entry = find(entries_, branch);
   const Entry* old = stale_.empty() ? nullptr : find(stale_, branch);
-  return (entry ? entry->version : 0) + (old ? old->version : 0);
+  return (entry ? entry->version : 0) + (old ? old->version : 0) + calls(branch).size();
 }
 
 std::vector<std::string> DynamicPools::withheld(std::string_view branch) const {

@@ -35,10 +35,27 @@ struct Observation {
   bool screened = false;  // For the filter in engine/screen.h. Never stored.
 };
 
+// Values from a ValueWriter, end to end; see log.h.
+struct Packed {
+  std::string bytes;
+  std::uint32_t count = 0;
+};
+
+// A call that was running when a branch first had one of its outcomes. Its arguments hold objects,
+// and are large, so they stay packed until they are used.
+struct Call {
+  std::string module;
+  std::string function;   // Qualified, from Python 3.11 on.
+  Packed arguments;       // Each is a name and then a value, and counts once.
+  bool screened = false;  // As in an Observation.
+};
+
 // Names a line of a file in a way that survives edits elsewhere; see line_keys.h.
 using LineKey = std::uint32_t;
 // By the file's path as branch ids spell it. The keys are sorted.
 using LinesByFile = std::map<std::string, std::vector<LineKey>, std::less<>>;
+
+inline constexpr std::size_t kCallsPerBranch = 8;
 
 // Bounded and deduplicated, for each branch and outcome. A pool prefers new operands to further
 // arguments for old ones, and then the newest; of() lists it in that order. Observations that have
@@ -54,6 +71,8 @@ class DynamicPools {
   bool add(std::string_view branch, Observation observation);
   void mark_taken(std::string_view branch, bool outcome, std::string_view context = {});
   void mark_stale(std::string_view branch, bool outcome, std::string_view context);
+  // Keeps the shortest few. A call is only ever a place to start from, so it is never stale.
+  void add(std::string_view branch, Call call);
   // Makes all that is known of the branch stale.
   void set_aside(std::string_view branch);
   void mark_executed(std::string_view file, std::span<const LineKey> lines,
@@ -63,9 +82,11 @@ class DynamicPools {
   // Visits every copy of the branch's observations. `change` returns whether it has changed a
   // value.
   void edit(std::string_view branch, const std::function<bool(Observation&)>& change);
+  void edit_calls(std::string_view branch, const std::function<void(Call&)>& change);
 
   // Over all contexts. The stale observations if there is no other.
   std::span<const Observation> of(std::string_view branch) const;
+  std::span<const Call> calls(std::string_view branch) const;
   bool taken(std::string_view branch, bool outcome) const;
   std::size_t distinct_operands(std::string_view branch) const;
   // Grows whenever of(branch) changes.
@@ -110,6 +131,7 @@ class DynamicPools {
 
   Entries entries_;
   Entries stale_;
+  std::unordered_map<std::string, std::vector<Call>> calls_;
   std::map<std::string, LinesByFile, std::less<>> contexts_;
 };
 

@@ -255,6 +255,48 @@ std::vector<LineKey> line_keys_of(const Node& node) {
   return lines;
 }
 
+void repack(const Node& node, ValueWriter& writer) {
+  if (node.type == msgpack::type::STR) return writer.str(text_of(node));
+  if (node.type == msgpack::type::BIN) return writer.bytes({node.via.bin.ptr, node.via.bin.size});
+  if (node.type == msgpack::type::NIL) return writer.none();
+  if (node.type == msgpack::type::BOOLEAN) return writer.boolean(node.via.boolean);
+  if (node.type == msgpack::type::FLOAT64) return writer.real(node.via.f64);
+  if (node.type != msgpack::type::ARRAY) return writer.integer(node.as<std::int64_t>());
+  const Nodes parts = array_of(node, 1);
+  const std::uint64_t tag = number_of(parts.front());
+  if (tag > static_cast<std::uint64_t>(Tag::kObject)) return writer.open(Tag::kUnknown, 0);
+  writer.open(static_cast<Tag>(tag), parts.size() - 1);
+  for (const Node& part : parts.subspan(1)) repack(part, writer);
+}
+
+Call call_of(Nodes fields) {
+  require(fields.size() > 4 && fields[4].type == msgpack::type::MAP);
+  const Nodes function = array_of(fields[2], 2);
+  Call call{std::string(text_of(function[0])), std::string(text_of(function[1]))};
+  ValueWriter writer(call.arguments.bytes);
+  for (const auto& [name, value] : std::span(fields[4].via.map.ptr, fields[4].via.map.size)) {
+    writer.str(text_of(name));
+    repack(value, writer);
+    ++call.arguments.count;
+  }
+  return call;
+}
+
+Tree tree_of(const Node& node) {
+  if (node.type != msgpack::type::ARRAY) return {decode(node)};
+  const Nodes parts = array_of(node, 1);
+  Tree tree{.tag = static_cast<Tag>(number_of(parts.front()))};
+  bool is_plain = tree.tag < Tag::kName;
+  for (const Node& part : parts.subspan(1)) {
+    is_plain &= tree.parts.emplace_back(tree_of(part)).tag == Tag::kUnknown;
+  }
+  try {
+    return is_plain ? Tree{decode(node)} : tree;
+  } catch (const msgpack::type_error&) {
+    return {};
+  }
+}
+
 void apply(const Record& record, Nodes fields, DynamicPools& pools, std::string_view start,
            const Judge& judge) {
   const Event& event = record.event;
@@ -274,37 +316,10 @@ void apply(const Record& record, Nodes fields, DynamicPools& pools, std::string_
     case RecordType::kWithheld:
       return pools.mark_withheld(event.branch, text_of(fields[2]));
     case RecordType::kCall:
+      return pools.add(event.branch, call_of(fields));
     case RecordType::kOther:
       return;
   }
-}
-
-void repack(const Node& node, ValueWriter& writer) {
-  if (node.type == msgpack::type::STR) return writer.str(text_of(node));
-  if (node.type == msgpack::type::BIN) return writer.bytes({node.via.bin.ptr, node.via.bin.size});
-  if (node.type == msgpack::type::NIL) return writer.none();
-  if (node.type == msgpack::type::BOOLEAN) return writer.boolean(node.via.boolean);
-  if (node.type == msgpack::type::FLOAT64) return writer.real(node.via.f64);
-  if (node.type != msgpack::type::ARRAY) return writer.integer(node.as<std::int64_t>());
-  const Nodes parts = array_of(node, 1);
-  const std::uint64_t tag = number_of(parts.front());
-  if (tag > static_cast<std::uint64_t>(Tag::kObject)) return writer.open(Tag::kUnknown, 0);
-  writer.open(static_cast<Tag>(tag), parts.size() - 1);
-  for (const Node& part : parts.subspan(1)) repack(part, writer);
-}
-
-Call call_of(const Event& event, Nodes fields) {
-  require(fields.size() > 4 && fields[4].type == msgpack::type::MAP);
-  const Nodes function = array_of(fields[2], 2);
-  Call call{std::string(event.branch), std::string(text_of(function[0])),
-            std::string(text_of(function[1]))};
-  ValueWriter writer(call.arguments.bytes);
-  for (const auto& [name, value] : std::span(fields[4].via.map.ptr, fields[4].via.map.size)) {
-    writer.str(text_of(name));
-    repack(value, writer);
-    ++call.arguments.count;
-  }
-  return call;
 }
 
 using Visit = std::function<void(const Record&, Nodes)>;
@@ -391,6 +406,14 @@ std::vector<Value> unpack(const Packed& values) {
   return unpacked;
 }
 
+std::vector<Tree> unpack_trees(const Packed& values) {
+  std::vector<Tree> trees;
+  for (std::size_t at = 0; at < values.bytes.size();) {
+    trees.push_back(tree_of(msgpack::unpack(values.bytes.data(), values.bytes.size(), at).get()));
+  }
+  return trees;
+}
+
 void append_outcome(std::string& log, const Event& event) {
   std::string payload = begin_payload(RecordType::kOutcome, 4, event);
   end_payload(payload, event.stamp);
@@ -427,8 +450,9 @@ void append_withheld(std::string& log, std::string_view branch, std::string_view
   append_record(log, payload);
 }
 
-void append_call(std::string& log, const Call& call, std::string_view context) {
-  std::string payload = begin_payload(RecordType::kCall, 5, call.branch);
+void append_call(std::string& log, std::string_view branch, const Call& call,
+                 std::string_view context) {
+  std::string payload = begin_payload(RecordType::kCall, 5, branch);
   ValueWriter writer(payload);
   writer.array(2);
   writer.str(call.module);
@@ -436,12 +460,6 @@ void append_call(std::string& log, const Call& call, std::string_view context) {
   writer.str(context);
   writer.map(call.arguments.count);
   append_record(log, payload + call.arguments.bytes);
-}
-
-std::optional<Call> read_call(const Record& record) {
-  std::optional<Call> call;
-  visit_record(record.bytes, [&](const Record&, Nodes all) { call = call_of(record.event, all); });
-  return call;
 }
 
 LogReport read_log(std::string_view log, DynamicPools& pools, std::string_view start,

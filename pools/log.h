@@ -33,7 +33,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -97,13 +96,16 @@ class ValueWriter {
   std::string& out_;
 };
 
-// Values from a ValueWriter, end to end.
-struct Packed {
-  std::string bytes;
-  std::uint32_t count = 0;
+std::vector<Value> unpack(const Packed& values);
+
+// A value of a Call. One that holds no kName or kObject has no tag, and is all in `value`.
+struct Tree {
+  Value value;
+  Tag tag = Tag::kUnknown;
+  std::vector<Tree> parts;
 };
 
-std::vector<Value> unpack(const Packed& values);
+std::vector<Tree> unpack_trees(const Packed& values);
 
 // Which code made a record; see engine/index/stamps.h.
 struct Stamp {
@@ -128,15 +130,8 @@ void append_lines(std::string& log, std::string_view file, std::span<const LineK
 void append_withheld(std::string& log, std::string_view branch, std::string_view name,
                      std::string_view context);
 
-// A call that was running when a branch first had one of its outcomes.
-struct Call {
-  std::string branch;
-  std::string module;
-  std::string function;  // Qualified, from Python 3.11 on.
-  Packed arguments;      // Each is a name and then a value, and counts once.
-};
-
-void append_call(std::string& log, const Call& call, std::string_view context);
+void append_call(std::string& log, std::string_view branch, const Call& call,
+                 std::string_view context);
 
 struct LogReport {
   std::size_t records = 0;
@@ -161,8 +156,5 @@ struct Record {
 };
 
 LogReport scan_log(std::string_view log, const std::function<void(const Record&)>& visit);
-
-// Of a record of that type. Its values are as sound as those that a ValueWriter has just made.
-std::optional<Call> read_call(const Record& record);
 
 }  // namespace branchseed::pools

@@ -15,6 +15,14 @@ bool Answer::is_complete(std::size_t wanted) const {
   return entries.size() >= wanted && entries.back().standing == Standing::kChecked;
 }
 
+void Answer::put_first(Answer other) {
+  entries.insert(entries.begin(), other.entries.begin(), other.entries.end());
+  std::ranges::stable_sort(entries, {}, &Entry::standing);
+  steps += other.steps;
+  consulted.merge(other.consulted);
+  std::ranges::move(other.explanation, std::back_inserter(explanation));
+}
+
 SeedReply best_of_both(const Answer& informed, const Answer& plain, std::size_t wanted) {
   std::vector<Answer::Entry> all = informed.entries;
   all.insert(all.end(), plain.entries.begin(), plain.entries.end());

@@ -24,6 +24,8 @@ struct Answer {
 
   // Whether no further search could give a better one.
   bool is_complete(std::size_t wanted) const;
+  // The other's entries go before those of the same standing.
+  void put_first(Answer other);
 };
 
 // The best seeds of a search that knew what was recorded, and of one that did not. Among equals,

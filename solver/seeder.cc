@@ -11,6 +11,7 @@
 #include "solver/entries.h"
 #include "solver/explanation.h"
 #include "solver/reader.h"
+#include "solver/reenactment.h"
 #include "solver/tuning.h"
 
 namespace branchseed {
@@ -22,6 +23,18 @@ using GoalKey =
     std::tuple<const SourceFile*, cfg::DecisionIndex, std::optional<cfg::BranchIndex>, bool>;
 
 using RequestKey = std::tuple<GoalKey, const ir::Scope*, SeedQuery>;  // With the entry.
+
+// What a search may start from and consult.
+enum class Knowledge : std::uint8_t {
+  kSource,
+  kRecorded,
+  kRecordedObjects,  // The same, but it starts only from recorded calls with their objects.
+};
+
+bool has_stand_in(const Answer::Entry& entry) {
+  return entry.text.find("SimpleNamespace(") != std::string::npos ||
+         entry.text.find("Mock(") != std::string::npos;
+}
 
 GoalKey key_of(const Target& target) {
   return {target.file, target.decision, target.branch, target.outcome};
@@ -88,12 +101,12 @@ struct Seeder::State {
   std::vector<const SourceFile*> callers_of(const Target& target, const Entry& entry);
   std::vector<Value> static_pool(const GoalDistances& distances);
   bool is_from_static_pool(const Solution& solution, const GoalDistances& distances);
-  std::vector<Beginning> beginnings(bool is_informed, const GoalDistances& distances,
+  std::vector<Beginning> beginnings(Knowledge knowledge, const GoalDistances& distances,
                                     const SeedQuery& query);
   std::uint64_t version(const Target& target, const Reply& known);
   void add_recorded(const GoalDistances& distances, std::vector<Beginning>& beginnings);
-  Answer search_with(const pools::DynamicPools& pools, const Target& target,
-                     const SeedQuery& query);
+  std::vector<Beginning> reenacted(const GoalDistances& distances, const Case& plain);
+  Answer search_with(Knowledge knowledge, const Target& target, const SeedQuery& query);
   Answer from_source(const Target& target, SeedQuery query);
   bool has_recorded(const Target& target, const std::set<std::string>& consulted) const;
   SeedReply solve(const Target& target, const SeedQuery& query, std::set<std::string>& consulted);
@@ -187,8 +200,36 @@ void Seeder::State::add_recorded(const GoalDistances& distances,
   }
 }
 
-std::vector<Beginning> Seeder::State::beginnings(bool is_informed, const GoalDistances& distances,
+// The recorded calls of the goal's function, with their objects, from the nearest branches.
+std::vector<Beginning> Seeder::State::reenacted(const GoalDistances& distances, const Case& plain) {
+  const Target& target = distances.target();
+  const cfg::ModuleGraphs& graphs = target.file->graphs;
+  const ir::Scope& scope = target.scope();
+  std::vector<std::pair<std::uint32_t, const pools::Call*>> ranked;
+  for (const cfg::BranchIndex index : graphs.graph(scope).branches()) {
+    const evaluator::Place place{&target.file->source, &scope, graphs.branches[index].site};
+    const auto nearest = std::min(distances.after(place, true), distances.after(place, false));
+    for (const pools::Call& call : recorded.calls(graphs.branches[index].id)) {
+      if (call.function == scope.qualified || call.function == scope.name) {
+        ranked.emplace_back(nearest, &call);
+      }
+    }
+  }
+  std::ranges::stable_sort(ranked, {}, &decltype(ranked)::value_type::first);
+  ranked.resize(std::min(ranked.size(), kReenactedBeginnings));
+  std::vector<Beginning> all;
+  for (const auto& [nearness, call] : ranked) {
+    if (std::optional<Case> test = reenact(home_of(*target.file).factory, scope, plain, *call)) {
+      all.push_back({std::move(*test), "recorded call", kRecordedCost, true});
+    }
+  }
+  return all;
+}
+
+std::vector<Beginning> Seeder::State::beginnings(Knowledge knowledge,
+                                                 const GoalDistances& distances,
                                                  const SeedQuery& query) {
+  const bool is_informed = knowledge != Knowledge::kSource;
   const Entry entry = entry_of(distances.target());
   const ir::Scope& own = distances.target().scope();
   InputFactory& factory = home_of(*entry.file).factory;
@@ -201,7 +242,11 @@ std::vector<Beginning> Seeder::State::beginnings(bool is_informed, const GoalDis
   for (Case& test : initial_cases(factory, is_inside ? own : *entry.scope)) {
     all.push_back({.test = std::move(test), .cost = kNextCall * static_cast<double>(all.size())});
   }
-  if (is_informed && !all.empty() && entry.scope == &own) add_recorded(distances, all);
+  const bool is_direct = !all.empty() && entry.scope == &own;
+  if (knowledge == Knowledge::kRecordedObjects) {
+    return is_direct ? reenacted(distances, all.front().test) : std::vector<Beginning>();
+  }
+  if (is_informed && is_direct) add_recorded(distances, all);
   if (is_informed && query.starts.empty()) {
     for (Beginning& known : source_cases[entry.scope].nearest(distances, kSharedCases)) {
       all.emplace_back(std::move(known)).cost = kSharedCost;
@@ -215,9 +260,10 @@ std::vector<Beginning> Seeder::State::beginnings(bool is_informed, const GoalDis
   return all;
 }
 
-Answer Seeder::State::search_with(const pools::DynamicPools& pools, const Target& target,
+Answer Seeder::State::search_with(Knowledge knowledge, const Target& target,
                                   const SeedQuery& query) {
-  const bool is_informed = &pools != &nothing;
+  const bool is_informed = knowledge != Knowledge::kSource;
+  const pools::DynamicPools& pools = is_informed ? recorded : nothing;
   const Entry entry = entry_of(target);
   Home& home = home_of(*entry.file);
   const GoalDistances distances(target, callers_of(target, entry));
@@ -227,7 +273,7 @@ Answer Seeder::State::search_with(const pools::DynamicPools& pools, const Target
   if (is_constant(distances)) {
     return {{}, "the condition is a constant, and never has that outcome"};
   }
-  std::vector<Beginning> first = beginnings(is_informed, distances, query);
+  std::vector<Beginning> first = beginnings(knowledge, distances, query);
   if (first.empty()) {
     return {
         {},
@@ -285,7 +331,7 @@ Answer Seeder::State::from_source(const Target& target, SeedQuery query) {
   if (known != source_answers.end() && std::ranges::none_of(known->second.entries, is_tried)) {
     return known->second;
   }
-  return source_answers[key] = search_with(nothing, target, query);
+  return source_answers[key] = search_with(Knowledge::kSource, target, query);
 }
 
 bool Seeder::State::has_recorded(const Target& target,
@@ -305,11 +351,18 @@ bool Seeder::State::has_recorded(const Target& target,
 SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query,
                                std::set<std::string>& consulted) {
   Answer informed;
-  if (!query.starts.empty()) informed = search_with(recorded, target, query);
+  if (!query.starts.empty()) informed = search_with(Knowledge::kRecorded, target, query);
   const Answer plain = informed.is_complete(query.k) ? Answer() : from_source(target, query);
   if (query.starts.empty() && !plain.is_complete(query.k) &&
       has_recorded(target, plain.consulted)) {
-    informed = search_with(recorded, target, query);
+    informed = search_with(Knowledge::kRecorded, target, query);
+  }
+  // Where both have only made-up objects, or nothing sure, those of a real run may do better.
+  const auto is_sound = [](const Answer& answer) {
+    return answer.is_complete(1) && !has_stand_in(answer.entries.front());
+  };
+  if (query.starts.empty() && !is_sound(plain) && !is_sound(informed)) {
+    informed.put_first(search_with(Knowledge::kRecordedObjects, target, query));
   }
   consulted = informed.consulted;
   consulted.insert(plain.consulted.begin(), plain.consulted.end());

@@ -26,6 +26,7 @@ inline constexpr double kRecordedCost = 0.3;
 inline constexpr double kNextCall = 0.5;  // For each further way to call the entry.
 inline constexpr double kSharedCost = 0.6;
 inline constexpr std::size_t kRecordedBeginnings = 8;
+inline constexpr std::size_t kReenactedBeginnings = 4;  // Recorded calls with their objects.
 inline constexpr std::size_t kSharedCases =
     2;  // That the search with recordings takes from the one without.
 inline constexpr std::size_t kRememberedReplies = 20'000;

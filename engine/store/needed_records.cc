@@ -12,8 +12,6 @@ namespace {
 
 using pools::RecordType;
 
-constexpr std::size_t kCallsPerBranch = 8;  // And context.
-
 std::span<const msgpack::object> items_of(const msgpack::object& array) {
   return {array.via.array.ptr, array.via.array.size};
 }
@@ -43,10 +41,11 @@ bool is_understood(const pools::Record& record) {
 
 bool NeededRecords::add(const pools::Record& record) {
   const pools::Event& event = record.event;
-  if (record.type == RecordType::kCall && pools::read_call(record)) {
+  if (record.type == RecordType::kCall) {
+    if (pools::DynamicPools unused; pools::read_log(record.bytes, unused).damaged > 0) return false;
     auto& calls = calls_[{std::string(event.context), std::string(event.branch)}];
     calls.emplace(record.bytes.size(), record.bytes);
-    if (calls.size() > kCallsPerBranch) calls.erase(std::prev(calls.end()));
+    if (calls.size() > pools::kCallsPerBranch) calls.erase(std::prev(calls.end()));
     return true;
   }
   Context& context =

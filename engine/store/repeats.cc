@@ -31,7 +31,7 @@ std::uint64_t hash_without_time(const pools::Record& record) {
 pools::LogReport RepeatFilter::read(std::string_view log) {
   std::size_t senseless = 0;
   pools::LogReport report = pools::scan_log(log, [&](const pools::Record& record) {
-    if (record.type >= pools::RecordType::kCall) return;  // The pools do not hold these.
+    if (record.type == pools::RecordType::kOther) return;
     const std::uint64_t hash = hash_without_time(record);
     const auto known = newest_.find(hash);
     if (known != newest_.end() && record.event.time <= known->second) return;

@@ -7,8 +7,8 @@
 #include <msgpack/adaptor/string.hpp>
 #include <msgpack/unpack.hpp>
 
+#include "engine/analysis.h"
 #include "engine/function_seeds.h"
-#include "engine/recorded_calls.h"
 #include "python/native/fields.h"
 #include "solver/scheduler.h"
 #include "solver/script.h"
@@ -118,14 +118,22 @@ nb::object data_of(const msgpack::object& node) {
 }
 
 nb::list calls_in(Engine& engine, const std::string& file) {
+  std::vector<std::pair<std::string, pools::Call>> calls;
+  const auto collect = [&](Analysis& analysis) {
+    const pools::DynamicPools& recorded = analysis.recorded();
+    for (const BranchSummary& branch : analysis.entries_of(file).front()->summary.branches) {
+      for (const pools::Call& call : recorded.calls(branch.id)) calls.emplace_back(branch.id, call);
+    }
+  };
+  unlocked([&] { engine.read(Engine::Look::kIfDue, collect); });
   nb::list all;
-  for (const pools::Call& call : unlocked([&] { return recorded_calls(engine, file); })) {
+  for (const auto& [branch, call] : calls) {
     const std::string& bytes = call.arguments.bytes;
     nb::list parts;
     for (std::size_t at = 0; at < bytes.size();) {
       parts.append(data_of(msgpack::unpack(bytes.data(), bytes.size(), at).get()));
     }
-    all.append(nb::make_tuple(call.branch, call.module, call.function, parts));
+    all.append(nb::make_tuple(branch, call.module, call.function, parts));
   }
   return all;
 }

@@ -241,10 +241,10 @@ class LogSession : public Session {
 
   void keep_calls(const pools::Event& event) {
     for (pools::Call& call : calls_.running()) {
-      call.branch = event.branch;
       call.arguments =
-          secrets::redact(judge_, exposure_of(call.branch), {}, call.arguments).arguments;
-      pools::append_call(records_, call, event.context);
+          secrets::redact(judge_, exposure_of(std::string(event.branch)), {}, call.arguments)
+              .arguments;
+      pools::append_call(records_, event.branch, call, event.context);
     }
     if (!failed_) flush();
   }

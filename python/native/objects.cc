@@ -18,7 +18,8 @@ namespace {
 using pools::Tag;
 
 constexpr std::size_t kClassesNamed = 4;
-constexpr std::size_t kConstructorDepth = 3;
+constexpr std::size_t kConstructorDepth = 4;
+constexpr std::size_t kValueBytes = 8;  // What a short value takes.
 
 struct Name {
   std::string module;
@@ -133,30 +134,40 @@ Fields fields_of(PyObject* object) {
   return fields;
 }
 
+// A part may take half of the room that is left, so that the first do not crowd out the others.
 class ObjectCopier : public Copier {
  public:
-  ObjectCopier(PyObject* globals, const Constructions& constructions, std::size_t depth,
-               std::string& out)
-      : Copier(Effort::kFull, pacing::kCallValues, depth, out),
+  // Without `globals`, it copies a constructor's arguments, which need no state of their own.
+  ObjectCopier(PyObject* globals, const Constructions& constructions, std::string& out)
+      : Copier(Effort::kFull, 0, globals ? pacing::kCallDepth : kConstructorDepth, out),
         globals_(globals),
         constructions_(constructions),
         out_(out),
         end_(out.size() + pacing::kCallBytes) {}
 
-  bool is_exhausted() const { return left_ == 0 || out_.size() > end_; }
   std::size_t deepest() const { return deepest_; }
 
   void part(PyObject* object, std::size_t depth) override {
     deepest_ = std::max(deepest_, depth);
-    if (out_.size() > end_ || std::ranges::count(open_, object) != 0) return unknown();
-    if (is_plain(object)) return copy(object, depth);
-    if (const std::optional<Name> name = name_of(object, globals_)) return write(*name);
+    if (is_small_scalar(object) && (room() > 0 || depth <= 1)) return copy(object, depth);
+    if (room() == 0 || std::ranges::count(open_, object) != 0) return unknown();
+    const std::size_t outer = std::exchange(end_, end_ - (depth > 0 ? room() / 2 : 0));
     open_.push_back(object);
-    instance(object, depth);
+    left_ = room() / kValueBytes;
+    if (is_plain(object)) {
+      copy(object, depth);
+    } else if (const std::optional<Name> name = name_of(object, globals_)) {
+      write(*name);
+    } else {
+      instance(object, depth);
+    }
     open_.pop_back();
+    end_ = outer;
   }
 
  private:
+  std::size_t room() const { return end_ - std::min(end_, out_.size()); }
+
   void write(const Name& name) {
     writer_.open(Tag::kName, 2);
     writer_.str(name.module);
@@ -175,19 +186,24 @@ class ObjectCopier : public Copier {
     for (PyObject* base : order.first(named)) write(name_of(reinterpret_cast<PyTypeObject*>(base)));
 
     const Constructions::Entry* made = constructions_.find(object);
-    if (made && depth + made->depth <= pacing::kCallDepth) {
+    const bool fits = made && depth + made->depth <= pacing::kCallDepth + 1 &&
+                      (depth == 0 || made->arguments.size() <= 2 * room());
+    if (fits) {
       deepest_ = std::max(deepest_, depth + made->depth);
       out_ += made->arguments;
+      if (depth == 0) end_ += made->arguments.size();
     } else {
       unknown();
     }
     if (const Native* native = native_of(type)) return native_state(object, *native);
-    depth < depth_ ? write(fields_of(object), depth + 1) : unknown();
+    const bool has_state = depth < depth_ && (!fits || (globals_ && depth < 2));
+    has_state ? write(fields_of(object), depth + 1) : unknown();
+    left_ = room() / kValueBytes;
     copy(object, depth);
   }
 
-  void write(const Fields& fields, std::size_t depth) {
-    left_ -= std::min(left_, fields.size());
+  void write(Fields fields, std::size_t depth) {
+    fields.resize(std::min(fields.size(), room() / (2 * kValueBytes)));
     writer_.open(Tag::kDict, 2 * fields.size());
     for (const auto& [name, value] : fields) {
       writer_.str(name);
@@ -220,19 +236,6 @@ class ObjectCopier : public Copier {
   std::vector<PyObject*> open_;
 };
 
-// What does not fit is copied less deep, so that its first parts do not crowd out the others.
-// Returns how deep it went.
-std::size_t copy_to_fit(PyObject* object, PyObject* globals, const Constructions& constructions,
-                        std::size_t depth, std::string& out) {
-  const std::size_t start = out.size();
-  for (;; --depth) {
-    ObjectCopier copier(globals, constructions, depth, out);
-    copier.part(object, 0);
-    if (!copier.is_exhausted() || depth == 1) return copier.deepest();
-    out.resize(start);
-  }
-}
-
 }  // namespace
 
 void Constructions::note(const void* constructor, const std::vector<std::string>& parameters,
@@ -243,18 +246,14 @@ void Constructions::note(const void* constructor, const std::vector<std::string>
   Entry entry{type, constructor};
   pools::ValueWriter writer(entry.arguments);
   writer.open(Tag::kDict, 2 * parameters.size());
+  ObjectCopier copier(nullptr, *this, entry.arguments);
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     writer.str(parameters[i]);
-    const std::size_t depth =
-        copy_to_fit(arguments[i + 1], nullptr, *this, kConstructorDepth, entry.arguments);
-    entry.depth = std::max(entry.depth, depth + 1);
+    copier.part(arguments[i + 1], 1);
   }
+  entry.depth = copier.deepest();
   if (by_address_.size() >= pacing::kConstructed) by_address_.clear();
-  if (entry.arguments.size() < pacing::kCallBytes) {
-    by_address_[arguments.front()] = std::move(entry);
-  } else {
-    by_address_.erase(arguments.front());
-  }
+  by_address_[arguments.front()] = std::move(entry);
 }
 
 void Constructions::forget(const void* constructor) {
@@ -269,7 +268,7 @@ const Constructions::Entry* Constructions::find(PyObject* object) const {
 
 void copy_with_objects(PyObject* object, PyObject* globals, const Constructions& constructions,
                        std::string& out) {
-  copy_to_fit(object, globals, constructions, pacing::kCallDepth, out);
+  ObjectCopier(globals, constructions, out).part(object, 0);
 }
 
 std::string text_in(PyObject* dict, const char* key) {

@@ -18,9 +18,8 @@ inline constexpr std::size_t kWaitingLines = 256;
 
 // A recorded call.
 inline constexpr std::size_t kCallDepth = 5;          // Of objects and containers in one another.
-inline constexpr std::size_t kCallValues = 400;       // In one argument, at any depth.
-inline constexpr std::size_t kCallBytes = 4'000;      // Of one argument.
+inline constexpr std::size_t kCallBytes = 3'000;      // About as many for one argument.
 inline constexpr std::size_t kConstructions = 5'000;  // Per constructor, with their arguments kept.
-inline constexpr std::size_t kConstructed = 50'000;   // Objects whose arguments are held at once.
+inline constexpr std::size_t kConstructed = 20'000;   // Objects whose arguments are held at once.
 
 }  // namespace branchseed::python::pacing

@@ -10,6 +10,7 @@ MEMORY_BYTES = 512 << 20  # On top of what the imported module needs.
 FILE_BYTES = 16 << 20
 CLOCK_READINGS = 20_000  # The clock stands still, so a case that reads it more is waiting.
 TESTS_PER_FORK = 250
+REPEATED_IMPORTS = 100  # Of modules by new forks, before the sandbox imports them once for all.
 OVERLAY_BYTES = 256 << 20  # For all that is written outside the scratch folder.
 
 # Arranging the import.
@@ -43,12 +44,15 @@ CALLS_FOR_OBJECTS = 40  # Far from every goal, and rebuilt only for what they pa
 REBUILT_LENGTH = 2_500  # Characters of source for one object.
 FILLINGS = 12  # Tries at a constructor's arguments that were not recorded.
 RESTORING_STEPS = 10
+GRAFTS = 5  # Variants of a recorded call, for one seed.
 
 # The search.
 REMEMBERED_VALUES = 24  # Per parameter name and per class.
 DYNAMIC_CONSTANTS = 200  # Per type, in the global pool.
 DUPLICATES_IN_A_ROW = 300  # After that many the search has nothing new to run.
 INTERNAL_ERRORS = 100  # After that many the search stops, and what it found is written.
+PATIENCE = 300  # Executions without a gain where only some goals are wanted, and for each of them:
+PATIENCE_PER_GOAL = 15
 BETTER_TRIES = 30  # For a wanted goal whose test rests on a mock, or ends in an accident.
 HANG_COST = (
     50  # What a case that runs into the timeout counts for, where only some goals are wanted.

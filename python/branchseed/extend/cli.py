@@ -15,7 +15,7 @@ from branchseed.extend.jobs import cores
 from branchseed.extend.report import FORMATS
 from branchseed.extend.session import Options, extend
 
-_BUDGET = 60
+_BUDGET = 100
 
 
 def main(arguments: Sequence[str], variant: Variant | None = None) -> int:

@@ -52,7 +52,7 @@ class Supply:
         return None if found is None else [[_served(*each) for each in goal] for goal in found]
 
     def recorded_calls(self, file: str) -> list[RecordedCall]:
-        """Those that led to its branches, past the secrets filter."""
+        """Those that led to its branches."""
         reader = CallReader()
         return [reader.call(*each) for each in _native.recorded_calls(self.engine._native, file)]
 

@@ -84,6 +84,10 @@ class Targets(dict[Goal, Target[T]]):
             if any((b.id, True) in self or (b.id, False) in self for b in self._branches[name])
         ]
 
+    def preceding(self, target: Target[T]) -> list[Branch]:
+        """The branches before it in its function."""
+        return self._branches[target.branch.function][: target.depth]
+
     def approach(self, function: str, test: T, distances: dict[Goal, float]) -> None:
         """A branch that was not reached is judged by the last before it that was."""
         level, turn = 0, 1.0

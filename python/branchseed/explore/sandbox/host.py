@@ -1,5 +1,6 @@
 """Runs cases in the sandbox, starts it again if it is lost, and keeps secrets out of results."""
 
+import collections
 import os
 from dataclasses import replace
 from typing import Any
@@ -32,6 +33,7 @@ class Sandbox:
 
     def __init__(self, setup: Setup, privacy: Privacy | None = None) -> None:
         self._privacy = privacy or Privacy(setup.path, setup.source)
+        self._imports = collections.Counter[str]()
         if privacy:
             self.setup = setup
             self._child = self._start()
@@ -55,7 +57,9 @@ class Sandbox:
         """A replay only passes or fails, so it may see the data that a real run could harm."""
         view = self._privacy.view(with_data=stage is Stage.REPLAY)
         secrets = self._secrets if stage is Stage.ELSEWHERE else {}
-        setup = replace(self.setup, stage=stage, view=view, secrets=secrets, operands=False)
+        setup = replace(
+            self.setup, stage=stage, view=view, secrets=secrets, operands=False, preloaded=()
+        )
         return Sandbox(replace(setup, **changes), self._privacy)
 
     def catalog(self) -> Catalog:
@@ -90,7 +94,20 @@ class Sandbox:
         assert isinstance(reply, Result)
         if reply.escaped:
             self._child.stop()
+        elif reply.imported and self.setup.stage is Stage.SEARCH:
+            self._note_imports(reply.imported)
         return reply
+
+    def _note_imports(self, modules: tuple[str, ...]) -> None:
+        """Once workers keep importing the same, the sandbox starts again with those imported."""
+        self._imports.update(modules)
+        if sum(self._imports.values()) - len(self._imports) >= limits.REPEATED_IMPORTS:
+            repeated = (name for name, count in self._imports.items() if count > 1)
+            preloaded = tuple(dict.fromkeys((*self.setup.preloaded, *repeated)))
+            self._imports.clear()
+            if preloaded != self.setup.preloaded:
+                self.setup = replace(self.setup, preloaded=preloaded)
+                self._child.stop()
 
     def _ask(self, request: object, seconds: float) -> object:
         if not self._child.is_running:

@@ -70,6 +70,8 @@ class Setup:
     """Whether the current folder's modules are imported under another path."""
     secrets: dict[str, frozenset[str]] = field(default_factory=dict)
     """By source file, the literals that get another value."""
+    preloaded: tuple[str, ...] = ()
+    """Modules that cases import late, and that each new worker would otherwise import again."""
     prelude: Prelude = field(default_factory=Prelude)
 
 
@@ -213,6 +215,8 @@ class Result:
     """The paths outside its own place that it looked at."""
     packages: frozenset[str] = frozenset()
     """The project's outermost modules that it was the first to import."""
+    imported: tuple[str, ...] = ()
+    """All the modules that it was the first to import."""
     escaped: bool = False
     """Whether it has changed the overlay, so that the next script needs a new one."""
 

@@ -36,6 +36,7 @@ Values = list[tuple[str, Node]]
 """Arguments, as `Action.call` takes them."""
 
 MISSING: Any = object()
+_MOCK = Name("unittest.mock", "MagicMock")
 _ANY_FUNCTION = Code("lambda *args, **kwargs: None", kind="callable")
 _FILLERS: tuple[Node, ...] = (
     Const(None),
@@ -108,7 +109,7 @@ class Rebuilder:
             elif parameter.default is parameter.empty or (
                 starred and parameter.kind is not parameter.KEYWORD_ONLY
             ):
-                node = self.node(value)
+                node = self.node(value) or self._stand_in(value)
                 needed += [(parameter.name, node)] if node else []
                 unknown += [] if node else [parameter.name]
             elif not is_same(value, parameter.default) and (node := self.node(value)):
@@ -121,6 +122,11 @@ class Rebuilder:
             return None
         parameters = self.hints.constructor(cls)
         return Action(name.text, name.text, parameters, gives=class_key(cls), needs=name.needs)
+
+    def _stand_in(self, value: Recorded) -> Node | None:
+        """For an object that cannot be built, such as a connection."""
+        is_object = isinstance(value, Instance) and value.base is ...
+        return self._applied(_MOCK) if is_object else None
 
     def _nodes(self, values: tuple[Recorded, ...]) -> list[Node]:
         return [node for value in values if (node := self.node(value))]
@@ -165,11 +171,11 @@ class Rebuilder:
         )
 
     def _instance(self, value: Instance) -> Node | None:
-        if any(name.module == "unittest.mock" for name in value.classes):
-            return self._applied(Name("unittest.mock", "MagicMock"))
-        for cls in map(resolve, value.classes):
-            if isinstance(cls, type) and (node := self._of_class(cls, value)):
-                return node
+        if any(name.module == _MOCK.module for name in value.classes):
+            return self._applied(_MOCK)
+        known = (cls for cls in map(resolve, value.classes) if isinstance(cls, type))
+        if cls := next(known, None):
+            return self._of_class(cls, value) or self.node(value.base)
         if all(is_test_code(name.module) or "<" in name.path for name in value.classes):
             return self._with_fields(Name("types", "SimpleNamespace"), value.fields)
         return None
@@ -314,7 +320,9 @@ def resolve(name: Name) -> Any:
 
 
 def stored_fields(value: object) -> dict[str, Any]:
-    fields = dict(getattr(value, "__dict__", {}))
+    fields = {}
+    with contextlib.suppress(AttributeError):
+        fields.update(object.__getattribute__(value, "__dict__"))
     for name in (slot for cls in type(value).__mro__ for slot in vars(cls).get("__slots__", ())):
         with contextlib.suppress(AttributeError):
             fields[name] = object.__getattribute__(value, name)

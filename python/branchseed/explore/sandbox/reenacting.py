@@ -1,7 +1,7 @@
 """Makes test cases of a recorded call: its objects, the state that they were in, and the call."""
 
 import inspect
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, MutableMapping, Set
 from dataclasses import replace
 from typing import Any
 
@@ -26,7 +26,7 @@ from branchseed.generation.cases import (
     object_at,
     substituted,
 )
-from branchseed.generation.recorded import Instance, Name, Recorded, RecordedCall
+from branchseed.generation.recorded import Instance, Name, Recorded, RecordedCall, by_name
 
 _STATE_DEPTH = 2
 
@@ -68,6 +68,8 @@ def _restoring(
     place: Node, value: Instance, built: Any, words: Set[str], rebuilder: Rebuilder, depth: int = 1
 ) -> Iterator[Node]:
     own = stored_fields(built)
+    if isinstance(built, MutableMapping):
+        yield from _entries(place, value, built, words, rebuilder)
     for name, field in value.fields.items():
         had = own.get(name, MISSING)
         if name not in words or not is_name(name) or is_same(field, had):
@@ -82,6 +84,16 @@ def _restoring(
             has_setter = isinstance(public, property) and public.fset
             attribute = name.lstrip("_") if has_setter else name
             yield Call(attribute, (Argument("", node),), place, "set")
+
+
+def _entries(
+    place: Node, value: Instance, built: Any, words: Set[str], rebuilder: Rebuilder
+) -> Iterator[Node]:
+    """Of a mapping, which holds them itself or, as a UserDict does, in `data`."""
+    for key, item in (by_name(value.base) or by_name(value.fields.get("data"))).items():
+        is_new = key in words and not is_same(item, built.get(key, MISSING))
+        if is_new and (node := rebuilder.node(item)):
+            yield Call("__setitem__", (Argument("", Const(key)), Argument("", node)), place)
 
 
 def _spelt(call: RecordedCall, rebuilder: Rebuilder) -> Call | None:

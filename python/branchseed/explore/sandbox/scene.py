@@ -1,6 +1,7 @@
 """Imports the module in a place of its own, and says what each case then does to that place."""
 
 import contextlib
+import importlib
 import logging
 import os
 import random
@@ -61,6 +62,7 @@ class Scene:
         self._arrange(pipes)
         self._import()
         if not self.loaded.failure:
+            self._preload()
             self._remember()
 
     @contextlib.contextmanager
@@ -84,6 +86,7 @@ class Scene:
         if self._replaying:
             self._judge_test(result)
         else:
+            result.imported = tuple(sys.modules)[modules:] if len(sys.modules) > modules else ()
             self._judge_case(result, imported=len(sys.modules) != modules)
         if self._overlay and self._overlay.changed() and not self._imports_escape:
             result.unfit, result.escaped = guard.OUTSIDE, True
@@ -179,6 +182,12 @@ class Scene:
         loaded.changed = observer.changed
         changes = self._overlay.changes() if self._overlay else []
         loaded.escaped = [each for each in changes if self.places.kind(each) != "library"]
+
+    def _preload(self) -> None:
+        with self._observer.first_import(), self.guard.armed(0, 0):
+            for name in self._setup.preloaded:
+                with contextlib.suppress(BaseException):
+                    importlib.import_module(name)
 
     def _remember(self) -> None:
         self._work, self._path = os.getcwd(), sys.path[:]

@@ -79,7 +79,7 @@ def _serve(worker: Worker, requests: int, replies: int, status: mmap.mmap) -> No
 
 
 def _end_if_blocked(child: int, watched: int, status: mmap.mmap, seconds: float) -> None:
-    """Returns once it has ended. Its own limit on the clock is long, to allow for a busy machine."""
+    """Returns once it has ended. Its own limit on the clock is long, for a busy machine."""
     before, looks = None, 0
     while not select.select([watched], [], [], seconds / _LOOKS)[0]:
         try:

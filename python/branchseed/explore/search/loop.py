@@ -1,6 +1,7 @@
 """The search: many goals at once, each with its nearest tests, within a budget of executions."""
 
 import collections
+import itertools
 import math
 import random
 import traceback
@@ -14,10 +15,11 @@ from branchseed.explore.sandbox.protocol import HUNG, Raised, Result
 from branchseed.explore.search.archive import ACCIDENT, STAND_IN, Archive, Objective, Target, Test
 from branchseed.explore.search.builder import Builder
 from branchseed.explore.search.experience import Experience, filled_slots, words
+from branchseed.explore.search.grafts import grafted, is_stand_in
 from branchseed.explore.search.mutator import Mutator
 from branchseed.explore.search.pools import Pool
 from branchseed.explore.search.recordings import Recordings
-from branchseed.generation.cases import Call, Case, Node, Script, source
+from branchseed.generation.cases import Call, Case, Script, source
 
 
 @dataclass(slots=True)
@@ -54,6 +56,7 @@ class Search:
         """Tests that could not be used, by reason."""
         self.errors: list[str] = []
         """Faults of our own, each of which cost one turn."""
+        self._last_gain = 0
         self._catalog = catalog
         self._archive = archive
         self._pool = pool
@@ -63,6 +66,9 @@ class Search:
         self._experience = Experience()
         recordings = recordings or Recordings()
         self._recorded = collections.deque(recordings.cases)
+        """Recorded calls and their variants, which go before all else."""
+        self._real: dict[str, list[Test]] = collections.defaultdict(list)
+        """Those that have run, by the name that they call last."""
         for parameter, value in recordings.values:
             self._experience.inherit(parameter, value)
         self._builder = Builder(catalog, self._experience, pool, rng)
@@ -94,15 +100,29 @@ class Search:
 
     def _turn(self) -> bool:
         for _ in range(limits.DUPLICATES_IN_A_ROW):
-            seed = self._recorded.popleft() if self._recorded else self._pool.case(self._yield)
+            is_recorded = bool(self._recorded)
+            seed = self._recorded.popleft() if is_recorded else self._pool.case(self._yield)
             case = seed or self._propose()
             script = case.script() if case else None
             if case and script and self._is_worth_running(case, script) and self._admits(case):
-                gained = self._execute(case, script)
+                test, gained = self._execute(case, script)
                 if not seed:
                     self._yield += (gained - self._yield) * 0.1
+                elif test and is_recorded:
+                    self._real[_last_called(case)].append(test)
+                elif test and (test.flaws >= STAND_IN or not gained):
+                    self._graft(test)
                 return True
         return False
+
+    def _graft(self, seed: Test) -> None:
+        """Onto the recorded call that went most like it."""
+        self._pool.rest()
+        if real := self._real.get(_last_called(seed.case)):
+            stock = min(
+                real, key=lambda test: (test.flaws >= STAND_IN, len(test.covers ^ seed.covers))
+            )
+            self._recorded += itertools.islice(grafted(seed.case, stock.case), limits.GRAFTS)
 
     def _is_worth_running(self, case: Case, script: Script) -> bool:
         """Not if it has run, nor if it begins with or holds something that is known to raise."""
@@ -116,7 +136,9 @@ class Search:
 
     def _is_complete(self) -> bool:
         if self._archive.is_focused:
-            return not self._archive.targets and not self._archive.makeshifts()
+            patience = limits.PATIENCE + limits.PATIENCE_PER_GOAL * len(self._archive.targets)
+            is_stuck = self.executions + self.wasted - self._last_gain > patience
+            return is_stuck or not (self._archive.targets or self._archive.makeshifts())
         return not self._archive.targets and all(
             record.returned or record.tries >= limits.CALLS_WITHOUT_SUCCESS
             for record in self._records.values()
@@ -146,6 +168,14 @@ class Search:
         self._pool.aim(target)
         self._builder.primitives.distance = target.distance if target else math.inf
         self._builder.focus = words(target.branch.text if target else "")
+        self._mutator.condition = ""
+        if target and self._archive.is_focused:
+            # What keeps a branch from being reached is among those before it.
+            siblings = self._archive.targets.preceding(target)
+            is_held = siblings and self._rng.random() < (0.15 if target.visits else 0.6)
+            place = max(self._rng.randrange(len(siblings)) for _ in range(3)) if is_held else 0
+            self._mutator.condition = (siblings[place] if is_held else target.branch).text
+            self._builder.focus = words(self._mutator.condition)
 
     def _repair(self, test: Test) -> Case:
         self._builder.focus = words(test.raised.statement if test.raised else "")
@@ -187,6 +217,8 @@ class Search:
         is_short = not target.visits or target.goal in parent.covers
         if parent.raised and parent.raised.mistyped and is_short and rng.random() < 0.7:
             return self._repair(parent)
+        if self._mutator.condition and parent.raised and is_short and rng.random() < 0.6:
+            self._mutator.condition = parent.raised.statement.strip()
         return self._mutator.mutate(parent.case)
 
     def _new_case(self, record: _Record, *, plain: bool) -> Case | None:
@@ -214,7 +246,8 @@ class Search:
         weights = [(1.0 if each.visits else 0.15) / (1 + each.attempts / 4) for each in targets]
         return self._rng.choices(targets, weights)[0] if targets else None
 
-    def _execute(self, case: Case, script: Script) -> bool:
+    def _execute(self, case: Case, script: Script) -> tuple[Test | None, bool]:
+        """The test unless it is unfit, and whether it has covered a goal."""
         self._seen.add(script.text)
         self.executions += 1
         result = self._run(script)
@@ -226,7 +259,7 @@ class Search:
             if called and called[-1] in self._records:
                 self._records[called[-1]].lost += 1
             self._pool.learn(script.text, result, [])
-            return False
+            return None, False
         self._adopt(result.found)
         text, raised = script.text, result.raised
         if raised:
@@ -239,6 +272,8 @@ class Search:
         test = Test(case, text, covers, raised, tuple(blamed), self._flaws(case, raised))
         new = self._archive.add(test, result)
         record = self._records.get(called[-1]) if called else None
+        if new:
+            self._last_gain = self.executions + self.wasted
         if new and record:
             record.tries = 0
         # An accident that cut a new path short, or that keeps a callable from ever returning.
@@ -248,20 +283,18 @@ class Search:
             self._broken.append(test)
         self._pool.learn(test.text, result, new)
         self._note_calls(called, result, new)
-        return any(not isinstance(objective, int) for objective in new)
+        return test, any(not isinstance(objective, int) for objective in new)
 
     def _flaws(self, case: Case, raised: Raised | None) -> int:
         records = (
             self._records.get(node.action) for node in case.nodes() if isinstance(node, Call)
         )
         flaws = 2 * any(record and record.action.private for record in records)
-        assigned = (
-            step.name for step in case.steps if isinstance(step, Call) and step.form == "set"
-        )
-        flaws += 2 * any(name.startswith("_") for name in assigned)
+        fields = (node for node in case.nodes() if isinstance(node, Call) and node.form != "call")
+        flaws += 2 * any(node.name.startswith("_") and not node.action for node in fields)
         nested = (node for each in case.statements for _, node in filled_slots(each))
         flaws += 2 * any(isinstance(node, Call) and node.receiver for node in nested)
-        if self._archive.is_focused and any(map(_is_stand_in, case.nodes())):
+        if self._archive.is_focused and any(map(is_stand_in, case.nodes())):
             flaws += STAND_IN
         if raised:
             flaws += 1 if raised.deliberate else ACCIDENT
@@ -283,5 +316,5 @@ class Search:
                 self._register(item)
 
 
-def _is_stand_in(node: Node) -> bool:
-    return isinstance(node, Call) and node.name.endswith(("SimpleNamespace", "Mock"))
+def _last_called(case: Case) -> str:
+    return case.steps[-1].name if isinstance(case.steps[-1], Call) else ""

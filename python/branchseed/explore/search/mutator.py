@@ -7,12 +7,14 @@ from dataclasses import replace
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import ANY, Action, Catalog, Hint, Parameter
+from branchseed.explore.search import operands
 from branchseed.explore.search.builder import FOCUSED, Builder, part_of
 from branchseed.explore.search.experience import Slot, part_slot
 from branchseed.generation.cases import (
     SUBJECT,
     Call,
     Case,
+    Code,
     Const,
     Display,
     Node,
@@ -26,6 +28,8 @@ from branchseed.generation.cases import (
 )
 
 _UNKNOWN = Parameter("")
+_EXTREMES: tuple[Node, ...] = (Const(None), Const(True), Const(False), Display("list", ()))
+_EXTREMES += (Const(None), Code("lambda *args, **kwargs: None", kind="callable"))
 _TOP: Slot = ("", "")
 
 
@@ -34,11 +38,17 @@ class Mutator:
         self._catalog = catalog
         self._builder = builder
         self._rng = rng
+        self.condition = ""
+        """The source of one whose operands may be assigned."""
 
     def mutate(self, case: Case) -> Case:
         self._builder.begin(case)
         if case.subject is None and self._rng.random() < 0.3:
             case = self._hoist(case)
+        if self.condition and self._rng.random() < 0.25 and (steered := self._steer(case)):
+            return steered
+        if self.condition and not case.objects and self._rng.random() < 0.03:
+            return Case((), (*case.steps[-1:], *case.steps))  # It may find what it has left.
         if self._rng.random() < 0.3 and (supplied := self._supply(case)):
             return supplied
         for _ in range(self._rng.choice((1, 1, 1, 1, 2, 2, 3))):
@@ -54,6 +64,19 @@ class Mutator:
         for index, statement in enumerate(case.statements):
             case = case.with_statement(index, self._refill(statement, _TOP, slot, 0))
         return case
+
+    def _steer(self, case: Case) -> Case | None:
+        """Assigns what the condition reads from the last call's inputs, or passes another."""
+        ways = operands.ways_in(self.condition)
+        options = [(root, way[1:]) for way in ways for root in operands.roots(case, str(way[0]))]
+        if not options or len(case.steps) >= limits.MOST_STEPS:
+            return None
+        root, way = self._rng.choice(options)
+        name = str(way[-1].value) if isinstance(way[-1], Const) else way[-1]
+        if self._rng.random() < 0.4:
+            return operands.assigned(case, root, way, self._rng.choice(_EXTREMES))
+        value = self._builder.value(Parameter(name), ("", name.lstrip("_")), 1)
+        return operands.assigned(case, root, way, value)
 
     def _hoist(self, case: Case) -> Case:
         """Makes an argument the subject, so that steps can bring it into some state first."""

@@ -25,6 +25,9 @@ class Pool:
         """A whole test that has a better chance to cover something than `rival`."""
         return None
 
+    def rest(self) -> None:
+        """The executions from here on are not of the test that `case` gave last."""
+
     def learn(self, text: str, result: Result, new: list[Objective]) -> None:
         """Is told of every test that ran, and of what it was the first to cover."""
 

@@ -33,7 +33,7 @@ def reenacted(
     calls = supply.recorded_calls(file)
     if not calls or not archive.targets:
         return found
-    words = _attributes(file)
+    words = _words(file)
     for call, is_near in _chosen(calls, {b.id: b for b in branches}, archive, supply):
         result = sandbox.reenact(call, words)
         for item in result.found:
@@ -70,11 +70,11 @@ def _chosen(
     yield from ((call, False) for call in others[: limits.CALLS_FOR_OBJECTS])
 
 
-def _attributes(file: str) -> frozenset[str]:
-    """Those that the file reads."""
-    nodes = ast.walk(ast.parse(Path(file).read_bytes()))
-    return frozenset(
-        node.attr
-        for node in nodes
-        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load)
-    )
+def _words(file: str) -> frozenset[str]:
+    """The attributes and the keys that the file reads."""
+    words = set()
+    for node in ast.walk(ast.parse(Path(file).read_bytes())):
+        match node:
+            case ast.Attribute(attr=word, ctx=ast.Load()) | ast.Constant(value=str(word)):
+                words.add(word)
+    return frozenset(filter(str.isidentifier, words))

@@ -70,6 +70,9 @@ class BranchPool(BranchValues):
     def case(self, rival: float) -> Case | None:
         return self._inquiries.next(rival)
 
+    def rest(self) -> None:
+        self._inquiries.rest()
+
     def learn(self, text: str, result: Result, new: list[Objective]) -> None:
         if result.records and not result.unfit:
             self._engine.observe(result.records, text)

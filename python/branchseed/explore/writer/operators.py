@@ -49,7 +49,9 @@ def with_operators(script: Script, shadowed: Container[str]) -> Script:
 
 def _rewrite(line: str, shadowed: Container[str]) -> str:
     match ast.parse(line).body:
-        case [ast.Expr(ast.Call(ast.Attribute(ast.Name("subject") as subject, method)) as call)]:
+        case [ast.Expr(ast.Call(ast.Attribute(subject, method)) as call)] if ast.unparse(
+            subject
+        ).startswith("subject"):
             name = method.removeprefix("__").removesuffix("__")
             form = _FORMS.get((name, len(call.args)))
             if form and method == f"__{name}__" and not call.keywords and name not in shadowed:

@@ -1,0 +1,53 @@
+"""Puts a seed's values into a recorded call: the engine knows the edit, and the run the objects."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from branchseed.generation.cases import (
+    SUBJECT,
+    Argument,
+    Call,
+    Case,
+    Const,
+    Node,
+    is_object,
+    walk,
+)
+
+
+def is_stand_in(node: Node) -> bool:
+    return isinstance(node, Call) and node.name.endswith(("SimpleNamespace", "Mock"))
+
+
+def grafted(seed: Case, real: Case) -> Iterator[Case]:
+    """With all that the seed gives in the last call, then its steps too, and then each alone."""
+    ours, theirs = seed.steps[-1], real.steps[-1]
+    if not isinstance(ours, Call) or not isinstance(theirs, Call):
+        return
+    given = [each for each in ours.arguments if _says_something(each)]
+    whole = real.with_statement(len(real.statements) - 1, _with(theirs, given))
+    yield whole
+    if steps := [each for each in seed.steps[:-1] if _is_real(each) and real.objects]:
+        yield Case(whole.objects, (*whole.steps[:-1], *steps, whole.steps[-1]))
+    if isinstance(seed.subject, Call) and isinstance(real.subject, Call):
+        built = [each for each in seed.subject.arguments if _says_something(each)]
+        yield whole.with_statement(0, _with(real.subject, built))
+    for argument in given:
+        yield real.with_statement(len(real.statements) - 1, _with(theirs, [argument]))
+
+
+def _says_something(argument: Argument) -> bool:
+    """None is also what a seed passes where anything will do."""
+    has_name = argument.parameter.isidentifier()
+    return has_name and argument.value != Const(None) and _is_real(argument.value)
+
+
+def _is_real(node: Node) -> bool:
+    return not any(is_stand_in(p) or (is_object(p) and p != SUBJECT) for p in walk(node))
+
+
+def _with(call: Call, given: list[Argument]) -> Call:
+    values = {each.parameter: each.value for each in given}
+    kept = [replace(a, value=values.pop(a.parameter, a.value)) for a in call.arguments]
+    added = (Argument(name, value, keyword=True) for name, value in values.items())
+    return replace(call, arguments=(*kept, *added))
