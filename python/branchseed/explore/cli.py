@@ -1,4 +1,4 @@
-"""The command's arguments, its output file, and what it prints."""
+"""The command's arguments, and the files that it writes."""
 
 import argparse
 import contextlib
@@ -6,58 +6,144 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 from branchseed import UsageError, _native
+from branchseed.engine import Engine
 from branchseed.explore import console
-from branchseed.explore.console import counted, printable
 from branchseed.explore.errors import ExploreError
+from branchseed.explore.gaps import modules
+from branchseed.explore.jobs import Jobs, cores
 from branchseed.explore.project import project_of
+from branchseed.explore.report import document, summary, warnings_of
+from branchseed.explore.scope import Scope
 from branchseed.explore.session import Options, Progress, Report, explore, import_path
 from branchseed.explore.variant import Variant
 from branchseed.generation.modules import file_of
-
-_MISSED_SHOWN = 30
-_CONDITION_LENGTH = 60
-_BRANCH_FIELDS = ("id", "file", "function", "line", "column", "text")
 
 
 def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that we clean up.
     try:
-        parsed = vars(_parser().parse_args(arguments))
+        parsed = vars(_parser().parse_intermixed_args(arguments))
         as_json, force, output = parsed.pop("json"), parsed.pop("force"), parsed.pop("output")
-        options = Options(**parsed, project=project_of(os.path.dirname(output)))
-        _check(options)
-        module = file_of(options.module, import_path(options.source, options.project.folders))
-        destination = _native.Destination(output, _native.OutputKind.EXPLORE, force, [module])
+        targets = parsed.pop("targets")
+        shared = Options("", **parsed)
+        _check(shared)
+        tasks = _tasks(targets, shared, output)
+        if len(tasks) > 1 or output.endswith(os.sep):
+            return _explore_all(tasks, output, force, as_json, variant)
+        (options,) = tasks
+        destination = _destination(options, output, force)
         report = explore(options, _Meter(options.budget).show, variant)
-        try:
-            if report.tests:
-                destination.write(report.text)
-        except OSError as error:
-            raise ExploreError(f"{error.strerror}.") from None
+        _write(destination, report)
     except (ExploreError, UsageError) as error:
         console.complain(str(error))
         return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:
         print("\nbranchseed: Interrupted; nothing was written.", file=sys.stderr)
         return 128 + signal.SIGINT
-    for warning in _warnings(report):
+    for warning in warnings_of(report):
         console.complain(warning)
-    result = _json(options, output, report) if as_json else _summary(output, report)
+    data = json.dumps(document(options, output, report), indent=2)
+    result = data if as_json else summary(output, report)
     with contextlib.suppress(BrokenPipeError):
         print(result, file=sys.stderr if _is_stdout(output) else sys.stdout, flush=True)
     return 0 if report.tests else 1
 
 
+def _tasks(targets: Sequence[str], shared: Options, output: str) -> list[Options]:
+    """One dotted name for one file may be any importable module, also outside the source."""
+    is_folder = output.endswith(os.sep) or os.path.isdir(output)
+    project = project_of(output if is_folder else os.path.dirname(output))
+    name = targets[0] if len(targets) == 1 else ""
+    is_dotted = all(part.isidentifier() for part in name.split(".")) and not os.path.isfile(name)
+    if (
+        is_dotted
+        and not is_folder
+        and (output == "-" or output.endswith(".py") or not os.path.isdir(name))
+    ):
+        return [replace(shared, module=name, project=project)]
+    engine = Engine(shared.source or ..., None)
+    scope = Scope(engine, modules(engine), targets, None)
+    tasks = []
+    for module in scope.modules():
+        goals = scope.goals(module)
+        own = replace(project, folders=(*project.folders, module.root))
+        wanted = None if goals is None else [[goal] for goal in goals]
+        tasks.append(replace(shared, module=module.name, project=own, wanted=wanted))
+    if not tasks:
+        raise UsageError(f"{engine.source} holds no modules but tests; check --source.")
+    return tasks
+
+
+def _explore_all(
+    tasks: list[Options], folder: str, force: bool, as_json: bool, variant: Variant | None
+) -> int:
+    """A module that fails is named, and the rest go on."""
+    if folder == "-" or folder.endswith(".py") or os.path.isfile(folder):
+        raise UsageError(
+            f"The targets hold {len(tasks)} modules; give -o a folder for their files."
+        )
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    paths = [os.path.join(folder, f"test_{task.module.replace('.', '_')}.py") for task in tasks]
+    destinations = [
+        _destination(task, path, force) for task, path in zip(tasks, paths, strict=True)
+    ]
+    jobs = Jobs(
+        lambda options, is_stopped: explore(options, variant=variant, is_stopped=is_stopped),
+        cores(),
+    )
+    documents = {}
+    warnings: dict[str, None] = {}
+    for number, report in jobs.run(tasks):
+        if isinstance(report, str):
+            console.complain(report)
+            continue
+        _write(destinations[number], report)
+        documents[number] = document(tasks[number], paths[number], report)
+        warnings |= dict.fromkeys(warnings_of(report))
+        print(
+            summary(paths[number], report), file=sys.stderr if as_json else sys.stdout, flush=True
+        )
+    for warning in warnings:
+        console.complain(warning)
+    if as_json:
+        print(json.dumps([documents[number] for number in sorted(documents)], indent=2))
+    has_tests = any(each["tests"] for each in documents.values())
+    return 128 + signal.SIGINT if jobs.is_interrupted else 0 if has_tests else 1
+
+
+def _destination(options: Options, path: str, force: bool) -> _native.Destination:
+    module = file_of(options.module, import_path(options.source, options.project.folders))
+    return _native.Destination(path, _native.OutputKind.EXPLORE, force, [module])
+
+
+def _write(destination: _native.Destination, report: Report) -> None:
+    try:
+        if report.tests:
+            destination.write(report.text)
+    except OSError as error:
+        raise ExploreError(f"{error.strerror}.") from None
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = console.Parser(
-        prog="branchseed explore", description="Generate a pytest file for a module."
+        prog="branchseed explore", description="Generate a pytest file for each module."
     )
     add = parser.add_argument
-    add("module", metavar="MODULE", help="a dotted name, importable from the current folder")
-    add("-o", "--output", metavar="FILE", required=True, help="the pytest file to write")
+    console.add_targets(parser)
+    add(
+        "-o",
+        "--output",
+        metavar="FILE",
+        required=True,
+        help="the pytest file to write, or a folder for several",
+    )
     add("--force", action="store_true", help="replace a hand-written or an edited FILE")
     add(
         "--pool",
@@ -83,9 +169,6 @@ def _parser() -> argparse.ArgumentParser:
 
 def _check(options: Options) -> None:
     """Before the search, so that no work is lost to a mistake."""
-    module = options.module
-    if module.endswith(".py") or not all(part.isidentifier() for part in module.split(".")):
-        raise UsageError(f"{module} is not a dotted name; for shop/cart.py, write shop.cart.")
     if options.source and not os.path.exists(options.source):
         raise UsageError(f"{options.source} does not exist; give --source a folder or a file.")
     if options.store and not os.path.isdir(options.store):
@@ -116,62 +199,3 @@ class _Meter:
         start = "\r" if self._terminal else ""
         end = "" if self._terminal and progress.searching else "\n"
         print(start + line, end=end, file=sys.stderr, flush=True)
-
-
-def _warnings(report: Report) -> Iterator[str]:
-    if report.confinement in console.PROTECTION:
-        yield console.PROTECTION[report.confinement]
-    for error in report.errors:
-        yield f"The search went on after a fault of its own; please report it: {error}"
-
-
-def _summary(output: str, report: Report) -> str:
-    lines = ["Missed:"] if report.missed else []
-    for missed in report.missed[:_MISSED_SHOWN]:
-        branch, text = missed.branch, console.shortened(missed.branch.text, _CONDITION_LENGTH)
-        place = f"{branch.file}:{branch.line}:{branch.column}"
-        lines.append(f"  {place}  {str(missed.outcome).lower():5}  {text}  ({missed.cause})")
-    if len(report.missed) > _MISSED_SHOWN:
-        lines.append(f"  and {len(report.missed) - _MISSED_SHOWN} more; --json lists them all")
-    for reason, count in sorted(report.lost.items()):
-        lines.append(f"Left out {counted(count, 'test case')} that {reason}.")
-    if not report.tests:
-        executions = counted(report.executions, "execution")
-        lines.append(f"Wrote nothing: {executions} gave no test that could be kept.")
-        return "\n".join(map(printable, lines))
-    if report.made_up:
-        lines.append(f"The tests import the module with stand-ins for {', '.join(report.made_up)}.")
-    lines += (f"The tests that read the clock need `pip install {each}`." for each in report.needs)
-    covered = report.goals - len(report.missed)
-    share = f" ({covered / report.goals:.1%})" if report.goals else ""
-    lines.append(
-        f"Wrote {counted(report.tests, 'test')} to {output}: {covered} of {report.goals} "
-        f"goals{share} in {counted(report.executions, 'execution')}."
-    )
-    return "\n".join(map(printable, lines))
-
-
-def _json(options: Options, output: str, report: Report) -> str:
-    missed = [
-        {name: getattr(each.branch, name) for name in _BRANCH_FIELDS}
-        | {"outcome": each.outcome, "cause": each.cause}
-        for each in report.missed
-    ]
-    document = {
-        "module": options.module,
-        "output": output,
-        "pool": options.pool,
-        "seed": options.seed,
-        "budget": options.budget,
-        "executions": report.executions,
-        "tests": report.tests,
-        "goals": report.goals,
-        "covered": report.goals - len(missed),
-        "missed": missed,
-        "left_out": report.lost,
-        "history": report.history,
-        "needs": report.needs,
-        "made_up": report.made_up,
-        "confinement": report.confinement.value,
-    }
-    return json.dumps(document, indent=2)

@@ -42,6 +42,16 @@ def _within(
 count = _within(int, 1, sys.maxsize, "a whole number from 1")
 
 
+def add_targets(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "targets",
+        metavar="TARGET",
+        nargs="*",
+        help="a module, package, file or folder, MODULE:FUNCTION or FILE:FIRST-LAST "
+        "(default: the source without its tests)",
+    )
+
+
 def add_search_options(parser: argparse.ArgumentParser, search: str) -> None:
     add = parser.add_argument
     add(

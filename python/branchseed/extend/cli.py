@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from branchseed import UsageError, _native
 from branchseed.explore import console
 from branchseed.explore.errors import ExploreError
+from branchseed.explore.jobs import cores
 from branchseed.explore.variant import Variant
-from branchseed.extend.jobs import cores
 from branchseed.extend.report import FORMATS
 from branchseed.extend.session import Options, extend
 
@@ -52,13 +52,7 @@ def _parser() -> argparse.ArgumentParser:
         epilog="COMMAND runs the suite, as in `-- python -m pytest`; else the store serves.",
     )
     add = parser.add_argument
-    add(
-        "targets",
-        metavar="TARGET",
-        nargs="*",
-        help="a module, package, file or folder, MODULE:FUNCTION or FILE:FIRST-LAST "
-        "(default: the source without its tests)",
-    )
+    console.add_targets(parser)
     add("-o", "--output", metavar="FOLDER", required=True, help="where the test files go")
     add("--source", metavar="PATH", help="the project's code (default: [tool.branchseed]'s, or .)")
     add(

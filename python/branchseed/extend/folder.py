@@ -9,8 +9,8 @@ from pathlib import Path
 
 from branchseed import UsageError, _native
 from branchseed.explore.console import printable, shortened
+from branchseed.explore.gaps import Jump, Module
 from branchseed.explore.writer.suite import Suite
-from branchseed.extend.gaps import Jump, Module
 from branchseed.extend.trial import Trial
 from branchseed.generation.targets import Goal
 
@@ -73,7 +73,10 @@ class Folder:
                     untried.add((file.path, name))
         self._drop_redundant()
         for file in self.files:
-            self._write(file) if file.takes else os.remove(file.path)
+            if file.takes:
+                self._write(file)
+            else:
+                os.remove(file.path)
         self.files = sorted((file for file in self.files if file.takes), key=lambda f: f.path)
         return lost, sum((f.path, name) in untried for f in self.files for name in f.takes)
 

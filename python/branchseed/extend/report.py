@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from branchseed.explore.console import counted, printable, shortened
-from branchseed.extend.gaps import Jump
+from branchseed.explore.gaps import Jump
 from branchseed.extend.session import Result
 
 _MISSED_SHOWN = 30

@@ -16,12 +16,12 @@ from branchseed.engine import Engine
 from branchseed.explore import session
 from branchseed.explore.console import PROTECTION, counted
 from branchseed.explore.errors import ExploreError
+from branchseed.explore.gaps import Jump, Module, modules
+from branchseed.explore.jobs import Jobs
 from branchseed.explore.project import project_of
+from branchseed.explore.scope import Scope
 from branchseed.explore.variant import Variant
 from branchseed.extend.folder import Folder, Written
-from branchseed.extend.gaps import Jump, Module, modules
-from branchseed.extend.jobs import Jobs
-from branchseed.extend.scope import Scope
 from branchseed.extend.trial import Request, Trial, try_out
 
 _LEAST_JUMPS = 6  # A module's budget is as for this many, and at most as for the next number.
@@ -135,9 +135,9 @@ class _Run:
                 options, variant=variant, engine=self._engine, is_stopped=is_stopped
             )
 
-        stopping = "Stopping, and keeping what was found; Ctrl-C again stops at once."
-        jobs = Jobs(work, self._options.jobs, lambda: self._say(stopping))
-        self._say(f"Searching {counted(len(open_), 'module')}.") if open_ else None
+        jobs = Jobs(work, self._options.jobs)
+        if open_:
+            self._say(f"Searching {counted(len(open_), 'module')}.")
         try:
             for done, (number, report) in enumerate(jobs.run(list(map(self._task, open_))), 1):
                 account = self._take(open_[number], report)

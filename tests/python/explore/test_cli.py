@@ -96,7 +96,9 @@ def test_weaker_protection_is_named_once(project, capsys, monkeypatch):
         ("sys -o old.py", 1, "it has no Python source"),
         ("empty -o old.py", 1, "empty defines nothing to call"),
         ("signs -o old.py --source empty.py", 1, "Cannot import signs: "),
-        ("signs.py -o old.py", 2, "signs.py is not a dotted name"),
+        ("absent/signs.py -o old.py", 2, "absent/signs.py is no module, package, file or folder"),
+        ("signs empty -o old.py", 2, "The targets hold 2 modules; give -o a folder"),
+        ("signs:absent -o old.py", 2, "signs has no function or class absent"),
         ("signs -o signs.py", 2, "'signs.py' is the module under test"),
         ("empty -o ./empty.py", 2, "'./empty.py' is the module under test"),
         ("signs -o nowhere/new.py", 2, "There is no folder "),
@@ -163,3 +165,23 @@ def test_standard_output_gets_the_tests_alone(program, project):
     exec(ran.stdout.replace("from signs import sign", ""), tests)
     assert [name for name in tests if name.startswith("test_sign")]
     assert "Wrote " in ran.stderr
+
+
+@pytest.mark.parametrize("target", ["maths.signs:size", "maths/signs.py:9-10"])
+def test_a_target_can_be_part_of_a_module(project, capsys, target):
+    project("maths/__init__", "")
+    project("maths/signs", SIGNS + "\n    def size(n: int):\n        return 'L' if n > 9 else 'S'")
+    assert main([target, "-o", "out.py", "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["module"], report["covered"], report["goals"]) == ("maths.signs", 2, 2)
+    assert "sign(" not in Path("out.py").read_text()
+
+
+def test_a_package_gets_a_file_for_each_module_that_imports(program, project):
+    for name, text in {"__init__": "", "signs": SIGNS, "again": SIGNS, "bad": "1 / 0"}.items():
+        project(f"maths/{name}", text)
+    command = [program, "explore", "maths", "-o", "written", "--budget", "20", "--json"]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    assert [each["module"] for each in json.loads(ran.stdout)] == ["maths.again", "maths.signs"]
+    assert "ZeroDivisionError: division by zero at maths/bad.py:1" in ran.stderr
+    assert sorted(os.listdir("written")) == ["test_maths_again.py", "test_maths_signs.py"]

@@ -148,7 +148,9 @@ def test_variables_that_the_import_needs_are_made_up(generate, monkeypatch):
 
 def test_a_variable_that_cannot_be_made_up_is_named(project):
     project("app", "import os\nassert os.environ['LICENCE'][::-1] == 'Q' * 9, 'not licensed'")
-    with pytest.raises(ExploreError, match=r"not licensed at app\.py:2, with stand-ins for LICENCE"):
+    with pytest.raises(
+        ExploreError, match=r"not licensed at app\.py:2, with stand-ins for LICENCE"
+    ):
         explore(Options("app"))
 
 

@@ -1,4 +1,4 @@
-"""Which jumps a run is about: by its targets, and by the lines that have changed."""
+"""Which code a run is about: by its targets, and by the lines that have changed."""
 
 import os
 import re
@@ -8,8 +8,10 @@ from dataclasses import dataclass
 
 from branchseed import UsageError
 from branchseed.engine import Engine
+from branchseed.explore.gaps import Jump, Lines, Module, jumps
 from branchseed.explore.places import within
-from branchseed.extend.gaps import Jump, Lines, Module, jumps
+from branchseed.generation.targets import Goal
+from branchseed.results import Branch
 
 _RANGE = re.compile(r"(\d+)(?:-(\d+))?")
 _HUNK = re.compile(rb"(?m)^@@ -\S+ \+(\d+)(?:,(\d+))? @@")
@@ -23,10 +25,12 @@ class _Part:
     function: str = ""
     lines: Lines = _ALL
 
-    def holds(self, jump: Jump) -> bool:
-        is_inside = not self.function or f"{jump.function}.".startswith(f"{self.function}.")
+    def holds(self, item: Jump | Branch) -> bool:
+        is_inside = not self.function or f"{item.function}.".startswith(f"{self.function}.")
         first, last = self.lines
-        spans = jump.header, jump.guarded
+        spans = (
+            (item.header, item.guarded) if isinstance(item, Jump) else [(item.line, item.end_line)]
+        )
         return is_inside and any(max(first, low) <= min(last, high) for low, high in spans)
 
 
@@ -58,6 +62,12 @@ class Scope:
             and any(part.holds(jump) for part in changed)
         ]
 
+    def goals(self, module: Module) -> list[Goal] | None:
+        """None if the targets hold all of the module."""
+        parts = self._parts[module]
+        branches = (b for b in self._engine.branches(module.file) if any(p.holds(b) for p in parts))
+        return None if _Part() in parts else [(b.id, each) for b in branches for each in b.outcomes]
+
     def _add(self, target: str, known: Sequence[Module]) -> None:
         name, _, detail = (target, "", "") if os.path.exists(target) else target.partition(":")
         found = _named(name, known)
@@ -81,7 +91,7 @@ class Scope:
                 raise UsageError(f"{detail} is no range of lines; write it as in 10-25.")
             return _Part(lines=(first, last))
         part = _Part(function=detail)
-        if not any(map(part.holds, jumps(self._engine, module.file))):
+        if not any(map(part.holds, self._engine.branches(module.file))):
             raise UsageError(f"{module.name} has no function or class {detail} with a branch.")
         return part
 

@@ -27,10 +27,9 @@ def cores() -> int:
 class Jobs:
     """The first Ctrl-C ends the searches, which then write what they have. A second one raises."""
 
-    def __init__(self, work: Work, workers: int, on_interrupt: Callable[[], None]) -> None:
+    def __init__(self, work: Work, workers: int) -> None:
         self._work = work
         self._workers = workers
-        self._on_interrupt = on_interrupt
         self._stopped = _FORK.RawValue("b", 0)
 
     @property
@@ -71,7 +70,7 @@ class Jobs:
         if self.is_interrupted:
             raise KeyboardInterrupt
         self._stopped.value = 1
-        self._on_interrupt()
+        os.write(2, b"\nStopping, and keeping what was found; Ctrl-C again stops at once.\n")
 
     def _serve(self, options: Options, answers: Connection) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
