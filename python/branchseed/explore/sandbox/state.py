@@ -23,6 +23,8 @@ from branchseed.explore import limits
 
 _CACHES = frozenset(("__builtins__", "__annotations__", "__loader__", "__spec__", "_abc_impl"))
 _SANDBOX = "branchseed.explore."
+# These describe a model's fields, and cache what they work out.
+_SCHEMAS = ("django.db.models.fields", "django.db.models.manager", "django.db.models.options")
 _WITH_EFFECTS = frozenset(("antigravity", "this"))
 _WARNED = "__warningregistry__"
 _SIZED = (dict, list, set, collections.deque)
@@ -141,6 +143,8 @@ class OwnState:
             return ()
         if str((value if kind is types.FunctionType else kind).__module__).startswith(_SANDBOX):
             return ()  # Such as the clock, in a default argument.
+        if str(kind.__module__).startswith(_SCHEMAS) and not issubclass(kind, type):
+            return ()
         if issubclass(kind, types.ModuleType):
             return [vars(value)] if vars(value).get("__name__") in self._names else ()
         if issubclass(kind, type):
