@@ -147,6 +147,11 @@ Value decode_tagged(Tag tag, Nodes parts) {
       return Value::text(Kind::kByteArray, bytes_of(only()));
     case Tag::kTuple:
       return Value::tuple(decode_all(parts));
+    case Tag::kRecord: {
+      std::vector<Value> items;
+      for (std::size_t i = 1; i < parts.size(); i += 2) items.push_back(decode(parts[i]));
+      return Value::tuple(std::move(items));
+    }
     case Tag::kList:
       return Value::list(decode_all(parts));
     case Tag::kSet:
@@ -264,7 +269,7 @@ void repack(const Node& node, ValueWriter& writer) {
   if (node.type != msgpack::type::ARRAY) return writer.integer(node.as<std::int64_t>());
   const Nodes parts = array_of(node, 1);
   const std::uint64_t tag = number_of(parts.front());
-  if (tag > static_cast<std::uint64_t>(Tag::kObject)) return writer.open(Tag::kUnknown, 0);
+  if (tag > static_cast<std::uint64_t>(Tag::kRecord)) return writer.open(Tag::kUnknown, 0);
   writer.open(static_cast<Tag>(tag), parts.size() - 1);
   for (const Node& part : parts.subspan(1)) repack(part, writer);
 }

@@ -73,6 +73,7 @@ enum class Tag : std::uint8_t {
   // constructor and its fields as dicts, and the built-in value that it extends. Each but the first
   // may be unknown.
   kObject = 12,
+  kRecord = 13,  // Anywhere: a named tuple's names and items in turn.
 };
 
 // Appends values in the log's format.

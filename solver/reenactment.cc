@@ -4,6 +4,7 @@
 #include <map>
 #include <ranges>
 
+#include "evaluator/trace.h"
 #include "pools/log.h"
 
 namespace branchseed::solver {
@@ -39,7 +40,7 @@ struct Object {
     if (body.size() != 4 || body[0].parts.empty()) return;
     type = body[0].parts.front();
     made = entries_of(body[1]);
-    fields = entries_of(body[2]);
+    fields = body[3].tag == Tag::kRecord ? by_name(body[3].parts) : entries_of(body[2]);
   }
 
   Tree type;

@@ -86,10 +86,17 @@ class Judge::Marking {
     }
   }
 
-  // Headers come as a dict or as pairs, and a command line has its options before their values.
+  // Headers come as a dict, as pairs, or each with its `name` and `value`. A command line has its
+  // options before their values.
   static const Item* label_of(const Item& whole, std::size_t i) {
     if (i == 0 || whole.parts[i - 1].sort != Sort::kText) return nullptr;
     const Item& before = whole.parts[i - 1];
+    if (whole.sort == Sort::kDict && before.text == "value") {
+      for (std::size_t at = 0; at + 1 < whole.parts.size(); at += 2) {
+        const bool is_label = is_listed(whole.parts[at].text, " name key ");
+        if (is_label && whole.parts[at + 1].sort == Sort::kText) return &whole.parts[at + 1];
+      }
+    }
     if (whole.sort == Sort::kDict) return i % 2 == 1 ? &before : nullptr;
     if (whole.sort != Sort::kSequence) return nullptr;
     const bool is_option = before.text.starts_with('-') && before.text.find('=') == kNowhere &&

@@ -29,7 +29,8 @@ Item tagged_item(Tag tag, std::span<const Node> parts) {
   if (tag == Tag::kBigInt || tag == Tag::kRange) return {.sort = Sort::kOther};
   if (tag == Tag::kName) return {};
   // An object is judged by its class's name as a value is by its key.
-  Item item{.sort = tag == Tag::kDict || tag == Tag::kObject ? Sort::kDict : Sort::kBag};
+  const bool has_keys = tag == Tag::kDict || tag == Tag::kObject || tag == Tag::kRecord;
+  Item item{.sort = has_keys ? Sort::kDict : Sort::kBag};
   if (tag == Tag::kTuple || tag == Tag::kList) item.sort = Sort::kSequence;
   item.parts.reserve(parts.size());
   for (const Node& part : parts) item.parts.push_back(item_of(part));

@@ -19,7 +19,7 @@ std::span<const msgpack::object> items_of(const msgpack::object& array) {
 bool has_later_tag(const msgpack::object& value) {
   if (value.type != msgpack::type::ARRAY || value.via.array.size == 0) return false;
   const std::span parts = items_of(value);
-  return parts[0].via.u64 > static_cast<std::uint64_t>(pools::Tag::kPart) ||
+  return parts[0].via.u64 > static_cast<std::uint64_t>(pools::Tag::kRecord) ||
          std::ranges::any_of(parts.subspan(1), has_later_tag);
 }
 

@@ -67,6 +67,7 @@ std::vector<Jump> jumps(Engine& engine, std::string_view file) {
       const Lines header{line(decision.header.begin), line(decision.header.end)};
       const Lines inside{line(body->front()->span.begin), line(body->back()->span.end - 1)};
       const Lines rest{inside.last + 1, line(first.statement->span.end - 1)};
+      const std::size_t before = all.size();
       for (const bool outcome : {true, false}) {
         Jump jump{first.scope->qualified,
                   std::string(name(decision.kind)),
@@ -87,6 +88,7 @@ std::vector<Jump> jumps(Engine& engine, std::string_view file) {
         const bool is_jump = outcome || decision.kind != Kind::kExcept;
         if (is_jump && !jump.goals.empty()) all.push_back(std::move(jump));
       }
+      if (all.size() == before + 2) all[before].is_branch = all.back().is_branch = true;
     }
   });
   std::ranges::stable_sort(all, {}, [](const Jump& jump) { return jump.header.first; });

@@ -35,6 +35,7 @@ struct Jump {
   Lines header;
   Lines guarded;                                    // Those that only this outcome leads to.
   std::vector<std::pair<std::string, bool>> goals;  // Each of them takes it.
+  bool is_branch = false;  // For coverage.py, which counts only where control can go two ways.
   bool taken = false;
   bool stale = false;  // Not taken, except by code that has changed since.
 };

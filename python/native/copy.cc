@@ -106,7 +106,7 @@ void Copier::copy(PyObject* object, std::size_t depth) {
   if (PyBytes_Check(object)) {
     return bytes(view(PyBytes_AS_STRING(object), PyBytes_GET_SIZE(object)), false);
   }
-  if (PyTuple_Check(object)) return sequence(Tag::kTuple, object, depth);
+  if (PyTuple_Check(object)) return tuple(object, depth);
   if (PyList_Check(object)) return sequence(Tag::kList, object, depth);
   if (PyObject* table = behind_view(object); PyDict_Check(table)) return dict(table, depth);
   if (PyFloat_Check(object)) return writer_.real(PyFloat_AS_DOUBLE(object));
@@ -177,13 +177,30 @@ std::size_t Copier::open(Tag tag, PyObject* object, std::size_t width, std::size
   const std::size_t kept = std::min({size, capacity::kRecordedItems, left_ / width});
   left_ -= kept * width;
   if (kept < size) writer_.open(Tag::kPart, 1);
-  writer_.open(tag, kept * width);
+  writer_.open(tag, kept * (tag == Tag::kRecord ? 2 : width));
   return kept;
 }
 
 void Copier::sequence(Tag tag, PyObject* object, std::size_t depth) {
   const std::size_t kept = open(tag, object, 1, depth);
   for (std::size_t i = 0; i < kept; ++i) part(PySequence_Fast_ITEMS(object)[i], depth + 1);
+}
+
+// A named tuple has its names, for the secrets filter.
+void Copier::tuple(PyObject* object, std::size_t depth) {
+  PyObject* names = nullptr;
+  for (PyTypeObject* type = Py_TYPE(object); !names && PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE);
+       type = type->tp_base) {
+    names = item_in(type->tp_dict, "_fields");
+  }
+  if (!names || !PyTuple_Check(names) || Py_SIZE(names) != Py_SIZE(object)) {
+    return sequence(Tag::kTuple, object, depth);
+  }
+  const std::size_t kept = open(Tag::kRecord, object, 1, depth);
+  for (std::size_t i = 0; i < kept; ++i) {
+    writer_.str(text_of(PyTuple_GET_ITEM(names, i)).value_or(""));
+    part(PyTuple_GET_ITEM(object, i), depth + 1);
+  }
 }
 
 void Copier::dict(PyObject* object, std::size_t depth) {
@@ -240,6 +257,15 @@ std::optional<std::string> text_of(PyObject* object) {
   if (PyUnicode_Check(object) && is_short(PyUnicode_GetLength(object))) return utf8_of(object);
   if (!PyBytes_Check(object) || !is_short(PyBytes_GET_SIZE(object))) return std::nullopt;
   return std::string(view(PyBytes_AS_STRING(object), PyBytes_GET_SIZE(object)));
+}
+
+PyObject* item_in(PyObject* dict, const char* key) {
+  PyObject* name = nullptr;
+  PyObject* value = nullptr;
+  for (Py_ssize_t at = 0; dict && PyDict_Next(dict, &at, &name, &value) != 0;) {
+    if (PyUnicode_Check(name) && PyUnicode_CompareWithASCIIString(name, key) == 0) return value;
+  }
+  return nullptr;
 }
 
 bool is_mutable(PyObject* object) {

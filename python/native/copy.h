@@ -50,6 +50,7 @@ class Copier {
   void members(pools::Tag tag, PyObject* object, std::initializer_list<const char*> names);
   std::size_t open(pools::Tag tag, PyObject* object, std::size_t width, std::size_t depth);
   void sequence(pools::Tag tag, PyObject* object, std::size_t depth);
+  void tuple(PyObject* object, std::size_t depth);
   void dict(PyObject* object, std::size_t depth);
   void set(PyObject* object, std::size_t depth);
 
@@ -85,6 +86,9 @@ inline bool is_small_scalar(PyObject* object) {
 
 // The bytes of a str or bytes that is short enough to be recorded.
 std::optional<std::string> text_of(PyObject* object);
+
+// What a dict holds under that text, or null. A look-up by hash could call a key's `__eq__`.
+PyObject* item_in(PyObject* dict, const char* key);
 
 // Whether a call may have changed it since it was passed.
 bool is_mutable(PyObject* object);

@@ -22,7 +22,8 @@ nb::list jumps(Engine& engine, const std::string& file) {
   nb::list all;
   for (const gaps::Jump& j : unlocked([&] { return gaps::jumps(engine, file); })) {
     all.append(nb::make_tuple(j.function, j.kind, j.text, j.outcome, lines(j.header),
-                              lines(j.guarded), nb::tuple(nb::cast(j.goals)), j.taken, j.stale));
+                              lines(j.guarded), nb::tuple(nb::cast(j.goals)), j.is_branch, j.taken,
+                              j.stale));
   }
   return all;
 }

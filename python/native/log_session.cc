@@ -157,7 +157,8 @@ class LogSession : public Session {
       pools::append_outcome(records_, event);
     }
     flush();
-    if (first && probe.plan().is_branch && ever_taken_.mark(probe.slot(outcome))) keep_calls(event);
+    const bool is_first_ever = first && ever_taken_.mark(probe.slot(outcome));
+    if (is_first_ever && probe.plan().is_branch && !failed_) keep_calls(event);
     return news || first;
   }
 
@@ -246,7 +247,7 @@ class LogSession : public Session {
               .arguments;
       pools::append_call(records_, event.branch, call, event.context);
     }
-    if (!failed_) flush();
+    flush();
   }
 
   void observe(pools::Event event, const Copies& operands, const Copies& arguments, Notes& notes) {

@@ -271,8 +271,6 @@ void copy_with_objects(PyObject* object, PyObject* globals, const Constructions&
   ObjectCopier(globals, constructions, out).part(object, 0);
 }
 
-std::string text_in(PyObject* dict, const char* key) {
-  return dict ? text_or_empty(PyDict_GetItemString(dict, key)) : "";
-}
+std::string text_in(PyObject* dict, const char* key) { return text_or_empty(item_in(dict, key)); }
 
 }  // namespace branchseed::python

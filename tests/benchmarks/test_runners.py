@@ -74,3 +74,31 @@ def test_printed_seeds_are_run_and_a_miss_is_listed(script, write):
     lines = ran.stdout.splitlines()
     assert lines[0] == "WRONG  toy/sizes.py:9:17 [n == LIMIT] true"
     assert lines[-1] == "| **all** | 3 | 3 | 0 | 3 | 1 | 0 |"
+
+
+def test_extend_is_counted_by_coverage_py_with_and_without_recordings(script, write):
+    suite = '["-m", "pytest", "-q", "tests"]'
+    write(
+        "projects.toml",
+        f'[[projects]]\nname = "toy"\nversion = "1"\nsource = "toy"\nsuite = {suite}',
+    )
+    write("toy-1/toy/__init__.py", "")
+    write(
+        "toy-1/toy/door.py",
+        """
+        import hashlib
+
+        def enter(word: str, floor: int):
+            if hashlib.sha1(word.encode()).hexdigest().startswith("aaf4c61d"):
+                if floor == 13:
+                    return "stairs"
+                return "lift"
+        """,
+    )
+    write("toy-1/tests/test_it.py", "from toy.door import enter\ndef test_it(): enter('hello', 1)")
+    ran = script(
+        "measure_extend.py", "--corpus", "projects.toml", "--folder", ".", "--output", "out.csv"
+    )
+    with_them, without = ran.stdout.splitlines()
+    assert "recordings=yes missed=2 closed=2 tests=2 redundant=0 failing=0" in with_them
+    assert "recordings=no missed=2 closed=1 tests=1 redundant=0 failing=0" in without

@@ -31,6 +31,7 @@ NAMES = [
     "merge",
     "compact",
     "forget",
+    "extend",
     "explore",
     "pynguin",
     "export",

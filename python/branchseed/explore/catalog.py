@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from branchseed.generation.cases import (
     Argument,
+    Arranged,
     Call,
     Case,
     Code,
@@ -121,6 +122,8 @@ class Catalog:
     imports: dict[str, str] = field(default_factory=dict)
     """For each name in the module's namespace, the statement that gives it to a test file."""
     uses_sets: bool = False
+    reads: tuple[Arranged, ...] = ()
+    """Standard input and the command line, if the module speaks of them."""
 
     def adopt(self, item: Action | Class) -> bool:
         """Whether it is new."""

@@ -66,7 +66,7 @@ def _tasks(targets: Sequence[str], shared: Options, output: str) -> list[Options
     ):
         return [replace(shared, module=name, project=project)]
     engine = Engine(shared.source or ..., None)
-    scope = Scope(engine, modules(engine), targets, None)
+    scope = Scope(engine, modules(engine, project.folders), targets, None)
     tasks = []
     for module in scope.modules():
         goals = scope.goals(module)
@@ -90,7 +90,9 @@ def _explore_all(
         os.makedirs(folder, exist_ok=True)
     except OSError as error:
         raise UsageError(f"Cannot make the folder {folder}: {error.strerror}.") from None
-    paths = [os.path.join(folder, f"test_{task.module.replace('.', '_')}.py") for task in tasks]
+    paths = [
+        os.path.join(folder, task.project.test_file(task.module, "explored")) for task in tasks
+    ]
     destinations = [
         _destination(task, path, force) for task, path in zip(tasks, paths, strict=True)
     ]

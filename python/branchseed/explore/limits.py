@@ -32,6 +32,7 @@ HINT_DEPTH = 4
 # Test cases.
 STEPS = 6
 MOST_STEPS = 14  # With those that restore a recorded state.
+SURROUNDINGS = 4  # Variables, files and the like.
 NESTING = 3
 ITEMS = 12
 TEXT_LENGTH = 2_000
@@ -40,6 +41,7 @@ CASE_LENGTH = 80_000  # Characters of source.
 # Recorded calls.
 CALLS_PER_GOAL = 6
 REENACTED_CALLS = 400
+BUDGET_PER_CALL = 10  # Executions of the budget for each of those.
 CALLS_FOR_OBJECTS = 40  # Far from every goal, and rebuilt only for what they pass.
 REBUILT_LENGTH = 2_500  # Characters of source for one object.
 FILLINGS = 12  # Tries at a constructor's arguments that were not recorded.
@@ -57,6 +59,7 @@ BETTER_TRIES = 30  # For a wanted goal whose test rests on a mock, or ends in an
 HANG_COST = (
     50  # What a case that runs into the timeout counts for, where only some goals are wanted.
 )
+ARRANGEMENTS = 12  # Of the surroundings after an exception, per callable.
 REPAIRS = 5  # Of type errors, per callable.
 CALLS_WITHOUT_SUCCESS = 30  # Per callable, once every goal is covered.
 

@@ -1,6 +1,7 @@
 """How pytest would set the project up before it imports a test file."""
 
 import configparser
+import fnmatch
 import os
 import shlex
 import sys
@@ -46,6 +47,19 @@ class Project:
     prelude: Prelude = Prelude()
     uses_django: bool = False
     """Then a module may import well without the prelude, and still not work."""
+    test_files: tuple[str, ...] = ()
+    """The patterns of those that pytest collects, if the project has its own."""
+
+    def test_file(self, module: str, mark: str) -> str:
+        """The mark keeps its name apart from those of the suite, as pytest needs."""
+        stem = f"{module.replace('.', '_')}_{mark}"
+        patterns = [os.path.basename(each) for each in self.test_files]
+        names = [f"test_{stem}.py"]
+        for pattern in patterns:
+            before, star, after = pattern.rpartition("*")
+            glue = "_" * (after[:1].isalpha())
+            names += [f"{before.replace('*', '')}{stem}{glue}{after}"] if star else []
+        return next((n for n in names if any(fnmatch.fnmatch(n, p) for p in patterns)), names[0])
 
 
 def project_of(test_folder: str) -> Project:
@@ -62,7 +76,8 @@ def project_of(test_folder: str) -> Project:
     added = _words(options.get("addopts", ""))
     settings = next((each[5:] for each in added if each.startswith("--ds=")), settings)
     uses_django = bool(settings) or any(b"django" in each.read_bytes() for each in conftests)
-    return Project(folders, Prelude(settings, tuple(map(str, conftests))), uses_django)
+    patterns = tuple(_words(options.get("python_files", "")))
+    return Project(folders, Prelude(settings, tuple(map(str, conftests))), uses_django, patterns)
 
 
 def _options_in(folder: Path) -> dict[str, Any] | None:

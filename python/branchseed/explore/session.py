@@ -15,6 +15,7 @@ from branchseed.explore.errors import ExploreError
 from branchseed.explore.project import Prelude, Project
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Means, Setup
+from branchseed.explore.sandbox.spelling import is_name
 from branchseed.explore.search.archive import Archive, Wanted
 from branchseed.explore.search.loop import Search
 from branchseed.explore.search.recordings import reenacted
@@ -99,6 +100,8 @@ def explore(
 ) -> Report:
     """`engine` is that of the options' source and store, if the caller has it already."""
     deadline = time.monotonic() + options.seconds
+    if not all(map(is_name, options.module.split("."))):
+        raise ExploreError(f"Cannot import {options.module}: no `import` statement can name it.")
     variant = variant or Variant()
     source = options.source or ("." if options.store else "")
     setup = Setup(
@@ -124,8 +127,11 @@ def explore(
         archive = Archive(branches, sandbox.loaded.covered, options.wanted)
         rng = random.Random(options.seed)
         supply = Supply(engine)
+        most = min(options.budget // limits.BUDGET_PER_CALL, limits.REENACTED_CALLS)
         is_seeded = options.pool == "branch"
-        recordings = reenacted(supply, branches, archive, catalog, sandbox) if is_seeded else None
+        recordings = (
+            reenacted(supply, branches, archive, catalog, sandbox, most) if is_seeded else None
+        )
         parts = Parts(supply, archive, catalog, rng, options.seconds / max(options.budget, 1))
         pool = variant.pool(options.pool, file, parts)
         search = Search(catalog, archive, pool, sandbox.run, rng, variant.admits, recordings)

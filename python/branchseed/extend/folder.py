@@ -10,11 +10,12 @@ from pathlib import Path
 from branchseed import UsageError, _native
 from branchseed.explore.console import printable, shortened
 from branchseed.explore.gaps import Jump, Module
+from branchseed.explore.project import Project
 from branchseed.explore.writer.suite import Suite
 from branchseed.extend.trial import Trial
 from branchseed.generation.targets import Goal
 
-_MARK = "_extended"  # It keeps a file's name apart from those of the suite, as pytest needs.
+_MARK = "extended"
 _NOTES = 4
 
 
@@ -28,26 +29,27 @@ class Written:
 
 
 class Folder:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, project: Project) -> None:
         holder = next(each for each in (Path(path), *Path(path).parents) if each.exists())
         if path.endswith(".py") or not holder.is_dir():
             raise UsageError(f"{path} is not a folder; give -o one, such as tests/generated.")
         if not os.access(holder, os.W_OK | os.X_OK):
             raise UsageError(f"The folder {holder} cannot be written to; give -o another.")
         self._path = Path(path)
+        self._project = project
         self.files: list[Written] = []
         self._missed: dict[Goal, Jump] = {}
 
     def earlier(self) -> list[str]:
         """The files of earlier runs, edited or not."""
-        return sorted(map(os.path.realpath, self._path.glob(f"test_*{_MARK}*.py")))
+        return sorted(map(os.path.realpath, self._path.glob(f"*_{_MARK}*.py")))
 
     def aim_at(self, missed: Iterable[Jump]) -> None:
         self._missed = {goal: jump for jump in missed for goal in jump.goals}
 
     def add(self, module: Module, suite: Suite) -> None:
-        stem = f"test_{module.name.replace('.', '_')}{_MARK}"
-        names = (f"{stem}_{n}.py" if n > 1 else f"{stem}.py" for n in itertools.count(1))
+        marks = (f"{_MARK}_{number}" if number > 1 else _MARK for number in itertools.count(1))
+        names = (self._project.test_file(module.name, mark) for mark in marks)
         path = next(each for each in map(self._path.joinpath, names) if not os.path.lexists(each))
         takes = {name: self._jumps(goals) for name, goals in suite.takes.items()}
         if takes := {name: jumps for name, jumps in takes.items() if jumps}:
@@ -65,7 +67,7 @@ class Folder:
         for file in self.files:
             for name, new_name in zip(list(file.takes), file.suite.names(file.takes), strict=True):
                 test = os.path.realpath(file.path), new_name
-                if test in trial.failed:
+                if test in trial.failed or test[0] in trial.broken:
                     lost += file.takes.pop(name)
                 elif test in trial.passed:
                     file.takes[name] = self._jumps(trial.passed[test])

@@ -78,11 +78,12 @@ class _Run:
 
     def __init__(self, options: Options, say: Callable[[str], None], store: str) -> None:
         self._options, self._say, self._store = options, say, store
-        self._folder = Folder(options.output)
         self._project = project_of(options.output)
+        self._folder = Folder(options.output, self._project)
         _native.refuse_newer_store(options.store)
         self._engine = Engine(options.source, store)
-        self._scope = Scope(self._engine, modules(self._engine), options.targets, options.diff)
+        known = modules(self._engine, self._project.folders)
+        self._scope = Scope(self._engine, known, options.targets, options.diff)
         index, count = options.shard
         self._modules = self._scope.modules()[index - 1 :: count]
         self._missed: dict[Module, list[Jump]] = {}
@@ -114,8 +115,11 @@ class _Run:
         if not self._options.command:
             self._check_store(jump for each in found.values() for jump in each)
         self._missed = {m: [j for j in jumps if not j.taken] for m, jumps in found.items()}
-        earlier = self._try_out(self._folder.earlier()).passed.values()
-        taken = frozenset().union(*earlier)
+        files = self._folder.earlier()
+        earlier = self._try_out(files).passed
+        ran = {file for file, _ in earlier}
+        earlier |= self._try_out([file for file in files if file not in ran], bare=True).passed
+        taken = frozenset().union(*earlier.values())
         for module, jumps in found.items():
             jumps[:] = (replace(j, taken=j.taken or not taken.isdisjoint(j.goals)) for j in jumps)
             self.result.jumps += jumps
@@ -186,6 +190,12 @@ class _Run:
 
     def _settle(self, trial: Trial) -> None:
         result = self.result
+        for file in self._folder.files:
+            if (error := trial.broken.get(os.path.realpath(file.path))) is not None:
+                root = os.path.relpath(file.module.root)
+                advice = f"; add {root} to its `pythonpath`" * ("No module named" in error)
+                message = f"pytest cannot import the tests of {file.module.name} ({error}){advice}."
+                result.failures[file.module.name] = message
         lost, untried = self._folder.settle(trial)
         result.causes |= dict.fromkeys(lost, "its test failed under the project's pytest")
         result.files = self._folder.files
@@ -198,12 +208,12 @@ class _Run:
             )
         result.warnings = list(dict.fromkeys(result.warnings))
 
-    def _try_out(self, files: list[str]) -> Trial:
+    def _try_out(self, files: list[str], *, bare: bool = False) -> Trial:
         watched = [module for module, missed in self._missed.items() if missed]
         if not files or not watched:
             return Trial()
         self._say(f"Running {counted(len(files), 'written file')} under pytest.")
-        roots = list(dict.fromkeys(module.root for module in watched))
+        roots = list(dict.fromkeys(module.root for module in watched)) if bare else None
         return try_out(Request(files, str(self._engine.source), [m.file for m in watched], roots))
 
     def _check_store(self, jumps: Iterable[Jump]) -> None:

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -22,6 +23,8 @@ _BOOT = (
     "import sys; sys.path[:] = [*filter(None, sys.path), sys.argv[1]]; "
     "from branchseed.extend.trial import serve; serve(sys.argv[2])"
 )
+# How a fixture says that the confinement keeps it from a service or a file.
+_CONFINED = re.compile(r"(?i)connect|unreachable|resol[uv]|permission denied|read-?only")
 _SECONDS = 120
 _SECONDS_PER_FILE = 10
 
@@ -31,10 +34,12 @@ Test = tuple[str, str]
 
 @dataclass(slots=True)
 class Trial:
-    """A test that is in neither was not collected, was skipped, or failed in its set-up."""
+    """A test that is not in here was not collected, was skipped, or needs a service."""
 
     passed: dict[Test, frozenset[Goal]] = field(default_factory=dict)
     failed: set[Test] = field(default_factory=set)
+    broken: dict[str, str] = field(default_factory=dict)
+    """The files that could not be imported, each with the error."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +47,8 @@ class Request:
     tests: Sequence[str]
     source: str
     watched: Sequence[str]
-    folders: Sequence[str]
-    """For the import path."""
+    bare_path: Sequence[str] | None = None
+    """With these folders to import from, it goes without the project's fixtures and options."""
 
 
 def try_out(request: Request) -> Trial:
@@ -76,7 +81,7 @@ def serve(exchange: str) -> None:
     here, trial = os.getcwd(), Trial()
     Confinement(Setup("", (here,)), os.path.dirname(exchange))
     os.chdir(here)
-    sys.path[:0] = here, *request.folders
+    sys.path[:0] = here, *(request.bare_path or ())
     watch = Watch(Engine(request.source, None), request.watched)
 
     class Plugin:
@@ -94,9 +99,15 @@ def serve(exchange: str) -> None:
             test = os.path.realpath(item.path), item.name
             if error is None:
                 trial.passed[test] = frozenset(goal for goal in distances if not distances[goal])
-            elif not issubclass(error[0], pytest.skip.Exception):
-                trial.failed.add(test)
 
-    pytest.main(["--continue-on-collection-errors", *request.tests], [Plugin()])
+        def pytest_exception_interact(self, node: Any, call: Any, report: Any) -> None:
+            file, said = os.path.realpath(node.path), str(call.excinfo.value).strip()
+            if isinstance(report, pytest.CollectReport):
+                trial.broken[file] = said.splitlines()[-1].removeprefix("E").strip() if said else ""
+            elif call.when != "setup" or not _CONFINED.search(said):
+                trial.failed.add((file, node.name))
+
+    bare = () if request.bare_path is None else ("--noconftest", "-o", "addopts=")
+    pytest.main(["--continue-on-collection-errors", *bare, *request.tests], [Plugin()])
     Path(exchange).write_bytes(pickle.dumps(trial))
     os._exit(0)

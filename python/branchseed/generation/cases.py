@@ -75,15 +75,47 @@ SUBJECT = object_at(0)
 
 
 @dataclass(frozen=True, slots=True)
+class Arranged:
+    """Something outside a case's arguments. It is in the test's own place, and ends with that."""
+
+    kind: str
+    """One of "variable", "file", "folder", "input" or "arguments"."""
+    name: str = ""
+    """A path is from the current folder, or after "~/" from the home folder."""
+    text: str = ""
+    """The arguments are separated by spaces."""
+
+    def lines(self) -> tuple[str, ...]:
+        if self.kind == "variable":
+            return (f"os.environ[{self.name!r}] = {self.text!r}",)
+        if self.kind == "input":
+            return (f"sys.stdin = io.StringIO({self.text + chr(10)!r})",)
+        if self.kind == "arguments":
+            return (f"sys.argv[1:] = {self.text.split()!r}",)
+        path = f"pathlib.Path({self.name!r})" + ".expanduser()" * self.name.startswith("~/")
+        if self.kind == "folder":
+            return (f"{path}.mkdir(parents=True, exist_ok=True)",)
+        above = [f"{path}.parent.mkdir(parents=True, exist_ok=True)"]
+        is_nested = "/" in self.name.removeprefix("~/")
+        return (*above * is_nested, f"{path}.write_text({self.text!r}, 'utf-8')")
+
+    def needs(self) -> tuple[str, ...]:
+        modules = {"variable": ("os",), "input": ("io", "sys"), "arguments": ("sys",)}
+        return tuple(f"import {each}" for each in modules.get(self.kind, ("pathlib",)))
+
+
+@dataclass(frozen=True, slots=True)
 class Script:
     """A case as the sandbox takes it: one statement per line."""
 
     lines: tuple[str, ...]
     needs: tuple[str, ...] = ()
+    before: tuple[str, ...] = ()
+    """The lines that arrange its surroundings."""
 
     @property
     def text(self) -> str:
-        return "\n".join(self.lines)
+        return "\n".join(self.before + self.lines)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +123,7 @@ class Case:
     objects: tuple[Node, ...]
     """Each may use those before it."""
     steps: tuple[Node, ...]
+    surroundings: tuple[Arranged, ...] = ()
 
     @property
     def subject(self) -> Node | None:
@@ -102,13 +135,13 @@ class Case:
 
     def with_statement(self, index: int, node: Node) -> Case:
         changed = (*self.statements[:index], node, *self.statements[index + 1 :])
-        return Case(changed[: len(self.objects)], changed[len(self.objects) :])
+        return Case(changed[: len(self.objects)], changed[len(self.objects) :], self.surroundings)
 
     def up_to(self, index: int) -> Case:
         """Without the statements after that one."""
         kept = self.statements[: index + 1]
         count = min(len(self.objects), index)
-        return Case(kept[:count], kept[count:])
+        return Case(kept[:count], kept[count:], self.surroundings)
 
     def nodes(self) -> Iterator[Node]:
         for statement in self.statements:
@@ -131,11 +164,16 @@ class Case:
         for number in range(index + 1, len(self.objects)):
             later = tuple(substituted(x, object_at(number), object_at(number - 1)) for x in later)
         kept = self.objects[:index] + later
-        return Case(kept[: len(self.objects) - 1], kept[len(self.objects) - 1 :])
+        return Case(kept[: len(self.objects) - 1], kept[len(self.objects) - 1 :], self.surroundings)
 
     def script(self) -> Script:
         made = (f"{object_at(at).text} = {source(node)}" for at, node in enumerate(self.objects))
-        return Script((*made, *map(source, self.steps)), needs_of(self.statements))
+        needs = (
+            *(n for each in self.surroundings for n in each.needs()),
+            *needs_of(self.statements),
+        )
+        before = tuple(line for each in self.surroundings for line in each.lines())
+        return Script((*made, *map(source, self.steps)), tuple(dict.fromkeys(needs)), before)
 
 
 def needs_of(nodes: Iterable[Node]) -> tuple[str, ...]:

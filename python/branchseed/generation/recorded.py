@@ -68,9 +68,10 @@ class _Tag(enum.IntEnum):
     PART = 10
     NAME = 11
     OBJECT = 12
+    RECORD = 13
 
 
-_CONTAINERS = {3: "tuple", 4: "list", 5: "set", 6: "frozenset", 7: "dict"}
+_CONTAINERS = {3: "tuple", 4: "list", 5: "set", 6: "frozenset", 7: "dict", 13: "dict"}
 _FUNCTIONS = {
     _Tag.BYTE_ARRAY: Name("builtins", "bytearray"),
     _Tag.RANGE: Name("builtins", "range"),
@@ -104,6 +105,8 @@ class CallReader:
             case _Tag.NAME, str(module), str(path):
                 return Name(module, path)
             case _Tag.OBJECT, _, (_, (_, *classes), made, fields, base):
+                if isinstance(base, tuple) and base[0] == _Tag.RECORD:
+                    fields, base = base, ()
                 names = tuple(n for n in map(self._value, classes) if isinstance(n, Name))
                 named = by_name(self._value(made)), by_name(self._value(fields))
                 return Instance(names, *named, self._value(base))

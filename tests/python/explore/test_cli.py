@@ -184,4 +184,6 @@ def test_a_package_gets_a_file_for_each_module_that_imports(program, project):
     ran = subprocess.run(command, capture_output=True, text=True)
     assert [each["module"] for each in json.loads(ran.stdout)] == ["maths.again", "maths.signs"]
     assert "ZeroDivisionError: division by zero at maths/bad.py:1" in ran.stderr
-    assert sorted(os.listdir("written")) == ["test_maths_again.py", "test_maths_signs.py"]
+    assert sorted(os.listdir("written")) == [
+        f"test_maths_{each}_explored.py" for each in ("again", "signs")
+    ]

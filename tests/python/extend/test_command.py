@@ -1,9 +1,12 @@
+import json
 import os
 import signal
 import subprocess
 import sys
 
 import pytest
+
+SUITE = ("--", sys.executable, "-m", "pytest", "-q")
 
 
 def taken(report):
@@ -76,11 +79,11 @@ def test_diff_keeps_to_changed_lines_and_new_files(shop):
     shop.commit()
     stock = shop.folder / "src/shop/stock.py"
     stock.write_text(stock.read_text().replace('"odd"', '"strange"'))
-    shop.write("src/shop/new one/tax.py", "def tax(n: int):\n    if n > 3:\n        return 1\n")
+    shop.write("src/shop/tax.py", "def tax(n: int):\n    if n > 3:\n        return 1\n")
     assert set().union(*taken(shop.extend("--diff", "main"))) == {
         ("src/shop/stock.py", 4, True),
-        ("src/shop/new one/tax.py", 2, True),
-        ("src/shop/new one/tax.py", 2, False),
+        ("src/shop/tax.py", 2, True),
+        ("src/shop/tax.py", 2, False),
     }
 
 
@@ -236,3 +239,67 @@ def test_a_command_that_records_nothing_is_an_error(shop):
     ran = shop.run(*shop.command(suite=("--", "true")), status=1)
     assert "The command recorded nothing" in ran.stderr
     assert shop.written() == {}
+
+
+@pytest.mark.parametrize("folder", ["src/acme/util", "scripts"])
+def test_a_folder_without_init_py_is_part_of_the_modules_name(shop, folder):
+    shop.write(f"{folder}/calc.py", "def f(n: int):\n    if n > 9:\n        return 1\n")
+    shop.write(f"{folder}/my-script.py", "def f(n: int):\n    if n > 9:\n        return 1\n")
+    command = shop.program, "extend", folder, "-o", "tests/new", "--json", *SUITE
+    report = json.loads(shop.run(*command).stdout)
+    name = folder.removeprefix("src/").replace("/", ".")
+    assert [file["module"] for file in report["files"]] == [f"{name}.calc"]
+    (failure,) = report["failures"].values()
+    assert failure.endswith("my-script: no `import` statement can name it.")
+    assert "4 passed" in shop.run(*SUITE[1:]).stdout
+
+
+def test_a_file_that_pytest_cannot_import_is_taken_out(shop):
+    shop.write("pyproject.toml", "")
+    suite = shop.folder / "tests/test_shop.py"
+    suite.write_text("import sys\nsys.path.append('src')\n" + suite.read_text())
+    report = shop.extend("shop.stock")
+    assert (report["tests"], shop.written()) == (0, {})
+    assert report["failures"]["shop.stock"].endswith("add src to its `pythonpath`.")
+
+
+@pytest.mark.parametrize("body", ["assert False; yield", "yield; assert False"])
+def test_a_test_whose_fixture_fails_is_taken_out(shop, body):
+    shop.write(
+        "tests/new/conftest.py", f"import pytest\n@pytest.fixture(autouse=True)\ndef f(): {body}"
+    )
+    assert shop.extend("shop.stock")["tests"] == 0
+    assert list(shop.written()) == ["conftest.py"]
+
+
+def test_tests_whose_fixture_needs_a_service_are_kept_and_not_written_twice(shop):
+    fixture = "def database(): raise ConnectionError('cannot connect')"
+    shop.write("tests/new/conftest.py", f"import pytest\n@pytest.fixture(autouse=True)\n{fixture}")
+    report = shop.extend("shop.stock")
+    assert report["warnings"][0].startswith("pytest did not run 2 written tests here")
+    assert (report["tests"], shop.extend("shop.stock")["tests"]) == (2, 0)
+
+
+def test_files_are_named_as_the_project_collects_them(shop):
+    with (shop.folder / "pyproject.toml").open("a") as file:
+        file.write('python_files = ["*shop.py", "check_*.py"]\n')
+    shop.extend("shop.stock")
+    assert "4 passed" in shop.run(*SUITE[1:]).stdout
+
+
+def test_what_can_go_only_one_way_is_no_branch(project):
+    project.write(
+        "src/shop/loop.py",
+        """
+        def f(n: int):
+            while True:
+                match n:
+                    case 1:
+                        return "one"
+                    case _:
+                        return "other"
+        """,
+    )
+    project.write("tests/test_it.py", "from shop.loop import f\ndef test_it(): f(1)")
+    report = project.extend()
+    assert (report["after"], report["branches"]) == project.coverage() == (2, 2)

@@ -220,6 +220,12 @@ SECRETS = """
         def __init__(self, text):
             self.text = text
 
+    Login = __import__("collections").namedtuple("Login", "host password")
+
+    class Header:
+        def __init__(self, name, value):
+            self.name, self.value = name, value
+
     class Account:
         def __init__(self, user, password, options):
             self.user, self.api_key, self.options = user, password, options
@@ -231,7 +237,9 @@ SECRETS = """
 """
 SECRETS_RUN = """
     from shop.account import *
-    greet(Account("ann", "plain" + "word", [Password("other" + "word")]), "sad")
+    other = "other" + "word"
+    options = [Password(other), Login("db", other), Header("Authorization", other)]
+    greet(Account("ann", "plain" + "word", options), "sad")
 """
 
 

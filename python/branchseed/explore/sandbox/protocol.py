@@ -11,7 +11,7 @@ from branchseed.explore import limits
 from branchseed.explore.catalog import Action, Class
 from branchseed.explore.conditions import NOTHING, Arrangement, Use
 from branchseed.explore.project import Prelude
-from branchseed.generation.cases import Case, Node, Script
+from branchseed.generation.cases import Arranged, Case, Node, Script
 from branchseed.generation.recorded import RecordedCall
 from branchseed.generation.targets import Goal
 
@@ -213,6 +213,8 @@ class Result:
     uses: Use = NOTHING
     looked: tuple[str, ...] = ()
     """The paths outside its own place that it looked at."""
+    lacked: tuple[Arranged, ...] = ()
+    """The variables and the files of its own place that it asked for in vain."""
     packages: frozenset[str] = frozenset()
     """The project's outermost modules that it was the first to import."""
     imported: tuple[str, ...] = ()

@@ -194,15 +194,6 @@ class Rebuilder:
             if node := self._constructed(cls, action, value):
                 return node
         base = self.node(value.base)
-        if (
-            base
-            and issubclass(cls, tuple)
-            and hasattr(cls, "_fields")
-            and isinstance(base, Display)
-        ):
-            return self._first_working(
-                cls, action, [action.call(zip(cls._fields, base.items, strict=False))]
-            )
         extension = Call(
             action.name,
             (Argument("", base),) if base else (),

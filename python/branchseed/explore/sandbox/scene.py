@@ -120,7 +120,7 @@ class Scene:
             result.unfit = "changed the state of another library"
         if self._observer.strays():
             result.unfit = _STRAYED
-        result.looked = tuple(self._observer.looks)
+        result.looked, result.lacked = tuple(self._observer.looks), tuple(self._observer.lacked)
         self.spoiled |= bool(changed or result.uses & Use.EXIT_HANDLERS)
 
     def _judge_test(self, result: Result) -> None:
@@ -192,6 +192,8 @@ class Scene:
     def _remember(self) -> None:
         self._work, self._path = os.getcwd(), sys.path[:]
         self._is_untidy = True  # As each new fork finds it.
+        if self._setup.stage is Stage.SEARCH:
+            self._observer.hear_of_variables()
         self._settings = Settings()
         self._imports_escape = self._replaying and bool(self.loaded.escaped)
         thorough = self._setup.stage is Stage.CHECK

@@ -18,13 +18,14 @@ from branchseed.explore.sandbox.checks import public_fields
 from branchseed.explore.sandbox.hints import UNKNOWN_SIGNATURE, HintReader, names_for_type_checkers
 from branchseed.explore.sandbox.recipes import RECIPES
 from branchseed.explore.sandbox.spelling import Speller, class_key, is_name, is_standard
-from branchseed.generation.cases import Code, Const
+from branchseed.generation.cases import Arranged, Code, Const
 
 _CONSTRUCTION = ("__new__", "__init__", "__post_init__", "__attrs_post_init__")
 _NEVER_CALLED = frozenset(
     (*_CONSTRUCTION, "__del__", "__init_subclass__", "__class_getitem__", "__annotate_func__")
 )
 _WRAPPED = ("__func__", "__wrapped__", "func", "fget")
+_READS = {"input": {"input", "stdin"}, "arguments": {"argv", "parse_args", "parse_known_args"}}
 _STAND_IN_METHOD = "    def {}(self, *args, **kwargs):\n        return None"
 
 
@@ -56,7 +57,11 @@ class Surveyor:
             if own or foreign <= limits.FOREIGN_CLASSES:
                 self._add_class(cls, own)
         self._catalog.imports = self._speller.imports()
-        self._catalog.uses_sets = _uses_sets(self._file) or any(
+        mentioned = _mentioned(self._file)
+        self._catalog.reads = tuple(
+            Arranged(kind) for kind, names in _READS.items() if names & mentioned
+        )
+        self._catalog.uses_sets = bool(mentioned & {"set", "frozenset"}) or any(
             type(value) in (set, frozenset) for value in namespace.values()
         )
         return self._catalog
@@ -273,11 +278,11 @@ def _is_private(dotted: str) -> bool:
     return any(part.startswith("_") and not part.endswith("__") for part in dotted.split("."))
 
 
-def _uses_sets(file: str) -> bool:
+def _mentioned(file: str) -> set[str]:
+    """Its names, and the attributes that are in _READS. A set's display counts as `set`."""
     with open(file, "rb") as stream:
-        nodes = ast.walk(ast.parse(stream.read()))
-    return any(
-        isinstance(node, ast.Set | ast.SetComp)
-        or (isinstance(node, ast.Name) and node.id in ("set", "frozenset"))
-        for node in nodes
-    )
+        nodes = list(ast.walk(ast.parse(stream.read())))
+    names = {node.id for node in nodes if isinstance(node, ast.Name)}
+    attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)} - {"input"}
+    names |= attributes & set().union(*_READS.values())
+    return names | {"set" for node in nodes if isinstance(node, ast.Set | ast.SetComp)}

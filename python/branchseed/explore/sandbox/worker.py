@@ -82,6 +82,8 @@ class Worker:
         try:
             for need in request.script.needs:
                 exec(_compile(need, "exec"), namespace)
+            for line in request.script.before:
+                exec(_compile(line, "exec"), namespace)
             compiled = [_compile_line(line) for line in request.script.lines]
         except Exception as error:
             result.unfit = f"could not be set up ({type(error).__name__})"

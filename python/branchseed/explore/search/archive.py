@@ -7,7 +7,7 @@ from branchseed.explore import limits
 from branchseed.explore.sandbox.protocol import Raised, Result
 from branchseed.explore.search.experience import Slot
 from branchseed.generation import targets
-from branchseed.generation.cases import Case
+from branchseed.generation.cases import Arranged, Case
 from branchseed.generation.targets import Goal
 from branchseed.results import Branch
 
@@ -31,6 +31,7 @@ class Test:
     """For a type error."""
     flaws: int
     """How little it is like a test that a person would write."""
+    lacked: tuple[Arranged, ...] = ()
 
     @property
     def raises(self) -> bool:

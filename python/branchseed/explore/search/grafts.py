@@ -28,7 +28,7 @@ def grafted(seed: Case, real: Case) -> Iterator[Case]:
     whole = real.with_statement(len(real.statements) - 1, _with(theirs, given))
     yield whole
     if steps := [each for each in seed.steps[:-1] if _is_real(each) and real.objects]:
-        yield Case(whole.objects, (*whole.steps[:-1], *steps, whole.steps[-1]))
+        yield replace(whole, steps=(*whole.steps[:-1], *steps, whole.steps[-1]))
     if isinstance(seed.subject, Call) and isinstance(real.subject, Call):
         built = [each for each in seed.subject.arguments if _says_something(each)]
         yield whole.with_statement(0, _with(real.subject, built))

@@ -19,6 +19,7 @@ from branchseed.explore.search.grafts import grafted, is_stand_in
 from branchseed.explore.search.mutator import Mutator
 from branchseed.explore.search.pools import Pool
 from branchseed.explore.search.recordings import Recordings
+from branchseed.explore.search.surroundings import rearranged
 from branchseed.generation.cases import Call, Case, Script, source
 
 
@@ -34,6 +35,7 @@ class _Record:
     entered: bool = False
     returned: bool = False
     repairs: int = 0
+    arrangements: int = 0
     lost: int = 0
     """Tests that hung, crashed or were refused."""
 
@@ -80,6 +82,7 @@ class Search:
         """How many actions have the same code, as the constructors of subclasses do."""
         self._uncalled: list[_Record] = []
         self._broken: collections.deque[Test] = collections.deque()
+        self._hungry: collections.deque[tuple[Test, _Record]] = collections.deque()
         self._yield = 0.4
         """How often a test that was no seed has lately covered a goal."""
         for action in catalog.actions.values():
@@ -130,6 +133,8 @@ class Search:
             return False
         if not case.is_whole():
             return False
+        if case.surroundings:
+            return True
         beginnings = ("\n".join(script.lines[:count]) for count in range(2, len(script.lines)))
         calls = (source(node) for node in case.nodes() if isinstance(node, Call))
         return self._doomed.isdisjoint(beginnings) and self._doomed.isdisjoint(calls)
@@ -159,6 +164,10 @@ class Search:
         self._aim(None)
         if self._broken and self._rng.random() < 0.5:
             return self._repair(self._broken.popleft())
+        if self._hungry and self._rng.random() < 0.5:
+            test, record = self._hungry.popleft()
+            self._aim(self._rng.choice(missed) if (missed := self._missed(record)) else None)
+            return rearranged(test.case, test.lacked, self._builder.primitives, self._rng)
         makeshifts = self._archive.makeshifts()
         if makeshifts and (not self._archive.targets or self._rng.random() < 0.3):
             return self._approach(self._rng.choice(makeshifts))
@@ -214,12 +223,21 @@ class Search:
         target.attempts += 1
         self._aim(target)
         parent = nearest[min(rng.randrange(len(nearest)), rng.randrange(len(nearest)))][1]
+        hungry = [test for _, test in nearest if test.lacked or test.case.surroundings]
+        if hungry and rng.random() < (0.4 if self._is_hungry(hungry[0]) else 0.1):
+            parent = rng.choice(hungry)
+            return rearranged(parent.case, parent.lacked, self._builder.primitives, rng)
         is_short = not target.visits or target.goal in parent.covers
         if parent.raised and parent.raised.mistyped and is_short and rng.random() < 0.7:
             return self._repair(parent)
         if self._mutator.condition and parent.raised and is_short and rng.random() < 0.6:
             self._mutator.condition = parent.raised.statement.strip()
         return self._mutator.mutate(parent.case)
+
+    def _is_hungry(self, test: Test) -> bool:
+        """Whether it is known to use its surroundings, and not only its module to name them."""
+        has_ended = test.lacked and test.raised and test.raised.name in ("EOFError", "SystemExit")
+        return bool(test.case.surroundings or test.lacked != self._catalog.reads or has_ended)
 
     def _new_case(self, record: _Record, *, plain: bool) -> Case | None:
         record.tries += 1
@@ -269,9 +287,12 @@ class Search:
                 self._doomed.add(text)
         covers = frozenset[Objective]((*result.covered, *result.lines))
         blamed = self._experience.learn(case, result, not covers <= self._archive.best.keys())
-        test = Test(case, text, covers, raised, tuple(blamed), self._flaws(case, raised))
+        flaws, lacked = self._flaws(case, raised), result.lacked + self._catalog.reads
+        test = Test(case, text, covers, raised, tuple(blamed), flaws, lacked)
         new = self._archive.add(test, result)
         record = self._records.get(called[-1]) if called else None
+        if new and case.surroundings:
+            self._real[_last_called(case)].append(test)
         if new:
             self._last_gain = self.executions + self.wasted
         if new and record:
@@ -281,6 +302,11 @@ class Search:
         if accident and record and (new or not record.returned) and record.repairs < limits.REPAIRS:
             record.repairs += 1
             self._broken.append(test)
+        # Until a branch is reached, no goal has this test among its nearest.
+        is_held = raised and self._is_hungry(test)
+        if is_held and record and record.arrangements < limits.ARRANGEMENTS:
+            record.arrangements += 1
+            self._hungry.append((test, record))
         self._pool.learn(test.text, result, new)
         self._note_calls(called, result, new)
         return test, any(not isinstance(objective, int) for objective in new)
@@ -296,6 +322,7 @@ class Search:
         flaws += 2 * any(isinstance(node, Call) and node.receiver for node in nested)
         if self._archive.is_focused and any(map(is_stand_in, case.nodes())):
             flaws += STAND_IN
+        flaws += bool(case.surroundings)
         if raised:
             flaws += 1 if raised.deliberate else ACCIDENT
         return flaws

@@ -42,6 +42,9 @@ class Mutator:
         """The source of one whose operands may be assigned."""
 
     def mutate(self, case: Case) -> Case:
+        return replace(self._mutated(case), surroundings=case.surroundings)
+
+    def _mutated(self, case: Case) -> Case:
         self._builder.begin(case)
         if case.subject is None and self._rng.random() < 0.3:
             case = self._hoist(case)
@@ -59,7 +62,7 @@ class Mutator:
         """After a type error: another value where one is to blame, or else one that is missing."""
         self._builder.begin(None, plain=True)
         if not blamed:
-            return self._supply(case) or self.mutate(case)
+            return replace(self._supply(case) or self.mutate(case), surroundings=case.surroundings)
         slot = self._rng.choice(blamed)
         for index, statement in enumerate(case.statements):
             case = case.with_statement(index, self._refill(statement, _TOP, slot, 0))

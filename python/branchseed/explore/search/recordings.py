@@ -25,7 +25,12 @@ class Recordings:
 
 
 def reenacted(
-    supply: Supply, branches: Sequence[Branch], archive: Archive, catalog: Catalog, sandbox: Sandbox
+    supply: Supply,
+    branches: Sequence[Branch],
+    archive: Archive,
+    catalog: Catalog,
+    sandbox: Sandbox,
+    most: int,
 ) -> Recordings:
     """The catalog learns of the classes and functions that they use."""
     found = Recordings()
@@ -34,7 +39,7 @@ def reenacted(
     if not calls or not archive.targets:
         return found
     words = _words(file)
-    for call, is_near in _chosen(calls, {b.id: b for b in branches}, archive, supply):
+    for call, is_near in _chosen(calls, {b.id: b for b in branches}, archive, supply, most):
         result = sandbox.reenact(call, words)
         for item in result.found:
             catalog.adopt(item)
@@ -47,7 +52,11 @@ def reenacted(
 
 
 def _chosen(
-    calls: list[RecordedCall], branches: dict[str, Branch], archive: Archive, supply: Supply
+    calls: list[RecordedCall],
+    branches: dict[str, Branch],
+    archive: Archive,
+    supply: Supply,
+    most: int,
 ) -> Iterator[tuple[RecordedCall, bool]]:
     """Each goal's nearest in turn, then those of its callers, and some others for their objects."""
     by_function = collections.defaultdict(list)
@@ -65,7 +74,7 @@ def _chosen(
         queues.append(sorted(own, key=distance)[: limits.CALLS_PER_GOAL])
     turns = range(limits.CALLS_PER_GOAL)
     near = {id(queue[turn]): queue[turn] for turn in turns for queue in queues if queue[turn:]}
-    yield from ((call, True) for call in list(near.values())[: limits.REENACTED_CALLS])
+    yield from ((call, True) for call in list(near.values())[:most])
     others = [each[-1] for each in by_function.values() if id(each[-1]) not in near]
     yield from ((call, False) for call in others[: limits.CALLS_FOR_OBJECTS])
 

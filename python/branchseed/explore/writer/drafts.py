@@ -92,7 +92,7 @@ def _draft(case: Case, script: Script, result: Result) -> Draft:
         needs += more
     if raised := result.raised:
         del lines[raised.line + 1 :]
-    explicit = Script(tuple(lines), tuple(dict.fromkeys(needs)))
+    explicit = Script(tuple(lines), tuple(dict.fromkeys(needs)), script.before)
     message = raised.message if raised and raised.deliberate else ""
     return Draft(case, explicit, raised, result.checks, result.uses, result.packages, message)
 

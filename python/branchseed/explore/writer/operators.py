@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Container
+from dataclasses import replace
 
 from branchseed.generation.cases import Script
 
@@ -44,7 +45,7 @@ _FORMS = {
 
 def with_operators(script: Script, shadowed: Container[str]) -> Script:
     """An operator may try the other operand too, so the caller must see that nothing changed."""
-    return Script(tuple(_rewrite(line, shadowed) for line in script.lines), script.needs)
+    return replace(script, lines=tuple(_rewrite(line, shadowed) for line in script.lines))
 
 
 def _rewrite(line: str, shadowed: Container[str]) -> str:

@@ -3,6 +3,7 @@
 import collections
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
@@ -103,11 +104,16 @@ class Minimiser:
 
 
 def _smaller_cases(case: Case, catalog: Catalog) -> Iterator[Case]:
+    for index, arranged in enumerate(around := case.surroundings):
+        yield replace(case, surroundings=around[:index] + around[index + 1 :])
+        for text in _shorter(arranged.text):
+            shorter = replace(arranged, text=text)
+            yield replace(case, surroundings=(*around[:index], shorter, *around[index + 1 :]))
     if len(case.steps) > 1:
         for index in range(len(case.steps)):
-            yield Case(case.objects, case.steps[:index] + case.steps[index + 1 :])
+            yield replace(case, steps=case.steps[:index] + case.steps[index + 1 :])
     elif isinstance(case.subject, Call):
-        yield Case((), (case.subject,))
+        yield Case((), (case.subject,), case.surroundings)
     uses = collections.Counter(filter(is_object, case.nodes()))
     receivers = [step.receiver for step in case.steps if isinstance(step, Call)]
     for index in range(len(case.objects)):
@@ -121,13 +127,8 @@ def _smaller_cases(case: Case, catalog: Catalog) -> Iterator[Case]:
 
 def _smaller_nodes(node: Node, catalog: Catalog, shorten_text: bool) -> Iterator[Node]:
     if shorten_text:
-        if isinstance(node, Const) and isinstance(node.value, str | bytes) and len(node.value) > 12:
-            size = len(node.value)
-            for start, end in ((0, 1), (0, size // 2), (size // 2, size), (0, size * 3 // 4)):
-                yield Const(node.value[start:end])
-            lines = node.value.splitlines(keepends=True) if isinstance(node.value, str) else []
-            for line in range(len(lines) if len(lines) > 2 else 0):
-                yield Const("".join(lines[:line] + lines[line + 1 :]))
+        if isinstance(node, Const) and isinstance(node.value, str | bytes):
+            yield from map(Const, _shorter(node.value))
     elif isinstance(node, Display):
         width = 2 if node.kind == "dict" else 1
         if len(node.items) > 3 * width:
@@ -145,3 +146,13 @@ def _smaller_nodes(node: Node, catalog: Catalog, shorten_text: bool) -> Iterator
     for index, child in enumerate(children(node)):
         for smaller in _smaller_nodes(child, catalog, shorten_text):
             yield with_child(node, index, smaller)
+
+
+def _shorter(text: Any) -> Iterator[Any]:
+    """Of a str or bytes."""
+    if (size := len(text)) > 12:
+        for start, end in ((0, 1), (0, size // 2), (size // 2, size), (0, size * 3 // 4)):
+            yield text[start:end]
+        lines = text.splitlines(keepends=True)
+        for line in range(len(lines) if len(lines) > 2 else 0):
+            yield text[:0].join(lines[:line] + lines[line + 1 :])
