@@ -52,7 +52,8 @@ class Subject:
         program = ["-m", "branchseed", "extend"]
         if recordings == "no":
             program = [str(corpus.HERE / "variants"), "unrecorded"]
-        seconds, output = self._timed(*program, "--source", project.source, "-o", _OUTPUT, "--json")
+        options = "--source", project.source, "-o", _OUTPUT, "--json"
+        seconds, output = self._timed(*program, *options, "--", sys.executable, *project.suite)
         report = json.loads(output)
         (self._folder / f"extend-{recordings}.json").write_text(output)
         self._cover("-m", "pytest", "-q", _OUTPUT)

@@ -146,7 +146,7 @@ class _Run:
             for done, (number, report) in enumerate(jobs.run(list(map(self._task, open_))), 1):
                 account = self._take(open_[number], report)
                 self._say(f"[{done}/{len(open_)}] {open_[number].name}: {account}")
-            trial = self._try_out([os.path.realpath(file.path) for file in self._folder.files])
+            trial = self._try_written()
             result.is_interrupted = jobs.is_interrupted
         except KeyboardInterrupt:
             trial, result.is_interrupted = Trial(), True
@@ -208,13 +208,33 @@ class _Run:
             )
         result.warnings = list(dict.fromkeys(result.warnings))
 
-    def _try_out(self, files: list[str], *, bare: bool = False) -> Trial:
+    def _try_written(self) -> Trial:
+        """Beside the suite if pytest collects them there, and else alone."""
+        files = [os.path.realpath(file.path) for file in self._folder.files]
+        words = [os.path.basename(word) for word in self._options.command]
+        suite = self._options.command[words.index("pytest") + 1 :] if "pytest" in words else ()
+        trial = self._try_out(files, suite=suite)
+        alone = self._try_out([file for file in files if file not in trial.files()])
+        if alone.passed:
+            self.result.warnings.append(
+                "pytest does not collect all written tests together with the suite; run their "
+                "folder by itself."
+            )
+        return Trial(
+            trial.passed | alone.passed, trial.failed | alone.failed, trial.broken | alone.broken
+        )
+
+    def _try_out(
+        self, files: list[str], *, suite: Sequence[str] | None = None, bare: bool = False
+    ) -> Trial:
         watched = [module for module, missed in self._missed.items() if missed]
         if not files or not watched:
             return Trial()
         self._say(f"Running {counted(len(files), 'written file')} under pytest.")
         roots = list(dict.fromkeys(module.root for module in watched)) if bare else None
-        return try_out(Request(files, str(self._engine.source), [m.file for m in watched], roots))
+        return try_out(
+            Request(files, str(self._engine.source), [m.file for m in watched], suite, roots)
+        )
 
     def _check_store(self, jumps: Iterable[Jump]) -> None:
         advice = "give the suite's command after --, as in `-- python -m pytest`"

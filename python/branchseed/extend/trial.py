@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from branchseed.engine import Engine
+from branchseed.explore.places import within
 from branchseed.explore.sandbox.confinement import Confinement
 from branchseed.explore.sandbox.protocol import Setup
 from branchseed.generation.targets import Goal
@@ -41,12 +42,18 @@ class Trial:
     broken: dict[str, str] = field(default_factory=dict)
     """The files that could not be imported, each with the error."""
 
+    def files(self) -> set[str]:
+        """Those of which it says anything."""
+        return {file for file, _ in (*self.passed, *self.failed)} | self.broken.keys()
+
 
 @dataclass(frozen=True, slots=True)
 class Request:
     tests: Sequence[str]
     source: str
     watched: Sequence[str]
+    suite: Sequence[str] | None = None
+    """pytest's arguments for the suite, which is then imported too, as that may change things."""
     bare_path: Sequence[str] | None = None
     """With these folders to import from, it goes without the project's fixtures and options."""
 
@@ -88,8 +95,18 @@ def serve(exchange: str) -> None:
         @pytest.hookimpl(tryfirst=True)
         def pytest_cmdline_main(self, config: pytest.Config) -> None:
             """Whatever the project's options say, these files all run, and in this process."""
-            vars(config.option).update(numprocesses=0, dist="no", maxfail=0)
-            config.args[:] = request.tests
+            vars(config.option).update(
+                numprocesses=0, dist="no", maxfail=0, keyword="", markexpr=""
+            )
+            # Given a folder and a file in it, pytest 8 collects only the file.
+            given = [] if request.suite is None else list(map(os.path.realpath, config.args))
+            rest = [each for each in request.tests if not within(each, given)]
+            config.args[:] = *(config.args if given else ()), *rest
+
+        @pytest.hookimpl(trylast=True)
+        def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+            ours = (item for item in items if os.path.realpath(item.path) in request.tests)
+            items[:] = {item.nodeid: item for item in ours}.values()
 
         @pytest.hookimpl(hookwrapper=True)
         def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, Any, None]:
@@ -108,6 +125,7 @@ def serve(exchange: str) -> None:
                 trial.failed.add((file, node.name))
 
     bare = () if request.bare_path is None else ("--noconftest", "-o", "addopts=")
-    pytest.main(["--continue-on-collection-errors", *bare, *request.tests], [Plugin()])
+    given = request.tests if request.suite is None else request.suite
+    pytest.main(["--continue-on-collection-errors", *bare, *given], [Plugin()])
     Path(exchange).write_bytes(pickle.dumps(trial))
     os._exit(0)

@@ -24,3 +24,14 @@ def test_what_the_code_asks_for_is_arranged(generate, home, condition, arranged)
     assert arranged in report.text
     assert os.listdir(home) == []
     assert sorted(os.listdir()) == ["test_written.py", "till.py"]
+
+
+def test_no_test_rests_on_there_being_no_terminal(generate):
+    text = """
+        import os
+        def ask(loudly: bool):
+            if loudly:
+                return os.path.exists("/dev/tty")
+            return os.path.exists("/dev/null")
+    """
+    assert [each.outcome for each in generate("asker", text, budget=30).missed] == [True]

@@ -303,3 +303,9 @@ def test_what_can_go_only_one_way_is_no_branch(project):
     project.write("tests/test_it.py", "from shop.loop import f\ndef test_it(): f(1)")
     report = project.extend()
     assert (report["after"], report["branches"]) == project.coverage() == (2, 2)
+
+
+def test_what_importing_the_suite_changes_counts_for_the_written_tests(shop):
+    shop.write("tests/test_patch.py", "from shop import stock\nstock.ValueError = KeyError\n")
+    assert [each["line"] for each in shop.extend("shop.stock")["missed"]] == [2]
+    assert "3 passed" in shop.run(*SUITE[1:]).stdout

@@ -23,6 +23,8 @@ from branchseed.generation.cases import Arranged
 # These look at source files for Python's own purposes.
 _MACHINERY = frozenset(("importlib", "inspect", "linecache", "pkgutil", "tokenize", "zipimport"))
 _PATH_HELPERS = frozenset(("genericpath", "glob", "os", "pathlib", "posixpath", "_collections_abc"))
+_VOLATILE = ("/dev", "/run")  # The sandbox has no terminal and no services' files.
+_STEADY_DEVICE = re.compile(r"/dev/(null|zero|full|u?random|std(out|err))")
 _PLACES = {"work": "", "home": "~/"}
 _PLAIN_PATH = re.compile(r"[\w.][\w./ -]{0,60}", re.ASCII)
 _VARIABLE = re.compile(r"\w{1,60}", re.ASCII)
@@ -170,6 +172,8 @@ class Observer(guard.Listener):
         for path, look in self.looks.items():
             kind = self._places.kind(path)
             is_doubtful = look.by_changer or kind == "other" or (look.listed and kind != "system")
+            if within(path, _VOLATILE) and not _STEADY_DEVICE.fullmatch(path):
+                return True
             if is_doubtful and not look.read:
                 return True
         return False
