@@ -17,6 +17,7 @@ else:
     import tomli as tomllib
 
 DJANGO_SETTINGS = "DJANGO_SETTINGS_MODULE"
+_OPTIONS = ("addopts", "python_files", "pythonpath", DJANGO_SETTINGS)
 # In pytest's order, each with its table.
 _FILES = {
     "pytest.toml": "pytest",
@@ -69,31 +70,34 @@ def project_of(test_folder: str) -> Project:
     above = (start, *start.parents)
     found = ((each, options) for each in above if (options := _options_in(each)) is not None)
     root, options = next(found, (here, {}))
-    folders = tuple(os.path.abspath(root / each) for each in _words(options.get("pythonpath", "")))
+    folders = tuple(os.path.abspath(root / each) for each in options.get("pythonpath", ()))
     conftests = [each / "conftest.py" for each in reversed(above) if each.is_relative_to(root)]
     conftests = [each for each in conftests if each.is_file()]
-    settings = os.environ.get(DJANGO_SETTINGS) or str(options.get(DJANGO_SETTINGS, ""))
-    added = _words(options.get("addopts", ""))
+    settings = os.environ.get(DJANGO_SETTINGS) or "".join(options.get(DJANGO_SETTINGS, ()))
+    added = options.get("addopts", ())
     settings = next((each[5:] for each in added if each.startswith("--ds=")), settings)
     uses_django = bool(settings) or any(b"django" in each.read_bytes() for each in conftests)
-    patterns = tuple(_words(options.get("python_files", "")))
+    patterns = tuple(options.get("python_files", ()))
     return Project(folders, Prelude(settings, tuple(map(str, conftests))), uses_django, patterns)
 
 
-def _options_in(folder: Path) -> dict[str, Any] | None:
+def _options_in(folder: Path) -> dict[str, list[str]] | None:
     for name, table in _FILES.items():
         file = folder / name
         try:
             options = _table(file, table) if file.is_file() else None
-        except (ValueError, configparser.Error) as error:
-            raise UsageError(f"Cannot read pytest's settings in {file}: {error}.") from None
-        if options is not None:
-            return options
+            if options is not None:
+                return {key: _words(options.get(key) or "") for key in _OPTIONS}
+        except (OSError, TypeError, ValueError, configparser.Error) as error:
+            reason = str(error).splitlines()[0].rstrip(".")
+            raise UsageError(f"Cannot read pytest's settings in {file}: {reason}.") from None
     return None
 
 
 def _table(file: Path, name: str) -> dict[str, Any] | None:
-    text = file.read_text("utf-8-sig")
+    text = file.read_text("utf-8-sig", "replace")
+    if "pytest" not in text + file.name:  # One that is not meant for pytest may be broken.
+        return None
     if file.suffix == ".toml":
         table: Any = tomllib.loads(text)
         for key in name.split("."):
@@ -105,5 +109,5 @@ def _table(file: Path, name: str) -> dict[str, Any] | None:
     return dict(parser[name]) if parser.has_section(name) else None
 
 
-def _words(option: str | list[str]) -> list[str]:
-    return shlex.split(option) if isinstance(option, str) else option
+def _words(option: Any) -> list[str]:
+    return shlex.split(option) if isinstance(option, str) else list(map(str, option))

@@ -7,15 +7,9 @@ from typing import Any
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import Action, member_key
+from branchseed.explore.sandbox.matching import MISSING, is_same, resolve, stored_fields
 from branchseed.explore.sandbox.protocol import Reenacted
-from branchseed.explore.sandbox.rebuilding import (
-    MISSING,
-    Rebuilder,
-    Values,
-    is_same,
-    resolve,
-    stored_fields,
-)
+from branchseed.explore.sandbox.rebuilding import Rebuilder, Values
 from branchseed.explore.sandbox.spelling import class_key, is_name
 from branchseed.generation.cases import (
     Argument,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from branchseed.explore import limits
 from branchseed.explore.sandbox.protocol import Raised, Result
 from branchseed.explore.search.experience import Slot
+from branchseed.explore.search.flaws import STAND_IN
 from branchseed.generation import targets
 from branchseed.generation.cases import Arranged, Case
 from branchseed.generation.targets import Goal
@@ -14,10 +15,6 @@ from branchseed.results import Branch
 Objective = Goal | int
 """A goal, or a line: lines keep tests for code without branches, and for getting past a call."""
 
-ACCIDENT = 8
-"""The flaw of ending in an exception that the module did not raise itself. It outweighs all."""
-STAND_IN = 4
-"""The flaw of passing a mock, or some other object that only has the right attributes."""
 _MAKESHIFT = 1.0  # As a fitness: behind every test that has reached the branch.
 
 

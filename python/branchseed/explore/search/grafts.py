@@ -1,8 +1,13 @@
 """Puts a seed's values into a recorded call: the engine knows the edit, and the run the objects."""
 
-from collections.abc import Iterator
+import collections
+import itertools
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from branchseed.explore import limits
+from branchseed.explore.search.archive import Test
+from branchseed.explore.search.flaws import STAND_IN, is_stand_in
 from branchseed.generation.cases import (
     SUBJECT,
     Argument,
@@ -15,11 +20,29 @@ from branchseed.generation.cases import (
 )
 
 
-def is_stand_in(node: Node) -> bool:
-    return isinstance(node, Call) and node.name.endswith(("SimpleNamespace", "Mock"))
+class Stocks:
+    """The tests whose objects or surroundings are worth keeping under a seed's values."""
+
+    def __init__(self, recorded: Iterable[Case]) -> None:
+        self.waiting = collections.deque(recorded)
+        """Recorded calls and their variants, which run before all else."""
+        self._by_name: dict[str, list[Test]] = collections.defaultdict(list)
+
+    def add(self, test: Test) -> None:
+        self._by_name[_last_called(test.case)].append(test)
+
+    def graft(self, seed: Test) -> None:
+        """Onto the one that went most like it."""
+        if tests := self._by_name.get(_last_called(seed.case)):
+            stock = min(tests, key=lambda t: (t.flaws >= STAND_IN, len(t.covers ^ seed.covers)))
+            self.waiting += itertools.islice(_grafted(seed.case, stock.case), limits.GRAFTS)
 
 
-def grafted(seed: Case, real: Case) -> Iterator[Case]:
+def _last_called(case: Case) -> str:
+    return case.steps[-1].name if isinstance(case.steps[-1], Call) else ""
+
+
+def _grafted(seed: Case, real: Case) -> Iterator[Case]:
     """With all that the seed gives in the last call, then its steps too, and then each alone."""
     ours, theirs = seed.steps[-1], real.steps[-1]
     if not isinstance(ours, Call) or not isinstance(theirs, Call):

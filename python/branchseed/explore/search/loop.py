@@ -1,7 +1,6 @@
 """The search: many goals at once, each with its nearest tests, within a budget of executions."""
 
 import collections
-import itertools
 import math
 import random
 import traceback
@@ -12,10 +11,11 @@ from branchseed.explore import limits
 from branchseed.explore.catalog import Action, Catalog, Class
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.protocol import HUNG, Raised, Result
-from branchseed.explore.search.archive import ACCIDENT, STAND_IN, Archive, Objective, Target, Test
+from branchseed.explore.search.archive import Archive, Objective, Target, Test
 from branchseed.explore.search.builder import Builder
-from branchseed.explore.search.experience import Experience, filled_slots, words
-from branchseed.explore.search.grafts import grafted, is_stand_in
+from branchseed.explore.search.experience import Experience, words
+from branchseed.explore.search.flaws import STAND_IN, flaws_of
+from branchseed.explore.search.grafts import Stocks
 from branchseed.explore.search.mutator import Mutator
 from branchseed.explore.search.pools import Pool
 from branchseed.explore.search.recordings import Recordings
@@ -67,10 +67,7 @@ class Search:
         self._rng = rng
         self._experience = Experience()
         recordings = recordings or Recordings()
-        self._recorded = collections.deque(recordings.cases)
-        """Recorded calls and their variants, which go before all else."""
-        self._real: dict[str, list[Test]] = collections.defaultdict(list)
-        """Those that have run, by the name that they call last."""
+        self._stocks = Stocks(recordings.cases)
         for parameter, value in recordings.values:
             self._experience.inherit(parameter, value)
         self._builder = Builder(catalog, self._experience, pool, rng)
@@ -91,7 +88,7 @@ class Search:
 
     def step(self) -> bool:
         """Runs one test. False if nothing is left to gain, or nothing new to try."""
-        while (self._records or self._recorded) and not self._is_complete():
+        while (self._records or self._stocks.waiting) and not self._is_complete():
             try:
                 return self._turn()
             except Exception as error:
@@ -103,8 +100,8 @@ class Search:
 
     def _turn(self) -> bool:
         for _ in range(limits.DUPLICATES_IN_A_ROW):
-            is_recorded = bool(self._recorded)
-            seed = self._recorded.popleft() if is_recorded else self._pool.case(self._yield)
+            is_recorded = bool(self._stocks.waiting)
+            seed = self._stocks.waiting.popleft() if is_recorded else self._pool.case(self._yield)
             case = seed or self._propose()
             script = case.script() if case else None
             if case and script and self._is_worth_running(case, script) and self._admits(case):
@@ -112,20 +109,12 @@ class Search:
                 if not seed:
                     self._yield += (gained - self._yield) * 0.1
                 elif test and is_recorded:
-                    self._real[_last_called(case)].append(test)
+                    self._stocks.add(test)
                 elif test and (test.flaws >= STAND_IN or not gained):
-                    self._graft(test)
+                    self._pool.rest()
+                    self._stocks.graft(test)
                 return True
         return False
-
-    def _graft(self, seed: Test) -> None:
-        """Onto the recorded call that went most like it."""
-        self._pool.rest()
-        if real := self._real.get(_last_called(seed.case)):
-            stock = min(
-                real, key=lambda test: (test.flaws >= STAND_IN, len(test.covers ^ seed.covers))
-            )
-            self._recorded += itertools.islice(grafted(seed.case, stock.case), limits.GRAFTS)
 
     def _is_worth_running(self, case: Case, script: Script) -> bool:
         """Not if it has run, nor if it begins with or holds something that is known to raise."""
@@ -292,7 +281,7 @@ class Search:
         new = self._archive.add(test, result)
         record = self._records.get(called[-1]) if called else None
         if new and case.surroundings:
-            self._real[_last_called(case)].append(test)
+            self._stocks.add(test)
         if new:
             self._last_gain = self.executions + self.wasted
         if new and record:
@@ -312,20 +301,9 @@ class Search:
         return test, any(not isinstance(objective, int) for objective in new)
 
     def _flaws(self, case: Case, raised: Raised | None) -> int:
-        records = (
-            self._records.get(node.action) for node in case.nodes() if isinstance(node, Call)
-        )
-        flaws = 2 * any(record and record.action.private for record in records)
-        fields = (node for node in case.nodes() if isinstance(node, Call) and node.form != "call")
-        flaws += 2 * any(node.name.startswith("_") and not node.action for node in fields)
-        nested = (node for each in case.statements for _, node in filled_slots(each))
-        flaws += 2 * any(isinstance(node, Call) and node.receiver for node in nested)
-        if self._archive.is_focused and any(map(is_stand_in, case.nodes())):
-            flaws += STAND_IN
-        flaws += bool(case.surroundings)
-        if raised:
-            flaws += 1 if raised.deliberate else ACCIDENT
-        return flaws
+        keys = (node.action for node in case.nodes() if isinstance(node, Call))
+        is_private = any(key in self._records and self._records[key].action.private for key in keys)
+        return flaws_of(case, raised, is_private, minds_stand_ins=self._archive.is_focused)
 
     def _note_calls(self, called: list[str], result: Result, new: list[Objective]) -> None:
         for key in called[: result.raised.line if result.raised else None]:
@@ -341,7 +319,3 @@ class Search:
             if self._catalog.adopt(item) and isinstance(item, Action):
                 self._builder.index(item)
                 self._register(item)
-
-
-def _last_called(case: Case) -> str:
-    return case.steps[-1].name if isinstance(case.steps[-1], Call) else ""

@@ -8,7 +8,8 @@ from typing import Any
 from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.sandbox.protocol import Result
-from branchseed.explore.search.archive import ACCIDENT, Archive, Objective, Test
+from branchseed.explore.search.archive import Archive, Objective, Test
+from branchseed.explore.search.flaws import ACCIDENT
 from branchseed.explore.writer.operators import with_operators
 from branchseed.generation.cases import (
     Call,
