@@ -56,9 +56,10 @@ class Subject:
         seconds, output = self._timed(*program, *options, "--", sys.executable, *project.suite)
         report = json.loads(output)
         (self._folder / f"extend-{recordings}.json").write_text(output)
-        self._cover("-m", "pytest", "-q", _OUTPUT)
+        files = [file["path"] for file in report["files"]]
+        self._cover("-m", "pytest", "-q", *files, by_test=True)
         left = self._missed & self._missing()[0]
-        together = set(_FAILED.findall(self._timed(*project.suite, _OUTPUT)[1]))
+        together = set(_FAILED.findall(self._timed(*project.suite, *files)[1]))
         counts = len(self._missed), len(self._missed - left), report["tests"]
         faults = report["tests"] - self._needed(left), len(together - self._failing)
         causes = json.dumps(dict(self._causes(left, report).most_common()))
@@ -76,12 +77,12 @@ class Subject:
         output = self._python(*arguments)
         return time.monotonic() - started, output
 
-    def _cover(self, *arguments: str) -> float:
+    def _cover(self, *arguments: str, by_test: bool = False) -> float:
         """The projects' own settings for coverage.py differ, and are not read."""
         source, tests = self._project.source, self._project.tests
         settings = f"[run]\nbranch = True\nsource = {source}\n"
         settings += f"omit = {source}/{tests}*\n" * bool(tests)
-        settings += "dynamic_context = test_function\n" * (_OUTPUT in arguments)
+        settings += "dynamic_context = test_function\n" * by_test
         (self._folder / ".measuring").write_text(settings)
         return self._timed("-m", "coverage", "run", "--rcfile=.measuring", *arguments)[0]
 

@@ -217,8 +217,8 @@ class _Run:
         alone = self._try_out([file for file in files if file not in trial.files()])
         if alone.passed:
             self.result.warnings.append(
-                "pytest does not collect all written tests together with the suite; run their "
-                "folder by itself."
+                "pytest does not collect all written tests together with the suite; check its "
+                "`python_files` and hooks, or give it the files by name."
             )
         return Trial(
             trial.passed | alone.passed, trial.failed | alone.failed, trial.broken | alone.broken
