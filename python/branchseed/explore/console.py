@@ -52,14 +52,17 @@ def add_targets(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_search_options(parser: argparse.ArgumentParser, search: str) -> None:
+def add_search_options(
+    parser: argparse.ArgumentParser, search: str, seconds: float = math.inf
+) -> None:
     add = parser.add_argument
     add(
         "--seconds",
         metavar="SECONDS",
         type=_within(float, 0.01, math.inf, "a number from 0.01"),
-        default=math.inf,
-        help=f"also stop {search} after this time on the clock",
+        default=seconds,
+        help=f"also stop {search} after this time on the clock"
+        + f" (default: {seconds})" * (seconds < math.inf),
     )
     add("--seed", metavar="N", type=int, default=0, help="the same seed gives the same tests")
     add(

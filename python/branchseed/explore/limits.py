@@ -67,6 +67,7 @@ CALLS_WITHOUT_SUCCESS = 30  # Per callable, once every goal is covered.
 SHRINK_RUNS = 24  # Per test, and one more for each so many characters of it:
 CHARACTERS_PER_SHRINK_RUN = 8
 MOST_SHRINK_RUNS = 160
+SHRINK_SECONDS = 30  # For all tests, or half of `--seconds` if that is more.
 LITERAL_LENGTH = 240
 ASSERTED_ATTRIBUTES = 4
 MESSAGE_LENGTH = 48

@@ -128,9 +128,12 @@ def explore(
         rng = random.Random(options.seed)
         supply = Supply(engine)
         most = min(options.budget // limits.BUDGET_PER_CALL, limits.REENACTED_CALLS)
+        late = time.monotonic() + options.seconds / 4
         is_seeded = options.pool == "branch"
         recordings = (
-            reenacted(supply, branches, archive, catalog, sandbox, most) if is_seeded else None
+            reenacted(supply, branches, archive, catalog, sandbox, most, late)
+            if is_seeded
+            else None
         )
         parts = Parts(supply, archive, catalog, rng, options.seconds / max(options.budget, 1))
         pool = variant.pool(options.pool, file, parts)
@@ -144,7 +147,9 @@ def explore(
             if time.monotonic() >= deadline or is_stopped():
                 break
         progress(Progress(search.executions, archive.covered, archive.total, searching=False))
-        suite = write_suite(archive, catalog, sandbox)
+        # A recorded call can be both long and slow to run.
+        end = time.monotonic() + max(options.seconds / 2, limits.SHRINK_SECONDS)
+        suite = write_suite(archive, catalog, sandbox, lambda: time.monotonic() > end)
     missed = tuple(
         Missed(branch, outcome, _cause(archive, branch, outcome))
         for branch in branches

@@ -16,6 +16,7 @@ from branchseed.extend.report import FORMATS
 from branchseed.extend.session import Options, extend
 
 _BUDGET = 100
+_SECONDS = 90
 
 
 def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
@@ -83,7 +84,7 @@ def _parser() -> argparse.ArgumentParser:
         default=_BUDGET,
         help=f"test cases to run for each missed branch (default: {_BUDGET})",
     )
-    console.add_search_options(parser, "each module's search")
+    console.add_search_options(parser, "each module's search", _SECONDS)
     add("--format", choices=tuple(FORMATS), default="text", help="of the result (default: text)")
     add("--json", dest="format", action="store_const", const="json", help="as --format json")
     return parser

@@ -2,6 +2,7 @@
 
 import ast
 import collections
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -31,6 +32,7 @@ def reenacted(
     catalog: Catalog,
     sandbox: Sandbox,
     most: int,
+    deadline: float,
 ) -> Recordings:
     """The catalog learns of the classes and functions that they use."""
     found = Recordings()
@@ -40,6 +42,8 @@ def reenacted(
         return found
     words = _words(file)
     for call, is_near in _chosen(calls, {b.id: b for b in branches}, archive, supply, most):
+        if time.monotonic() > deadline:
+            break
         result = sandbox.reenact(call, words)
         for item in result.found:
             catalog.adopt(item)

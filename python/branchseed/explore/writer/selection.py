@@ -48,13 +48,20 @@ def select(tests: list[Test]) -> list[Test]:
 class Minimiser:
     """Its runs are outside the budget, so it takes no variant that covers anything new."""
 
-    def __init__(self, archive: Archive, catalog: Catalog, run: Callable[[Script], Result]) -> None:
+    def __init__(
+        self,
+        archive: Archive,
+        catalog: Catalog,
+        run: Callable[[Script], Result],
+        is_late: Callable[[], bool],
+    ) -> None:
         self._prizes = archive.prizes
         self._found = archive.prizes(archive.best)
         tests = {test.text: test for test in archive.best.values()}.values()
         self._tests = select([replace(test, covers=archive.prizes(test.covers)) for test in tests])
         self._catalog = catalog
         self._run = run
+        self._is_late = is_late
         self._holders = collections.Counter(each for test in self._tests for each in test.covers)
 
     def scripts(self) -> Iterator[tuple[Case, Script]]:
@@ -79,7 +86,7 @@ class Minimiser:
                 script = case.script()
                 if script.text in tried or not case.is_whole():
                     continue
-                if len(tried) > min(runs, limits.MOST_SHRINK_RUNS):
+                if len(tried) > min(runs, limits.MOST_SHRINK_RUNS) or self._is_late():
                     return test
                 tried.add(script.text)
                 if covers := self._try(script, test, needed):

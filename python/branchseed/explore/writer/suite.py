@@ -1,7 +1,7 @@
 """From an archive to a file whose text has been run, and what that text covers."""
 
 import collections
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from branchseed.explore.catalog import Catalog
@@ -49,8 +49,11 @@ class Suite:
         return render(plan, kept, catalog)
 
 
-def write_suite(archive: Archive, catalog: Catalog, sandbox: Sandbox) -> Suite:
-    tests = list(Minimiser(archive, catalog, sandbox.run).scripts())
+def write_suite(
+    archive: Archive, catalog: Catalog, sandbox: Sandbox, is_late: Callable[[], bool]
+) -> Suite:
+    """Once it is late, tests are no longer made smaller."""
+    tests = list(Minimiser(archive, catalog, sandbox.run, is_late).scripts())
     tests.sort(key=lambda test: (_place(test[0], catalog), len(test[1].text), test[1].text))
     lost: collections.Counter[str] = collections.Counter()
     drafts = settle(tests, sandbox, catalog.uses_sets, lost) if tests else []
