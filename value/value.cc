@@ -1,5 +1,6 @@
 #include "value/value.h"
 
+#include <algorithm>
 #include <cassert>
 
 namespace branchseed {
