@@ -146,6 +146,11 @@ Value binary_in_place(Interpreter& vm, BinaryOp op, const Value& left, const Val
   }
 
   const Value target = unwrapped(left);
+  // Python refuses `n *= sequence` for some subclasses of int.
+  if (op == BinaryOp::kMul && left.is(Kind::kObject) && target.is_integral() &&
+      !unwrapped(right).is_number()) {
+    return vm.opaque({left, right});
+  }
   const std::string in_place = "i" + std::string(name);
   if (!is_mutable(target.kind()) || library::find(in_place) == nullptr) {
     return binary(vm, op, left, right);

@@ -3,6 +3,7 @@
 import collections
 import csv
 import functools
+import json
 import statistics
 from collections.abc import Callable
 from pathlib import Path
@@ -66,6 +67,53 @@ class Sections:
 
     def held_out(self) -> str:
         return self._pools("Held-out modules", self._rows("held_out"), TIMED_POOLS, "")
+
+    def extend(self) -> str:
+        rows = self._rows("extend", recordings="yes")
+        without = {row["project"]: row for row in self._rows("extend", recordings="no")}
+        if not rows or without.keys() != {row["project"] for row in rows}:
+            return _NO_ROWS
+
+        def line(name: str, own: list[Row]) -> list[object]:
+            def total(column: str, among: list[Row] = own) -> int:
+                return sum(int(row[column]) for row in among)
+
+            others = [without[row["project"]] for row in own]
+            shares = (f"{total('closed', each) / total('missed'):.0%}" for each in (own, others))
+            counts = map(total, ("tests", "redundant", "failing", "seconds"))
+            return [name, total("missed"), *shares, *counts]
+
+        def costs(row: Row) -> list[object]:
+            plain = float(row["plain_seconds"])
+            times = (float(row[f"{each}_seconds"]) / plain for each in ("traced", "coverage"))
+            return [
+                row["project"],
+                f"{plain} s",
+                *(f"{each:.1f}" for each in times),
+                row["store_mb"],
+            ]
+
+        causes = sum(
+            (collections.Counter(json.loads(row["left"])) for row in rows), collections.Counter()
+        )
+        titles = (
+            "Missed",
+            "Closed",
+            "Without recordings",
+            "Tests",
+            "Redundant",
+            "Failing",
+            "Seconds",
+        )
+        lines = [*(line(row["project"], [row]) for row in rows), line("Pooled", rows)]
+        return _join(
+            tables.markdown(("", *titles), lines),
+            tables.markdown(("Left, because", "Branches"), causes.most_common()),
+            tables.markdown(
+                ("", "Plain suite", "`trace`", "`coverage run --branch`", "Store, MB"),
+                map(costs, rows),
+            ),
+        )
 
     def curves(self) -> str:
         rows = self._curves(POOLS)

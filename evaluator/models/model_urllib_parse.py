@@ -70,7 +70,7 @@ class ParseResult(namedtuple("ParseResult", "scheme netloc path params query fra
 
 
 def urlsplit(url: Any, scheme: str = "", allow_fragments: bool = True) -> Any:
-    if not isinstance(url, str) or _UNUSUAL.search(url) or not allow_fragments:
+    if not isinstance(url, str) or _UNUSUAL.search(url) or allow_fragments is not True:
         return unknown(url)
     if not is_a(scheme, str) or (plain(scheme) != "" and not plain(scheme).isalnum()):
         return unknown(url)

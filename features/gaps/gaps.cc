@@ -35,6 +35,12 @@ const ir::Block* body_of(const cfg::Decision& decision, const cfg::Branch& first
   }
 }
 
+// Else both outcomes of a statement on one line go on to the same line.
+bool jumps_away(const ir::Stmt& last) {
+  return last.as<ir::Return>() || last.as<ir::Raise>() || last.as<ir::Break>() ||
+         last.as<ir::Continue>();
+}
+
 }  // namespace
 
 std::vector<Module> modules(Engine& engine) {
@@ -88,7 +94,9 @@ std::vector<Jump> jumps(Engine& engine, std::string_view file) {
         const bool is_jump = outcome || decision.kind != Kind::kExcept;
         if (is_jump && !jump.goals.empty()) all.push_back(std::move(jump));
       }
-      if (all.size() == before + 2) all[before].is_branch = all.back().is_branch = true;
+      const bool shows = inside.first > header.first || decision.kind == Kind::kFor ||
+                         decision.kind == Kind::kWhile || jumps_away(*body->back());
+      if (all.size() == before + 2 && shows) all[before].is_branch = all.back().is_branch = true;
     }
   });
   std::ranges::stable_sort(all, {}, [](const Jump& jump) { return jump.header.first; });

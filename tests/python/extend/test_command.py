@@ -292,6 +292,7 @@ def test_what_can_go_only_one_way_is_no_branch(project):
         "src/shop/loop.py",
         """
         def f(n: int):
+            if n > 5: n -= 1
             while True:
                 match n:
                     case 1:

@@ -53,6 +53,7 @@ def test_the_program_keeps_its_own_limit_of_recursion(project, load):
         except RecursionError:
             return 0
 
+    depth()  # Python 3.14 may allow one level less the first time.
     before = depth(), sys.getrecursionlimit()
     with project.engine().recording():
         assert load(module_with(BODIES["sum"])).f(7) == "seven"

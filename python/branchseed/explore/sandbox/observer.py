@@ -143,6 +143,8 @@ class Observer(guard.Listener):
     def looked(self, path: Any, how: str) -> None:
         if not isinstance(path, str | bytes | os.PathLike) or _caller_package() in _MACHINERY:
             return
+        if how == "asked" and path in sys.path:  # It may be a name for an import hook.
+            return
         try:
             full = os.path.abspath(os.fsdecode(path))
         except (OSError, TypeError):
