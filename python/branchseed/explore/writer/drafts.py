@@ -59,7 +59,8 @@ def settle(
 ) -> list[Draft]:
     """The tests that always end the same way. The others are counted in `lost`."""
     drafts = []
-    with origin.another(Stage.CHECK, watch=False, hash_seed=1) as sandbox:
+    libraries = _libraries(tests, origin)
+    with origin.another(Stage.CHECK, watch=False, hash_seed=1, preloaded=libraries) as sandbox:
         for case, script in tests:
             result = sandbox.run(script, observe=True)
             if result.unfit:
@@ -78,6 +79,14 @@ def settle(
             break
         drafts = _agreeing(drafts, elsewhere(hash_seed=hash_seed, secrets={}), lost)
     return [draft for draft in drafts if draft.raised or draft.checks]
+
+
+def _libraries(tests: Sequence[tuple[Case, Script]], origin: Sandbox) -> tuple[str, ...]:
+    """The file imports these at its top, so what that registers is no test's doing."""
+    own = {name.partition(".")[0] for name in (origin.setup.module, *origin.loaded.modules)}
+    needs = (need.split() for _, script in tests for need in script.needs)
+    modules = {words[1] for words in needs if words[0] in ("import", "from")}
+    return tuple(sorted(name for name in modules if name.partition(".")[0] not in own))
 
 
 def _assertions(drafts: list[Draft]) -> int:
