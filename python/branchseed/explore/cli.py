@@ -46,8 +46,10 @@ def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
         return 128 + signal.SIGINT
     for warning in warnings_of(report):
         console.complain(warning)
-    data = json.dumps(document(options, output, report), indent=2)
-    result = data if as_json else summary(output, report)
+    if as_json:
+        result = json.dumps(document(options, output, report), indent=2)
+    else:
+        result = summary(output, report)
     with contextlib.suppress(BrokenPipeError):
         print(result, file=sys.stderr if _is_stdout(output) else sys.stdout, flush=True)
     return 0 if report.tests else 1

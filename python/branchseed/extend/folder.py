@@ -84,18 +84,22 @@ class Folder:
 
     def _drop_redundant(self) -> None:
         tests = [(file, name) for file in self.files for name in file.takes]
-        holders = collections.Counter(jump for file, name in tests for jump in file.takes[name])
+        holders = self._holders()
         tests.sort(key=lambda test: (len(test[0].takes[test[1]]), test[0].path, test[1]))
         for file, name in tests:
             if all(holders[jump] > 1 for jump in file.takes[name]):
                 holders.subtract(file.takes.pop(name))
+
+    def _holders(self) -> collections.Counter[Jump]:
+        """How many tests take each."""
+        return collections.Counter(j for f in self.files for js in f.takes.values() for j in js)
 
     def _jumps(self, goals: Iterable[Goal]) -> list[Jump]:
         found = {self._missed[goal] for goal in goals if goal in self._missed}
         return sorted(found, key=lambda jump: (jump.file, jump.header, not jump.outcome))
 
     def _write(self, file: Written) -> None:
-        holders = collections.Counter(j for f in self.files for js in f.takes.values() for j in js)
+        holders = self._holders()
         notes = {name: _notes(jumps, holders) for name, jumps in file.takes.items()}
         destination = _native.Destination(file.path, _native.OutputKind.EXTEND, False, [])
         destination.write(file.suite.keeping(notes))

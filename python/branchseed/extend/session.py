@@ -14,11 +14,12 @@ from branchseed import UsageError, _native
 from branchseed.__main__ import find_program
 from branchseed.engine import Engine
 from branchseed.explore import session
-from branchseed.explore.console import PROTECTION, counted
+from branchseed.explore.console import counted
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.gaps import Jump, Module, modules
 from branchseed.explore.jobs import Jobs
 from branchseed.explore.project import project_of
+from branchseed.explore.report import warnings_of
 from branchseed.explore.scope import Scope
 from branchseed.explore.variant import Variant
 from branchseed.extend.folder import Folder, Written
@@ -175,11 +176,7 @@ class _Run:
             result.causes |= dict.fromkeys(missed, "its module could not be searched")
             return report
         result.executions += report.executions
-        if report.confinement in PROTECTION:
-            result.warnings.append(PROTECTION[report.confinement])
-        result.warnings += (
-            f"A search went on after a fault; please report it: {e}" for e in report.errors
-        )
+        result.warnings += warnings_of(report)
         causes = {(each.branch.id, each.outcome): each.cause for each in report.missed}
         for jump in missed:
             known = [causes[goal] for goal in jump.goals if goal in causes]
@@ -214,7 +211,8 @@ class _Run:
         words = [os.path.basename(word) for word in self._options.command]
         suite = self._options.command[words.index("pytest") + 1 :] if "pytest" in words else ()
         trial = self._try_out(files, suite=suite)
-        alone = self._try_out([file for file in files if file not in trial.files()])
+        heard_of = trial.files()
+        alone = self._try_out([file for file in files if file not in heard_of])
         if alone.passed:
             self.result.warnings.append(
                 "pytest does not collect all written tests together with the suite; check its "

@@ -9,6 +9,7 @@ import contextlib
 import inspect
 import itertools
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from branchseed.explore import limits
@@ -166,11 +167,7 @@ class Rebuilder:
         call = Call(name.text, tuple(arguments), needs=name.needs)
         made = self.value_of(call)
         kind = "namespace" if function.path == "SimpleNamespace" else class_key(type(made))
-        return (
-            None
-            if made is MISSING
-            else Call(call.name, call.arguments, None, "call", "", kind, call.needs)
-        )
+        return None if made is MISSING else replace(call, kind=kind)
 
     def _instance(self, value: Instance) -> Node | None:
         if any(name.module == _MOCK.module for name in value.classes):
@@ -195,14 +192,10 @@ class Rebuilder:
         with contextlib.suppress(TypeError, ValueError):  # A class in C may have no signature.
             if node := self._constructed(cls, action, value):
                 return node
-        base = self.node(value.base)
-        extension = Call(
-            action.name,
-            (Argument("", base),) if base else (),
-            kind=action.gives,
-            needs=action.needs,
-        )
-        return self._first_working(cls, action, [extension]) if base else None
+        if not (base := self.node(value.base)):
+            return None
+        extension = Call(action.name, (Argument("", base),), kind=action.gives, needs=action.needs)
+        return self._if_working(cls, action, extension)
 
     def _standard(self, cls: type, value: Instance) -> Node | None:
         home, fields = cls.__module__.lstrip("_").partition(".")[0], value.fields
@@ -249,7 +242,7 @@ class Rebuilder:
         if (
             value.made
             and not unknown
-            and (node := self._first_working(cls, action, [spell(needed + optional)]))
+            and (node := self._if_working(cls, action, spell(needed + optional)))
         ):
             return node
         for filled in itertools.islice(_fillings(unknown), limits.FILLINGS):
@@ -257,7 +250,7 @@ class Rebuilder:
                 if (built := self.value_of(spell(start))) is not MISSING:
                     rest = [each for each in optional if each not in start]
                     node = self._completed(spell, start, rest, built, given)
-                    return self._first_working(cls, action, [node])
+                    return self._if_working(cls, action, node)
         return None
 
     def _completed(
@@ -279,15 +272,14 @@ class Rebuilder:
                 values = [*values, (name, node)]
         return spell(values)
 
-    def _first_working(self, cls: type, action: Action, calls: list[Call]) -> Node | None:
-        for call in calls:
-            if (built := self.value_of(call)) is not MISSING:
-                if cls not in self._met:
-                    self._met.add(cls)
-                    self.found += (described(cls, self.speller, 0.5), action)
-                    self.found += setters(built, self.hints)
-                return call
-        return None
+    def _if_working(self, cls: type, action: Action, call: Call) -> Node | None:
+        if (built := self.value_of(call)) is MISSING:
+            return None
+        if cls not in self._met:
+            self._met.add(cls)
+            self.found += (described(cls, self.speller, 0.5), action)
+            self.found += setters(built, self.hints)
+        return call
 
 
 def _field_names(parameter: str) -> tuple[str, ...]:

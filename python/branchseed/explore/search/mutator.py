@@ -69,7 +69,7 @@ class Mutator:
         return case
 
     def _steer(self, case: Case) -> Case | None:
-        """Assigns what the condition reads from the last call's inputs, or passes another."""
+        """Assigns what the condition reads from the last call's inputs."""
         ways = operands.ways_in(self.condition)
         options = [(root, way[1:]) for way in ways for root in operands.roots(case, str(way[0]))]
         if not options or len(case.steps) >= limits.MOST_STEPS:

@@ -24,7 +24,7 @@ _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 def render(plan: Plan, drafts: Sequence[Draft], catalog: Catalog) -> tuple[str, list[str]]:
     """The file, and each draft's name in it."""
     imports = Imports(catalog.imports)
-    names = _names(drafts, catalog)
+    names = names_of(drafts, catalog)
     uses = [draft.uses for draft in drafts]
     helpers = preamble(plan, uses, imports)
     tests = []
@@ -111,7 +111,7 @@ def _raises(expected: str, message: str) -> str:
     return f"    with pytest.raises({expected}):"
 
 
-def _names(drafts: Sequence[Draft], catalog: Catalog) -> list[str]:
+def names_of(drafts: Sequence[Draft], catalog: Catalog) -> list[str]:
     names: dict[str, None] = {}
     counts: collections.Counter[str] = collections.Counter()
     for draft in drafts:

@@ -1,7 +1,7 @@
 """From an archive to a file whose text has been run, and what that text covers."""
 
 import collections
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from branchseed.explore.catalog import Catalog
@@ -11,7 +11,7 @@ from branchseed.explore.sandbox.protocol import Stage
 from branchseed.explore.search.archive import Archive
 from branchseed.explore.writer.drafts import Draft, settle
 from branchseed.explore.writer.preamble import CLOCK_LIBRARY, Plan
-from branchseed.explore.writer.render import render
+from branchseed.explore.writer.render import names_of, render
 from branchseed.explore.writer.selection import Minimiser
 from branchseed.generation.cases import Call, Case
 from branchseed.generation.targets import Goal
@@ -35,18 +35,20 @@ class Suite:
 
     def keeping(self, notes: Mapping[str, Sequence[str]]) -> str:
         """The file with only these tests, each under its comments."""
-        return self._rendered(notes)[0]
+        plan, drafts, catalog = self._only(notes)
+        noted = [replace(draft, notes=notes[name]) for name, draft in drafts.items()]
+        return render(plan, noted, catalog)[0]
 
-    def names(self, kept: Iterable[str]) -> list[str]:
+    def names(self, kept: Container[str]) -> list[str]:
         """What these tests are called in a file of their own."""
-        return self._rendered(dict.fromkeys(kept, ()))[1]
+        _, drafts, catalog = self._only(kept)
+        return names_of(list(drafts.values()), catalog)
 
-    def _rendered(self, notes: Mapping[str, Sequence[str]]) -> tuple[str, list[str]]:
+    def _only(self, kept: Container[str]) -> tuple[Plan, dict[str, Draft], Catalog]:
         assert self.parts
         plan, drafts, catalog = self.parts
         named = zip(self.takes, drafts, strict=True)
-        kept = [replace(draft, notes=notes[name]) for name, draft in named if name in notes]
-        return render(plan, kept, catalog)
+        return plan, {name: draft for name, draft in named if name in kept}, catalog
 
 
 def write_suite(
