@@ -59,7 +59,8 @@ def prepare(options: argparse.Namespace, *, install: bool = True) -> Corpus:
         sys.exit(f"{unknown[0]} is not in {options.corpus}; for a module of yours, add --source.")
     folder = options.packages.resolve()
     if install and listed["packages"]:
-        _install(listed["packages"], folder)
+        alone = [] if listed.get("with_dependencies", True) else ["--no-deps"]
+        _install([*alone, *listed["packages"]], folder)
     return Corpus(folder, {name: branches[name] for name in options.modules or branches})
 
 
@@ -90,7 +91,7 @@ def _install(packages: list[str], folder: Path) -> None:
         return
     if not stamp.exists() and folder.exists() and any(folder.iterdir()):
         sys.exit(f"{folder} holds something else; give --packages an empty folder.")
-    print(f"Installing {len(packages)} packages into {folder}", file=sys.stderr)
+    print(f"Installing the packages into {folder}", file=sys.stderr)
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     stamp.write_text("")  # The folder is ours from here on, even if pip is interrupted.

@@ -18,7 +18,7 @@ from branchseed import Branch, Engine, Seed
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Result, Setup
-from branchseed.generation.cases import Script
+from branchseed.generation.scripts import Script
 
 _TOP = 3
 _SHOWN_LENGTH = 300

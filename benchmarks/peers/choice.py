@@ -7,7 +7,7 @@ from pathlib import Path
 from branchseed.explore.catalog import ANY, Action, Hint
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Setup
-from branchseed.generation.cases import Script
+from branchseed.generation.scripts import Script
 from peers.signatures import SCALARS, Signature, item_type
 
 _SAMPLES = {

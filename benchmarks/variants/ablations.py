@@ -15,6 +15,7 @@ from branchseed.explore.search.seeding import BranchPool, BranchValues
 from branchseed.explore.variant import Parts, Variant
 from branchseed.generation import inquiries
 from branchseed.generation.cases import Case, Const, Node
+from branchseed.generation.scripts import script_of
 from branchseed.generation.supply import Served, Supply
 from branchseed.generation.targets import Goal
 from variants import recorded
@@ -24,7 +25,9 @@ _FIRST_REFILL = 100  # Executions. Each later one comes after four times as many
 
 
 class Static(BranchPool):
-    """The engine is told of no recorded operand."""
+    """The engine is told of no recorded operand, and no blank gets one."""
+
+    puts_operands_back = False
 
     def learn(self, text: str, result: Result, new: list[Objective]) -> None:
         super().learn(text, replace(result, records=b""), new)
@@ -62,6 +65,8 @@ class PerBranchConstants(_Operands):
 class Dynamic(_Operands):
     """Only what runs record, at every comparison, put back into the arguments that hold it."""
 
+    puts_operands_back = True
+
     def __init__(self, supply: Supply, archive: Archive, catalog: Catalog, rng: random.Random):
         super().__init__(supply, archive, catalog, rng)
         self._waiting: dict[Goal, list[Case]] = {}
@@ -71,7 +76,7 @@ class Dynamic(_Operands):
         self._yield = 1.0
         """How often a substitution has lately covered a goal."""
 
-    def case(self, rival: float) -> Case | None:
+    def case(self, rival: float, *, is_hurried: bool = False) -> Case | None:
         goals = [goal for goal, cases in self._waiting.items() if cases and goal in self._targets]
         # As with the engine's seeds, one that is doubtful must beat what mutation achieves.
         goal = min(goals, key=self._turns.__getitem__, default=None)
@@ -92,8 +97,8 @@ class Dynamic(_Operands):
             waiting = self._waiting.setdefault(other, [])
             room = _WAITING - len(waiting)
             for case in itertools.islice(recorded.substitutions(test.case, operands), room):
-                if case.script().text not in self._offered:
-                    self._offered.add(case.script().text)
+                if script_of(case).text not in self._offered:
+                    self._offered.add(script_of(case).text)
                     waiting.append(case)
 
 
@@ -121,7 +126,7 @@ class Poured(Pool):
         nodes = self._values.of(kind)
         return self._rng.choice(nodes) if nodes else None
 
-    def case(self, rival: float) -> Case | None:
+    def case(self, rival: float, *, is_hurried: bool = False) -> Case | None:
         return self._calls.pop(self._rng.randrange(len(self._calls))) if self._calls else None
 
     def learn(self, text: str, result: Result, new: list[Objective]) -> None:
@@ -155,8 +160,8 @@ class Poured(Pool):
 
     def _pour(self, served: Served) -> None:
         case = self._catalog.recognise(served.case)
-        if case.script().text not in self._poured:
-            self._poured.add(case.script().text)
+        if script_of(case).text not in self._poured:
+            self._poured.add(script_of(case).text)
             self._calls.append(case)
         self._pour_values([node for each in case.statements for _, node in filled_slots(each)])
         self._pour_values([self._catalog.recognise_node(served.operand, {})])

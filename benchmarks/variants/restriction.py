@@ -14,6 +14,8 @@ _UNFIT = object()
 
 
 class Restriction(Variant):
+    uses_blanks = False
+
     def __init__(self, signatures: list[Signature]) -> None:
         self._types = {each.name: each.parameters for each in signatures}
 

@@ -33,6 +33,7 @@ namespace branchseed::python {
 namespace nb = nanobind;
 
 void bind_engine(nb::module_& module);
+void bind_blanks(nb::module_& module);
 void bind_contexts(nb::module_& module);
 void bind_gaps(nb::module_& module);
 void bind_gates(nb::module_& module);

@@ -10,6 +10,7 @@ NB_MODULE(_native, module) {
   error.attr("__module__") = "branchseed";
   error.attr("__doc__") = "A mistake in what was asked for. The message says what to do.";
   bind_engine(module);
+  bind_blanks(module);
   bind_contexts(module);
   bind_gaps(module);
   bind_gates(module);

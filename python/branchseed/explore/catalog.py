@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 
 from branchseed.generation.cases import (
     Argument,
-    Arranged,
     Call,
     Case,
     Code,
@@ -113,6 +112,8 @@ class Class:
     spelling: Code | None = None
     affinity: float = 0.0
     """How likely it is meant where a parameter has no annotation."""
+    is_value: bool = False
+    """Whether it is a library's plain value, such as a date, for which no mock stands in."""
 
 
 @dataclass(slots=True)
@@ -122,8 +123,6 @@ class Catalog:
     imports: dict[str, str] = field(default_factory=dict)
     """For each name in the module's namespace, the statement that gives it to a test file."""
     uses_sets: bool = False
-    reads: tuple[Arranged, ...] = ()
-    """Standard input and the command line, if the module speaks of them."""
 
     def adopt(self, item: Action | Class) -> bool:
         """Whether it is new."""
@@ -145,7 +144,8 @@ class Catalog:
         for index, node in enumerate(case.objects):
             objects.append(self.recognise_node(node, kinds))
             kinds[object_at(index)] = kind_of(objects[-1])
-        return Case(tuple(objects), tuple(self.recognise_node(step, kinds) for step in case.steps))
+        steps = tuple(self.recognise_node(step, kinds) for step in case.steps)
+        return Case(tuple(objects), steps, case.surroundings)
 
     def recognise_node(self, node: Node, kinds: Mapping[Node, str]) -> Node:
         """`kinds` are those of the case's objects."""
@@ -153,6 +153,9 @@ class Catalog:
             return Display(node.kind, tuple(self.recognise_node(n, kinds) for n in node.items))
         if not isinstance(node, Call):
             return node
+        if node.action in self.actions:
+            kept = (replace(a, value=self.recognise_node(a.value, kinds)) for a in node.arguments)
+            return replace(node, arguments=tuple(kept))
         if any(each.parameter == "**" for each in node.arguments):
             return as_code(node)  # Mutation would make it something other than a mapping.
         receiver = node.receiver and self.recognise_node(node.receiver, kinds)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 MOMENT = 1_750_000_000
 """The time of day and date of every case: 15 June 2025, 15:06:40 UTC."""
+MOMENT_TEXT = "2025-06-15 15:06:40"
 
 
 class Use(enum.Flag):

@@ -32,7 +32,6 @@ HINT_DEPTH = 4
 # Test cases.
 STEPS = 6
 MOST_STEPS = 14  # With those that restore a recorded state.
-SURROUNDINGS = 4  # Variables, files and the like.
 NESTING = 3
 ITEMS = 12
 TEXT_LENGTH = 2_000
@@ -48,6 +47,17 @@ FILLINGS = 12  # Tries at a constructor's arguments that were not recorded.
 RESTORING_STEPS = 10
 GRAFTS = 5  # Variants of a recorded call, for one seed.
 
+# Blanks.
+BLANK_DEPTH = 12  # Attributes, items and results, from an input to its innermost part.
+BLANK_ITEMS = 16
+USES_OF_BLANKS = 20_000  # In one run.
+WISHES = 500  # Of one run.
+IDLE_TAKES = 60  # In a row without a new course, after which blanks get few turns.
+LOST_TAKES = 3  # Runs of one sketch that hang or crash.
+REPAIRS_OF_TAKES = 4  # For each accident.
+CLAIMS = 3  # Runs with values for one goal or line that a run with blanks has covered.
+OPTIONAL_STEPS = 8  # Methods that may be called on an object first.
+
 # The search.
 REMEMBERED_VALUES = 24  # Per parameter name and per class.
 DYNAMIC_CONSTANTS = 200  # Per type, in the global pool.
@@ -59,7 +69,6 @@ BETTER_TRIES = 30  # For a wanted goal whose test rests on a mock, or ends in an
 HANG_COST = (
     50  # What a case that runs into the timeout counts for, where only some goals are wanted.
 )
-ARRANGEMENTS = 12  # Of the surroundings after an exception, per callable.
 REPAIRS = 5  # Of type errors, per callable.
 CALLS_WITHOUT_SUCCESS = 30  # Per callable, once every goal is covered.
 

@@ -17,6 +17,22 @@ _BY_WORD = (
     ("level", "INFO"),
     ("timezone tz", "UTC"),
 )
+# By the last word of a parameter's or an attribute's name.
+_TEXTS = (
+    ("url uri endpoint link href", "https://example.invalid/items"),
+    ("host hostname domain server", "example.invalid"),
+    ("email mail sender recipient", "someone@example.invalid"),
+    ("path file filename filepath src dest", "data.txt"),
+    ("dir directory folder basedir dirname", "folder"),
+    ("owner user username author", "alice"),
+    ("encoding charset", "utf-8"),
+    ("errors", "strict"),
+    ("version release", "1.2"),
+    ("ip address addr", "192.0.2.1"),
+    ("date", "2025-03-14"),
+    ("text line content out output stdout stderr err string str answer", "hello"),
+    ("value val item data obj arg other result key name", "example"),
+)
 _URL_WORDS = frozenset(("url", "uri", "dsn", "endpoint"))
 _URLS = (("redis", "redis://example.invalid"), ("database db sqlalchemy", "sqlite://"))
 # A number, a flag, JSON, and keys of 32 bytes in hexadecimal and in base 64.
@@ -38,6 +54,20 @@ def values(name: str) -> list[str]:
     if words & _URL_WORDS:
         fitting.append("https://example.invalid")
     return list(dict.fromkeys((*fitting[:1], *_OF_ANY_NAME)))
+
+
+def text(name: str) -> str:
+    """What a person might pass under that name."""
+    words = [word for word in re.split(r"[^a-z]+", name.lower()) if word]
+    last = words[-1] if words else "value"
+    fitting = (value for keys, value in _TEXTS if last in keys.split())
+    return next(fitting, "_".join(words) if len(last) > 2 else "sample")
+
+
+def another(text: str, count: int) -> str:
+    """The same with a number, which leaves an address or a file's name what it is."""
+    stem, mark, rest = re.split(r"([.@]|$)", text, maxsplit=1)
+    return f"{stem}{count + 1}{mark}{rest}"
 
 
 def settings(text: str) -> list[tuple[str, str]]:

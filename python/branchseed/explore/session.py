@@ -3,6 +3,7 @@
 import math
 import os
 import random
+import re
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -15,7 +16,6 @@ from branchseed.explore.errors import ExploreError
 from branchseed.explore.project import Prelude, Project
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Means, Setup
-from branchseed.explore.sandbox.spelling import is_name
 from branchseed.explore.search.archive import Archive, Wanted
 from branchseed.explore.search.loop import Search
 from branchseed.explore.search.recordings import reenacted
@@ -100,8 +100,8 @@ def explore(
 ) -> Report:
     """`engine` is that of the options' source and store, if the caller has it already."""
     deadline = time.monotonic() + options.seconds
-    if not all(map(is_name, options.module.split("."))):
-        raise ExploreError(f"Cannot import {options.module}: no `import` statement can name it.")
+    if not re.fullmatch(r"[\w-]+(\.[\w-]+)*", options.module):
+        raise ExploreError(f"Cannot import {options.module}: that is no module's name.")
     variant = variant or Variant()
     source = options.source or ("." if options.store else "")
     setup = Setup(
@@ -137,7 +137,8 @@ def explore(
         )
         parts = Parts(supply, archive, catalog, rng, options.seconds / max(options.budget, 1))
         pool = variant.pool(options.pool, file, parts)
-        search = Search(catalog, archive, pool, sandbox.run, rng, variant.admits, recordings)
+        fill = sandbox.fill if variant.uses_blanks else None
+        search = Search(catalog, archive, pool, sandbox.run, rng, variant.admits, recordings, fill)
         history = [(0, archive.covered)]
         deadline = max(deadline, time.monotonic() + options.seconds / 2)
         while search.executions + search.wasted < options.budget and search.step():

@@ -30,6 +30,8 @@ class Variant:
     """Whether operands are recorded whatever the pool choice."""
     uses_recordings = True
     """Whether the search learns from the store."""
+    uses_blanks = True
+    """Whether it also runs cases whose inputs take shape from their use."""
 
     def catalog(self, catalog: Catalog) -> Catalog:
         """What the search may call."""

@@ -2,7 +2,8 @@
 
 | Module | Gives |
 |---|---|
-| cases | `Case` and its nodes: a test as an immutable tree, and its source. |
+| cases | `Case` and its nodes: a test as an immutable tree. |
+| scripts | `Script`: a case as lines of source. |
 | recorded | `RecordedCall`: a call that `trace` saw, with its objects, as data. |
 | supply | `Supply`: the engine's seeds and pools as such trees. |
 | targets | `Targets`: the uncovered goals, each with the tests that came nearest. |

@@ -8,7 +8,7 @@ the module under test.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 
@@ -74,48 +74,29 @@ def object_at(index: int) -> Code:
 SUBJECT = object_at(0)
 
 
+MOCK = "from unittest import mock"
+
+
+SCRIPTED = ("return_value", "side_effect")
+ABSENT = Code("absent")
+"""As the value of a mock's attribute: reading that raises."""
+
+
+def mock_of(fields: Iterable[tuple[str, Node]], cls: str = "Mock") -> Call:
+    """Its fields are its attributes, or else `spec`, `return_value` and `side_effect`."""
+    arguments = tuple(Argument(name, value, keyword=True) for name, value in fields)
+    return Call(f"mock.{cls}", arguments, kind="mock", needs=(MOCK,))
+
+
 @dataclass(frozen=True, slots=True)
 class Arranged:
-    """Something outside a case's arguments. It is in the test's own place, and ends with that."""
+    """Something outside a case's arguments. It ends with the test."""
 
     kind: str
-    """One of "variable", "file", "folder", "input" or "arguments"."""
+    """One of "variable", "moment", "patch", and for a path "file", "folder" or "nothing"."""
     name: str = ""
-    """A path is from the current folder, or after "~/" from the home folder."""
-    text: str = ""
-    """The arguments are separated by spaces."""
-
-    def lines(self) -> tuple[str, ...]:
-        if self.kind == "variable":
-            return (f"os.environ[{self.name!r}] = {self.text!r}",)
-        if self.kind == "input":
-            return (f"sys.stdin = io.StringIO({self.text + chr(10)!r})",)
-        if self.kind == "arguments":
-            return (f"sys.argv[1:] = {self.text.split()!r}",)
-        path = f"pathlib.Path({self.name!r})" + ".expanduser()" * self.name.startswith("~/")
-        if self.kind == "folder":
-            return (f"{path}.mkdir(parents=True, exist_ok=True)",)
-        above = [f"{path}.parent.mkdir(parents=True, exist_ok=True)"]
-        is_nested = "/" in self.name.removeprefix("~/")
-        return (*above * is_nested, f"{path}.write_text({self.text!r}, 'utf-8')")
-
-    def needs(self) -> tuple[str, ...]:
-        modules = {"variable": ("os",), "input": ("io", "sys"), "arguments": ("sys",)}
-        return tuple(f"import {each}" for each in modules.get(self.kind, ("pathlib",)))
-
-
-@dataclass(frozen=True, slots=True)
-class Script:
-    """A case as the sandbox takes it: one statement per line."""
-
-    lines: tuple[str, ...]
-    needs: tuple[str, ...] = ()
-    before: tuple[str, ...] = ()
-    """The lines that arrange its surroundings."""
-
-    @property
-    def text(self) -> str:
-        return "\n".join(self.before + self.lines)
+    """A path is absolute, from the current folder, or after "~/" from the home folder."""
+    value: Node = Const("")
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,8 +125,14 @@ class Case:
         return Case(kept[:count], kept[count:], self.surroundings)
 
     def nodes(self) -> Iterator[Node]:
-        for statement in self.statements:
+        for statement in (*(each.value for each in self.surroundings), *self.statements):
             yield from walk(statement)
+
+    def with_arranged(self, index: int, value: Node | None) -> Case:
+        """With another value for one of its surroundings, or without that one."""
+        around = list(self.surroundings)
+        around[index : index + 1] = [] if value is None else [replace(around[index], value=value)]
+        return replace(self, surroundings=tuple(around))
 
     def is_whole(self) -> bool:
         """Whether it builds each object before it uses it."""
@@ -165,15 +152,6 @@ class Case:
             later = tuple(substituted(x, object_at(number), object_at(number - 1)) for x in later)
         kept = self.objects[:index] + later
         return Case(kept[: len(self.objects) - 1], kept[len(self.objects) - 1 :], self.surroundings)
-
-    def script(self) -> Script:
-        made = (f"{object_at(at).text} = {source(node)}" for at, node in enumerate(self.objects))
-        needs = (
-            *(n for each in self.surroundings for n in each.needs()),
-            *needs_of(self.statements),
-        )
-        before = tuple(line for each in self.surroundings for line in each.lines())
-        return Script((*made, *map(source, self.steps)), tuple(dict.fromkeys(needs)), before)
 
 
 def needs_of(nodes: Iterable[Node]) -> tuple[str, ...]:
@@ -213,6 +191,18 @@ def substituted(node: Node, old: Node, new: Node) -> Node:
         if (changed := substituted(child, old, new)) is not child:
             node = with_child(node, index, changed)
     return node
+
+
+def mapped(case: Case, change: Callable[[Node], Node]) -> Case:
+    """With each node changed, the innermost first."""
+
+    def changed(node: Node) -> Node:
+        for index, child in enumerate(children(node)):
+            node = node if (new := changed(child)) is child else with_child(node, index, new)
+        return change(node)
+
+    around = tuple(replace(each, value=changed(each.value)) for each in case.surroundings)
+    return Case(tuple(map(changed, case.objects)), tuple(map(changed, case.steps)), around)
 
 
 def is_object(node: Node) -> bool:

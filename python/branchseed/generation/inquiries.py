@@ -66,13 +66,16 @@ class Inquiries(Generic[C]):
             records = target.branch.pool in ("dynamic", "both")
             self._scheduler.add(function, target.depth == 0, records)
 
-    def next(self, rival: float) -> C | None:
-        """A test that is likely to take its goal, or more likely than `rival`."""
+    def next(self, rival: float, *, is_hurried: bool = False) -> C | None:
+        """A test that is likely to take its goal, or more likely than `rival`.
+
+        A hurried generator has cheaper things to try than a thorough request.
+        """
         self._is_running = False
         for number in self._open.values():
             target = self._inquiries[number].target
             self._scheduler.approached(number, target.visits, target.improvements)
-        while task := self._scheduler.next(rival, not self._is_resting()):
+        while task := self._scheduler.next(rival, not (is_hurried or self._is_resting())):
             if task[0] is not Task.RUN:
                 self._ask(*task)
                 continue

@@ -11,7 +11,7 @@ import pytest
 
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.protocol import Means
-from branchseed.generation.cases import Script
+from branchseed.generation.scripts import Script
 
 KERNEL = pytest.mark.parametrize("means", [Means.NAMESPACES, Means.LANDLOCK])
 EVERY = pytest.mark.parametrize("means", list(Means))

@@ -6,7 +6,7 @@ import pytest
 from branchseed.explore.conditions import Use
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.protocol import Stage
-from branchseed.generation.cases import Script
+from branchseed.generation.scripts import Script
 
 TOOLS = """
     import multiprocessing, os, pathlib, shutil, signal, socket, sqlite3, subprocess, sys

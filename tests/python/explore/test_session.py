@@ -12,6 +12,7 @@ from branchseed.explore.search.mutator import Mutator
 from branchseed.explore.search.pools import Pool
 from branchseed.explore.session import Options, explore
 from branchseed.generation.cases import SUBJECT, Argument, Call, Case, Display
+from branchseed.generation.scripts import script_of
 
 LOCKS = """
     import zlib
@@ -215,7 +216,7 @@ def test_a_display_of_nothing_but_the_subject_can_be_mutated():
     mutator = Mutator(catalog, Builder(catalog, Experience(), Pool(), rng), rng)
     call = Call("join", (Argument("", Display("list", (SUBJECT, SUBJECT))),))
     case = Case((Call("Part"),), (call,))
-    assert len({mutator.mutate(case).script().text for _ in range(300)}) > 3
+    assert len({script_of(mutator.mutate(case)).text for _ in range(300)}) > 3
 
 
 def test_a_fault_in_one_mutation_loses_nothing(project, monkeypatch):

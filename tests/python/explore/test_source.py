@@ -9,7 +9,8 @@ from branchseed.explore.catalog import Action, Parameter
 from branchseed.explore.writer import layout
 from branchseed.explore.writer.imports import Imports
 from branchseed.explore.writer.operators import with_operators
-from branchseed.generation.cases import Const, Script, literal
+from branchseed.generation.cases import Const, literal
+from branchseed.generation.scripts import Script
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ import pytest
 
 from branchseed import Engine
 from branchseed.explore.catalog import Action, Catalog, Parameter
-from branchseed.generation.cases import SUBJECT, Argument, Call, Case, Code, Const, Script, source
+from branchseed.generation.cases import SUBJECT, Argument, Call, Case, Code, Const, source
+from branchseed.generation.scripts import Script, script_of
 from branchseed.generation.supply import Supply
 
 PUZZLES = Path(__file__).parents[2] / "solver/puzzles"
@@ -48,7 +49,7 @@ def test_a_method_call_gets_a_subject_and_keeps_its_imports(last_branch):
                 if self._stream.readline() == "end": pass
     """)
     lines = ("subject = Reader(stream=io.StringIO('end'))", "subject.next()")
-    assert supply.seeds((branch, True), 1)[0].case.script() == Script(lines, ("import io",))
+    assert script_of(supply.seeds((branch, True), 1)[0].case) == Script(lines, ("import io",))
 
 
 def test_a_setter_seed_becomes_an_assignment(last_branch):
@@ -63,7 +64,7 @@ def test_a_setter_seed_becomes_an_assignment(last_branch):
     """)
     served = supply.seeds((branch, True), 1)[0]
     assert served.seed.call == "setattr(Box(), 'lid', 7)"
-    assert served.case.script().lines == ("subject = Box()", "subject.lid = 7")
+    assert script_of(served.case).lines == ("subject = Box()", "subject.lid = 7")
 
 
 def test_keywords_that_are_no_names_are_unpacked(last_branch):
@@ -85,7 +86,7 @@ def test_python_prints_a_case_as_the_engine_does(path):
     compared = 0
     for branch in supply.engine.branches():
         for served in supply.seeds((branch.id, True), 1, quick=True):
-            seed, lines = served.seed, served.case.script().lines
+            seed, lines = served.seed, script_of(served.case).lines
             if len(lines) == len(seed.setup) + 1 and not seed.call.startswith("setattr("):
                 assert list(map(ascii, lines)) == list(map(ascii, (*seed.setup, seed.call)))
                 compared += 1
@@ -95,8 +96,8 @@ def test_python_prints_a_case_as_the_engine_does(path):
 def test_a_case_with_two_objects_is_cut_and_recognised():
     lid = Call("Lid", (Argument("", Const(3)),))
     case = Case((lid, Call("Box")), (Call("fit", (), SUBJECT),))
-    assert case.script().lines == ("subject = Lid(3)", "subject_2 = Box()", "subject.fit()")
-    assert case.up_to(1).script().lines == ("subject = Lid(3)", "Box()")
+    assert script_of(case).lines == ("subject = Lid(3)", "subject_2 = Box()", "subject.fit()")
+    assert script_of(case.up_to(1)).lines == ("subject = Lid(3)", "Box()")
     actions = (
         Action("Lid", "Lid", (Parameter("size"),), gives="m.Lid"),
         Action("m.Lid:fit", "fit", owner="m.Lid"),

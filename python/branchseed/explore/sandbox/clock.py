@@ -6,12 +6,12 @@ stop, the timers and the times in log records, is steady in a search and moves i
 
 import contextlib
 import datetime
-import gc
 import sys
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from branchseed import _native
 from branchseed.explore import limits
 from branchseed.explore.conditions import MOMENT
 
@@ -33,6 +33,8 @@ class Clock:
     ) -> None:
         self._refuse = refuse
         self._on_reading = on_reading
+        self.overhear: Callable[[], None] = lambda: None
+        """Is called at each reading, like `on_reading`."""
         self._steady = steady
         self._moment = moment
         self._real_sleep, real = time.sleep, time.time
@@ -50,14 +52,23 @@ class Clock:
         self._readings = 0
 
     @contextlib.contextmanager
-    def travel(self, moment: float, *, tick: bool) -> Iterator[None]:
+    def travel(self, moment: float, *, tick: bool) -> Iterator["Clock"]:
         """As time-machine's, for a written file."""
         assert not tick
         before, self._moment = self._moment, moment
         try:
-            yield
+            yield self
         finally:
             self._moment = before
+
+    def fixed(self, moment: str) -> contextlib.AbstractContextManager["Clock"]:
+        """As a written file's `_fixed_clock`."""
+        self._on_reading()
+        seconds = datetime.datetime.fromisoformat(f"{moment}+00:00").timestamp()
+        return self.travel(seconds, tick=False)
+
+    def shift(self, seconds: float) -> None:
+        self._moment = (self._moment or MOMENT) + seconds
 
     def _now(self) -> float:
         frame = sys._getframe()
@@ -66,6 +77,7 @@ class Clock:
         if self._moment is None or frame.f_globals.get("__name__") == "logging":
             return self._moving()
         self._on_reading()
+        self.overhear()
         self._readings += 1
         if self._readings > limits.CLOCK_READINGS:
             self._refuse("waited for the clock")
@@ -111,11 +123,9 @@ def _set_calendar(now: Callable[[], float], moving: Callable[[], float]) -> None
 
     # These classes read the clock in C. A subclass in their place would change what `isinstance`
     # and `repr` say, so their own dictionaries are edited.
-    gc.get_referents(vars(datetime.date))[0]["today"] = classmethod(
-        lambda cls: cls.fromtimestamp(now())
-    )
-    gc.get_referents(vars(datetime.datetime))[0].update(
-        now=classmethod(lambda cls, tz=None: cls.fromtimestamp(now(), tz)),
-        utcnow=classmethod(utcnow),
-    )
-    getattr(sys, "_clear_internal_caches", getattr(sys, "_clear_type_cache", lambda: None))()
+    for cls, name, function in (
+        (datetime.date, "today", lambda cls: cls.fromtimestamp(now())),
+        (datetime.datetime, "now", lambda cls, tz=None: cls.fromtimestamp(now(), tz)),
+        (datetime.datetime, "utcnow", utcnow),
+    ):
+        _native.set_on_type(cls, name, classmethod(function))

@@ -77,6 +77,8 @@ class Guard:
         self.own = os.path.realpath(scratch) + os.sep
         """How every path begins that may be changed."""
         self.refuses_native_calls = False
+        self.overhear: Callable[[], None] = lambda: None
+        """Is called where something is refused."""
         self._listener = listener or Listener()
         self._reserved = {0, 1, 2, *private_descriptors}
         self._armed = False
@@ -108,6 +110,7 @@ class Guard:
         """The reason is kept, since the code under test may swallow the exception."""
         if not self._listener.is_importing():
             self.refused = self.refused or reason
+            self.overhear()
         raise PermissionError(f"the sandbox refused code that {reason}")
 
     def _object(self, reason: str, detail: str) -> None:
@@ -151,11 +154,11 @@ class Guard:
             self._look(path, "read")
 
     def _look(self, path: Any, how: str) -> None:
-        with self._unheard():
+        with self.unheard():
             self._listener.looked(path, how)
 
     @contextlib.contextmanager
-    def _unheard(self) -> Iterator[None]:
+    def unheard(self) -> Iterator[None]:
         """Our own looks at files are not the code's."""
         self._armed = False
         try:
@@ -188,7 +191,7 @@ class Guard:
             return
         if folder is not None and folder >= 0:
             path = os.path.join(f"/dev/fd/{folder}", path)
-        with self._unheard():
+        with self.unheard():
             # Removing or renaming a link changes the folder that holds it, and not its target.
             holder, name = os.path.split(path.rstrip(os.sep))
             entry = os.path.normpath(os.path.join(os.path.realpath(holder), name))

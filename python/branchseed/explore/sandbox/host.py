@@ -12,6 +12,7 @@ from branchseed.explore.privacy import Privacy
 from branchseed.explore.sandbox.arranging import arrange
 from branchseed.explore.sandbox.child import Child
 from branchseed.explore.sandbox.protocol import (
+    Fill,
     Lost,
     Reenact,
     Replay,
@@ -21,8 +22,10 @@ from branchseed.explore.sandbox.protocol import (
     Stage,
     Survey,
 )
-from branchseed.generation.cases import Script
+from branchseed.explore.wishes import Pins
+from branchseed.generation.cases import Case
 from branchseed.generation.recorded import RecordedCall
+from branchseed.generation.scripts import Script
 
 
 class Sandbox:
@@ -80,13 +83,16 @@ class Sandbox:
             result.raised = replace(result.raised, message="")
         return result
 
+    def fill(self, case: Case, pins: Pins) -> Result:
+        return self._result(Fill(case, pins))
+
     def reenact(self, call: RecordedCall, words: frozenset[str]) -> Result:
         return self._result(Reenact(call, words))
 
     def replay(self, test: str, text: str = "") -> Result:
         return self._result(Replay(test, text))
 
-    def _result(self, request: Run | Reenact | Replay) -> Result:
+    def _result(self, request: Run | Fill | Reenact | Replay) -> Result:
         allowed = (self.setup.seconds + limits.LATE_IMPORT_SECONDS) * limits.WALL_FACTOR
         reply = self._ask(request, allowed)
         if isinstance(reply, Lost):

@@ -18,16 +18,12 @@ from branchseed.explore.conditions import NOTHING, Use
 from branchseed.explore.places import Places, import_root, within
 from branchseed.explore.sandbox import guard
 from branchseed.explore.sandbox.protocol import Look
-from branchseed.generation.cases import Arranged
 
 # These look at source files for Python's own purposes.
 _MACHINERY = frozenset(("importlib", "inspect", "linecache", "pkgutil", "tokenize", "zipimport"))
 _PATH_HELPERS = frozenset(("genericpath", "glob", "os", "pathlib", "posixpath", "_collections_abc"))
 _VOLATILE = ("/dev", "/run")  # The sandbox has no terminal and no services' files.
 _STEADY_DEVICE = re.compile(r"/dev/(null|zero|full|u?random|std(out|err))")
-_PLACES = {"work": "", "home": "~/"}
-_PLAIN_PATH = re.compile(r"[\w.][\w./ -]{0,60}", re.ASCII)
-_VARIABLE = re.compile(r"\w{1,60}", re.ASCII)
 _REMOVING = frozenset(("move", "remove", "rename", "rmdir", "rmtree", "unlink", "write_text"))
 _CHANGING = re.compile(
     rb"\b(?:unlink|rmtree|rmdir|removedirs|rename|truncate|write_text|write_bytes|shutil|sqlite3)\b"
@@ -43,7 +39,6 @@ class Observer(guard.Listener):
         self._file = file
         outermost = os.path.join(import_root(module, file), module.partition(".")[0])
         self._package = (outermost, file)
-        self._top = module.partition(".")[0]
         self._places = places
         self._confined = confined
         self.own = ""
@@ -61,7 +56,6 @@ class Observer(guard.Listener):
     def reset(self) -> None:
         self.uses = NOTHING
         self.looks: dict[str, Look] = {}
-        self.lacked: dict[Arranged, None] = {}
 
     def is_own(self, file: str) -> bool:
         if file.startswith("<"):
@@ -105,22 +99,6 @@ class Observer(guard.Listener):
                 self._first_import = False
                 sys.argv = list.copy(sys.argv)
 
-    def hear_of_variables(self) -> None:
-        """From now on, those that the project's code asks for in vain are noted."""
-        environment: Any = type(os.environ)
-        read = environment.__getitem__
-
-        def reading(mapping: object, name: str) -> Any:
-            try:
-                return read(mapping, name)
-            except KeyError:
-                is_plain = isinstance(name, str) and _VARIABLE.fullmatch(name)
-                if is_plain and _caller_package() == self._top:
-                    self.lacked[Arranged("variable", name)] = None
-                raise
-
-        environment.__getitem__ = reading
-
     def is_importing(self) -> bool:
         return self._first_import or (self.lenient and bool(_importer()))
 
@@ -151,11 +129,6 @@ class Observer(guard.Listener):
             return
         if f"{full}/".startswith(self.own):
             self.note(Use.PLACE)
-            place, _, name = full.removeprefix(self.own).partition("/")
-            if place in _PLACES and _PLAIN_PATH.fullmatch(name) and not os.path.lexists(full):
-                self.lacked[
-                    Arranged("folder" if how == "listed" else "file", _PLACES[place] + name)
-                ] = None
         elif self._places.kind(full) != "library" and self._is_ours():
             if how == "asked" and os.path.isdir(full):
                 return

@@ -11,8 +11,10 @@ from branchseed.explore import limits
 from branchseed.explore.catalog import Action, Class
 from branchseed.explore.conditions import NOTHING, Arrangement, Use
 from branchseed.explore.project import Prelude
-from branchseed.generation.cases import Arranged, Case, Node, Script
+from branchseed.explore.wishes import Filled, Pins
+from branchseed.generation.cases import Case, Node
 from branchseed.generation.recorded import RecordedCall
+from branchseed.generation.scripts import Script
 from branchseed.generation.targets import Goal
 
 HUNG = "hung"
@@ -135,6 +137,14 @@ class Run:
 
 
 @dataclass(frozen=True, slots=True)
+class Fill:
+    """Asks for the Result of a case with blanks."""
+
+    case: Case
+    pins: Pins
+
+
+@dataclass(frozen=True, slots=True)
 class Reenact:
     """Asks for a Result with the cases that make a recorded call again."""
 
@@ -213,8 +223,7 @@ class Result:
     uses: Use = NOTHING
     looked: tuple[str, ...] = ()
     """The paths outside its own place that it looked at."""
-    lacked: tuple[Arranged, ...] = ()
-    """The variables and the files of its own place that it asked for in vain."""
+    filled: Filled | None = None
     packages: frozenset[str] = frozenset()
     """The project's outermost modules that it was the first to import."""
     imported: tuple[str, ...] = ()

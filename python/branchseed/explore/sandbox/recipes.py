@@ -7,7 +7,9 @@ import fractions
 import io
 import pathlib
 import re
+import sys
 import uuid
+from collections.abc import Iterator
 
 from branchseed.explore.catalog import Hint, Parameter
 from branchseed.generation.cases import Const
@@ -40,8 +42,20 @@ _SPAN = tuple(
 )
 _ENDS = (_between("start", -2, 3), _between("stop", -2, 8))
 
+# One plain value of a class: the module and the name of its maker, and that one's arguments.
+EXAMPLES: dict[type, tuple[str, str, tuple[object, ...]]] = {
+    datetime.date: ("datetime", "date", (2025, 3, 14)),
+    datetime.datetime: ("datetime", "datetime", (2025, 3, 14, 9, 30)),
+    datetime.timedelta: ("datetime", "timedelta", (1,)),
+    decimal.Decimal: ("decimal", "Decimal", ("1.5",)),
+    pathlib.Path: ("pathlib", "Path", ("data.txt",)),
+    pathlib.PurePath: ("pathlib", "Path", ("data.txt",)),
+    re.Pattern: ("re", "compile", ("a",)),
+    uuid.UUID: ("uuid", "UUID", ("0123456789abcdef" * 2,)),
+}
+
 # A class, the function that makes one, and that function's parameters.
-RECIPES: tuple[tuple[type, str, tuple[Parameter, ...]], ...] = (
+_RECIPES: tuple[tuple[type, str, tuple[Parameter, ...]], ...] = (
     (io.StringIO, "io.StringIO", (_TEXT,)),
     (io.BytesIO, "io.BytesIO", (_given("data", Hint("bytes")),)),
     (datetime.date, "datetime.date", _DATE),
@@ -66,3 +80,28 @@ RECIPES: tuple[tuple[type, str, tuple[Parameter, ...]], ...] = (
     (slice, "builtins.slice", _ENDS),
     (ValueError, "builtins.ValueError", (_TEXT,)),
 )
+
+_NUMBER = Hint("union", (Hint("int"), Hint("float")))
+_SIDE = Hint("range", bounds=(0, 5))
+_SHAPES = (Hint("tuple", (_SIDE,) * count, fixed=True) for count in (1, 2, 2, 3))
+_ROWS = (Hint("list", (Hint("tuple", (_NUMBER,) * count, fixed=True),)) for count in (2, 3))
+# The same for another package's class, which counts only if the module has loaded that package.
+_FOREIGN = (
+    (
+        "ndarray",
+        "numpy.array",
+        (_given("items", Hint("union", (Hint("list", (_NUMBER,)), *_ROWS))),),
+    ),
+    (
+        "ndarray",
+        "numpy.full",
+        (_given("shape", Hint("union", (*_SHAPES,))), _given("fill", _NUMBER)),
+    ),
+)
+
+
+def recipes() -> Iterator[tuple[type, str, tuple[Parameter, ...]]]:
+    yield from _RECIPES
+    for name, maker, parameters in _FOREIGN:
+        if package := sys.modules.get(maker.partition(".")[0]):
+            yield getattr(package, name), maker, parameters

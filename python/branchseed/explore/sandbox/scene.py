@@ -1,6 +1,7 @@
 """Imports the module in a place of its own, and says what each case then does to that place."""
 
 import contextlib
+import functools
 import importlib
 import logging
 import os
@@ -120,7 +121,7 @@ class Scene:
             result.unfit = "changed the state of another library"
         if self._observer.strays():
             result.unfit = _STRAYED
-        result.looked, result.lacked = tuple(self._observer.looks), tuple(self._observer.lacked)
+        result.looked = tuple(self._observer.looks)
         self.spoiled |= bool(changed or result.uses & Use.EXIT_HANDLERS)
 
     def _judge_test(self, result: Result) -> None:
@@ -141,6 +142,7 @@ class Scene:
         self.guard = guard.Guard(self._root, pipes, self._observer)
         self.guard.refuses_native_calls = not confined
         self._observer.own = self.guard.own
+        self.is_own = functools.cache(self._observer.is_own)
         self.clock = Clock(
             self.guard.refuse,
             lambda: self._observer.note(Use.CLOCK),
@@ -192,8 +194,6 @@ class Scene:
     def _remember(self) -> None:
         self._work, self._path = os.getcwd(), sys.path[:]
         self._is_untidy = True  # As each new fork finds it.
-        if self._setup.stage is Stage.SEARCH:
-            self._observer.hear_of_variables()
         self._settings = Settings()
         self._imports_escape = self._replaying and bool(self.loaded.escaped)
         thorough = self._setup.stage is Stage.CHECK

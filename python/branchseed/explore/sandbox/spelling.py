@@ -10,6 +10,8 @@ import types
 from branchseed.generation.cases import Code
 
 SCALARS = (types.NoneType, bool, int, float, complex, str, bytes)
+UNSPELT = "__module_under_test__"
+"""In an import, it stands for a name that no `import` can hold, such as `actions.assert`."""
 _MODULE_ATTRIBUTES = frozenset(("__builtins__", "__doc__", "__file__", "__name__", "__spec__"))
 
 
@@ -83,7 +85,8 @@ class Speller:
             home = value.__module__.lstrip("_")
             if getattr(sys.modules.get(home), name, None) is value:
                 return f"from {home} import {name}"
-        return f"from {self._module.__name__} import {name}"
+        is_spelt = all(map(is_name, self._module.__name__.split(".")))
+        return f"from {self._module.__name__ if is_spelt else UNSPELT} import {name}"
 
 
 def _resolve(start: object, path: str) -> object:

@@ -16,16 +16,16 @@ from branchseed.explore import limits
 from branchseed.explore.catalog import Action, Catalog, Class, Hint, Parameter, member_key
 from branchseed.explore.sandbox.checks import public_fields
 from branchseed.explore.sandbox.hints import UNKNOWN_SIGNATURE, HintReader, names_for_type_checkers
-from branchseed.explore.sandbox.recipes import RECIPES
+from branchseed.explore.sandbox.recipes import recipes
 from branchseed.explore.sandbox.spelling import Speller, class_key, is_name, is_standard
-from branchseed.generation.cases import Arranged, Code, Const
+from branchseed.generation.cases import Code, Const, Node
 
 _CONSTRUCTION = ("__new__", "__init__", "__post_init__", "__attrs_post_init__")
 _NEVER_CALLED = frozenset(
     (*_CONSTRUCTION, "__del__", "__init_subclass__", "__class_getitem__", "__annotate_func__")
 )
 _WRAPPED = ("__func__", "__wrapped__", "func", "fget")
-_READS = {"input": {"input", "stdin"}, "arguments": {"argv", "parse_args", "parse_known_args"}}
+_COMMANDS = ("typer.Typer", "click.Command")
 _STAND_IN_METHOD = "    def {}(self, *args, **kwargs):\n        return None"
 
 
@@ -46,6 +46,8 @@ class Surveyor:
             if issubclass(type(value), type):
                 if not is_standard(value) or self._is_own(value):
                     self._meet(value)
+            elif runner := _runner_for(value):
+                self._add_command(name, value, runner)
             elif self._is_own(type(value)):
                 self._meet(type(value))
             elif callable(value) and self._spans(value):
@@ -58,9 +60,6 @@ class Surveyor:
                 self._add_class(cls, own)
         self._catalog.imports = self._speller.imports()
         mentioned = _mentioned(self._file)
-        self._catalog.reads = tuple(
-            Arranged(kind) for kind, names in _READS.items() if names & mentioned
-        )
         self._catalog.uses_sets = bool(mentioned & {"set", "frozenset"}) or any(
             type(value) in (set, frozenset) for value in namespace.values()
         )
@@ -76,7 +75,7 @@ class Surveyor:
 
     def _add_recipes(self) -> None:
         bound = {id(value) for value in self._speller.namespace.values()}
-        for number, (cls, maker, parameters) in enumerate(RECIPES):
+        for number, (cls, maker, parameters) in enumerate(recipes()):
             if self._is_own(cls):
                 continue
             module, function = maker.split(".")
@@ -85,7 +84,8 @@ class Surveyor:
             self._add(Action(key, name.text, parameters, gives=class_key(cls), needs=name.needs))
             in_use = id(cls) in bound or id(sys.modules[module]) in bound
             affinity = 0.2 if issubclass(cls, io.IOBase) else 0.03
-            self._describe(cls, 0.6 if in_use else affinity)
+            entry = self._describe(cls, 0.6 if in_use else affinity)
+            self._catalog.classes[entry.key] = replace(entry, is_value=True)
             self._met.add(cls)
 
     def _add_function(self, name: Code, function: Any, owner: str = "") -> None:
@@ -102,6 +102,19 @@ class Surveyor:
                 needs=name.needs,
             )
         )
+
+    def _add_command(self, name: str, command: Any, runner: Code) -> None:
+        """It is given the words that a user would type."""
+
+        def only(parameter: str, value: Node, passing: str) -> Parameter:
+            return Parameter(parameter, Hint("choice", choices=(value,)), True, passing, True)
+
+        words = Parameter("args", Hint("words", choices=(Code(name),)), True, "position", True)
+        strict = only("catch_exceptions", Const(False), "keyword")
+        parameters = only("cli", Code(name), "position"), words, strict
+        if spans := tuple(span for each in _callbacks(command) for span in self._spans(each)):
+            invoke = f"{runner.text}().invoke"
+            self._add(Action(name, invoke, parameters, spans=spans, needs=runner.needs))
 
     def _describe(self, cls: type, affinity: float) -> Class:
         entry = self._catalog.classes[class_key(cls)] = described(cls, self._speller, affinity)
@@ -261,6 +274,21 @@ def spans_of(function: Any, file: str, depth: int = 0) -> tuple[tuple[int, int],
     return tuple(dict.fromkeys(spans))
 
 
+def _runner_for(value: object) -> Code | None:
+    homes = {f"{base.__module__.partition('.')[0]}.{base.__name__}" for base in type(value).__mro__}
+    package = next((each.partition(".")[0] for each in _COMMANDS if each in homes), "")
+    return Code("CliRunner", (f"from {package}.testing import CliRunner",)) if package else None
+
+
+def _callbacks(command: Any) -> Iterator[Any]:
+    """Of a command of click or typer, and of those below it."""
+    if hasattr(command, "registered_commands"):
+        command = sys.modules["typer.main"].get_command(command)
+    yield command.callback
+    for each in getattr(command, "commands", {}).values():
+        yield from _callbacks(each)
+
+
 def _attributes(cls: type) -> Iterator[str]:
     """Those of the class, and those that its `__init__` sets."""
     yield from vars(cls)
@@ -279,10 +307,8 @@ def _is_private(dotted: str) -> bool:
 
 
 def _mentioned(file: str) -> set[str]:
-    """Its names, and the attributes that are in _READS. A set's display counts as `set`."""
+    """Its names. A set's display counts as `set`."""
     with open(file, "rb") as stream:
         nodes = list(ast.walk(ast.parse(stream.read())))
     names = {node.id for node in nodes if isinstance(node, ast.Name)}
-    attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)} - {"input"}
-    names |= attributes & set().union(*_READS.values())
     return names | {"set" for node in nodes if isinstance(node, ast.Set | ast.SetComp)}

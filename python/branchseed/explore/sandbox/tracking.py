@@ -3,7 +3,7 @@
 import contextlib
 import sys
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from branchseed.engine import Engine
@@ -21,7 +21,14 @@ class Tracker:
             self._watch = Watch(engine, [file], setup.operands or setup.every_comparison)
 
     @contextlib.contextmanager
-    def tracking(self, result: Result, *, lines: bool = True) -> Iterator[None]:
+    def tracking(
+        self,
+        result: Result,
+        *,
+        lines: bool = True,
+        listener: Callable[[types.FrameType], None] | None = None,
+    ) -> Iterator[None]:
+        """The listener hears of each line before it runs."""
         if self._watch is None:
             yield
             return
@@ -31,6 +38,8 @@ class Tracker:
         def on_line(frame: types.FrameType, event: str, _: object) -> Any:
             if event == "line":
                 executed.add(frame.f_lineno)
+                if listener:
+                    listener(frame)
             return on_line
 
         def on_call(frame: types.FrameType, *_: object) -> Any:

@@ -7,18 +7,32 @@ import linecache
 import types
 from typing import Any
 
-from branchseed.explore import limits
+from branchseed.explore import carried, limits
 from branchseed.explore.catalog import Action, Catalog, Class, member_key
 from branchseed.explore.sandbox import replay
+from branchseed.explore.sandbox.blanks.blank import Blank
+from branchseed.explore.sandbox.blanks.filling import Filling
+from branchseed.explore.sandbox.blanks.lines import Lines
+from branchseed.explore.sandbox.blanks.take import Take
 from branchseed.explore.sandbox.checks import Checker
 from branchseed.explore.sandbox.hints import HintReader
-from branchseed.explore.sandbox.protocol import Check, Lost, Raised, Reenact, Replay, Result, Run
+from branchseed.explore.sandbox.protocol import (
+    Check,
+    Fill,
+    Lost,
+    Raised,
+    Reenact,
+    Replay,
+    Result,
+    Run,
+)
 from branchseed.explore.sandbox.rebuilding import Rebuilder
 from branchseed.explore.sandbox.reenacting import reenact
 from branchseed.explore.sandbox.scene import Scene
 from branchseed.explore.sandbox.spelling import Speller, class_key, is_name, is_standard
 from branchseed.explore.sandbox.survey import Surveyor, setters, spans_of
 from branchseed.generation import consumers
+from branchseed.generation.scripts import Script, script_of
 
 _SUBJECT = "subject = "
 _RAISE = dis.opmap["RAISE_VARARGS"]
@@ -31,6 +45,7 @@ class Worker:
         self._speller = Speller(self._module)
         self._checker = Checker(self._speller, scene.local_texts())
         self._lines = linecache.getlines(self._file)
+        self._facts = Lines(self._file)
         self._seen: set[str] = set()
         self._written: replay.WrittenFile | None = None
         self._cases = 0
@@ -45,7 +60,11 @@ class Worker:
         if isinstance(request, Run):
             self._cases += 1
             with self._scene.case(result):
-                self._run(request, result)
+                self._run(request.script, result, observe=request.observe)
+        elif isinstance(request, Fill):
+            self._cases += 1
+            with self._scene.case(result):
+                self._fill(request, result)
         elif isinstance(request, Replay):
             with self._scene.case(result):
                 self._replay(request, result)
@@ -74,31 +93,68 @@ class Worker:
         except BaseException as error:
             result.unfit = f"failed with {type(error).__name__} when run from the written file"
 
-    def _run(self, request: Run, result: Result) -> None:
-        if self._checker.is_local(request.script.text):
+    def _fill(self, request: Fill, result: Result) -> None:
+        scene, namespace = self._scene, dict(vars(self._module))
+        take = Take(request.pins, self._facts, scene.is_own, self._speller, self._hints)
+        filling = Filling(request.case, take, scene, namespace)
+        self._run(script_of(request.case), result, namespace=namespace, filling=filling)
+        with contextlib.suppress(Exception):
+            result.filled = filling.filled()
+
+    def _run(
+        self,
+        script: Script,
+        result: Result,
+        *,
+        observe: bool = False,
+        namespace: dict[str, Any] | None = None,
+        filling: Filling | None = None,
+    ) -> None:
+        if self._checker.is_local(script.text):
             result.unfit = "held a path of this machine, or today's date"
             return
-        namespace = dict(vars(self._module))
-        try:
-            for need in request.script.needs:
-                exec(_compile(need, "exec"), namespace)
-            for line in request.script.before:
-                exec(_compile(line, "exec"), namespace)
-            compiled = [_compile_line(line) for line in request.script.lines]
-        except Exception as error:
-            result.unfit = f"could not be set up ({type(error).__name__})"
-            return
+        namespace = namespace or dict(vars(self._module))
+        namespace.update(_fixed_clock=self._scene.clock.fixed, _own_files=carried.own_files)
+        with contextlib.ExitStack() as stack:
+            try:
+                for line in (*script.needs, *script.before):
+                    exec(_compile(line, "exec"), namespace)
+                compiled = [_compile_line(line) for line in script.lines]
+                for item in script.within:
+                    manager, _, name = (
+                        item.rpartition(" as ") if item[-1] != ")" else (item, "", "_")
+                    )
+                    namespace[name] = stack.enter_context(
+                        eval(_compile(manager, "eval"), namespace)
+                    )
+            except Exception as error:
+                result.unfit = f"could not be set up ({type(error).__name__})"
+                return
+            self._perform(script, compiled, namespace, result, observe, filling)
+
+    def _perform(
+        self,
+        script: Script,
+        compiled: list[types.CodeType],
+        namespace: dict[str, Any],
+        result: Result,
+        observe: bool,
+        filling: Filling | None,
+    ) -> None:
         value = None
         index = 0
-        has_subject = request.script.lines[0].startswith(_SUBJECT)
+        has_subject = script.lines[0].startswith(_SUBJECT)
         before: list[Check] = []
         try:
-            with self._tracker.tracking(result):
+            with (
+                filling.running() if filling else contextlib.nullcontext(),
+                self._tracker.tracking(result, listener=filling.on_line if filling else None),
+            ):
                 for index, code in enumerate(compiled):
-                    if request.observe and has_subject and index:
+                    if observe and has_subject and index:
                         before = self._checker.fields("subject", namespace["subject"])
                     value = eval(code, namespace)
-                    if consumer := consumers.consumer_for(value):
+                    if type(value) is not Blank and (consumer := consumers.consumer_for(value)):
                         result.consumed[index] = consumer
                         value, result.consumed[index] = consumers.consume(value, consumer)
         except (MemoryError, RecursionError) as error:
@@ -107,15 +163,17 @@ class Worker:
             result.raised = self._describe(error, index)
         except BaseException as error:
             result.unfit = f"raised {type(error).__name__}"
+        if filling:
+            return
         with contextlib.suppress(Exception):  # The objects are the user's, and may do anything.
             if has_subject and index:
                 self._discover(namespace["subject"], result)
             if result.raised or result.unfit:
                 return
             result.gave = self._discover(value, result)
-            if request.observe and _is_expression(request.script.lines[-1]):
+            if observe and _is_expression(script.lines[-1]):
                 result.checks = self._checker.checks("result", value)
-            if request.observe and has_subject and value is None:
+            if observe and has_subject and value is None:
                 result.checks += self._effects(namespace["subject"], before, bool(result.checks))
 
     def _effects(self, subject: object, before: list[Check], has_result: bool) -> list[Check]:

@@ -8,7 +8,7 @@ from branchseed.explore.sandbox.protocol import Raised, Result
 from branchseed.explore.search.experience import Slot
 from branchseed.explore.search.flaws import STAND_IN
 from branchseed.generation import targets
-from branchseed.generation.cases import Arranged, Case
+from branchseed.generation.cases import Case
 from branchseed.generation.targets import Goal
 from branchseed.results import Branch
 
@@ -28,7 +28,6 @@ class Test:
     """For a type error."""
     flaws: int
     """How little it is like a test that a person would write."""
-    lacked: tuple[Arranged, ...] = ()
 
     @property
     def raises(self) -> bool:
@@ -52,6 +51,7 @@ class Archive:
     def __init__(
         self, branches: Sequence[Branch], imported: Iterable[Goal], wanted: Wanted | None = None
     ) -> None:
+        self.branches = branches
         self.is_focused = wanted is not None
         self._groups = {goal: group for group in wanted or () for goal in group}
         self._makeshifts: dict[Goal, Target] = {}

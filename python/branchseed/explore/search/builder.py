@@ -29,6 +29,10 @@ _DISPLAYS = ("list", "tuple", "set", "dict")
 _WRAPPERS = {"frozenset": ("frozenset", "set"), "iterator": ("iter", "list")}
 _FUNCTIONS = ("lambda value: value", "lambda *args, **kwargs: args", "str", "len")
 _BUILT_IN_TYPES = ("str", "int", "list", "dict", "float", "object", "ValueError")
+_DATACLASS = (
+    "import dataclasses",
+    "@dataclasses.dataclass\nclass Point:\n    x: int\n    y: int = 0",
+)
 _HASHABLE = Hint("union", tuple(Hint(kind) for kind in ("str", "str", "str", "int")))
 
 
@@ -74,6 +78,20 @@ class Builder:
             self._members.setdefault(action.owner, []).append(action)
         elif "." in action.gives:
             self._makers.setdefault(action.gives, []).append(action)
+
+    def makers(self, kind: str) -> list[Action]:
+        """The class's own constructor comes first, unless the class is known to lack something."""
+        family = sorted(self._family.get(kind, [kind]), key=lambda each: each != kind)
+        family = family[kind in self._experience.incomplete :] or family
+        makers = [action for each in family for action in self._makers.get(each, ())]
+        return [each for each in makers if each.name.rpartition(".")[2][0].isupper()] or makers
+
+    def members(self, kind: str) -> list[Action]:
+        """The public methods that may bring an object into some state, the likeliest first."""
+        lineage = self._catalog.lineage(kind)
+        found = (action for owner in lineage for action in self._members.get(owner, ()))
+        methods = [each for each in found if each.form == "call" and each.name[0] != "_"]
+        return sorted(methods, key=lambda action: -_usefulness(action, preparing=True))
 
     def begin(self, case: Case | None, *, plain: bool = False) -> None:
         """Later values may repeat those of the case: a key that is set is worth getting."""
@@ -217,6 +235,8 @@ class Builder:
             number = self.primitives.integer()
             inside = low <= number <= high
             return Const(number if inside else rng.choice((low, high, rng.randint(low, high))))
+        if kind == "words":
+            return self._display("list", Hint("list", (Hint("str"),)), slot, depth)
         if kind == "choice":
             return rng.choice(hint.choices)
         if kind == "callable":
@@ -264,6 +284,8 @@ class Builder:
         if classes and (wanted or self._rng.random() < 0.6):
             chosen = self._rng.choice(classes)
             return Code(chosen.text, chosen.needs, "type")
+        if self._rng.random() < 0.3:
+            return Code("Point", _DATACLASS, "type")
         return Code(self._rng.choice(_BUILT_IN_TYPES), kind="type")
 
     def _namespace(self, slot: Slot, depth: int) -> Call:

@@ -19,9 +19,11 @@ def flaws_of(case: Case, raised: Raised | None, is_private: bool, *, minds_stand
     fields = (node for node in case.nodes() if isinstance(node, Call) and node.form != "call")
     nested = (node for each in case.statements for _, node in filled_slots(each))
     flaws = 2 * is_private + bool(case.surroundings)
+    flaws += 2 * sum(each.kind == "patch" for each in case.surroundings)
     flaws += 2 * any(node.name.startswith("_") and not node.action for node in fields)
     flaws += 2 * any(isinstance(node, Call) and node.receiver for node in nested)
     flaws += STAND_IN * (minds_stand_ins and any(map(is_stand_in, case.nodes())))
+    flaws = min(flaws, ACCIDENT - 2)
     if raised:
         flaws += 1 if raised.deliberate else ACCIDENT
     return flaws

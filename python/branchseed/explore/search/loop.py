@@ -16,11 +16,14 @@ from branchseed.explore.search.builder import Builder
 from branchseed.explore.search.experience import Experience, words
 from branchseed.explore.search.flaws import STAND_IN, flaws_of
 from branchseed.explore.search.grafts import Stocks
+from branchseed.explore.search.improvising import Improviser
 from branchseed.explore.search.mutator import Mutator
 from branchseed.explore.search.pools import Pool
 from branchseed.explore.search.recordings import Recordings
-from branchseed.explore.search.surroundings import rearranged
-from branchseed.generation.cases import Call, Case, Script, source
+from branchseed.explore.search.sketches import Sketcher
+from branchseed.explore.wishes import Pins
+from branchseed.generation.cases import Call, Case, source
+from branchseed.generation.scripts import Script, script_of
 
 
 @dataclass(slots=True)
@@ -35,7 +38,6 @@ class _Record:
     entered: bool = False
     returned: bool = False
     repairs: int = 0
-    arrangements: int = 0
     lost: int = 0
     """Tests that hung, crashed or were refused."""
 
@@ -50,7 +52,9 @@ class Search:
         rng: random.Random,
         admits: Callable[[Case], bool] = lambda _: True,
         recordings: Recordings | None = None,
+        fill: Callable[[Case, Pins], Result] | None = None,
     ) -> None:
+        """`fill` runs a case with blanks."""
         self.executions = 0
         self.wasted = 0
         """Executions for which there would have been time, but for cases that hung."""
@@ -72,6 +76,17 @@ class Search:
             self._experience.inherit(parameter, value)
         self._builder = Builder(catalog, self._experience, pool, rng)
         self._mutator = Mutator(catalog, self._builder, rng)
+        self._improviser = fill and Improviser(
+            catalog,
+            archive,
+            Sketcher(catalog, self._builder, rng),
+            fill,
+            rng,
+            uses_operands=pool.puts_operands_back,
+        )
+        self._filled: Case | None = None
+        """The values that a run with blanks has come to, which run next."""
+        self._yield_of_blanks = 0.4
         self._seen: set[str] = set()
         self._doomed: set[str] = set()
         self._records: dict[str, _Record] = {}
@@ -79,7 +94,6 @@ class Search:
         """How many actions have the same code, as the constructors of subclasses do."""
         self._uncalled: list[_Record] = []
         self._broken: collections.deque[Test] = collections.deque()
-        self._hungry: collections.deque[tuple[Test, _Record]] = collections.deque()
         self._yield = 0.4
         """How often a test that was no seed has lately covered a goal."""
         for action in catalog.actions.values():
@@ -99,11 +113,15 @@ class Search:
         return False
 
     def _turn(self) -> bool:
+        if self._confirm():
+            return True
         for _ in range(limits.DUPLICATES_IN_A_ROW):
             is_recorded = bool(self._stocks.waiting)
-            seed = self._stocks.waiting.popleft() if is_recorded else self._pool.case(self._yield)
+            seed = self._stocks.waiting.popleft() if is_recorded else self._seed()
+            if not seed and self._improvise():
+                return True
             case = seed or self._propose()
-            script = case.script() if case else None
+            script = script_of(case) if case else None
             if case and script and self._is_worth_running(case, script) and self._admits(case):
                 test, gained = self._execute(case, script)
                 if not seed:
@@ -115,6 +133,34 @@ class Search:
                     self._stocks.graft(test)
                 return True
         return False
+
+    def _seed(self) -> Case | None:
+        is_hurried = bool(self._improviser and self._improviser.is_eager)
+        return self._pool.case(max(self._yield, self._yield_of_blanks), is_hurried=is_hurried)
+
+    def _improvise(self) -> bool:
+        """Blanks and mutation share the executions by what each has lately gained."""
+        if self._improviser is None:
+            return False
+        share = (self._yield_of_blanks + 0.01) / (self._yield_of_blanks + self._yield + 0.02)
+        share = 0.05 if self._improviser.is_stale else min(max(share, 0.15), 0.9)
+        share = max(share, 0.7) if self._improviser.is_eager else share
+        ran = self._improviser.step() if self._rng.random() < share else None
+        if ran:
+            self.executions += 1
+            self.wasted += limits.HANG_COST * (ran[0].unfit == HUNG and self._archive.is_focused)
+            self._filled = ran[1]
+            self._yield_of_blanks *= 0.95
+            self._pool.learn("", Result(), [])
+        return bool(ran)
+
+    def _confirm(self) -> bool:
+        case, self._filled = self._filled, None
+        if case is None or not self._is_worth_running(case, script := script_of(case)):
+            return False
+        self._pool.rest()
+        self._yield_of_blanks += 0.05 * self._execute(case, script)[1]
+        return True
 
     def _is_worth_running(self, case: Case, script: Script) -> bool:
         """Not if it has run, nor if it begins with or holds something that is known to raise."""
@@ -148,15 +194,13 @@ class Search:
             self._records[action.key] = _Record(action, targets)
             self._sharing[action.spans] += 1
             self._uncalled.append(self._records[action.key])
+            if self._improviser:
+                self._improviser.register(action)
 
     def _propose(self) -> Case | None:
         self._aim(None)
         if self._broken and self._rng.random() < 0.5:
             return self._repair(self._broken.popleft())
-        if self._hungry and self._rng.random() < 0.5:
-            test, record = self._hungry.popleft()
-            self._aim(self._rng.choice(missed) if (missed := self._missed(record)) else None)
-            return rearranged(test.case, test.lacked, self._builder.primitives, self._rng)
         makeshifts = self._archive.makeshifts()
         if makeshifts and (not self._archive.targets or self._rng.random() < 0.3):
             return self._approach(self._rng.choice(makeshifts))
@@ -212,21 +256,12 @@ class Search:
         target.attempts += 1
         self._aim(target)
         parent = nearest[min(rng.randrange(len(nearest)), rng.randrange(len(nearest)))][1]
-        hungry = [test for _, test in nearest if test.lacked or test.case.surroundings]
-        if hungry and rng.random() < (0.4 if self._is_hungry(hungry[0]) else 0.1):
-            parent = rng.choice(hungry)
-            return rearranged(parent.case, parent.lacked, self._builder.primitives, rng)
         is_short = not target.visits or target.goal in parent.covers
         if parent.raised and parent.raised.mistyped and is_short and rng.random() < 0.7:
             return self._repair(parent)
         if self._mutator.condition and parent.raised and is_short and rng.random() < 0.6:
             self._mutator.condition = parent.raised.statement.strip()
         return self._mutator.mutate(parent.case)
-
-    def _is_hungry(self, test: Test) -> bool:
-        """Whether it is known to use its surroundings, and not only its module to name them."""
-        has_ended = test.lacked and test.raised and test.raised.name in ("EOFError", "SystemExit")
-        return bool(test.case.surroundings or test.lacked != self._catalog.reads or has_ended)
 
     def _new_case(self, record: _Record, *, plain: bool) -> Case | None:
         record.tries += 1
@@ -263,6 +298,8 @@ class Search:
             if result.unfit == HUNG and self._archive.is_focused:
                 self.wasted += limits.HANG_COST
             self.lost[result.unfit] += 1
+            if self._improviser:
+                self._improviser.adopt(case, result)
             if called and called[-1] in self._records:
                 self._records[called[-1]].lost += 1
             self._pool.learn(script.text, result, [])
@@ -271,13 +308,12 @@ class Search:
         text, raised = script.text, result.raised
         if raised:
             case = case.up_to(raised.line)
-            text = case.script().text
+            text = script_of(case).text
             if raised.line not in result.consumed:  # The call itself did not fail.
                 self._doomed.add(text)
         covers = frozenset[Objective]((*result.covered, *result.lines))
         blamed = self._experience.learn(case, result, not covers <= self._archive.best.keys())
-        flaws, lacked = self._flaws(case, raised), result.lacked + self._catalog.reads
-        test = Test(case, text, covers, raised, tuple(blamed), flaws, lacked)
+        test = Test(case, text, covers, raised, tuple(blamed), self._flaws(case, raised))
         new = self._archive.add(test, result)
         record = self._records.get(called[-1]) if called else None
         if new and case.surroundings:
@@ -291,11 +327,6 @@ class Search:
         if accident and record and (new or not record.returned) and record.repairs < limits.REPAIRS:
             record.repairs += 1
             self._broken.append(test)
-        # Until a branch is reached, no goal has this test among its nearest.
-        is_held = raised and self._is_hungry(test)
-        if is_held and record and record.arrangements < limits.ARRANGEMENTS:
-            record.arrangements += 1
-            self._hungry.append((test, record))
         self._pool.learn(test.text, result, new)
         self._note_calls(called, result, new)
         return test, any(not isinstance(objective, int) for objective in new)

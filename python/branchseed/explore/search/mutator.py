@@ -30,6 +30,7 @@ from branchseed.generation.cases import (
 _UNKNOWN = Parameter("")
 _EXTREMES: tuple[Node, ...] = (Const(None), Const(True), Const(False), Display("list", ()))
 _EXTREMES += (Const(None), Code("lambda *args, **kwargs: None", kind="callable"))
+_NO_VALUE = ("folder", "nothing", "moment")
 _TOP: Slot = ("", "")
 
 
@@ -42,7 +43,32 @@ class Mutator:
         """The source of one whose operands may be assigned."""
 
     def mutate(self, case: Case) -> Case:
+        around = [(i, e) for i, e in enumerate(case.surroundings) if e.kind not in _NO_VALUE]
+        if around and self._rng.random() < 0.4:
+            self._builder.begin(case)
+            index, old = self._rng.choice(around)
+            if old.kind == "patch":
+                return case.with_arranged(index, self._mutate_leaf(old.value))
+            if isinstance(old.value, Const):
+                text = str(self._builder.primitives.change(old.value.value)).replace("\0", "")
+                return case.with_arranged(index, Const(text.encode(errors="ignore").decode()))
         return replace(self._mutated(case), surroundings=case.surroundings)
+
+    def _mutate_leaf(self, node: Node) -> Node:
+        """A stand-in has the shape that the code needs, so only its values change."""
+        if isinstance(node, Const):
+            is_changed = node.value is not None and self._rng.random() < 0.85
+            other = self._builder.value(_UNKNOWN, _TOP, limits.NESTING)
+            return Const(self._builder.primitives.change(node.value)) if is_changed else other
+        parts = children(node)
+        names = [each.parameter for each in node.arguments] if isinstance(node, Call) else []
+        sizes = [0 if isinstance(part, Code) else _size(part) for part in parts]
+        for index, name in enumerate(names):
+            sizes[index] *= FOCUSED if name in self._builder.focus else 1
+        if not any(sizes):
+            return node
+        (index,) = self._rng.choices(range(len(parts)), sizes)
+        return with_child(node, index, self._mutate_leaf(parts[index]))
 
     def _mutated(self, case: Case) -> Case:
         self._builder.begin(case)
@@ -254,6 +280,8 @@ class Mutator:
 
     def _mutate(self, node: Node, parameter: Parameter, slot: Slot, depth: int) -> Node:
         hint = parameter.hint
+        if kind_of(node) == "mock" and self._rng.random() < 0.85:
+            return self._mutate_leaf(node)
         if self._rng.random() > 0.2 and hint.kind not in ("choice", "range"):
             if isinstance(node, Const) and node.value is not None:
                 return Const(self._builder.primitives.change(node.value))

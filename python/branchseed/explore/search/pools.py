@@ -14,6 +14,9 @@ from branchseed.generation.cases import Case, Const, Display, Node, kind_of, lit
 class Pool:
     """No seeds at all."""
 
+    puts_operands_back = False
+    """Whether a blank is given the values that it has been compared with."""
+
     def aim(self, target: Target | None) -> None:
         """The goal for which the next test is made, if any."""
 
@@ -21,7 +24,7 @@ class Pool:
         """A value of that kind, to build or change a test with."""
         return None
 
-    def case(self, rival: float) -> Case | None:
+    def case(self, rival: float, *, is_hurried: bool = False) -> Case | None:
         """A whole test that has a better chance to cover something than `rival`."""
         return None
 

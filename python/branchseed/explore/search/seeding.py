@@ -12,6 +12,7 @@ from branchseed.explore.search.experience import filled_slots
 from branchseed.explore.search.pools import Constants, Pool
 from branchseed.generation.cases import Case, Node
 from branchseed.generation.inquiries import Inquiries
+from branchseed.generation.scripts import script_of
 from branchseed.generation.supply import Served, Supply
 from branchseed.results import Branch
 
@@ -49,6 +50,8 @@ class BranchValues(Pool):
 class BranchPool(BranchValues):
     """Whole tests from the engine. Their values also serve mutation."""
 
+    puts_operands_back = True
+
     def __init__(
         self,
         supply: Supply,
@@ -67,8 +70,8 @@ class BranchPool(BranchValues):
         for branch in {target.branch: None for target in targets}:
             self.keep_values(branch, supply.static_pool(branch.id))
 
-    def case(self, rival: float) -> Case | None:
-        return self._inquiries.next(rival)
+    def case(self, rival: float, *, is_hurried: bool = False) -> Case | None:
+        return self._inquiries.next(rival, is_hurried=is_hurried)
 
     def rest(self) -> None:
         self._inquiries.rest()
@@ -82,4 +85,4 @@ class BranchPool(BranchValues):
         case = self._catalog.recognise(served.case)
         self.keep_values(branch, (n for each in case.statements for _, n in filled_slots(each)))
         self.keep_values(branch, [self._catalog.recognise_node(served.operand, {})])
-        return case.script().text, case
+        return script_of(case).text, case

@@ -8,15 +8,16 @@ import collections
 import functools
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from branchseed.explore import limits
 from branchseed.explore.conditions import Use
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Check, Raised, Result, Stage
-from branchseed.generation.cases import Case, Script
+from branchseed.generation.cases import Case
 from branchseed.generation.consumers import CONSUMERS
+from branchseed.generation.scripts import Script
 
 _UNSTEADY = "did not end the same way in every run"
 
@@ -35,6 +36,12 @@ class Draft:
     """The start of the exception's message, as far as that is stable."""
     notes: Sequence[str] = ()
     """Comments, each of one printable line."""
+
+    @property
+    def carried(self) -> Use:
+        """What it uses and does not arrange by itself."""
+        has_moment = any(each.kind == "moment" for each in self.case.surroundings)
+        return self.uses & ~Use.CLOCK if has_moment else self.uses
 
     def agrees_with(self, result: Result) -> bool:
         """Whether it ended in the same way. If so, only what held both times is kept."""
@@ -101,7 +108,7 @@ def _draft(case: Case, script: Script, result: Result) -> Draft:
         needs += more
     if raised := result.raised:
         del lines[raised.line + 1 :]
-    explicit = Script(tuple(lines), tuple(dict.fromkeys(needs)), script.before)
+    explicit = replace(script, lines=tuple(lines), needs=tuple(dict.fromkeys(needs)))
     message = raised.message if raised and raised.deliberate else ""
     return Draft(case, explicit, raised, result.checks, result.uses, result.packages, message)
 

@@ -8,6 +8,8 @@ import textwrap
 from collections.abc import Mapping, Sequence
 
 from branchseed.explore import limits
+from branchseed.explore.sandbox.spelling import UNSPELT
+from branchseed.explore.writer import layout
 from branchseed.generation.names import bound_names, free_names
 
 # pytest would take these for tests, fixtures or settings of the file's own.
@@ -15,7 +17,8 @@ _MEANS_SOMETHING = re.compile(r"test|Test|pytest|(setup|teardown|setUp|tearDown)
 
 
 class Imports:
-    def __init__(self, module_names: Mapping[str, str]) -> None:
+    def __init__(self, module: str, module_names: Mapping[str, str]) -> None:
+        self._module = module
         self._module_names = module_names
         self._bound: dict[str, str] = {}
         self._plain: set[tuple[str, str]] = set()
@@ -26,7 +29,7 @@ class Imports:
 
     def within_a_function(self, packages: Sequence[str]) -> "Imports":
         """One for a test that imports from these packages by itself, and defines what it needs."""
-        inner = Imports(self._module_names)
+        inner = Imports(self._module, self._module_names)
         inner._bound, inner._outer, inner._packages = self._bound, self, packages
         return inner
 
@@ -75,7 +78,11 @@ class Imports:
         while self._bound.setdefault(free, meaning) != meaning:
             free += "_"
         holder = self if (home or alias.name).partition(".")[0] in self._packages else self._outer
-        if home:
+        if home == UNSPELT:
+            self._bind("importlib", "import importlib", ())
+            module = layout.flat(ast.Constant(self._module))
+            self._definitions[f"{free} = importlib.import_module({module}).{alias.name}"] = None
+        elif home:
             entry = alias.name if free == alias.name else f"{alias.name} as {free}"
             holder._from.setdefault(home, set()).add(entry)
         elif alias.asname or free == name:

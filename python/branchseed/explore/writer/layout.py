@@ -22,6 +22,21 @@ def statement(node: ast.stmt, depth: int) -> str:
             return _split(f"{flat(target)} = ", value, "", indent)
         case ast.Assert(test=test, msg=None):
             return _split("assert ", test, "", indent)
+        case ast.With(items=[only]):
+            name = f" as {flat(only.optional_vars)}" if only.optional_vars else ""
+            return _split("with ", only.context_expr, f"{name}:", indent)
+        case ast.With(items=items):
+            whole = f"{indent}with {', '.join(map(flat, items))}:"
+            if len(whole) <= limits.LINE_LENGTH:
+                return whole
+            names = (
+                f" as {flat(each.optional_vars)}" if each.optional_vars else "" for each in items
+            )
+            lines = (
+                _split("", each.context_expr, f"{name},", indent + _INDENT)
+                for each, name in zip(items, names, strict=True)
+            )
+            return "\n".join((f"{indent}with (", *lines, f"{indent}):"))
     return indent + flat(node)
 
 

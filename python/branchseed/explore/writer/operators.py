@@ -4,7 +4,7 @@ import ast
 from collections.abc import Container
 from dataclasses import replace
 
-from branchseed.generation.cases import Script
+from branchseed.generation.scripts import Script
 
 _ARITHMETIC = {
     "add": "+",

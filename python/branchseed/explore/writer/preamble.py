@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from branchseed.explore import carried, limits
-from branchseed.explore.conditions import MOMENT, NOTHING, Arrangement, Use
+from branchseed.explore.conditions import MOMENT_TEXT, NOTHING, Arrangement, Use
 from branchseed.explore.places import import_root, within
 from branchseed.explore.writer import layout
 from branchseed.explore.writer.imports import Imports
@@ -30,12 +30,13 @@ _HELPERS = {
 }
 _FIXED_CLOCK = f'''\
 @contextlib.contextmanager
-def _fixed_clock():
-    """The clock stands still."""
+def _fixed_clock(moment="{MOMENT_TEXT}"):
+    """The clock stands still, in UTC."""
     time_machine = pytest.importorskip("time_machine", reason="needs {CLOCK_LIBRARY}")
-    with time_machine.travel({MOMENT:_}, tick=False):
-        yield'''
-_IMPORTS = ("import importlib.util", "import pytest")
+    seconds = datetime.datetime.fromisoformat(f"{{moment}}+00:00").timestamp()
+    with time_machine.travel(seconds, tick=False) as clock:
+        yield clock'''
+_IMPORTS = ("import datetime", "import importlib.util", "import pytest")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,12 +65,14 @@ class Plan:
         return any(Use.CLOCK in uses for uses in (*tests, self.uses))
 
 
-def preamble(plan: Plan, tests: Sequence[Use], imports: Imports) -> list[str]:
+def preamble(plan: Plan, tests: Sequence[Use], imports: Imports, *, diverts: bool) -> list[str]:
     """Call it before a test claims a name, since the helpers' text is not renamed."""
     imports_anew = plan.own_copy or any(map(plan.is_fresh, tests))
     used = functools.reduce(Use.__or__, tests, plan.uses if imports_anew else NOTHING)
     names = ["own_place", *_helper_names(used)]
-    names += ["own_files"] * bool(plan.arrangement.files) + ["own_modules"] * imports_anew
+    names += ["own_files"] * bool(plan.arrangement.files or diverts) + [
+        "own_modules"
+    ] * imports_anew
     blocks = [_helper(name) for name in names]
     if imports_anew:
         blocks.append(_fresh_import(plan))

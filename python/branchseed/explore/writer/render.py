@@ -12,7 +12,7 @@ from branchseed.explore.writer import layout
 from branchseed.explore.writer.drafts import Draft
 from branchseed.explore.writer.imports import Imports
 from branchseed.explore.writer.preamble import CLOCK_LIBRARY, Plan, preamble
-from branchseed.generation.cases import Call, Code, kind_of, object_at
+from branchseed.generation.cases import Call, Code, kind_of
 from branchseed.generation.names import free_names
 
 _INDENT = "    "
@@ -23,10 +23,11 @@ _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 def render(plan: Plan, drafts: Sequence[Draft], catalog: Catalog) -> tuple[str, list[str]]:
     """The file, and each draft's name in it."""
-    imports = Imports(catalog.imports)
+    imports = Imports(plan.module, catalog.imports)
     names = names_of(drafts, catalog)
     uses = [draft.uses for draft in drafts]
-    helpers = preamble(plan, uses, imports)
+    diverts = any(item.startswith("_own_files") for each in drafts for item in each.script.within)
+    helpers = preamble(plan, uses, imports, diverts=diverts)
     tests = []
     for name, draft in zip(names, drafts, strict=True):
         is_apart = plan.own_copy or plan.is_fresh(draft.uses)
@@ -35,7 +36,7 @@ def render(plan: Plan, drafts: Sequence[Draft], catalog: Catalog) -> tuple[str, 
         if own and (local := "\n\n".join(own.blocks("", _INDENT))):
             lines.insert(0, local + "\n")
         lines[:0] = (f"{_INDENT}# {note}" for note in draft.notes)
-        tests.append("\n".join((*plan.decorators(draft.uses), f"def {name}():", *lines)))
+        tests.append("\n".join((*plan.decorators(draft.carried), f"def {name}():", *lines)))
     head, *definitions = imports.blocks(plan.module.partition(".")[0])
     summary = f"Generated tests that pin the present behaviour of {plan.module}."
     if plan.needs_clock(uses):
@@ -47,7 +48,9 @@ def render(plan: Plan, drafts: Sequence[Draft], catalog: Catalog) -> tuple[str, 
 
 
 def _statements(draft: Draft, imports: Imports) -> list[str]:
-    tree = ast.parse(draft.script.text)
+    script = draft.script
+    within = f"with {', '.join(script.within)}: pass" if script.within else ""
+    tree = ast.parse("\n".join((*script.before, within, *script.lines)))
     checks = _chosen(draft.checks)
     conditions = [ast.parse(check.text, mode="eval").body for check in checks]
     # The module may have a `result` of its own.
@@ -55,18 +58,23 @@ def _statements(draft: Draft, imports: Imports) -> list[str]:
     for node in (node for condition in conditions for node in ast.walk(condition)):
         if isinstance(node, ast.Name) and node.id == "result":
             node.id = result
-    local = (*(object_at(index).text for index in range(len(draft.case.objects))), result)
+    stored = (n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and type(n.ctx) is ast.Store)
+    local = (*stored, result)
     imports.provide(tree, draft.script.needs, local)
     for check, condition in zip(checks, conditions, strict=True):
         imports.provide(condition, check.needs, local)
     *statements, last = tree.body
-    lines = [layout.statement(statement, 1) for statement in statements]
+    lines, depth = [], 1
+    for statement in statements:
+        lines.append(layout.statement(statement, depth))
+        depth += isinstance(statement, ast.With)
     if draft.raised:
         expected = ast.parse(draft.raised.name, mode="eval").body
         imports.provide(expected, draft.raised.needs)
-        lines += [_raises(layout.flat(expected), draft.message), layout.statement(last, 2)]
+        lines.append(_raises(layout.flat(expected), draft.message, _INDENT * depth))
+        lines.append(layout.statement(last, depth + 1))
     else:
-        lines += _asserting(last, conditions, result)
+        lines += _asserting(last, conditions, result, depth)
     return lines
 
 
@@ -81,7 +89,7 @@ def _chosen(checks: list[Check]) -> list[Check]:
     return telling or chosen
 
 
-def _asserting(last: ast.stmt, conditions: list[ast.expr], result: str) -> list[str]:
+def _asserting(last: ast.stmt, conditions: list[ast.expr], result: str, depth: int) -> list[str]:
     about_result = [each for each in conditions if result in free_names(each)]
     statements: list[ast.stmt] = [last]
     if isinstance(last, ast.Expr) and about_result:
@@ -89,13 +97,13 @@ def _asserting(last: ast.stmt, conditions: list[ast.expr], result: str) -> list[
         match about_result:
             case [ast.Compare(left=ast.Name(), ops=signs, comparators=expected)]:
                 inline = ast.Assert(ast.Compare(last.value, signs, expected))
-                if len(f"    {layout.flat(inline)}") <= limits.LINE_LENGTH:
+                if len(_INDENT * depth + layout.flat(inline)) <= limits.LINE_LENGTH:
                     statements, conditions = [inline], conditions[1:]
     statements += map(ast.Assert, conditions)
-    return [layout.statement(statement, 1) for statement in statements]
+    return [layout.statement(statement, depth) for statement in statements]
 
 
-def _raises(expected: str, message: str) -> str:
+def _raises(expected: str, message: str, indent: str) -> str:
     """The message is matched by its first words, as many as fit on the line."""
     words = message[: limits.MESSAGE_LENGTH + 1].partition("\n")[0].split(" ")
     if len(message) > limits.MESSAGE_LENGTH:
@@ -104,11 +112,11 @@ def _raises(expected: str, message: str) -> str:
         pattern = _SPECIAL.sub(r"\\\g<0>", text)
         raw = pattern != text and pattern.isascii() and pattern.isprintable() and '"' not in pattern
         quoted = f'r"{pattern}"' if raw else layout.flat(ast.Constant(pattern))
-        line = f"    with pytest.raises({expected}, match={quoted}):"
+        line = f"{indent}with pytest.raises({expected}, match={quoted}):"
         if len(line) <= limits.LINE_LENGTH:
             return line
         words.pop()
-    return f"    with pytest.raises({expected}):"
+    return f"{indent}with pytest.raises({expected}):"
 
 
 def names_of(drafts: Sequence[Draft], catalog: Catalog) -> list[str]:

@@ -12,17 +12,20 @@ from branchseed.explore.search.archive import Archive, Objective, Test
 from branchseed.explore.search.flaws import ACCIDENT
 from branchseed.explore.writer.operators import with_operators
 from branchseed.generation.cases import (
+    ABSENT,
+    SCRIPTED,
     Call,
     Case,
     Const,
     Display,
     Node,
-    Script,
     children,
     is_object,
+    mapped,
     object_at,
     with_child,
 )
+from branchseed.generation.scripts import Script, script_of
 
 
 def select(tests: list[Test]) -> list[Test]:
@@ -70,7 +73,8 @@ class Minimiser:
             needed = {objective for objective in test.covers if not self._holders[objective]}
             if needed:
                 smaller = self._shrink(test, needed)
-                script = smaller.case.script()
+                smaller = replace(smaller, case=mapped(smaller.case, _without_absent))
+                script = script_of(smaller.case)
                 natural = with_operators(script, self._catalog.imports)
                 covers = self._try(natural, smaller, needed) if natural != script else None
                 self._holders.update(covers or smaller.covers)
@@ -83,7 +87,7 @@ class Minimiser:
         while True:
             cases = list(enumerate(_smaller_cases(test.case, self._catalog)))
             for index, case in cases[start:] + cases[:start]:
-                script = case.script()
+                script = script_of(case)
                 if script.text in tried or not case.is_whole():
                     continue
                 if len(tried) > min(runs, limits.MOST_SHRINK_RUNS) or self._is_late():
@@ -111,12 +115,15 @@ class Minimiser:
         )
 
 
+def _without_absent(node: Node) -> Node:
+    if isinstance(node, Call) and node.kind == "mock":
+        return replace(node, arguments=tuple(a for a in node.arguments if a.value != ABSENT))
+    return node
+
+
 def _smaller_cases(case: Case, catalog: Catalog) -> Iterator[Case]:
-    for index, arranged in enumerate(around := case.surroundings):
-        yield replace(case, surroundings=around[:index] + around[index + 1 :])
-        for text in _shorter(arranged.text):
-            shorter = replace(arranged, text=text)
-            yield replace(case, surroundings=(*around[:index], shorter, *around[index + 1 :]))
+    for index in range(len(case.surroundings)):
+        yield case.with_arranged(index, None)
     if len(case.steps) > 1:
         for index in range(len(case.steps)):
             yield replace(case, steps=case.steps[:index] + case.steps[index + 1 :])
@@ -131,6 +138,10 @@ def _smaller_cases(case: Case, catalog: Catalog) -> Iterator[Case]:
         for index, statement in enumerate(case.statements):
             for node in _smaller_nodes(statement, catalog, shorten_text):
                 yield case.with_statement(index, node)
+        for index, arranged in enumerate(case.surroundings):
+            if arranged.kind != "moment":
+                for node in _smaller_nodes(arranged.value, catalog, shorten_text):
+                    yield case.with_arranged(index, node)
 
 
 def _smaller_nodes(node: Node, catalog: Catalog, shorten_text: bool) -> Iterator[Node]:
@@ -144,6 +155,11 @@ def _smaller_nodes(node: Node, catalog: Catalog, shorten_text: bool) -> Iterator
             yield from (Display(node.kind, x) for x in ((), node.items[:half], node.items[half:]))
         for start in range(0, len(node.items), width):
             yield Display(node.kind, node.items[:start] + node.items[start + width :])
+    elif isinstance(node, Call) and node.kind == "mock":
+        # Without one of its fields a mock would make something up, where it should fail.
+        for index, field in enumerate(node.arguments):
+            if field.value != ABSENT and field.parameter not in ("spec", *SCRIPTED):
+                yield with_child(node, index, ABSENT)
     elif isinstance(node, Call):
         action = catalog.actions.get(node.action)
         for index, argument in enumerate(node.arguments):

@@ -1,0 +1,242 @@
+"""Blanks for variables, standard input, the command line, settings and other packages' calls."""
+
+import argparse
+import builtins
+import contextlib
+import enum
+import io
+import logging
+import os
+import pkgutil
+import re
+import sys
+import types
+from collections.abc import Iterator
+from typing import Any
+
+from branchseed.explore.sandbox.blanks import commands
+from branchseed.explore.sandbox.blanks.blank import Cell, cell_of, is_instance, kind_for, plain
+from branchseed.explore.sandbox.blanks.files import Replace, Stream
+from branchseed.explore.sandbox.blanks.lines import UNKNOWN, Chain, Line, named, stored
+from branchseed.explore.sandbox.blanks.sources import Source, source_for
+from branchseed.explore.sandbox.blanks.take import Take, outwards
+from branchseed.explore.sandbox.blanks.texts import Text, text_of
+from branchseed.explore.sandbox.spelling import SCALARS, class_key
+from branchseed.explore.wishes import LATER, MOMENT, Kind, Pin, Want
+from branchseed.generation.cases import Argument, Arranged, Call, Const
+
+_PATCH = re.compile(r"patch ([\w.]+)")
+_VARIABLE = re.compile(r"\w{1,60}", re.ASCII)
+_PLUMBING = ("os", "posixpath", "collections.abc", "_collections_abc")
+_CONSTANTS = (re.Pattern, enum.Enum, logging.Logger, tuple, frozenset, types.ModuleType)
+# Each part of the day, each day of the week, and the edges of months and years.
+_MOMENTS = (
+    *("2025-06-16 09:00", "2025-06-17 00:30", "2025-06-18 12:00", "2025-06-19 18:30"),
+    *("2025-06-20 23:30", "2025-06-21 06:00", "2025-01-01 09:00", "2025-12-31 15:00"),
+    *("2024-02-29 09:00", "2001-03-01 09:00", "2041-09-30 09:00"),
+)
+_WAITS = (2, 90, 2 * 3_600, 2 * 86_400, 40 * 86_400, 400 * 86_400)
+
+
+class Outside:
+    def __init__(self, take: Take, replace: Replace) -> None:
+        self._take, self._replace = take, replace
+        self._variables: dict[str, Cell] = {}
+        self._patches: dict[str, Cell] = {}
+        self._words: list[Any] = []
+        self._input = Stream(Text(Cell(take, "input", "answer"), "str"), "<stdin>")
+        self._input.text.cell.form = self._input.text
+        if type(sys.stdin) is io.TextIOWrapper:  # Else the case has arranged it.
+            replace(sys, "stdin", self._input)
+            replace(builtins, "input", self._answer)
+        self._hear_of_variables()
+        self._hear_of_parsers()
+        for path in list(take.pins):
+            if found := _PATCH.fullmatch(path):
+                with contextlib.suppress(Exception):
+                    self._patch(found[1])
+
+    def arranged(self) -> Iterator[Arranged]:
+        for name, cell in self._variables.items():
+            text = text_of(cell.value)
+            yield Arranged(
+                "variable", name, Const(text.content() if text else str(plain(cell.value)))
+            )
+        if self._input.is_read:
+            maker = self._take.speller.dotted("io", "StringIO")
+            typed = Argument("", Const(self._input.text.content().removesuffix("\n") + "\n"))
+            yield Arranged("patch", "sys.stdin", Call(maker.text, (typed,), needs=maker.needs))
+        if self._words:
+            yield Arranged("patch", "sys.argv", commands.spelt(["program", *self._words]))
+        for name, cell in self._patches.items():
+            is_idle = cell.kind == "callable" and not getattr(cell.form, "is_used", True)
+            if not is_idle and not (self._words and name == "sys.argv"):
+                yield Arranged("patch", name, cell.node())
+
+    def on_line(self, frame: types.FrameType, line: Line) -> None:
+        for chain, is_called in line.chains.items():
+            name, value = self._global(frame, chain)
+            if not name or name in self._patches or cell_of(value):
+                continue
+            is_own = self._is_own(name.rpartition(".")[0])
+            if callable(value):
+                is_wanted = is_called and self._is_outside(name, value)
+            elif is_own or not _is_standard(name):
+                is_flag = value is None or type(value) is bool
+                is_table = type(value) in (dict, list, set) and not value
+                is_read = line.is_condition or (line.targets and type(value) not in SCALARS)
+                is_wanted = bool(is_flag or is_table or is_read) and not is_instance(
+                    value, _CONSTANTS
+                )
+            else:
+                is_wanted = source_for(name) is not None
+            if is_wanted:
+                pin: Pin = not value if type(value) is bool else Kind()
+                want = Want.STATE if name == "sys.argv" else Want.PATCH
+                self._take.wish(want, name, (f"patch {name}", pin), at=frame)
+
+    def on_clock(self) -> None:
+        frame = self._innermost()[0]
+        if frame and not self._take.ordinal(f"clock {frame.f_code.co_name}:{frame.f_lineno}"):
+            for moment in _MOMENTS:
+                self._take.wish(Want.SHAPE, moment, (MOMENT, moment), at=frame)
+            for seconds in _WAITS if self._take.ordinal("clock") else ():
+                self._take.wish(Want.SHAPE, f"after {seconds}", (LATER, seconds), at=frame)
+
+    def on_refusal(self) -> None:
+        """The call by which the project's code led to what the sandbox refuses must be patched."""
+        frame, callee = self._innermost()
+        if frame is None:
+            return
+        found = []
+        for chain in (c for c, is_called in self._take.line(frame).chains.items() if is_called):
+            name, value = self._global(frame, chain)
+            if not callable(value) or not name:
+                owner = self._take.value(frame, chain[:-1] or chain)
+                value = self._take.value(frame, chain)
+                name = f"{class_key(type(owner))}.{chain[-1]}" if chain[1:] else _home(value)
+            if callable(value) and not self._is_own(_home(value)) and not cell_of(value):
+                code = getattr(
+                    stored(value, "__init__") if type(value) is type else value, "__code__", None
+                )
+                is_entered = bool(callee and code is callee.f_code)
+                found.append((is_entered, _home(value).startswith("builtins.") is False, name))
+        if callee and not any(each[0] for each in found) and "self" in callee.f_locals:
+            method = f"{class_key(type(callee.f_locals['self']))}.{callee.f_code.co_name}"
+            found.append((not method.endswith("__"), True, method))
+        if found:
+            name = max(found, key=lambda each: each[:2])[2]
+            self._take.wish(Want.REPAIR, name, (f"patch {name}", Kind()), at=frame)
+
+    def _innermost(self) -> tuple[types.FrameType | None, types.FrameType | None]:
+        """The project's frame, and the one that it has called."""
+        callee = None
+        for frame in outwards(sys._getframe(), 200):
+            if self._take.is_own(frame.f_code.co_filename):
+                return frame, callee
+            callee = frame
+        return None, None
+
+    def _global(self, frame: types.FrameType, chain: Chain) -> tuple[str, Any]:
+        """The first thing along the chain that is no module, by the name that patches it."""
+        value = named(frame, chain[0])
+        if type(value) is types.ModuleType:
+            name = value.__name__.replace("posixpath", "os.path")
+            for part in chain[1:]:
+                name, value = f"{name}.{part}", stored(value, part)
+                is_stream = name.startswith("sys.std") and name.count(".") == 1
+                if type(value) is not types.ModuleType and not is_stream:
+                    break
+            return name if value is not UNKNOWN else "", value
+        is_global = frame.f_globals.get(chain[0], UNKNOWN) is value is not UNKNOWN
+        is_global &= chain[0] not in frame.f_code.co_varnames and not chain[0].startswith("__")
+        return f"{frame.f_globals['__name__']}.{chain[0]}" * is_global, value
+
+    def _is_outside(self, name: str, function: Any) -> bool:
+        home = _home(function)
+        if self._is_own(home) or (
+            is_instance(function, type) and issubclass(function, BaseException)
+        ):
+            return False
+        return not _is_standard(home) or bool(source_for(name) or source_for(home))
+
+    def _is_own(self, dotted: str) -> bool:
+        while dotted and dotted not in sys.modules:
+            dotted = dotted.rpartition(".")[0]
+        return self._take.is_own(str(getattr(sys.modules.get(dotted), "__file__", "<")))
+
+    def _patch(self, name: str) -> None:
+        holder, _, attribute = name.rpartition(".")
+        owner = pkgutil.resolve_name(holder)
+        old = getattr(owner, attribute)
+        source = source_for(name) or source_for(_home(old)) or Source()
+        kind = source.kind or (
+            kind_for(type(old)) if type(old) in (str, int, float, list, dict) else ""
+        )
+        kind = f"callable {source.kind}" if callable(old) else kind
+        text = old if type(old) is str else None
+        cell = Cell(self._take, f"patch {name}", attribute, kind, text, source.bounds)
+        cell.is_word = text is not None
+        self._patches[name] = cell
+        self._replace(owner, attribute, cell.value)
+
+    def _answer(self, _: object = "") -> Any:
+        text = self._input.text
+        if self._take.catches(EOFError):
+            text.wish("no answer", "", Want.SHAPE)
+        if not text.text and text.cell.is_given:
+            raise EOFError
+        try:
+            return self._input.readline(is_needed=True)
+        except IndexError:
+            raise EOFError from None
+
+    def _hear_of_variables(self) -> None:
+        environment: Any = type(os.environ)
+        read, take = environment.__getitem__, self._take
+
+        def reading(mapping: object, name: Any) -> Any:
+            name = plain(name)
+            with contextlib.suppress(KeyError):
+                return read(mapping, name)
+            frames = (
+                f for f in outwards(take.caller()) if f.f_globals.get("__name__") not in _PLUMBING
+            )
+            frame = next(frames)
+            is_ours = take.is_own(frame.f_code.co_filename) and frame is take.behind()
+            if name not in self._variables and is_ours and _VARIABLE.fullmatch(str(name)):
+                path = f"variable {name}"
+                is_there = take.pins.get(f"{path}?", frame is take.caller())
+                take.wish(Want.SHAPE, path, (f"{path}?", not is_there), at=frame)
+                if is_there:
+                    self._variables[name] = Cell(take, path, name, "str")
+            if name not in self._variables:
+                raise KeyError(name)
+            return self._variables[name].value
+
+        self._replace(environment, "__getitem__", reading)
+
+    def _hear_of_parsers(self) -> None:
+        parse, take = argparse.ArgumentParser.parse_known_args, self._take
+
+        def parsing(parser: Any, args: Any = None, *more: Any, **named: Any) -> Any:
+            cell = cell_of(args)
+            if cell:
+                args = commands.words(take, cell.path, parser)
+                commands.fix(cell, args)
+            elif args is None or (not args and not take.ordinal("words")):
+                args = self._words = self._words or commands.words(take, "words", parser)
+            return parse(parser, args, *more, **named)
+
+        self._replace(argparse.ArgumentParser, "parse_known_args", parsing)
+
+
+def _home(value: Any) -> str:
+    """Where a function or a class is defined, with its name."""
+    owner = getattr(value, "__self__", None)
+    module = getattr(value, "__module__", None) or type(owner).__module__
+    return f"{'os' if module == 'posix' else module}.{getattr(value, '__name__', '')}"
+
+
+def _is_standard(dotted: str) -> bool:
+    return dotted.partition(".")[0] in sys.stdlib_module_names
