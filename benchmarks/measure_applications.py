@@ -52,7 +52,8 @@ class Trial:
         counts = self._folder / "slipcover.json"
         measuring = "-m", "slipcover", "--branch", "--json", "--out", counts
         testing = "-m", "pytest", "-q", "-p", "no:cacheprovider", _FILE, *selection
-        source = "--source", self._file.parent
+        others = (str(each) for each in self._file.parent.rglob("*.py") if each != self._file)
+        source = "--source", self._file.parent, "--omit", ",".join(others)
         ran = runs.python([*measuring, *source, *testing], self._folder, self._variables)
         files = json.loads(counts.read_text())["files"].items()
         (own,) = (each for name, each in files if (self._folder / name).resolve() == self._file)

@@ -13,6 +13,8 @@ class Use(enum.Flag):
 
     PLACE = enum.auto()
     """Files, the folder, the environment or the command line."""
+    VIEW = enum.auto()
+    """It only reads the environment, the command line, standard input or its folder's name."""
     STATE = enum.auto()
     """It changes what the project's modules hold."""
     CLOCK = enum.auto()

@@ -65,7 +65,7 @@ DUPLICATES_IN_A_ROW = 300  # After that many the search has nothing new to run.
 INTERNAL_ERRORS = 100  # After that many the search stops, and what it found is written.
 PATIENCE = 300  # Executions without a gain where only some goals are wanted, and for each of them:
 PATIENCE_PER_GOAL = 15
-BETTER_TRIES = 30  # For a wanted goal whose test rests on a mock, or ends in an accident.
+BETTER_TRIES = 30  # For a goal whose test rests on a mock, or ends in an accident.
 HANG_COST = (
     50  # What a case that runs into the timeout counts for, where only some goals are wanted.
 )
@@ -77,8 +77,15 @@ SHRINK_RUNS = 24  # Per test, and one more for each so many characters of it:
 CHARACTERS_PER_SHRINK_RUN = 8
 MOST_SHRINK_RUNS = 160
 SHRINK_SECONDS = 30  # For all tests, or half of `--seconds` if that is more.
-LITERAL_LENGTH = 240
+LITERAL_LENGTH = 400
 ASSERTED_ATTRIBUTES = 4
+ASSERTED_LINES = 6  # Of output. Of more, only the last is asserted.
+PARAMETERS = 4  # Of a test with cases.
+REASONS = 6  # The conditions that a test may be named after.
+NAME_LENGTH = 80
+FIXTURE_USERS = 3
+FIXTURE_LENGTH = 30  # Characters of source. A shorter set-up is repeated.
+FINDINGS = 5  # Per module, besides those that take a goal which nothing else does.
 MESSAGE_LENGTH = 48
 LINE_LENGTH = 88
 HASH_SEEDS = 3

@@ -18,7 +18,12 @@ _BY_WORD = (
     ("timezone tz", "UTC"),
 )
 # By the last word of a parameter's or an attribute's name.
-_TEXTS = (
+_EXAMPLES: tuple[tuple[str, str | int], ...] = (
+    ("amount price total balance limit size length width height timeout age", 10),
+    ("count index number quantity level depth retries days seconds", 2),
+    ("port", 8080),
+    ("plan kind category mode tier role", "basic"),
+    ("title label description message msg reason comment", "A short note"),
     ("url uri endpoint link href", "https://example.invalid/items"),
     ("host hostname domain server", "example.invalid"),
     ("email mail sender recipient", "someone@example.invalid"),
@@ -30,7 +35,8 @@ _TEXTS = (
     ("version release", "1.2"),
     ("ip address addr", "192.0.2.1"),
     ("date", "2025-03-14"),
-    ("text line content out output stdout stderr err string str answer", "hello"),
+    ("text line content out output stdout stderr err string str", "hello"),
+    ("answer", "no"),
     ("value val item data obj arg other result key name", "example"),
 )
 _URL_WORDS = frozenset(("url", "uri", "dsn", "endpoint"))
@@ -58,10 +64,20 @@ def values(name: str) -> list[str]:
 
 def text(name: str) -> str:
     """What a person might pass under that name."""
-    words = [word for word in re.split(r"[^a-z]+", name.lower()) if word]
-    last = words[-1] if words else "value"
-    fitting = (value for keys, value in _TEXTS if last in keys.split())
-    return next(fitting, "_".join(words) if len(last) > 2 else "sample")
+    usual, words = example(name), re.findall(r"[a-z]+", name.lower())
+    return (
+        usual
+        if isinstance(usual, str)
+        else "_".join(words)
+        if len("".join(words)) > 2
+        else "sample"
+    )
+
+
+def example(name: str) -> str | int | None:
+    """A value of the type that the name suggests, if it does."""
+    last = ("value", *re.findall(r"[a-z]+", name.lower()))[-1]
+    return next((value for keys, value in _EXAMPLES if last in keys.split()), None)
 
 
 def another(text: str, count: int) -> str:

@@ -1,12 +1,14 @@
 """How a run ended, for a terminal and for a program."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 
 from branchseed.explore import console
 from branchseed.explore.console import counted, printable
 from branchseed.explore.session import Options, Report
 
 _MISSED_SHOWN = 30
+_FINDING_LENGTH = 200
 _CONDITION_LENGTH = 60
 _BRANCH_FIELDS = ("id", "file", "function", "line", "column", "text")
 
@@ -32,6 +34,7 @@ def summary(output: str, report: Report) -> str:
         executions = counted(report.executions, "execution")
         lines.append(f"Wrote nothing: {executions} gave no test that could be kept.")
         return "\n".join(map(printable, lines))
+    lines += (console.shortened(str(each), _FINDING_LENGTH) for each in report.suite.findings())
     if report.made_up:
         lines.append(f"The tests import the module with stand-ins for {', '.join(report.made_up)}.")
     lines += (f"The tests that read the clock need `pip install {each}`." for each in report.needs)
@@ -61,6 +64,7 @@ def document(options: Options, output: str, report: Report) -> dict[str, object]
         "goals": report.goals,
         "covered": report.goals - len(missed),
         "missed": missed,
+        "findings": list(map(asdict, report.suite.findings())),
         "left_out": report.lost,
         "history": report.history,
         "needs": report.needs,

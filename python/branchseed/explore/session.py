@@ -21,11 +21,13 @@ from branchseed.explore.search.loop import Search
 from branchseed.explore.search.recordings import reenacted
 from branchseed.explore.variant import Parts, Variant
 from branchseed.explore.writer.suite import Suite, write_suite
+from branchseed.generation.cases import Const
 from branchseed.generation.supply import Supply
 from branchseed.results import Branch
 
-CAUSES = _NO_STABLE_TEST, _NOT_TAKEN, _NOT_REACHED = "no stable test", "not taken", "not reached"
+CAUSES = "no stable test", "only ill-formed calls", "not taken", "not reached"
 """Of a missed goal, from the nearest miss on."""
+_NO_STABLE_TEST, _ILL_FORMED, _NOT_TAKEN, _NOT_REACHED = CAUSES
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,7 +152,8 @@ def explore(
         progress(Progress(search.executions, archive.covered, archive.total, searching=False))
         # A recorded call can be both long and slow to run.
         end = time.monotonic() + max(options.seconds / 2, limits.SHRINK_SECONDS)
-        suite = write_suite(archive, catalog, sandbox, lambda: time.monotonic() > end)
+        constants = {node.value for node in supply.global_pool(file) if isinstance(node, Const)}
+        suite = write_suite(archive, catalog, sandbox, constants, lambda: time.monotonic() > end)
     missed = tuple(
         Missed(branch, outcome, _cause(archive, branch, outcome))
         for branch in branches
@@ -189,4 +192,6 @@ def _sandbox(setup: Setup, project: Project) -> Sandbox:
 def _cause(archive: Archive, branch: Branch, outcome: bool) -> str:
     if (branch.id, outcome) not in archive.targets:
         return _NO_STABLE_TEST
+    if (branch.id, outcome) in archive.best:
+        return _ILL_FORMED
     return _NOT_TAKEN if archive.targets[branch.id, outcome].visits else _NOT_REACHED

@@ -5,12 +5,14 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
 
 from branchseed.explore.console import counted, printable, shortened
 from branchseed.explore.gaps import Jump
 from branchseed.extend.session import Result
 
 _MISSED_SHOWN = 30
+_FINDING_LENGTH = 200
 _TEXT_LENGTH = 60
 _MARKUP = re.compile(r"[^\w ]|_")
 
@@ -20,7 +22,7 @@ def as_text(result: Result) -> str:
     for jump, cause in list(result.causes.items())[:_MISSED_SHOWN]:
         lines.append(f"  {jump.place}  {_what(jump)}  ({cause})")
     lines += _left_over(result, "  ")
-    lines += result.failures.values()
+    lines += (*result.failures.values(), *_findings(result))
     lines += (f"Wrote {counted(len(f.takes), 'test')} to {f.path}." for f in result.files)
     return "\n".join(map(printable, (*lines, *_needs(result), _headline(result))))
 
@@ -32,6 +34,7 @@ def as_json(result: Result) -> str:
             "path": file.path,
             "module": file.module.name,
             "needs": file.suite.needs,
+            "findings": list(map(asdict, file.suite.findings(file.takes))),
             "tests": [
                 {"name": name, "takes": list(map(_fields, jumps))}
                 for name, jumps in zip(
@@ -61,7 +64,13 @@ def as_markdown(result: Result) -> str:
     written = [(file.path, str(len(file.takes))) for file in result.files]
     shown = list(result.causes.items())[:_MISSED_SHOWN]
     missed = [(jump.place, _what(jump), cause) for jump, cause in shown]
-    notes = (*_left_over(result, ""), *result.failures.values(), *result.warnings, *_needs(result))
+    notes = (
+        *_left_over(result, ""),
+        *_findings(result),
+        *result.failures.values(),
+        *result.warnings,
+        *_needs(result),
+    )
     blocks = [
         f"**{_headline(result)}**",
         _table(("Written", "Tests"), written),
@@ -84,7 +93,7 @@ def as_annotations(result: Result) -> str:
     lines = [at("warning", j, f"No test: {_what(j)} ({why}).") for j, why in result.causes.items()]
     closers = {j: f.path for f in result.files for jumps in f.takes.values() for j in jumps}
     lines += (at("notice", j, f"{_what(j)} in {path}.") for j, path in closers.items())
-    notes = (*result.failures.values(), *result.warnings, *_needs(result))
+    notes = (*_findings(result), *result.failures.values(), *result.warnings, *_needs(result))
     lines += (f"::warning title=branchseed::{data(note)}" for note in notes)
     return "\n".join((*lines, f"::notice title=branchseed::{data(_headline(result))}"))
 
@@ -123,6 +132,11 @@ def _left_over(result: Result, indent: str) -> Iterator[str]:
         tally = collections.Counter(result.causes.values()).most_common()
         causes = ", ".join(f"{count} {cause}" for cause, count in tally)
         yield f"{indent}--json lists all {len(result.causes)}: {causes}."
+
+
+def _findings(result: Result) -> list[str]:
+    found = (each for file in result.files for each in file.suite.findings(file.takes))
+    return [shortened(str(each), _FINDING_LENGTH) for each in found]
 
 
 def _needs(result: Result) -> list[str]:

@@ -114,7 +114,12 @@ def serve(exchange: str) -> None:
             error = (yield).excinfo
             distances = watch.end().distances
             test = os.path.realpath(item.path), item.name
-            if error is None:
+            expected = item.get_closest_marker("xfail")
+            if error is None and expected:
+                trial.failed.add(test)
+            elif error is None or (
+                expected and isinstance(error[1], expected.kwargs.get("raises", ()))
+            ):
                 trial.passed[test] = frozenset(goal for goal in distances if not distances[goal])
 
         def pytest_exception_interact(self, node: Any, call: Any, report: Any) -> None:

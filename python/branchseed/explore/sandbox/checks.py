@@ -1,5 +1,6 @@
 """Proposes assertions about a value. The writer keeps those that hold in every run."""
 
+import contextlib
 import dataclasses
 import enum
 import math
@@ -7,13 +8,16 @@ import re
 import types
 from collections.abc import Iterable
 from typing import Any
+from unittest import mock
 
 from branchseed.explore import limits
 from branchseed.explore.sandbox.protocol import Check
 from branchseed.explore.sandbox.spelling import SCALARS, Speller, is_name, is_standard
 from branchseed.generation.cases import display_source, literal
 
-ADDRESS = re.compile(r"\bat 0x[0-9a-fA-F]+")
+ADDRESS = re.compile(r"\bat 0x[0-9a-fA-F]+|\bid=\\?'\d{6}")
+_DEPTH = 2
+_OUTCOMES = (("click.testing", "Result"), ("typer.testing", "Result"))
 _EXACT, _ORDERLESS, _SHAPE, _TYPE = range(4)
 
 
@@ -26,20 +30,71 @@ class Checker:
         found = [self._type(name, value, _TYPE)]
         if exact := self._exact(name, value):
             found.append(exact)
-        elif isinstance(value, list | tuple) and not hasattr(value, "_fields"):
-            found += self._length(name, value, _EXACT)
-            for index, item in enumerate(value[:2]):
-                part = f"{name}[{index}]"
-                found.append(self._exact(part, item) or self._type(part, item, _EXACT))
-        elif type(value) not in (*SCALARS, dict, set, frozenset):
-            found += [self._type(name, value, _EXACT), *self._state(name, value)]
+        elif type(value) in SCALARS:
+            found += self._start(name, value)
+        else:
+            parts = self._parts(name, value, 0) or self._properties(name, value)
+            is_builtin = type(value) in (list, tuple, dict, set, frozenset)
+            is_builtin |= (type(value).__module__, type(value).__name__) in _OUTCOMES
+            found += [self._type(name, value, _EXACT)] * (not is_builtin)
+            found += parts[: limits.ASSERTED_ATTRIBUTES + 1] or self._shown(name, value)
         if type(value) is list and {type(item) for item in value} == {str}:
             found += self._equal("sorted", name, sorted(value), _ORDERLESS)
         return found + self._length(name, value, _SHAPE)
 
-    def fields(self, name: str, value: Any) -> list[Check]:
-        found = (self._exact(f"{name}.{field}", item) for field, item in public_fields(value))
-        return [check for check in found if check]
+    def state(self, name: str, value: Any) -> list[Check]:
+        """All that can be said of it without running its code, private fields included."""
+        if exact := self._exact(name, value):
+            return [exact]
+        return self._parts(name, value, 0, private=True)
+
+    def _parts(self, name: str, value: Any, depth: int, *, private: bool = False) -> list[Check]:
+        """Those that say most come first."""
+        kind, found = type(value), []
+        if (kind.__module__, kind.__name__) == ("numpy", "ndarray"):
+            return list(filter(None, [self._exact(f"{name}.tolist()", value.tolist())]))
+        if (kind.__module__, kind.__name__) in _OUTCOMES:
+            parts = [(f"{name}.{each}", getattr(value, each)) for each in ("exit_code", "output")]
+        elif issubclass(kind, dict):
+            found += self._length(name, value, _EXACT)
+            keys = ((self.literal(key), item) for key, item in dict.items(value))
+            parts = [(f"{name}[{key}]", item) for key, item in keys if key][: limits.ITEMS]
+        elif issubclass(kind, list | tuple) and not hasattr(kind, "_fields"):
+            found += self._length(name, value, _EXACT)
+            items = (list if issubclass(kind, list) else tuple).__iter__(value)
+            parts = [(f"{name}[{i}]", item) for i, item in zip(range(3), items, strict=False)]
+        elif issubclass(kind, mock.NonCallableMock):
+            parts = []
+        else:
+            fields = public_fields(value, private=private and not is_standard(kind))
+            parts = [(f"{name}.{field}", item) for field, item in fields]
+        inner = []
+        for part, item in parts:
+            if exact := self._exact(part, item):
+                found.append(exact)
+            elif type(item) in SCALARS:
+                inner += self._start(part, item)
+            elif depth < _DEPTH and not callable(item):
+                deeper = self._parts(part, item, depth + 1)[:3] or self._shown(part, item)
+                inner += deeper or [self._type(part, item, _EXACT)] * part.endswith("]")
+        is_dull = re.compile(r" (None|False|''|\[\]|\{\}|\(\)|0)$").search
+        return sorted(found + inner, key=lambda check: bool(is_dull(check.text)))
+
+    def _properties(self, name: str, value: Any) -> list[Check]:
+        found = []
+        for field, member in (pair for cls in type(value).__mro__ for pair in vars(cls).items()):
+            if type(member) is property and field[0] != "_" and not is_standard(type(value)):
+                with contextlib.suppress(Exception):
+                    found.append(self._exact(f"{name}.{field}", getattr(value, field)))
+        return list(dict.fromkeys(filter(None, found)))
+
+    def _start(self, name: str, value: Any) -> list[Check]:
+        """Of a text that is too long to be spelt."""
+        is_text = type(value) in (str, bytes)
+        start = self.literal(value[: limits.MESSAGE_LENGTH]) if is_text else None
+        return (
+            [Check(f"{name}.startswith({start})"), *self._length(name, value, 0)] if start else []
+        )
 
     def _exact(self, name: str, value: Any) -> Check | None:
         if value is None or type(value) is bool or value is NotImplemented:
@@ -50,16 +105,19 @@ class Checker:
         if isinstance(value, enum.Enum) and is_name(value.name):
             owner = self._speller.spell(type(value))
             return Check(f"{name} is {owner.text}.{value.name}", owner.needs) if owner else None
-        text = self._literal(value)
+        text = self.literal(value)
+        if text and _is_rounded(value):
+            text = f"pytest.approx({text})"
+        if text is None and issubclass(type(value), type) and (cls := self._speller.spell(value)):
+            return Check(f"{name} is {cls.text}", cls.needs)
         return Check(f"{name} == {text}") if text else None
 
-    def _state(self, name: str, value: Any) -> list[Check]:
-        """Plain attributes come first, since reading them runs none of the code under test."""
-        telling = sorted(self.fields(name, value), key=lambda check: check.text.endswith(" None"))
-        if telling:
-            return telling[: limits.ASSERTED_ATTRIBUTES]
-        if is_standard(type(value)) and callable(value):
+    def _shown(self, name: str, value: Any) -> list[Check]:
+        if type(value) in (list, tuple, dict) or issubclass(type(value), mock.NonCallableMock):
             return []
+        if is_standard(type(value)) and callable(value):
+            own = getattr(value, "__name__", "<")
+            return [Check(f"{name}.__name__ == {own!r}")] * is_name(own)
         for function in (str, repr):
             method = f"__{function.__name__}__"
             if getattr(type(value), method) is not getattr(object, method):
@@ -76,7 +134,7 @@ class Checker:
         return self._equal("len", name, len(value), tier)
 
     def _equal(self, function: str, name: str, expected: object, tier: int) -> list[Check]:
-        call, text = self._speller.built_in(function), self._literal(expected)
+        call, text = self._speller.built_in(function), self.literal(expected)
         return [Check(f"{call.text}({name}) == {text}", call.needs, tier)] if text else []
 
     def _type(self, name: str, value: object, tier: int) -> Check:
@@ -88,7 +146,7 @@ class Checker:
         call = self._speller.built_in("isinstance")
         return Check(f"{call.text}({name}, {cls.text})", call.needs + cls.needs, tier)
 
-    def _literal(self, value: object) -> str | None:
+    def literal(self, value: object) -> str | None:
         text = plain_source(value)
         return (
             text if text and len(text) <= limits.LITERAL_LENGTH and self.is_stable(text) else None
@@ -99,6 +157,20 @@ class Checker:
 
     def is_local(self, text: str) -> bool:
         return any(each in text for each in self._local_texts)
+
+
+def _is_rounded(value: Any) -> bool:
+    """Whether it is a float that another platform may round differently, or numbers with one."""
+    items = (
+        value.values()
+        if type(value) is dict
+        else value
+        if type(value) in (list, tuple)
+        else [value]
+    )
+    floats = [each for each in items if type(each) is float]
+    is_flat = all(type(each) in (int, float) for each in items)
+    return is_flat and any(math.isfinite(each) and not each.is_integer() for each in floats)
 
 
 def plain_source(value: Any, depth: int = 0) -> str | None:
@@ -123,7 +195,7 @@ def plain_source(value: Any, depth: int = 0) -> str | None:
     return display_source(kind.__name__, items)
 
 
-def public_fields(value: Any) -> list[tuple[str, object]]:
+def public_fields(value: Any, *, private: bool = False) -> list[tuple[str, object]]:
     """Stored attributes only: no property and no `__getattr__` runs."""
     kind = type(value)
     if issubclass(kind, type | types.ModuleType | types.FunctionType):
@@ -142,4 +214,5 @@ def public_fields(value: Any) -> list[tuple[str, object]]:
                         fields[name] = slot.__get__(value)
                     except AttributeError:
                         continue
-    return [(name, item) for name, item in fields.items() if is_name(name) and name[0] != "_"]
+    hidden = "__" if private else "_"
+    return [(n, item) for n, item in fields.items() if is_name(n) and not n.startswith(hidden)]

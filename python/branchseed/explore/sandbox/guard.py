@@ -81,7 +81,7 @@ class Guard:
         """Is called where something is refused."""
         self._listener = listener or Listener()
         self._reserved = {0, 1, 2, *private_descriptors}
-        self._armed = False
+        self.is_armed = False
         self._imported = False
         self._alarm = self._opens_in_folder = False
         self.refused = ""
@@ -97,11 +97,11 @@ class Guard:
         for number in (signal.SIGPROF, signal.SIGALRM):
             signal.signal(number, signal.SIG_DFL)
         _set_timers(cpu_seconds, wall_seconds)
-        self._armed = True
+        self.is_armed = True
         try:
             yield
         finally:
-            self._armed = False
+            self.is_armed = False
             _set_timers(0, 0)
             if self._alarm:
                 self.refused = self.refused or "left an alarm set"
@@ -118,7 +118,7 @@ class Guard:
             self.refuse(reason)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if not self._armed or event == "object.__getattr__":  # Tracing raises it at every call.
+        if not self.is_armed or event == "object.__getattr__":  # Tracing raises it at every call.
             return
         if event == "open":
             self._open(arguments[0], arguments[2])
@@ -160,11 +160,11 @@ class Guard:
     @contextlib.contextmanager
     def unheard(self) -> Iterator[None]:
         """Our own looks at files are not the code's."""
-        self._armed = False
+        self.is_armed = False
         try:
             yield
         finally:
-            self._armed = True
+            self.is_armed = True
 
     def _descriptor(self, number: int) -> None:
         """A number that the test did not get from `open` may be one of pytest's own files."""
@@ -203,7 +203,7 @@ class Guard:
     def _cover_unaudited_calls(self) -> None:
         def checked(original: Callable[..., Any], check: Callable[..., None]) -> Callable[..., Any]:
             def call(*arguments: Any, **keywords: Any) -> Any:
-                if self._armed:
+                if self.is_armed:
                     check(*arguments, **keywords)
                 return original(*arguments, **keywords)
 

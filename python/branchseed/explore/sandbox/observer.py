@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import functools
+import io
 import os
 import re
 import sys
@@ -99,6 +100,32 @@ class Observer(guard.Listener):
                 self._first_import = False
                 sys.argv = list.copy(sys.argv)
 
+    def hear_of_views(self, is_armed: Callable[[], bool]) -> None:
+        def noting(function: Callable[..., Any]) -> Any:
+            def call(*arguments: Any, **keywords: Any) -> Any:
+                self.uses |= Use.VIEW if is_armed() else NOTHING
+                return function(*arguments, **keywords)
+
+            return call
+
+        class Arguments(list[str]):
+            __getattribute__ = noting(list.__getattribute__)
+            __getitem__, __iter__ = noting(list.__getitem__), noting(list.__iter__)
+            __len__, __contains__ = noting(list.__len__), noting(list.__contains__)
+
+        class Input(io.TextIOWrapper):
+            __getattribute__ = noting(io.TextIOWrapper.__getattribute__)
+            __next__ = noting(io.TextIOWrapper.__next__)
+
+        environment: Any = type(os.environ)
+        for owner, name in (
+            (environment, "__getitem__"),
+            (environment, "__iter__"),
+            (os, "getcwd"),
+        ):
+            setattr(owner, name, noting(getattr(owner, name)))
+        sys.argv, sys.stdin = Arguments(sys.argv), Input(io.BytesIO(), "utf-8")
+
     def is_importing(self) -> bool:
         return self._first_import or (self.lenient and bool(_importer()))
 
@@ -163,7 +190,7 @@ class Observer(guard.Listener):
         if self._places.kind(path) == "system":
             return any(_REMOVING.intersection(c.co_names) for c in codes if c.co_name != "<module>")
         files = {code.co_filename for code in codes}
-        return any(_changes_files(each) for each in {self._file, *files})
+        return any(changes_files(each) for each in {self._file, *files})
 
     def _noting(self, function: Callable[..., Any], use: Use, *, directly: bool = False) -> Any:
         def call(*arguments: Any, **keywords: Any) -> Any:
@@ -201,7 +228,7 @@ def _caller_package() -> str:
 
 
 @functools.cache
-def _changes_files(source: str) -> bool:
+def changes_files(source: str) -> bool:
     with contextlib.suppress(OSError), open_code(source) as file:
         return bool(_CHANGING.search(file.read()))
     return False

@@ -176,6 +176,28 @@ class Lost:
     reason: str
 
 
+class About(enum.Enum):
+    RESULT = enum.auto()
+    CHANGE = enum.auto()
+    """To one of the case's objects."""
+    UNCHANGED = enum.auto()
+    ORDER = enum.auto()
+    """A call of a mock, whose result is not used."""
+    QUESTION = enum.auto()
+    FILE = enum.auto()
+    OUTPUT = enum.auto()
+    LOG = enum.auto()
+    WARNING = enum.auto()
+
+
+class Ending(enum.Enum):
+    MEANT = enum.auto()
+    """A `raise` statement of the project made it."""
+    PASSED_ON = enum.auto()
+    """A library has refused a value, a mock was told to raise, or a docstring promises it."""
+    ACCIDENT = enum.auto()
+
+
 @dataclass(frozen=True, slots=True)
 class Check:
     """A condition that held. One of a higher tier is of use only where the lower are unstable."""
@@ -183,6 +205,7 @@ class Check:
     text: str
     needs: tuple[str, ...] = ()
     tier: int = 0
+    about: About = About.RESULT
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,14 +216,19 @@ class Raised:
     """The class, as a test can spell it."""
     needs: tuple[str, ...]
     message: str
-    deliberate: bool
-    """Whether a `raise` statement of the module under test made it."""
+    ending: Ending
     mistyped: bool
     """Whether it is a TypeError or an AttributeError."""
     attribute: str
     """The one that was missing, if any."""
     statement: str
     """The innermost line of the module that it passed through."""
+    place: str
+    """The project's innermost file and line."""
+
+    @property
+    def deliberate(self) -> bool:
+        return self.ending is not Ending.ACCIDENT
 
 
 @dataclass(slots=True)

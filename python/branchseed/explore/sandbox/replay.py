@@ -1,11 +1,17 @@
 """Runs a written test file as pytest would. The user's Python need not have pytest."""
 
 import contextlib
+import inspect
+import io
+import logging
+import math
 import re
 import sys
 import types
+import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
+from unittest import mock
 
 from branchseed.explore.sandbox.clock import Clock
 
@@ -28,14 +34,82 @@ def _raises(expected: type[BaseException], match: str = "") -> Iterator[None]:
         raise AssertionError("nothing was raised")
 
 
+@contextlib.contextmanager
+def _warns(expected: type[Warning]) -> Iterator[None]:
+    with warnings.catch_warnings(record=True) as heard:
+        warnings.simplefilter("always")
+        yield
+    if not any(issubclass(each.category, expected) for each in heard):
+        raise AssertionError("no warning")
+
+
+class _Approx:
+    __hash__ = None  # type: ignore[assignment]
+
+    def __init__(self, expected: Any) -> None:
+        self._expected = expected
+
+    def __eq__(self, actual: Any) -> bool:
+        expected = self._expected
+        if isinstance(expected, dict):
+            return actual.keys() == expected.keys() and all(
+                actual[key] == _Approx(each) for key, each in expected.items()
+            )
+        if isinstance(expected, list | tuple):
+            return list(actual) == list(map(_Approx, expected))
+        return math.isclose(actual, expected, rel_tol=1e-6, abs_tol=1e-12)
+
+
+@contextlib.contextmanager
+def _capsys() -> Iterator[object]:
+    streams: dict[str, Any] = {n: io.TextIOWrapper(io.BytesIO(), "utf-8") for n in ("out", "err")}
+
+    def readouterr() -> object:
+        texts = {name: each.flush() or each.buffer.getvalue() for name, each in streams.items()}
+        return types.SimpleNamespace(
+            **{n: text.decode(errors="replace") for n, text in texts.items()}
+        )
+
+    with mock.patch.multiple(sys, stdout=streams["out"], stderr=streams["err"]):
+        yield types.SimpleNamespace(readouterr=readouterr)
+
+
+@contextlib.contextmanager
+def _caplog() -> Iterator[object]:
+    handler: Any = logging.Handler()
+    handler.messages = []
+    handler.emit = lambda record: handler.messages.append(record.getMessage())
+    logging.root.addHandler(handler)
+    try:
+        yield handler
+    finally:
+        logging.root.removeHandler(handler)
+
+
+def _marking(**marks: Any) -> Callable[[Any], Any]:
+    return lambda function: vars(function).update(marks) or function
+
+
+def _parametrize(names: str | tuple[str, ...], cases: list[Any]) -> Callable[[Any], Any]:
+    keys = (names,) if isinstance(names, str) else names
+    return _marking(cases={label: dict(zip(keys, row, strict=True)) for label, row in cases})
+
+
 class WrittenFile:
     """Making one collects it, and enters its fixture if that serves the whole file."""
 
     def __init__(self, text: str, clock: Clock) -> None:
-        self._fixtures: dict[str, Callable[[], Any]] = {}
+        self._automatic: dict[str, Callable[[], Any]] = {}
+        self._named: dict[str, Callable[[], Any]] = {"capsys": _capsys, "caplog": _caplog}
         stand_in = types.ModuleType("pytest")
         vars(stand_in).update(
-            raises=_raises, fixture=self._fixture, importorskip=lambda *_, **__: clock
+            approx=_Approx,
+            fixture=self._fixture,
+            importorskip=lambda *_, **__: clock,
+            mark=types.SimpleNamespace(xfail=_marking, parametrize=_parametrize),
+            param=lambda *values, **options: (options["id"], values),
+            raises=_raises,
+            warns=_warns,
         )
         real = sys.modules.get("pytest")
         sys.modules["pytest"] = stand_in
@@ -46,13 +120,27 @@ class WrittenFile:
             del sys.modules["pytest"]
             if real:
                 sys.modules["pytest"] = real
-        self._entered = self._fixtures.get("module", contextlib.nullcontext)()
+        self._entered = self._automatic.get("module", contextlib.nullcontext)()
         self._entered.__enter__()
 
     def run(self, test: str) -> None:
-        with self._fixtures.get("function", contextlib.nullcontext)():
-            self._namespace[test]()
+        """`test` may end in the id of one of its cases, in brackets."""
+        name, _, label = test.removesuffix("]").partition("[")
+        function = self._namespace[name]
+        given = dict(function.cases[label]) if label else {}
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(self._automatic.get("function", contextlib.nullcontext)())
+            for parameter in inspect.signature(function).parameters.keys() - given.keys():
+                given[parameter] = stack.enter_context(self._named[parameter]())
+            if expected := getattr(function, "raises", None):
+                stack.enter_context(_raises(expected))
+            function(**given)
 
-    def _fixture(self, *, autouse: bool, scope: str = "function") -> Callable[[Any], None]:
+    def _fixture(
+        self, function: Any = None, *, autouse: bool = False, scope: str = "function"
+    ) -> Any:
+        if function:
+            self._named[function.__name__] = lambda: contextlib.nullcontext(function())
+            return function
         assert autouse
-        return lambda function: self._fixtures.update({scope: contextlib.contextmanager(function)})
+        return lambda each: self._automatic.update({scope: contextlib.contextmanager(each)})

@@ -36,6 +36,7 @@ _STRAYED = "looked for files that may differ when the test runs"
 # How native code says that Landlock stopped it. Nothing would stop the written test.
 _DENIED = re.compile(r"Permission denied|readonly database|unable to open database")
 _HELD_DESCRIPTORS = 9
+_FAR_ZONE = "FAR-12:45"
 
 
 class Scene:
@@ -194,6 +195,11 @@ class Scene:
     def _remember(self) -> None:
         self._work, self._path = os.getcwd(), sys.path[:]
         self._is_untidy = True  # As each new fork finds it.
+        if self._setup.stage is Stage.CHECK:
+            self._observer.hear_of_views(lambda: self.guard.is_armed)
+        if self._replaying:
+            os.environ["TZ"] = _FAR_ZONE
+            time.tzset()
         self._settings = Settings()
         self._imports_escape = self._replaying and bool(self.loaded.escaped)
         thorough = self._setup.stage is Stage.CHECK

@@ -1,10 +1,9 @@
 """Runs one test case at a time under the guard, and reports what it did."""
 
 import contextlib
-import dis
 import functools
-import linecache
 import types
+from collections.abc import Iterator
 from typing import Any
 
 from branchseed.explore import carried, limits
@@ -15,12 +14,12 @@ from branchseed.explore.sandbox.blanks.filling import Filling
 from branchseed.explore.sandbox.blanks.lines import Lines
 from branchseed.explore.sandbox.blanks.take import Take
 from branchseed.explore.sandbox.checks import Checker
+from branchseed.explore.sandbox.effects import Effects
+from branchseed.explore.sandbox.endings import Endings
 from branchseed.explore.sandbox.hints import HintReader
 from branchseed.explore.sandbox.protocol import (
-    Check,
     Fill,
     Lost,
-    Raised,
     Reenact,
     Replay,
     Result,
@@ -35,7 +34,6 @@ from branchseed.generation import consumers
 from branchseed.generation.scripts import Script, script_of
 
 _SUBJECT = "subject = "
-_RAISE = dis.opmap["RAISE_VARARGS"]
 
 
 class Worker:
@@ -44,7 +42,7 @@ class Worker:
         self._module, self._file, self._tracker = scene.module, scene.loaded.file, scene.tracker
         self._speller = Speller(self._module)
         self._checker = Checker(self._speller, scene.local_texts())
-        self._lines = linecache.getlines(self._file)
+        self._endings = Endings(self._file, scene.is_own, self._speller, self._checker)
         self._facts = Lines(self._file)
         self._seen: set[str] = set()
         self._written: replay.WrittenFile | None = None
@@ -114,7 +112,7 @@ class Worker:
             result.unfit = "held a path of this machine, or today's date"
             return
         namespace = namespace or dict(vars(self._module))
-        namespace.update(_fixed_clock=self._scene.clock.fixed, _own_files=carried.own_files)
+        namespace.update(_fixed_clock=self._scene.clock.fixed, _own_files=self._own_files)
         with contextlib.ExitStack() as stack:
             try:
                 for line in (*script.needs, *script.before):
@@ -132,6 +130,13 @@ class Worker:
                 return
             self._perform(script, compiled, namespace, result, observe, filling)
 
+    @contextlib.contextmanager
+    def _own_files(self, folder: str, files: dict[str, str | bool]) -> Iterator[None]:
+        with contextlib.ExitStack() as stack:
+            with self._scene.guard.unheard():  # It looks at the real paths, and the code does not.
+                stack.enter_context(carried.own_files(folder, files))
+            yield
+
     def _perform(
         self,
         script: Script,
@@ -141,18 +146,18 @@ class Worker:
         observe: bool,
         filling: Filling | None,
     ) -> None:
-        value = None
-        index = 0
-        has_subject = script.lines[0].startswith(_SUBJECT)
-        before: list[Check] = []
+        value, index = None, 0
+        effects = Effects(script, namespace, self._checker, self._speller) if observe else None
+        surrounding = filling.running() if filling else effects.listening() if effects else None
         try:
             with (
-                filling.running() if filling else contextlib.nullcontext(),
+                surrounding or contextlib.nullcontext(),
                 self._tracker.tracking(result, listener=filling.on_line if filling else None),
             ):
                 for index, code in enumerate(compiled):
-                    if observe and has_subject and index:
-                        before = self._checker.fields("subject", namespace["subject"])
+                    if effects and index == len(compiled) - 1:
+                        with self._scene.guard.unheard():
+                            effects.before_last_line()
                     value = eval(code, namespace)
                     if type(value) is not Blank and (consumer := consumers.consumer_for(value)):
                         result.consumed[index] = consumer
@@ -160,51 +165,25 @@ class Worker:
         except (MemoryError, RecursionError) as error:
             result.unfit = "ran out of " + ("memory" if type(error) is MemoryError else "stack")
         except (Exception, SystemExit) as error:
-            result.raised = self._describe(error, index)
+            result.raised = self._endings.describe(error, index)
         except BaseException as error:
             result.unfit = f"raised {type(error).__name__}"
-        if filling:
-            return
+        if effects and effects.has_closed_a_stream:
+            result.unfit = "closed a standard stream"
         with contextlib.suppress(Exception):  # The objects are the user's, and may do anything.
-            if has_subject and index:
+            if not filling and script.lines[0].startswith(_SUBJECT) and index:
                 self._discover(namespace["subject"], result)
-            if result.raised or result.unfit:
-                return
-            result.gave = self._discover(value, result)
-            if observe and _is_expression(script.lines[-1]):
-                result.checks = self._checker.checks("result", value)
-            if observe and has_subject and value is None:
-                result.checks += self._effects(namespace["subject"], before, bool(result.checks))
+            if not (filling or result.raised or result.unfit):
+                result.gave = self._discover(value, result)
+            if effects and not result.unfit and index == len(compiled) - 1:
+                self._propose(script, effects, value, result)
 
-    def _effects(self, subject: object, before: list[Check], has_result: bool) -> list[Check]:
-        """A step that returns nothing is known by what it did to its subject."""
-        fields = self._checker.fields("subject", subject)
-        if changed := [check for check in fields if check not in before]:
-            return changed[: limits.ASSERTED_ATTRIBUTES]
-        return [] if fields and has_result else self._checker.checks("subject", subject)
-
-    def _describe(self, error: BaseException, line: int) -> Raised:
-        name = next(filter(None, map(self._speller.spell, type(error).__mro__)))
-        try:
-            message = replay.message_of(error)[: limits.TEXT_LENGTH]
-        except Exception:
-            message = ""
-        last = error.__traceback__
-        number = 0
-        while last and last.tb_next:
-            last = last.tb_next
-            number = last.tb_lineno if last.tb_frame.f_code.co_filename == self._file else number
-        deliberate = bool(
-            last
-            and last.tb_frame.f_code.co_filename == self._file
-            and last.tb_frame.f_code.co_code[last.tb_lasti] == _RAISE
-            and self._checker.is_stable(message[: limits.MESSAGE_LENGTH])
-        )
-        mistyped = isinstance(error, TypeError | AttributeError)
-        attribute = error.name if isinstance(error, AttributeError) else None
-        attribute = attribute if isinstance(attribute, str) else ""
-        text = "".join(self._lines[number - 1 : number]) if number else ""
-        return Raised(line, name.text, name.needs, message, deliberate, mistyped, attribute, text)
+    def _propose(self, script: Script, effects: Effects, value: object, result: Result) -> None:
+        with self._scene.guard.unheard():
+            result.checks = effects.checks()
+        if not result.raised and _is_expression(script.lines[-1]):
+            same = list(effects.identities(value))[:1]
+            result.checks[:0] = same or self._checker.checks("result", value)
 
     def _discover(self, value: Any, result: Result) -> str:
         """The value's kind. At its first sight, also what a test could do with it."""

@@ -1,20 +1,25 @@
 """The best test for all that is covered, and the nearest tests for each goal that is not."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from branchseed.explore import limits
 from branchseed.explore.sandbox.protocol import Raised, Result
 from branchseed.explore.search.experience import Slot
-from branchseed.explore.search.flaws import STAND_IN
+from branchseed.explore.search.flaws import ACCIDENT, ILL_FORMED, STAND_IN, replaces_a_class
 from branchseed.generation import targets
 from branchseed.generation.cases import Case
 from branchseed.generation.targets import Goal
 from branchseed.results import Branch
 
 Objective = Goal | int
-"""A goal, or a line: lines keep tests for code without branches, and for getting past a call."""
+"""A goal, a line, or below zero an edge: a comparison's outcome that holds by one at most.
 
+Lines keep tests for code without branches, and for getting past a call.
+"""
+
+_ORDER = re.compile(r"[^<>-]\s*[<>]=?\s*[^<>]")
 _MAKESHIFT = 1.0  # As a fitness: behind every test that has reached the branch.
 
 
@@ -56,6 +61,10 @@ class Archive:
         self._groups = {goal: group for group in wanted or () for goal in group}
         self._makeshifts: dict[Goal, Target] = {}
         self.best: dict[Objective, Test] = {}
+        self.findings: dict[tuple[str, str], Test] = {}
+        ordered = (each for each in branches if _ORDER.search(each.text))
+        goals = ((each.id, outcome) for each in ordered for outcome in (True, False))
+        self._edges = {goal: -number for number, goal in enumerate(goals, 1)}
         self.pioneers: list[Test] = []
         """The tests that were the first to cover something."""
         self.targets = targets.Targets[Test](branches)
@@ -70,23 +79,24 @@ class Archive:
     def covered(self) -> int:
         return self.total - len(self.targets)
 
+    def objectives(self, result: Result) -> list[Objective]:
+        edges = (
+            number
+            for (branch, outcome), distance in result.distances.items()
+            if 0 < distance <= 1 and (number := self._edges.get((branch, outcome)))
+        )
+        return [*result.covered, *sorted(result.lines), *edges]
+
     def add(self, test: Test, result: Result) -> list[Objective]:
-        """What the test is the first to cover."""
+        """What the test is the first to cover. An ill-formed one leaves its goals open."""
         new: list[Objective] = []
-        objectives: list[Objective] = [*result.covered, *sorted(result.lines)]
-        for objective in objectives:
+        for objective in self.objectives(result):
             holder = self.best.get(objective)
-            if holder is None:
+            is_sound = test.flaws < ILL_FORMED
+            if holder is None or (is_sound and holder.flaws >= ILL_FORMED):
                 new.append(objective)
-                if not isinstance(objective, int):
-                    if objective in self._groups and objective in self.targets:
-                        self._makeshifts[objective] = self.targets[objective]
-                        self.targets[objective].offer(_MAKESHIFT, test)
-                        self.targets[objective].attempts = 0
-                    self._close(objective)
-            if test.flaws < STAND_IN and not isinstance(objective, int):
-                for goal in self._groups.get(objective, ()):
-                    self._makeshifts.pop(goal, None)
+            if is_sound and not isinstance(objective, int):
+                self._take(objective, test)
             if holder is None or test.cost < holder.cost:
                 self.best[objective] = test
         if new:
@@ -95,8 +105,29 @@ class Archive:
             self.targets.approach(function, test, result.distances)
         return new
 
+    def note_finding(self, test: Test) -> None:
+        """Of the sound calls that end in the same accident, the shortest is kept."""
+        assert test.raised
+        key = test.raised.name, test.raised.place
+        if key not in self.findings or test.cost < self.findings[key].cost:
+            self.findings[key] = test
+
+    def _take(self, goal: Goal, test: Test) -> None:
+        if goal in self.targets:
+            self._makeshifts[goal] = self.targets[goal]
+            self.targets[goal].nearest.clear()
+            self.targets[goal].offer(_MAKESHIFT, test)
+            self.targets[goal].attempts = 0
+            self._close(goal)
+        if goal not in self._makeshifts and not self.is_focused:
+            return
+        minds_stand_ins = self.is_focused or any(map(replaces_a_class, test.case.nodes()))
+        if test.flaws < (STAND_IN if minds_stand_ins else ACCIDENT):
+            for each in self._groups.get(goal, [goal]):
+                self._makeshifts.pop(each, None)
+
     def makeshifts(self) -> list[Target]:
-        """Wanted goals that only a badly flawed test covers, while they have tries left."""
+        """Goals that only a badly flawed test covers, while they have tries left."""
         return [each for each in self._makeshifts.values() if each.attempts < limits.BETTER_TRIES]
 
     def prizes(self, covers: Iterable[Objective]) -> frozenset[Objective]:

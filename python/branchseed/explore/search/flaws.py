@@ -1,29 +1,88 @@
 """How little a case is like a test that a person would write."""
 
-from branchseed.explore.sandbox.protocol import Raised
-from branchseed.explore.search.experience import filled_slots
-from branchseed.generation.cases import Call, Case, Node
+from collections.abc import Iterator
 
-ACCIDENT = 8
-"""The flaw of ending in an exception that the module did not raise itself. It outweighs all."""
+from branchseed.explore.catalog import Catalog, Hint, Parameter
+from branchseed.explore.sandbox.protocol import Ending, Raised
+from branchseed.explore.search.experience import filled_slots
+from branchseed.generation.cases import Call, Case, Const, Display, Node, kind_of
+
 STAND_IN = 4
 """The flaw of passing a mock, or some other object that only has the right attributes."""
+ACCIDENT = 12
+"""The flaw of ending in an exception that nobody meant. With a sound call, that is a finding."""
+ILL_FORMED = 24
+"""The flaw of an accident that the case itself may be to blame for. It never becomes a test."""
+
+_PLAIN = frozenset("NoneType bool int float complex str bytes list tuple set dict".split())
+_ALSO = {"float": ("int",), "complex": ("int", "float"), "list": ("tuple",)}
+_ENDINGS = {Ending.MEANT: 1, Ending.PASSED_ON: 3, Ending.ACCIDENT: ACCIDENT}
 
 
 def is_stand_in(node: Node) -> bool:
     return isinstance(node, Call) and node.name.endswith(("SimpleNamespace", "Mock"))
 
 
-def flaws_of(case: Case, raised: Raised | None, is_private: bool, *, minds_stand_ins: bool) -> int:
-    """`is_private` says whether it calls something private."""
-    fields = (node for node in case.nodes() if isinstance(node, Call) and node.form != "call")
+def replaces_a_class(node: Node) -> bool:
+    is_mock = isinstance(node, Call) and node.kind == "mock"
+    return is_mock and any(each.parameter == "spec" for each in node.arguments)  # type: ignore[union-attr]
+
+
+def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
+    calls = [node for node in case.nodes() if isinstance(node, Call)]
+    actions = [catalog.actions[call.action] for call in calls if call.action in catalog.actions]
     nested = (node for each in case.statements for _, node in filled_slots(each))
-    flaws = 2 * is_private + bool(case.surroundings)
-    flaws += 2 * sum(each.kind == "patch" for each in case.surroundings)
-    flaws += 2 * any(node.name.startswith("_") and not node.action for node in fields)
+    arguments = list(_arguments(calls, catalog))
+    flaws = 2 * any(action.private and action.spans for action in actions)
+    flaws += 2 * any(c.form != "call" and c.name.startswith("_") and not c.action for c in calls)
     flaws += 2 * any(isinstance(node, Call) and node.receiver for node in nested)
-    flaws += STAND_IN * (minds_stand_ins and any(map(is_stand_in, case.nodes())))
-    flaws = min(flaws, ACCIDENT - 2)
-    if raised:
-        flaws += 1 if raised.deliberate else ACCIDENT
-    return flaws
+    flaws += 2 * sum(each.kind == "patch" for each in case.surroundings)
+    flaws += 3 * any(each.annotated and not _fits(value, each.hint) for each, value in arguments)
+    flaws += STAND_IN * any(map(is_stand_in, calls))
+    if raised and raised.ending is Ending.ACCIDENT:
+        is_vouched = all(each.annotated and _is_exact(each.hint) for each, _ in arguments)
+        is_contrived = flaws or any(call.form == "set" for call in calls) or not raised.place
+        has_none = any(value == Const(None) and not each.annotated for each, value in arguments)
+        if is_contrived or has_none or (raised.mistyped and not (arguments and is_vouched)):
+            return ILL_FORMED
+    flaws = min(flaws + bool(case.surroundings), ACCIDENT - 4)
+    return flaws + (_ENDINGS[raised.ending] if raised else 0)
+
+
+def is_vouched_for(case: Case, catalog: Catalog) -> bool:
+    """Whether annotations say of all its arguments that they are right."""
+    calls = [node for node in case.nodes() if isinstance(node, Call)]
+    arguments = list(_arguments(calls, catalog))
+    return all(each.annotated and _is_exact(each.hint) for each, _ in arguments)
+
+
+def _arguments(calls: list[Call], catalog: Catalog) -> Iterator[tuple[Parameter, Node]]:
+    for call in calls:
+        action = catalog.actions.get(call.action)
+        for argument in call.arguments:
+            parameter = action.parameter(argument.parameter) if action else None
+            yield parameter or Parameter(argument.parameter), argument.value
+
+
+def _is_exact(hint: Hint) -> bool:
+    has_items = hint.kind in ("list", "tuple", "set", "dict", "iterator")
+    is_vague = hint.kind in ("any", "callable", "type") or (has_items and not hint.parts)
+    return not is_vague and all(map(_is_exact, hint.parts))
+
+
+def _fits(node: Node, hint: Hint) -> bool:
+    """Only built-in values are judged."""
+    kind = kind_of(node)
+    if kind not in _PLAIN or hint.kind in ("any", "range", "words", "iterator", "frozenset"):
+        return True
+    if hint.kind == "union":
+        return any(_fits(node, each) for each in hint.parts)
+    if hint.kind == "choice":
+        return node in hint.choices
+    if kind != hint.kind and kind not in _ALSO.get(hint.kind, ()):
+        return False
+    if not isinstance(node, Display) or not hint.parts or (hint.fixed and kind == "dict"):
+        return True
+    parts = hint.parts if hint.fixed else hint.parts * len(node.items)
+    has_length = not hint.fixed or len(parts) == len(node.items)
+    return has_length and all(map(_fits, node.items, parts))

@@ -11,13 +11,14 @@ from dataclasses import dataclass, field, replace
 from branchseed.explore import limits
 from branchseed.explore.catalog import Action, Catalog
 from branchseed.explore.sandbox.protocol import Raised, Result
-from branchseed.explore.search.archive import Archive, Objective, Target
+from branchseed.explore.search.archive import Archive, Target
 from branchseed.explore.search.experience import words
 from branchseed.explore.search.flaws import ACCIDENT
 from branchseed.explore.search.sketches import Option, Sketcher
 from branchseed.explore.wishes import Pins, Want, Wish
 from branchseed.generation import targets
 from branchseed.generation.cases import Call, Case
+from branchseed.generation.targets import Goal
 
 # A wish's rank: the lowest is granted first.
 _RANKS = {Want.REPAIR: 0.0, Want.OPERAND: 1.0, Want.SHAPE: 1.2, Want.STATE: 2.0, Want.PATCH: 3.0}
@@ -81,7 +82,7 @@ class Improviser:
         self._remedies: dict[object, Wish] = {}
         self._idle = 0
         """Runs since the last that took a new course."""
-        self._claims = collections.Counter[Objective]()
+        self._claims = collections.Counter[object]()
         self._courses: set[int] = set()
         self._lifted: set[str] = set()
         self._actions: list[Action] = []
@@ -90,7 +91,9 @@ class Improviser:
         self._functions = [function for _, function in branches]
         self._open_lines: set[int] = set()
         self._open_functions: set[str] = set()
-        self._covered = -1
+        self._theirs: dict[Goal, Target] = {}
+        self._covered = -1, 0
+        self._follow_archive()
 
     def register(self, action: Action) -> None:
         self._actions.append(action)
@@ -143,7 +146,8 @@ class Improviser:
         weights = [(1.0 if each.visits else 0.3) / (1 + each.attempts / 6) for each in open_]
         (target,) = rng.choices(open_, weights)
         target.attempts += 1
-        theirs: Target = self._archive.targets[target.goal]
+        theirs = self._theirs[target.goal]
+        theirs.attempts += target.goal not in self._archive.targets
         if not target.nearest or rng.random() < (
             0.3 if theirs.visits and not target.visits else 0.08
         ):
@@ -153,9 +157,13 @@ class Improviser:
         if not take.wishes:
             return None
         names = words(target.branch.text)
-        weights = [_bearing(each, target.branch.line, names) for each in take.wishes]
+        line = target.branch.line
+        if take.raised and target.distance == 0:  # It is taken, and now the call must finish.
+            names, line = words(take.raised.statement), take.wishes[-1].line
+        weights = [_bearing(each, line, names) for each in take.wishes]
         if take.raises:
-            weights[-_SUSPECTS:] = (each + 3 for each in weights[-_SUSPECTS:])
+            boost = 10 if target.distance == 0 else 3
+            weights[-_SUSPECTS:] = (each + boost for each in weights[-_SUSPECTS:])
         for wish in rng.choices(take.wishes, weights, k=rng.choice((1, 1, 1, 2))):
             take = _granted(take, wish)
         return take
@@ -189,7 +197,8 @@ class Improviser:
         if result.unfit:
             return result, None
         # Else the nearest would gather pins that do nothing.
-        if (course := hash(frozenset(result.distances.items()))) not in self._courses:
+        course = hash((frozenset(result.distances.items()), result.lines, _accident(result.raised)))
+        if course not in self._courses:
             self._courses.add(course)
             self._idle = 0
             for function in self._targets.open_functions(branch for branch, _ in result.distances):
@@ -252,10 +261,11 @@ class Improviser:
         news = [
             each
             for each in (*result.covered, *result.lines)
-            if each not in best or (best[each].flaws >= ACCIDENT and not take.raises)
-            if self._claims[each] < limits.CLAIMS
+            if each not in best
+            or (not take.raises and (each in self._theirs or best[each].flaws >= ACCIDENT))
+            if self._claims[each, take.raises] < limits.CLAIMS
         ]
-        self._claims.update(news)
+        self._claims.update((each, take.raises) for each in news)
         return bool(news)
 
     def _push(self, start: _Take | Action, wish: Wish | None) -> None:
@@ -263,6 +273,7 @@ class Improviser:
 
     def _settle(self) -> None:
         """The first of the queue gets the rank that it has now."""
+        self._follow_archive()
         while self._queue:
             rank, number, start, wish = self._queue[0]
             now = self._rank(start, wish) if wish or isinstance(start, Action) else rank
@@ -274,7 +285,6 @@ class Improviser:
                 return
 
     def _rank(self, start: _Take | Action, wish: Wish | None) -> float:
-        self._follow_archive()
         if wish is None:
             spans = start.spans if isinstance(start, Action) else ()
             has_goals = any(low <= n <= high for low, high in spans for n in self._open_lines)
@@ -290,9 +300,11 @@ class Improviser:
         return rank + (_IN_OPEN_FUNCTION if is_open else _ELSEWHERE)
 
     def _follow_archive(self) -> None:
-        if self._covered != self._archive.covered:
-            self._covered = self._archive.covered
-            for goal in self._targets.keys() - self._archive.targets.keys():
+        makeshifts = self._archive.makeshifts()
+        if self._covered != (state := (self._archive.covered, len(makeshifts))):
+            self._covered = state
+            self._theirs = {each.goal: each for each in makeshifts} | self._archive.targets
+            for goal in self._targets.keys() - self._theirs.keys():
                 del self._targets[goal]
             branches = [target.branch for target in self._targets.values()]
             self._open_lines = {n for b in branches for n in range(b.line, b.end_line + 1)}

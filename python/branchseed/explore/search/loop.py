@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from branchseed.explore import limits
 from branchseed.explore.catalog import Action, Catalog, Class
 from branchseed.explore.errors import ExploreError
-from branchseed.explore.sandbox.protocol import HUNG, Raised, Result
+from branchseed.explore.sandbox.protocol import HUNG, Result
 from branchseed.explore.search.archive import Archive, Objective, Target, Test
 from branchseed.explore.search.builder import Builder
 from branchseed.explore.search.experience import Experience, words
-from branchseed.explore.search.flaws import STAND_IN, flaws_of
+from branchseed.explore.search.flaws import ACCIDENT, ILL_FORMED, STAND_IN, flaws_of, is_vouched_for
 from branchseed.explore.search.grafts import Stocks
 from branchseed.explore.search.improvising import Improviser
 from branchseed.explore.search.mutator import Mutator
@@ -179,7 +179,7 @@ class Search:
             patience = limits.PATIENCE + limits.PATIENCE_PER_GOAL * len(self._archive.targets)
             is_stuck = self.executions + self.wasted - self._last_gain > patience
             return is_stuck or not (self._archive.targets or self._archive.makeshifts())
-        return not self._archive.targets and all(
+        return not (self._archive.targets or self._archive.makeshifts()) and all(
             record.returned or record.tries >= limits.CALLS_WITHOUT_SUCCESS
             for record in self._records.values()
         )
@@ -202,7 +202,7 @@ class Search:
         if self._broken and self._rng.random() < 0.5:
             return self._repair(self._broken.popleft())
         makeshifts = self._archive.makeshifts()
-        if makeshifts and (not self._archive.targets or self._rng.random() < 0.3):
+        if makeshifts and (not self._archive.targets or self._rng.random() < 0.2):
             return self._approach(self._rng.choice(makeshifts))
         return self._first_call() or self._vary()
 
@@ -291,6 +291,7 @@ class Search:
     def _execute(self, case: Case, script: Script) -> tuple[Test | None, bool]:
         """The test unless it is unfit, and whether it has covered a goal."""
         self._seen.add(script.text)
+        covered = self._archive.covered
         self.executions += 1
         result = self._run(script)
         called = [node.action for node in case.statements if isinstance(node, Call)]
@@ -311,10 +312,14 @@ class Search:
             text = script_of(case).text
             if raised.line not in result.consumed:  # The call itself did not fail.
                 self._doomed.add(text)
-        covers = frozenset[Objective]((*result.covered, *result.lines))
+        covers = frozenset(self._archive.objectives(result))
         blamed = self._experience.learn(case, result, not covers <= self._archive.best.keys())
-        test = Test(case, text, covers, raised, tuple(blamed), self._flaws(case, raised))
+        test = Test(
+            case, text, covers, raised, tuple(blamed), flaws_of(case, raised, self._catalog)
+        )
         new = self._archive.add(test, result)
+        if ACCIDENT <= test.flaws < ILL_FORMED and is_vouched_for(case, self._catalog):
+            self._archive.note_finding(test)
         record = self._records.get(called[-1]) if called else None
         if new and case.surroundings:
             self._stocks.add(test)
@@ -329,12 +334,7 @@ class Search:
             self._broken.append(test)
         self._pool.learn(test.text, result, new)
         self._note_calls(called, result, new)
-        return test, any(not isinstance(objective, int) for objective in new)
-
-    def _flaws(self, case: Case, raised: Raised | None) -> int:
-        keys = (node.action for node in case.nodes() if isinstance(node, Call))
-        is_private = any(key in self._records and self._records[key].action.private for key in keys)
-        return flaws_of(case, raised, is_private, minds_stand_ins=self._archive.is_focused)
+        return test, self._archive.covered > covered
 
     def _note_calls(self, called: list[str], result: Result, new: list[Objective]) -> None:
         for key in called[: result.raised.line if result.raised else None]:

@@ -7,17 +7,23 @@ does not carry, such as the hash seed and the checkout's path, so an assertion o
 import collections
 import functools
 import itertools
+import linecache
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from branchseed.explore import limits
+from branchseed.explore.catalog import Catalog
 from branchseed.explore.conditions import Use
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.host import Sandbox
-from branchseed.explore.sandbox.protocol import Check, Raised, Result, Stage
-from branchseed.generation.cases import Case
+from branchseed.explore.sandbox.protocol import About, Check, Ending, Raised, Result, Stage
+from branchseed.explore.writer.assertions import chosen
+from branchseed.explore.writer.selection import Choice
+from branchseed.generation.cases import Call, Case
 from branchseed.generation.consumers import CONSUMERS
 from branchseed.generation.scripts import Script
+from branchseed.results import Branch
 
 _UNSTEADY = "did not end the same way in every run"
 
@@ -34,6 +40,10 @@ class Draft:
     packages: frozenset[str]
     message: str
     """The start of the exception's message, as far as that is stable."""
+    is_finding: bool
+    """Whether it ends in an accident, which is then expected to be mended."""
+    reasons: Sequence[tuple[Branch, bool]]
+    """The outcomes that set it apart, the most telling first."""
     notes: Sequence[str] = ()
     """Comments, each of one printable line."""
 
@@ -59,21 +69,23 @@ class Draft:
 
 
 def settle(
-    tests: Sequence[tuple[Case, Script]],
+    tests: Sequence[Choice],
     origin: Sandbox,
-    uses_sets: bool,
+    catalog: Catalog,
+    branches: Sequence[Branch],
     lost: collections.Counter[str],
 ) -> list[Draft]:
     """The tests that always end the same way. The others are counted in `lost`."""
-    drafts = []
+    drafts, by_id = [], {branch.id: branch for branch in branches}
     libraries = _libraries(tests, origin)
     with origin.another(Stage.CHECK, watch=False, hash_seed=1, preloaded=libraries) as sandbox:
-        for case, script in tests:
-            result = sandbox.run(script, observe=True)
-            if result.unfit:
-                lost[result.unfit] += 1
+        for test in tests:
+            result = sandbox.run(test.script, observe=True)
+            is_accident = result.raised and not result.raised.deliberate
+            if result.unfit or (is_accident and not test.is_finding):
+                lost[result.unfit or _UNSTEADY] += 1
             else:
-                drafts.append(_draft(case, script, result))
+                drafts.append(_draft(test, result, by_id))
     proposed = _assertions(drafts)
     elsewhere = functools.partial(origin.another, Stage.ELSEWHERE, watch=False)
     try:
@@ -82,16 +94,33 @@ def settle(
         sandbox = elsewhere(hash_seed=2, secrets={})
     drafts = _agreeing(drafts, sandbox, lost)
     for hash_seed in range(3, limits.HASH_SEEDS_WITH_SETS + 1):
-        if hash_seed > limits.HASH_SEEDS and not uses_sets and _assertions(drafts) == proposed:
+        if (
+            hash_seed > limits.HASH_SEEDS
+            and not catalog.uses_sets
+            and _assertions(drafts) == proposed
+        ):
             break
         drafts = _agreeing(drafts, elsewhere(hash_seed=hash_seed, secrets={}), lost)
+    lines = linecache.getlines(origin.loaded.file)
+    for draft in drafts:
+        last = draft.case.steps[-1]
+        action = catalog.actions.get(last.action) if isinstance(last, Call) else None
+        code = "".join("".join(lines[a - 1 : b]) for a, b in (action.spans if action else ()))
+        # A fresh import writes and logs inside the test, and may keep the captured streams.
+        is_heard = not draft.uses & (Use.STATE | Use.LOGGING | Use.INTERPRETER)
+        held = [c for c in draft.checks if is_heard or c.about not in (About.OUTPUT, About.LOG)]
+        if draft.raised:
+            held = [
+                c for c in held if c.about in (About.OUTPUT, About.LOG) and not draft.is_finding
+            ]
+        draft.checks = chosen(held, set(re.findall(r"\w+", code)))
     return [draft for draft in drafts if draft.raised or draft.checks]
 
 
-def _libraries(tests: Sequence[tuple[Case, Script]], origin: Sandbox) -> tuple[str, ...]:
+def _libraries(tests: Sequence[Choice], origin: Sandbox) -> tuple[str, ...]:
     """The file imports these at its top, so what that registers is no test's doing."""
     own = {name.partition(".")[0] for name in (origin.setup.module, *origin.loaded.modules)}
-    needs = (need.split() for _, script in tests for need in script.needs)
+    needs = (need.split() for test in tests for need in test.script.needs)
     modules = {words[1] for words in needs if words[0] in ("import", "from")}
     return tuple(sorted(name for name in modules if name.partition(".")[0] not in own))
 
@@ -100,7 +129,8 @@ def _assertions(drafts: list[Draft]) -> int:
     return sum(len(draft.checks) + len(draft.message) for draft in drafts)
 
 
-def _draft(case: Case, script: Script, result: Result) -> Draft:
+def _draft(test: Choice, result: Result, branches: dict[str, Branch]) -> Draft:
+    script = test.script
     lines, needs = list(script.lines), list(script.needs)
     for index, consumer in result.consumed.items():
         template, more = CONSUMERS[consumer]
@@ -109,8 +139,10 @@ def _draft(case: Case, script: Script, result: Result) -> Draft:
     if raised := result.raised:
         del lines[raised.line + 1 :]
     explicit = replace(script, lines=tuple(lines), needs=tuple(dict.fromkeys(needs)))
-    message = raised.message if raised and raised.deliberate else ""
-    return Draft(case, explicit, raised, result.checks, result.uses, result.packages, message)
+    message = raised.message if raised and raised.ending is Ending.MEANT else ""
+    found = result.checks, result.uses, result.packages, message
+    reasons = [(branches[branch], outcome) for branch, outcome in test.goals]
+    return Draft(test.case, explicit, raised, *found, test.is_finding and bool(raised), reasons)
 
 
 def _agreeing(drafts: list[Draft], sandbox: Sandbox, lost: collections.Counter[str]) -> list[Draft]:

@@ -33,6 +33,10 @@ class Imports:
         inner._bound, inner._outer, inner._packages = self._bound, self, packages
         return inner
 
+    def claim(self, name: str) -> bool:
+        """For a function of the file. False if the name means something else already."""
+        return self._bound.setdefault(name, "a fixture") == "a fixture"
+
     def reserve(self, tree: ast.AST, needs: Sequence[str]) -> None:
         """Sees to the names of code that cannot be renamed, built-in ones included."""
         offered = {name: need for need in needs for name in bound_names(need)}

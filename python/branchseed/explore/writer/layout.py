@@ -22,22 +22,38 @@ def statement(node: ast.stmt, depth: int) -> str:
             return _split(f"{flat(target)} = ", value, "", indent)
         case ast.Assert(test=test, msg=None):
             return _split("assert ", test, "", indent)
-        case ast.With(items=[only]):
-            name = f" as {flat(only.optional_vars)}" if only.optional_vars else ""
-            return _split("with ", only.context_expr, f"{name}:", indent)
-        case ast.With(items=items):
-            whole = f"{indent}with {', '.join(map(flat, items))}:"
-            if len(whole) <= limits.LINE_LENGTH:
-                return whole
-            names = (
-                f" as {flat(each.optional_vars)}" if each.optional_vars else "" for each in items
-            )
-            lines = (
-                _split("", each.context_expr, f"{name},", indent + _INDENT)
-                for each, name in zip(items, names, strict=True)
-            )
-            return "\n".join((f"{indent}with (", *lines, f"{indent}):"))
+        case ast.Return(value=ast.expr() as value):
+            return _split("return ", value, "", indent)
+        case ast.With(items=items, body=body):
+            return "\n".join((_with(items, indent), *(statement(s, depth + 1) for s in body)))
     return indent + flat(node)
+
+
+def item(node: ast.expr, depth: int) -> str:
+    """Of a list that has one on each line."""
+    return _split("", node, ",", _INDENT * depth)
+
+
+def decorator(node: ast.expr) -> str:
+    return _split("@", node, "", "")
+
+
+def signature(name: str, parameters: list[str]) -> str:
+    call = ast.Call(ast.Name(name), [ast.Name(each) for each in parameters], [])
+    text = _split("def ", call, ":", "")
+    return text.replace("\n):", ",\n):") if len(parameters) == 1 else text
+
+
+def _with(items: list[ast.withitem], indent: str) -> str:
+    names = [f" as {flat(each.optional_vars)}" if each.optional_vars else "" for each in items]
+    whole = f"{indent}with {', '.join(map(flat, items))}:"
+    if len(items) == 1 or len(whole) <= limits.LINE_LENGTH:
+        return (
+            whole if items[1:] else _split("with ", items[0].context_expr, f"{names[0]}:", indent)
+        )
+    pairs = zip(items, names, strict=True)
+    lines = (_split("", each.context_expr, f"{name},", indent + _INDENT) for each, name in pairs)
+    return "\n".join((f"{indent}with (", *lines, f"{indent}):"))
 
 
 def flat(node: ast.AST) -> str:
@@ -45,6 +61,9 @@ def flat(node: ast.AST) -> str:
 
     def requote(match: re.Match[str]) -> str:
         text = match.group().encode("ascii", "backslashreplace").decode()
+        is_pattern = match.string.endswith("match=", 0, match.start()) and "\\\\" in text
+        if is_pattern and not re.search(r'["\\]', text[1:-1].replace("\\\\", "")):
+            return 'r"' + text[1:-1].replace("\\\\", "\\") + '"'
         if text[0] == '"' or text.count('"') > text.count("'") - 2:
             return text  # Double quotes would need more escapes.
         return '"' + _QUOTE.sub(lambda part: _REQUOTED[part.group()], text[1:-1]) + '"'

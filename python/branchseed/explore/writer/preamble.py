@@ -52,6 +52,8 @@ class Plan:
     """By the import."""
     own_copy: bool
     """Whether the file imports a copy of its own, and not the one that other tests share."""
+    own_place: bool = True
+    """Without one its tests run where they are, since they use nothing around them."""
 
     def is_fresh(self, uses: Use) -> bool:
         """Whether a test needs a copy of its own. Those of the file's copy share its place."""
@@ -69,7 +71,7 @@ def preamble(plan: Plan, tests: Sequence[Use], imports: Imports, *, diverts: boo
     """Call it before a test claims a name, since the helpers' text is not renamed."""
     imports_anew = plan.own_copy or any(map(plan.is_fresh, tests))
     used = functools.reduce(Use.__or__, tests, plan.uses if imports_anew else NOTHING)
-    names = ["own_place", *_helper_names(used)]
+    names = ["own_place"] * plan.own_place + _helper_names(used)
     names += ["own_files"] * bool(plan.arrangement.files or diverts) + [
         "own_modules"
     ] * imports_anew
@@ -78,10 +80,11 @@ def preamble(plan: Plan, tests: Sequence[Use], imports: Imports, *, diverts: boo
         blocks.append(_fresh_import(plan))
     scope = ', scope="module"' if plan.own_copy else ""
     entered = "_fresh_import" if plan.own_copy else "_own_place"
-    blocks.append(
-        f"@pytest.fixture(autouse=True{scope})\n"
-        f"def _surroundings():\n    with {entered}():\n        yield"
-    )
+    if plan.own_place:
+        blocks.append(
+            f"@pytest.fixture(autouse=True{scope})\n"
+            f"def _surroundings():\n    with {entered}():\n        yield"
+        )
     imports.reserve(ast.parse("\n".join(blocks)), (*_carried_imports(), *_IMPORTS))
     return blocks
 

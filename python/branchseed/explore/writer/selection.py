@@ -1,16 +1,18 @@
 """Chooses few tests that together cover what the search did, and makes each as small as it can."""
 
 import collections
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+import re
+from collections.abc import Callable, Iterator, Sequence, Set
+from dataclasses import dataclass, replace
 from typing import Any
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
-from branchseed.explore.sandbox.protocol import Result
+from branchseed.explore.sandbox.protocol import About, Raised, Result
 from branchseed.explore.search.archive import Archive, Objective, Test
-from branchseed.explore.search.flaws import ACCIDENT
+from branchseed.explore.search.flaws import ACCIDENT, ILL_FORMED, flaws_of
 from branchseed.explore.writer.operators import with_operators
+from branchseed.explore.writer.plausible import plainer_cases
 from branchseed.generation.cases import (
     ABSENT,
     SCRIPTED,
@@ -26,6 +28,7 @@ from branchseed.generation.cases import (
     with_child,
 )
 from branchseed.generation.scripts import Script, script_of
+from branchseed.generation.targets import Goal
 
 
 def select(tests: list[Test]) -> list[Test]:
@@ -48,44 +51,119 @@ def select(tests: list[Test]) -> list[Test]:
     return kept
 
 
+@dataclass(frozen=True, slots=True)
+class Choice:
+    case: Case
+    script: Script
+    goals: Sequence[Goal]
+    """Those that it takes, and first those that few other tests do."""
+    is_finding: bool
+
+
 class Minimiser:
-    """Its runs are outside the budget, so it takes no variant that covers anything new."""
+    """Its runs are outside the budget, so it takes no variant that covers anything new.
+
+    `constants` are the module's own, which need no plainer value.
+    """
 
     def __init__(
         self,
         archive: Archive,
         catalog: Catalog,
-        run: Callable[[Script], Result],
+        run: Callable[..., Result],
+        constants: Set[object],
         is_late: Callable[[], bool],
     ) -> None:
-        self._prizes = archive.prizes
+        self._archive = archive
         self._found = archive.prizes(archive.best)
-        tests = {test.text: test for test in archive.best.values()}.values()
+        tests = {t.text: t for t in archive.best.values() if t.flaws < ILL_FORMED}.values()
         self._tests = select([replace(test, covers=archive.prizes(test.covers)) for test in tests])
         self._catalog = catalog
         self._run = run
+        numbers = [each for each in constants if isinstance(each, int | float)]
+        self._kept = {*constants, *(each + step for each in numbers for step in (-1, 1))}
         self._is_late = is_late
         self._holders = collections.Counter(each for test in self._tests for each in test.covers)
 
-    def scripts(self) -> Iterator[tuple[Case, Script]]:
+    def choices(self) -> list[Choice]:
+        tests = []
         for test in self._tests:
             self._holders.subtract(test.covers)
-            needed = {objective for objective in test.covers if not self._holders[objective]}
-            if needed:
-                smaller = self._shrink(test, needed)
-                smaller = replace(smaller, case=mapped(smaller.case, _without_absent))
-                script = script_of(smaller.case)
-                natural = with_operators(script, self._catalog.imports)
-                covers = self._try(natural, smaller, needed) if natural != script else None
-                self._holders.update(covers or smaller.covers)
-                yield smaller.case, natural if covers else script
+            if needed := {objective for objective in test.covers if not self._holders[objective]}:
+                tests.append(self._finish(test, needed))
+                self._holders.update(tests[-1][0].covers)
+        told = {(t.raised.name, t.raised.place) for t, _ in tests if t.raised}
+        findings = [t for key, t in self._archive.findings.items() if key not in told]
+        if not self._archive.is_focused:
+            tests += (self._finish(test, set()) for test in findings[: limits.FINDINGS])
+        return [Choice(t.case, script, self._goals(t), t.flaws >= ACCIDENT) for t, script in tests]
 
-    def _shrink(self, test: Test, needed: set[Objective]) -> Test:
+    def _goals(self, test: Test) -> list[Goal]:
+        lines = {branch.id: (branch.line, branch.column) for branch in self._archive.branches}
+        goals = [each for each in test.covers if not isinstance(each, int) and each[0] in lines]
+        # Where it has taken both outcomes, the true one says more.
+        goals = [goal for goal in goals if goal[1] or (goal[0], True) not in test.covers]
+        goals.sort(key=lambda goal: lines[goal[0]], reverse=True)
+        action = self._catalog.actions.get(getattr(test.case.steps[-1], "action", ""))
+
+        def rank(goal: Goal) -> tuple[bool, int, bool]:
+            line = lines[goal[0]][0]
+            is_own = any(low <= line <= high for low, high in (action.spans if action else ()))
+            return not is_own or self._holders[goal] > 2, self._holders[goal], not goal[1]
+
+        return sorted(goals, key=rank)
+
+    def _finish(self, test: Test, needed: set[Objective]) -> tuple[Test, Script]:
+        test = self._improve(test, needed, lambda case: _smaller_cases(case, self._catalog))
+        test = self._improve(test, needed, lambda case: iter([mapped(case, self._respelt)]))
+        test = self._improve(test, needed, lambda c: plainer_cases(c, self._catalog, self._kept))
+        test = replace(test, case=self._with_changed_named(mapped(test.case, _without_absent)))
+        script = script_of(test.case)
+        natural = with_operators(script, self._catalog.imports)
+        covers = self._try(natural, test, needed) if natural != script else None
+        return (test, script) if covers is None else (replace(test, covers=covers), natural)
+
+    def _respelt(self, node: Node) -> Node:
+        """Required arguments go by position."""
+        action = self._catalog.actions.get(node.action) if isinstance(node, Call) else None
+        if action is None or not isinstance(node, Call) or node.form != "call":
+            return node
+        values = [(each.parameter, each.value) for each in node.arguments]
+        arguments = action.call(values).arguments if "" not in dict(values) else ()
+        return replace(node, arguments=arguments) if len(arguments) == len(values) else node
+
+    def _with_changed_named(self, case: Case) -> Case:
+        """An argument that the call changes gets a name, by which it can be asserted."""
+        last = case.steps[-1]
+        places = [
+            index
+            for index, part in enumerate(children(last)[: len(getattr(last, "arguments", ()))])
+            if isinstance(part, Display | Call) and part.kind not in ("tuple", "mock")
+        ]
+        if not places or self._is_late():
+            return case
+
+        def naming(chosen: list[int]) -> Case:
+            objects, call = [*case.objects], last
+            for index in chosen:
+                objects.append(children(last)[index])
+                call = with_child(call, index, object_at(len(objects) - 1))
+            return Case(tuple(objects), (*case.steps[:-1], call), case.surroundings)
+
+        checks = self._run(script_of(naming(places)), observe=True).checks
+        changes = " ".join(check.text for check in checks if check.about is About.CHANGE)
+        names = (object_at(len(case.objects) + number).text for number in range(len(places)))
+        pairs = zip(places, names, strict=True)
+        return naming([index for index, name in pairs if re.search(rf"\b{name}\b", changes)])
+
+    def _improve(
+        self, test: Test, needed: set[Objective], variants: Callable[[Case], Iterator[Case]]
+    ) -> Test:
         tried = {test.text}
         runs = limits.SHRINK_RUNS + len(test.text) // limits.CHARACTERS_PER_SHRINK_RUN
         start = 0  # What came before the last success has failed, and most likely would again.
         while True:
-            cases = list(enumerate(_smaller_cases(test.case, self._catalog)))
+            cases = list(enumerate(variants(test.case)))
             for index, case in cases[start:] + cases[:start]:
                 script = script_of(case)
                 if script.text in tried or not case.is_whole():
@@ -93,7 +171,7 @@ class Minimiser:
                 if len(tried) > min(runs, limits.MOST_SHRINK_RUNS) or self._is_late():
                     return test
                 tried.add(script.text)
-                if covers := self._try(script, test, needed):
+                if (covers := self._try(script, replace(test, case=case), needed)) is not None:
                     test, start = replace(test, case=case, text=script.text, covers=covers), index
                     break
             else:
@@ -103,16 +181,18 @@ class Minimiser:
         self, script: Script, test: Test, needed: set[Objective]
     ) -> frozenset[Objective] | None:
         result = self._run(script)
-        covers = self._prizes((*result.covered, *result.lines))
-        raised = result.raised
-        worse = raised is not None and (
-            not test.raises
-            or raised.line < len(script.lines) - 1
-            or (not raised.deliberate and test.flaws < ACCIDENT)
-        )
-        return (
-            covers if not result.unfit and not worse and needed <= covers <= self._found else None
-        )
+        covers = self._archive.prizes(self._archive.objectives(result))
+        raised, before = result.raised, test.raised
+        if raised and (raised.line < len(script.lines) - 1 or not before):
+            return None
+        if (raised or test.flaws >= ACCIDENT) and _end(raised) != _end(before):
+            return None
+        is_sound = flaws_of(test.case, raised, self._catalog) <= test.flaws
+        return covers if is_sound and not result.unfit and needed <= covers <= self._found else None
+
+
+def _end(raised: Raised | None) -> object:
+    return raised and (raised.name, raised.place)
 
 
 def _without_absent(node: Node) -> Node:

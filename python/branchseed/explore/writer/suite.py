@@ -1,17 +1,19 @@
 """From an archive to a file whose text has been run, and what that text covers."""
 
 import collections
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.conditions import Use
 from branchseed.explore.sandbox.host import Sandbox
-from branchseed.explore.sandbox.protocol import Stage
+from branchseed.explore.sandbox.observer import changes_files
+from branchseed.explore.sandbox.protocol import About, Stage
 from branchseed.explore.search.archive import Archive
 from branchseed.explore.writer.drafts import Draft, settle
+from branchseed.explore.writer.grouping import functions, names_of
 from branchseed.explore.writer.preamble import CLOCK_LIBRARY, Plan
-from branchseed.explore.writer.render import names_of, render
+from branchseed.explore.writer.render import render
 from branchseed.explore.writer.selection import Minimiser
 from branchseed.generation.cases import Call, Case
 from branchseed.generation.targets import Goal
@@ -19,6 +21,19 @@ from branchseed.generation.targets import Goal
 _LAST_HASH_SEED = 4_242
 _NO_COPY = "changed what the project's modules hold"
 _HARMLESS_AT_IMPORT = Use.WARNINGS | Use.FINALISERS
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A sound call that ends in an accident."""
+
+    exception: str
+    place: str
+    call: str
+    test: str
+
+    def __str__(self) -> str:
+        return f"Likely a bug: {self.exception} at {self.place}, from {self.call}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +48,17 @@ class Suite:
     """By each test's name."""
     parts: tuple[Plan, list[Draft], Catalog] | None = None
 
+    def findings(self, kept: Container[str] | None = None) -> list[Finding]:
+        if self.parts is None:
+            return []
+        drafts = self._only(self.takes if kept is None else kept)[1]
+        named = zip(self.names(drafts), drafts.values(), strict=True)
+        return [
+            Finding(d.raised.name, d.raised.place, "; ".join(d.script.lines), name)
+            for name, d in named
+            if d.raised and d.is_finding
+        ]
+
     def keeping(self, notes: Mapping[str, Sequence[str]]) -> str:
         """The file with only these tests, each under its comments."""
         plan, drafts, catalog = self._only(notes)
@@ -42,7 +68,7 @@ class Suite:
     def names(self, kept: Container[str]) -> list[str]:
         """What these tests are called in a file of their own."""
         _, drafts, catalog = self._only(kept)
-        return names_of(list(drafts.values()), catalog)
+        return names_of(functions(list(drafts.values()), catalog))
 
     def _only(self, kept: Container[str]) -> tuple[Plan, dict[str, Draft], Catalog]:
         assert self.parts
@@ -52,18 +78,28 @@ class Suite:
 
 
 def write_suite(
-    archive: Archive, catalog: Catalog, sandbox: Sandbox, is_late: Callable[[], bool]
+    archive: Archive,
+    catalog: Catalog,
+    sandbox: Sandbox,
+    constants: Set[object],
+    is_late: Callable[[], bool],
 ) -> Suite:
     """Once it is late, tests are no longer made smaller."""
-    tests = list(Minimiser(archive, catalog, sandbox.run, is_late).scripts())
-    tests.sort(key=lambda test: (_place(test[0], catalog), len(test[1].text), test[1].text))
+    tests = Minimiser(archive, catalog, sandbox.run, constants, is_late).choices()
+    tests.sort(
+        key=lambda test: (_place(test.case, catalog), len(test.script.text), test.script.text)
+    )
     lost: collections.Counter[str] = collections.Counter()
-    drafts = settle(tests, sandbox, catalog.uses_sets, lost) if tests else []
+    drafts = settle(tests, sandbox, catalog, archive.branches, lost) if tests else []
     if sandbox.setup.prelude:
         lost.update(_NO_COPY for draft in drafts if Use.STATE in draft.uses)
         drafts = [draft for draft in drafts if Use.STATE not in draft.uses]
     plan = _plan(sandbox, drafts)
-    suite = _passing(plan, drafts, catalog, sandbox)
+    suite = Suite()
+    if _needs_no_place(plan, drafts):
+        suite = _passing(replace(plan, own_place=False), drafts, catalog, sandbox)
+    if not suite.tests:
+        suite = _passing(plan, drafts, catalog, sandbox)
     if not suite.tests and plan.own_copy and not _has_stand_ins(sandbox):
         # Some modules cannot be imported twice, such as those that fill a library's registry.
         shared = replace(plan, own_copy=False, uses=plan.uses & _HARMLESS_AT_IMPORT)
@@ -84,6 +120,13 @@ def _plan(sandbox: Sandbox, drafts: list[Draft]) -> Plan:
     return Plan(setup.module, loaded.file, names, setup.arrangement, loaded.uses, own_copy)
 
 
+def _needs_no_place(plan: Plan, drafts: list[Draft]) -> bool:
+    """Code that can change files gets one anyway, since an edit may lead a test there."""
+    uses = (draft.uses & (Use.PLACE | Use.VIEW | Use.STATE | Use.CLOCK) for draft in drafts)
+    is_bare = not any(uses) and not any(draft.case.surroundings for draft in drafts)
+    return is_bare and not plan.own_copy and not changes_files(plan.file)
+
+
 def _has_stand_ins(sandbox: Sandbox) -> bool:
     return bool(sandbox.setup.arrangement.variables or sandbox.setup.arrangement.files)
 
@@ -99,6 +142,8 @@ def _passing(plan: Plan, drafts: list[Draft], catalog: Catalog, origin: Sandbox)
             covered = frozenset[Goal]().union(*takes.values())
             covered |= frozenset() if plan.own_copy else origin.loaded.covered
             return Suite(text, len(drafts), covered, lost, needs, takes, (plan, drafts, catalog))
+        if not plan.own_place:
+            break
         kept = []
         for draft, name in zip(drafts, names, strict=True):
             if name not in failures:
@@ -106,7 +151,10 @@ def _passing(plan: Plan, drafts: list[Draft], catalog: Catalog, origin: Sandbox)
             elif plan.is_fresh(draft.uses) or origin.setup.prelude:
                 lost[failures[name]] += 1
             else:
-                kept.append(replace(draft, uses=draft.uses | Use.STATE))
+                checks = [c for c in draft.checks if c.about not in (About.OUTPUT, About.LOG)]
+                kept.append(
+                    replace(draft, uses=draft.uses | Use.STATE, checks=checks or draft.checks)
+                )
         drafts = kept
     return Suite(lost=lost)
 

@@ -144,8 +144,8 @@ class Number(Form, kinds="int float bool"):
             turned = (each for each in edges if getattr(operator, name)(each, others[0]) != holds)
             self._wish(name, next(turned, others[0]))
             return holds
-        for constant in self.take.line().constants:
-            self._approach(constant, None)
+        for constant, frame in self.take.constants():
+            self._approach(constant, frame)
         self.take.origins[self._value].append(self._approach)
         if name in _ARITHMETIC:
             return getattr(operator, f"__{name}__")(self._value, *others)

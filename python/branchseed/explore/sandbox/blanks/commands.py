@@ -9,7 +9,7 @@ from typing import Any
 from branchseed.explore.sandbox.blanks.blank import Cell, Fixed, is_instance, plain
 from branchseed.explore.sandbox.blanks.take import Take
 from branchseed.explore.wishes import Want
-from branchseed.generation.cases import Const, Display, Node
+from branchseed.generation.cases import Const, Display
 
 _CHOICES = 12
 
@@ -58,7 +58,7 @@ def words(take: Take, path: str, grammar: Any) -> list[Any]:
     return options + positional
 
 
-def spelt(typed: list[Any]) -> Node:
+def spelt(typed: list[Any]) -> Display:
     return Display("list", tuple(Const(str(plain(each))) for each in typed))
 
 

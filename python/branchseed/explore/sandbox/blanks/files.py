@@ -217,8 +217,13 @@ class Files:
         usual = (
             "real" if exists and use != "written" and not is_wanted else _USUALLY.get(use, "file")
         )
+        is_direct = frame.f_code.co_filename == take.lines.file
+        usual = "nothing" if usual != "real" and use != "read" and not is_direct else usual
         kind = str(take.pins.get(f"{path}?", usual))
-        others = {"asked": ("file", "folder", "nothing"), "found": ("nothing", "folder")}.get(use)
+        others = {
+            "asked": ("file", "folder", "nothing"),
+            "found": ("file", "nothing", "folder"),
+        }.get(use)
         for other in others or (_USUALLY[use], *["nothing"] * take.catches(FileNotFoundError)):
             if other != kind:
                 take.wish(Want.SHAPE, f"{use} {other}", (f"{path}?", other), at=frame)
@@ -233,7 +238,7 @@ class Files:
         self._entries[name] = entry
 
     def _listing(self, entry: _Entry, folder: Any) -> list[Any] | None:
-        if entry.kind != "folder" or not entry.path:
+        if entry.kind != "folder" or not entry.path or type(folder) is bytes:
             return None
         entry.content = entry.content or Cell(self._take, entry.path, "filenames", "list str")
         names = list(entry.content.value)

@@ -19,11 +19,11 @@ from branchseed.explore.sandbox.blanks.blank import Cell, cell_of, is_instance, 
 from branchseed.explore.sandbox.blanks.files import Replace, Stream
 from branchseed.explore.sandbox.blanks.lines import UNKNOWN, Chain, Line, named, stored
 from branchseed.explore.sandbox.blanks.sources import Source, source_for
-from branchseed.explore.sandbox.blanks.take import Take, outwards
+from branchseed.explore.sandbox.blanks.take import PACKAGE, Take, outwards
 from branchseed.explore.sandbox.blanks.texts import Text, text_of
 from branchseed.explore.sandbox.spelling import SCALARS, class_key
 from branchseed.explore.wishes import LATER, MOMENT, Kind, Pin, Want
-from branchseed.generation.cases import Argument, Arranged, Call, Const
+from branchseed.generation.cases import Argument, Arranged, Call, Code, Const, Display
 
 _PATCH = re.compile(r"patch ([\w.]+)")
 _VARIABLE = re.compile(r"\w{1,60}", re.ASCII)
@@ -35,6 +35,7 @@ _MOMENTS = (
     *("2025-06-20 23:30", "2025-06-21 06:00", "2025-01-01 09:00", "2025-12-31 15:00"),
     *("2024-02-29 09:00", "2001-03-01 09:00", "2041-09-30 09:00"),
 )
+_PROGRAM = Code("'program'")
 _WAITS = (2, 90, 2 * 3_600, 2 * 86_400, 40 * 86_400, 400 * 86_400)
 
 
@@ -66,8 +67,8 @@ class Outside:
             maker = self._take.speller.dotted("io", "StringIO")
             typed = Argument("", Const(self._input.text.content().removesuffix("\n") + "\n"))
             yield Arranged("patch", "sys.stdin", Call(maker.text, (typed,), needs=maker.needs))
-        if self._words:
-            yield Arranged("patch", "sys.argv", commands.spelt(["program", *self._words]))
+        if typed := commands.spelt(self._words).items:
+            yield Arranged("patch", "sys.argv", Display("list", (_PROGRAM, *typed)))
         for name, cell in self._patches.items():
             is_idle = cell.kind == "callable" and not getattr(cell.form, "is_used", True)
             if not is_idle and not (self._words and name == "sys.argv"):
@@ -134,7 +135,7 @@ class Outside:
         for frame in outwards(sys._getframe(), 200):
             if self._take.is_own(frame.f_code.co_filename):
                 return frame, callee
-            callee = frame
+            callee = None if frame.f_code.co_filename.startswith(PACKAGE) else frame
         return None, None
 
     def _global(self, frame: types.FrameType, chain: Chain) -> tuple[str, Any]:

@@ -15,9 +15,10 @@ from branchseed.explore.sandbox.spelling import Speller
 from branchseed.explore.wishes import Pin, Pins, Want, Wish
 
 _OURS = os.path.dirname(__file__)
-_SANDBOX = os.path.dirname(os.path.dirname(os.path.dirname(_OURS)))
+PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(_OURS)))
 _MACHINERY = frozenset(("importlib", "inspect", "linecache", "pkgutil", "tokenize", "traceback"))
 _NOWHERE = Line()
+_NEAR = 3
 _DEEPEST = 40
 
 
@@ -81,7 +82,7 @@ class Take:
             if self.is_own(file):
                 return None if frame.f_code.co_name == "<module>" else frame
             module = str(frame.f_globals.get("__name__")).partition(".")[0]
-            if module in _MACHINERY or file.startswith((_SANDBOX, "<frozen importlib")):
+            if module in _MACHINERY or file.startswith((PACKAGE, "<frozen importlib")):
                 break
         return None
 
@@ -136,6 +137,14 @@ class Take:
         for name in chain[1:]:
             value = value if value is UNKNOWN else self.member(value, name)
         return value
+
+    def constants(self) -> Iterator[tuple[Any, types.FrameType]]:
+        """Of the line that is running, and of the conditions that wait for its result."""
+        own = [f for f in outwards(self.caller()) if f.f_code.co_filename == self.lines.file]
+        for frame in own[:_NEAR]:
+            line = self.lines.at(frame)
+            if frame is own[0] or line.is_condition:
+                yield from ((each, frame) for each in line.constants)
 
     def caught(self) -> list[type[BaseException]]:
         """What the module under test would catch here."""

@@ -178,13 +178,13 @@ class Text(Form, kinds="str bytes"):
             read(self.text)
         except ValueError:
             if stays not in self.take.pins:
-                self.grow("1")
+                self.grow("2")
         if self.take.catches(ValueError) and self._place() >= 0:
             start, whole = self._place(), self.whole.text
             spoilt = whole[:start] + _FILLERS[0] + whole[start + len(self.text) :]
             self.take.wish(Want.SHAPE, "no numeral", (self.whole.path, spoilt), (stays, True))
-        for constant in self.take.line().constants:
-            self._approach(constant, None)
+        for constant, frame in self.take.constants():
+            self._approach(constant, frame)
         self.take.origins[read(self.text)].append(self._approach)
         return self.text
 

@@ -1,0 +1,195 @@
+"""Proposes assertions about what a case's last line does besides giving a result."""
+
+import contextlib
+import io
+import logging
+import os
+import re
+import sys
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+from branchseed.explore import limits
+from branchseed.explore.sandbox.checks import Checker
+from branchseed.explore.sandbox.protocol import About, Check
+from branchseed.explore.sandbox.spelling import Speller, is_name
+from branchseed.generation.scripts import Script
+
+_ASSIGNED = re.compile(r"(\w+) = ")
+_Files = dict[str, bytes | None]
+
+
+class Effects:
+    def __init__(
+        self, script: Script, namespace: dict[str, Any], checker: Checker, speller: Speller
+    ) -> None:
+        self._script, self._namespace = script, namespace
+        self._checker, self._speller = checker, speller
+        assigned = (_ASSIGNED.match(line) for line in (*script.before, *script.lines[:-1]))
+        self._names = list(dict.fromkeys(found[1] for found in assigned if found))
+        self._streams = {name: io.TextIOWrapper(io.BytesIO(), "utf-8") for name in ("out", "err")}
+        self._logged: list[str] = []
+        self._warned: list[type[Warning]] = []
+        self._states: dict[str, list[Check]] = {}
+        self._calls: dict[str, int] = {}
+        self._files: _Files = {}
+        self._work = ""
+
+    @contextlib.contextmanager
+    def listening(self) -> Iterator[None]:
+        """As pytest's capsys and caplog do. What the case itself replaces stays replaced."""
+        handle, show = logging.Logger.callHandlers, warnings.showwarning
+
+        def handling(logger: logging.Logger, record: logging.LogRecord) -> None:
+            above: logging.Logger | None = logger
+            while above and above.propagate:
+                above = above.parent
+            if above is None and record.levelno >= logging.WARNING:
+                with contextlib.suppress(Exception):
+                    self._logged.append(record.getMessage())
+            handle(logger, record)
+
+        def showing(message: Any, category: type[Warning], *more: Any, **named: Any) -> None:
+            self._warned.append(category)
+            show(message, category, *more, **named)
+
+        hooks = [(logging.Logger, "callHandlers", handling), (warnings, "showwarning", showing)]
+        streams = [(sys, f"std{name}", stream) for name, stream in self._streams.items()]
+        swaps: list[Any] = [(o, name, getattr(o, name), new) for o, name, new in (*hooks, *streams)]
+        for owner, name, _, new in swaps:
+            setattr(owner, name, new)
+        try:
+            yield
+        finally:
+            for owner, name, old, new in swaps:
+                if getattr(owner, name) is new:
+                    setattr(owner, name, old)
+
+    @property
+    def has_closed_a_stream(self) -> bool:
+        return any(each.closed for each in self._streams.values())
+
+    def before_last_line(self) -> None:
+        with contextlib.suppress(Exception):
+            self._states = {name: self._state(name) for name in self._names}
+            self._calls = {name: len(each.mock_calls) for name, each in self._mocks().items()}
+        self._work = os.getcwd()
+        self._files = self._read_files()
+        self._warned.clear()
+
+    def identities(self, value: object) -> Iterator[Check]:
+        """A result that is one of the case's own objects, or what a mock has given."""
+        for name in self._names:
+            if value is self._namespace.get(name) and type(value).__module__ != "builtins":
+                yield Check(f"result is {name}")
+        if isinstance(value, mock.NonCallableMock):
+            for name, root in self._mocks().items():
+                steps, part = [], value
+                while part is not root and part is not None:
+                    step = part._mock_new_name
+                    steps.append("return_value" if step == "()" else step)
+                    part = part._mock_new_parent
+                if steps and part is root and all(map(is_name, steps)):
+                    yield Check(f"result is {'.'.join((name, *reversed(steps)))}")
+
+    def checks(self) -> list[Check]:
+        found = [*self._changes(), *self._calls_on_mocks(), *self._written(), *self._said()]
+        if self._warned and (category := self._speller.spell(self._warned[0])):
+            found.append(
+                Check(f"pytest.warns({category.text})", category.needs, about=About.WARNING)
+            )
+        return found
+
+    def _state(self, name: str) -> list[Check]:
+        value = self._namespace.get(name)
+        return [] if isinstance(value, mock.NonCallableMock) else self._checker.state(name, value)
+
+    def _changes(self) -> Iterator[Check]:
+        for name, before in self._states.items():
+            for check in self._state(name):
+                about = About.UNCHANGED if check in before else About.CHANGE
+                yield Check(check.text, check.needs, check.tier, about)
+
+    def _mocks(self) -> dict[str, Any]:
+        values = {name: self._namespace.get(name) for name in self._names}
+        return {name: v for name, v in values.items() if isinstance(v, mock.NonCallableMock)}
+
+    def _calls_on_mocks(self) -> Iterator[Check]:
+        """A call whose result the case has scripted is a question, and any other an order."""
+        for name, root in self._mocks().items():
+            by_method: dict[str, list[Any]] = {}
+            for call in root.mock_calls:
+                path = f"{name}.{call[0]}".replace("()", ".return_value").replace("..", ".")
+                by_method.setdefault(path.rstrip("."), []).append(call)
+            for method, calls in by_method.items():
+                if "__" in method or not any(
+                    c is e for c in root.mock_calls[self._calls.get(name, 0) :] for e in calls
+                ):
+                    continue
+                scripted = (f"{method}.return_value", f"{method}.side_effect")
+                given = [line for line in self._script.before if line.startswith(scripted)]
+                is_order = all(line.endswith(".return_value = None") for line in given)
+                about = About.ORDER if is_order else About.QUESTION
+                verb = "assert_called_once_with" if len(calls) == 1 else "assert_called_with"
+                if (spelt := self._arguments(*calls[-1][1:])) is not None:
+                    yield Check(f"{method}.{verb}({spelt})", about=about)
+                counted = f"{method}.call_count == {len(calls)}"
+                yield Check(
+                    counted if calls[1:] else f"{method}.assert_called_once()", (), 1, about
+                )
+
+    def _arguments(self, values: tuple[Any, ...], named: dict[str, Any]) -> str | None:
+        def spelt(value: object) -> str | None:
+            own = (name for name in self._names if self._namespace.get(name) is value)
+            return self._checker.literal(value) or next(own, None)
+
+        pairs = [("", spelt(each)) for each in values]
+        pairs += ((f"{key}=", spelt(each) if is_name(key) else None) for key, each in named.items())
+        text = ", ".join(f"{label}{value}" for label, value in pairs)
+        return text if all(v for _, v in pairs) and len(text) <= limits.LITERAL_LENGTH else None
+
+    def _read_files(self) -> _Files:
+        """A folder has no content."""
+        found: _Files = {}
+        for start, prefix in ((self._work, ""), (os.path.expanduser("~"), "~/")):
+            for path in sorted(Path(start).rglob("*"))[: limits.ITEMS]:
+                with contextlib.suppress(OSError):
+                    is_file = path.is_file() and not path.is_symlink()
+                    found[f"{prefix}{path.relative_to(start)}"] = (
+                        path.read_bytes() if is_file else None
+                    )
+        return found
+
+    def _written(self) -> Iterator[Check]:
+        now, maker = self._read_files(), self._speller.dotted("pathlib", "Path")
+        for name in {**self._files, **now} if os.getcwd() == self._work else ():
+            path = f"{maker.text}({name!r})" + ".expanduser()" * name.startswith("~/")
+            content = now.get(name)
+            if name not in now:
+                yield Check(f"not {path}.exists()", maker.needs, about=About.FILE)
+            elif content is None:
+                is_bare = name not in self._files and not any(e.startswith(f"{name}/") for e in now)
+                yield from [Check(f"{path}.is_dir()", maker.needs, about=About.FILE)] * is_bare
+            elif content != self._files.get(name):
+                is_text = content.isascii() and b"\r" not in content
+                if text := self._checker.literal(content.decode() if is_text else content):
+                    read = "read_text" if is_text else "read_bytes"
+                    yield Check(f"{path}.{read}() == {text}", maker.needs, about=About.FILE)
+                yield Check(f"{path}.is_file()", maker.needs, 1, About.FILE)
+
+    def _said(self) -> Iterator[Check]:
+        for text in filter(None, map(self._checker.literal, self._logged[-1:])):
+            yield Check(f"{text} in caplog.messages", about=About.LOG)
+        for name, stream in self._streams.items():
+            stream.flush()
+            said = stream.buffer.getvalue().decode(errors="replace")  # type: ignore[attr-defined]
+            if not said.strip() or (name == "err" and (self._logged or self._warned)):
+                continue
+            if said.count("\n") < limits.ASSERTED_LINES and (text := self._checker.literal(said)):
+                yield Check(f"capsys.readouterr().{name} == {text}", about=About.OUTPUT)
+            if text := self._checker.literal(said.strip().splitlines()[-1][: limits.LINE_LENGTH]):
+                yield Check(f"{text} in capsys.readouterr().{name}", (), 1, About.OUTPUT)
+            return

@@ -1,0 +1,74 @@
+"""Tells an exception that the project means from one that has happened to it."""
+
+import dis
+import linecache
+import os
+import traceback
+import types
+from collections.abc import Callable
+
+from branchseed.explore import limits
+from branchseed.explore.sandbox import replay
+from branchseed.explore.sandbox.checks import Checker
+from branchseed.explore.sandbox.protocol import Ending, Raised
+from branchseed.explore.sandbox.spelling import Speller
+
+_RAISE = dis.opmap["RAISE_VARARGS"]
+_SLIPS = (TypeError, AttributeError, LookupError, NameError, ArithmeticError, StopIteration)
+_LOOKUPS = frozenset(("__getitem__", "__delitem__", "__next__", "pop", "popitem", "remove"))
+
+
+class Endings:
+    def __init__(
+        self, file: str, is_own: Callable[[str], bool], speller: Speller, checker: Checker
+    ) -> None:
+        self._file, self._is_own, self._speller, self._checker = file, is_own, speller, checker
+        self._lines = linecache.getlines(file)
+
+    def describe(self, error: BaseException, line: int) -> Raised:
+        """`line` is the index in the script."""
+        name = next(filter(None, map(self._speller.spell, type(error).__mro__)))
+        try:
+            message = replay.message_of(error)[: limits.TEXT_LENGTH]
+        except Exception:
+            message = ""
+        frames = list(traceback.walk_tb(error.__traceback__))
+        own = [(f.f_code, n) for f, n in frames if self._is_own(f.f_code.co_filename)]
+        number = next((n for code, n in reversed(own) if code.co_filename == self._file), 0)
+        ending = self._ending(error, message, [code for code, _ in own])
+        if ending is Ending.MEANT and not self._checker.is_stable(message[: limits.MESSAGE_LENGTH]):
+            ending = Ending.PASSED_ON
+        attribute = error.name if isinstance(error, AttributeError) else None
+        return Raised(
+            line,
+            name.text,
+            name.needs,
+            message,
+            ending,
+            isinstance(error, TypeError | AttributeError),
+            attribute if type(attribute) is str else "",
+            "".join(self._lines[number - 1 : number]) if number else "",
+            f"{os.path.basename(own[-1][0].co_filename)}:{own[-1][1]}" if own else "",
+        )
+
+    def _ending(self, error: BaseException, message: str, own: list[types.CodeType]) -> Ending:
+        last = error.__traceback__
+        while last and last.tb_next:
+            last = last.tb_next
+        if not own or last is None:
+            return Ending.ACCIDENT
+        code = last.tb_frame.f_code
+        is_stated = code.co_code[last.tb_lasti] == _RAISE
+        if is_stated and code is own[-1]:
+            return Ending.MEANT
+        said = (each.co_consts[0] for each in own if each.co_consts)
+        is_promised = any(type(text) is str and type(error).__name__ in text for text in said)
+        is_lookup = isinstance(error, LookupError | StopIteration) and own[0].co_name in _LOOKUPS
+        is_scripted = is_stated and code.co_name == "_execute_mock_call"
+        is_slip = isinstance(error, _SLIPS) or "values to unpack" in message
+        is_slip |= isinstance(error, AssertionError | RuntimeError) or "empty sequence" in message
+        return (
+            Ending.ACCIDENT
+            if is_slip and not (is_promised or is_lookup or is_scripted)
+            else Ending.PASSED_ON
+        )
