@@ -1,4 +1,4 @@
-"""Runs `explore` on modules of applications, and counts the written tests' branches by SlipCover."""
+"""Runs `explore` on modules of applications, and counts its tests' branches by SlipCover."""
 
 import argparse
 import ast

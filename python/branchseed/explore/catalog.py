@@ -14,6 +14,7 @@ from branchseed.generation.cases import (
     Node,
     as_code,
     kind_of,
+    mock_of,
     object_at,
 )
 
@@ -176,6 +177,10 @@ class Catalog:
             )
             for each in node.arguments
         )
+        if node.name.startswith("unittest.mock.") and all(each.keyword for each in arguments):
+            return mock_of(
+                ((a.parameter, a.value) for a in arguments), node.name.rpartition(".")[2]
+            )
         kind = _KINDS.get(node.name.rpartition(".")[2], node.kind)
         if action and node.form == "call":
             kind = action.gives

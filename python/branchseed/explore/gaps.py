@@ -8,7 +8,7 @@ from pathlib import Path
 from branchseed import _native
 from branchseed.engine import Engine
 from branchseed.explore.places import within
-from branchseed.explore.session import import_path
+from branchseed.explore.session import MODULE_NAME, import_path
 from branchseed.generation.modules import file_of
 from branchseed.generation.targets import Goal
 
@@ -70,7 +70,7 @@ def _importable(module: Module, path: Sequence[str], roots: Sequence[str]) -> Mo
 
 
 def _is_found(module: Module, path: Sequence[str]) -> bool:
-    is_name = all(part.isidentifier() for part in module.name.split("."))
+    is_name = bool(MODULE_NAME.fullmatch(module.name))
     return is_name and os.path.realpath(file_of(module.name, path)) == os.path.realpath(module.file)
 
 

@@ -25,6 +25,7 @@ from branchseed.generation.cases import Const
 from branchseed.generation.supply import Supply
 from branchseed.results import Branch
 
+MODULE_NAME = re.compile(r"\w[\w-]*(\.\w[\w-]*)*")
 CAUSES = "no stable test", "only ill-formed calls", "not taken", "not reached"
 """Of a missed goal, from the nearest miss on."""
 _NO_STABLE_TEST, _ILL_FORMED, _NOT_TAKEN, _NOT_REACHED = CAUSES
@@ -102,7 +103,7 @@ def explore(
 ) -> Report:
     """`engine` is that of the options' source and store, if the caller has it already."""
     deadline = time.monotonic() + options.seconds
-    if not re.fullmatch(r"[\w-]+(\.[\w-]+)*", options.module):
+    if not MODULE_NAME.fullmatch(options.module):
         raise ExploreError(f"Cannot import {options.module}: that is no module's name.")
     variant = variant or Variant()
     source = options.source or ("." if options.store else "")

@@ -35,7 +35,7 @@ class Script:
     lines: tuple[str, ...]
     needs: tuple[str, ...] = ()
     before: tuple[str, ...] = ()
-    """The lines that make its files and its mocks."""
+    """The lines that make its classes, its files and its mocks."""
     within: tuple[str, ...] = ()
     """The items of a `with` statement around `lines`, which arrange the other surroundings."""
 
@@ -52,7 +52,11 @@ def script_of(case: Case) -> Script:
         for index, node in enumerate(case.statements)
     ]
     needs += needs_of((*(each.value for each in case.surroundings), *case.statements))
-    return Script(tuple(lines), tuple(dict.fromkeys(needs)), (*files, *mocks.lines), tuple(within))
+    # Another test may have other classes of the same names.
+    passed = (node for node in case.nodes() if isinstance(node, Code) and node.kind == "type")
+    classes = dict.fromkeys(need for need in needs_of(passed) if need.startswith("class "))
+    shared = tuple(dict.fromkeys(need for need in needs if need not in classes))
+    return Script(tuple(lines), shared, (*classes, *files, *mocks.lines), tuple(within))
 
 
 def _arranging(
@@ -111,7 +115,9 @@ class _Mocks:
         for index, child in enumerate(children(node)):
             if not isinstance(child, Const | Code):
                 given = node.arguments[index : index + 1] if isinstance(node, Call) else ()
-                inner = given[0].parameter if given else singular(name)
+                inner = (
+                    (given[0].parameter or getattr(node, "name", "")) if given else singular(name)
+                )
                 if (changed := self.named(child, inner)) is not child:
                     node = with_child(node, index, changed)
         return node

@@ -62,7 +62,10 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def run_pytest():
-    """Runs plain pytest, and sees that so many tests pass. `before` is code to run first."""
+    """Runs plain pytest, and sees that so many tests pass or fail as marked.
+
+    `before` is code to run first.
+    """
 
     def run(count, *arguments, before="", cwd=None, **variables):
         code = f"{before}\nimport pytest\nraise SystemExit(pytest.main())"
@@ -74,7 +77,8 @@ def run_pytest():
             capture_output=True,
             text=True,
         )
-        assert re.search(rf"\b{count} passed", ran.stdout), ran.stdout + ran.stderr
+        counts = re.findall(r"(\d+) (?:passed|xfailed)", ran.stdout)
+        assert sum(map(int, counts)) == count, ran.stdout + ran.stderr
         assert ran.returncode == 0, ran.stdout
 
     return run

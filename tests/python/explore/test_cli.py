@@ -58,11 +58,11 @@ def test_the_clock_ends_a_search_that_the_budget_would_not(project, capsys):
 
 
 def test_a_file_without_tests_is_not_written(project, capsys):
-    project("caller", "import socket\ndef call():\n    socket.create_connection(('127.0.0.1', 9))")
+    project("caller", "import os\ndef call():\n    os._exit(3)")
     assert main(["caller", "-o", "out.py"]) == 1
     assert capsys.readouterr().out == (
-        "Left out 1 test case that used the network.\n"
-        "Wrote nothing: 1 execution gave no test that could be kept.\n"
+        "Left out 1 test case that crashed.\n"
+        "Wrote nothing: 2 executions gave no test that could be kept.\n"
     )
     assert not os.path.exists("out.py")
 

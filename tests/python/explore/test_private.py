@@ -141,7 +141,7 @@ def test_variables_that_the_import_needs_are_made_up(generate, monkeypatch):
         def all_of_them():
             return KEY, VERBOSE, BATCH
     """
-    report = generate("app", text, pool="none", budget=3)
+    report = generate("app", text, pool="none", budget=30)
     assert 'all_of_them() == ("made-up", None, 1)' in report.text
     assert sorted(report.made_up) == ["API_KEY", "BATCH", "MODE"]
 

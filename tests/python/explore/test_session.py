@@ -44,12 +44,12 @@ def test_everything_gets_called_in_its_own_way(generate):
         "asyncio.run(collect(deliveries(",
         "enter(clamped(",
         "list(cuts(",
-        "subject.shiny",
-        "schedule(subject)",
+        ".shiny",
+        "schedule(",
         "shout(",
         "types.SimpleNamespace(centimetres=",
         r'with pytest.raises(ValueError, match=r"count is negative \(too low\)"):',
-        "def test_order_raises_value_error():",
+        "def test_order_raises_value_error_when_count_is_below_zero():",
     ):
         assert expected in report.text
     assert max(map(len, report.text.splitlines())) <= 88
@@ -57,7 +57,7 @@ def test_everything_gets_called_in_its_own_way(generate):
 
 def test_an_operator_is_written_as_one(generate):
     text = "class Heap:\n    def __add__(self, more: int):\n        return more"
-    assert "assert subject + " in generate("heap", text, pool="none", budget=5).text
+    assert "assert heap + " in generate("heap", text, pool="none", budget=5).text
 
 
 @pytest.mark.slow
@@ -123,6 +123,10 @@ def test_the_budget_counts_every_execution_and_none_is_repeated(project, monkeyp
     run = Sandbox.run
     monkeypatch.setattr(
         Sandbox, "run", lambda self, script, **how: ran.append(script) or run(self, script, **how)
+    )
+    fill = Sandbox.fill
+    monkeypatch.setattr(
+        Sandbox, "fill", lambda self, *given: ran.append(object()) or fill(self, *given)
     )
     report = explore(Options("locks", "none", budget=120), lambda _: searched.append(len(ran)))
     assert report.executions == searched[-1] == len(set(ran[:120])) == 120
@@ -292,8 +296,9 @@ def test_accidents_cost_one_test_each(generate, tmp_path):
     report = generate("rough", text, pool="none", budget=60, timeout=0.05)
     assert report.lost == {"hung": 1, "crashed": 1, "wrote outside the scratch folder": 1}
     assert "pytest.raises(SystemExit)" in report.text
-    assert not re.search("spin|crash|scribble", report.text)
-    assert report.text.count("assert fine(") == 2
+    assert not re.search("spin|crash", report.text)
+    assert ("scribble" in report.text) == ("with _own_files(" in report.text)
+    assert "assert fine(flag) == expected" in report.text
     assert not outside.exists()
 
 

@@ -75,7 +75,9 @@ def test_layout_keeps_the_meaning_and_the_width():
 
 
 def test_imports_are_grouped_and_never_clash():
-    imports = Imports({"datetime": "from datetime import datetime", "go": "from app import go"})
+    imports = Imports(
+        "app", {"datetime": "from datetime import datetime", "go": "from app import go"}
+    )
     first, second = ast.parse("go(datetime(1, 1, 1))"), ast.parse("go(datetime.date(1, 1, 1))")
     imports.provide(first, ())
     imports.provide(second, ("import datetime", "import unused"))

@@ -1,29 +1,163 @@
-"""Variables, files, standard input and the command line are inputs too."""
+"""Whatever the code reads from outside is an input too."""
 
 import os
 
 import pytest
 
+IMPORTS = """\
+import configparser, csv, datetime, glob, json, os, pathlib, platform, random, re, shutil
+import socket, subprocess, sys, urllib.request
+"""
+
 
 @pytest.mark.parametrize(
     ("condition", "arranged"),
     [
-        ('os.environ.get("TILL_MODE") == "night"', 'os.environ["TILL_MODE"] = "night"'),
-        ('int(os.environ["TILL_LANES"]) > 40', 'os.environ["TILL_LANES"] = '),
-        ('input().strip() == "open"', "sys.stdin = io.StringIO("),
-        ('"--quiet" in sys.argv', "sys.argv[1:] = "),
+        ('os.environ.get("TILL_MODE") == "night"', '{"TILL_MODE": "night"}'),
+        ('int(os.environ["TILL_LANES"]) > 40', '{"TILL_LANES": "41"}'),
+        ('input().strip() == "open"', '"sys.stdin"'),
+        ('"--quiet" in sys.argv', '"sys.argv"'),
+        ('sys.platform.startswith("win")', '"sys.platform"'),
+        ('platform.system() == "Darwin"', '"platform.system"'),
+        ("random.random() < 0.0001", '"random.random"'),
+        ("datetime.date.today().weekday() == 2", "_fixed_clock("),
+        ('shutil.which("no-such-till")', '"shutil.which"'),
         ('os.path.isdir("spool/today")', 'Path("spool/today").mkdir('),
+        ('os.path.exists("/etc/till/closed")', "_own_files("),
+        ('glob.glob("spool/*.job")', 'Path("spool/data.job")'),
+        ('any(name.endswith(".job") for name in os.listdir("spool"))', '.job")'),
         ('pathlib.Path.home().joinpath(".till").read_text() == "on"', ".expanduser().write_text("),
-        ('json.loads(pathlib.Path("till.json").read_text()).get("lanes") == 3', '"lanes": 3'),
+        ('json.loads(pathlib.Path("till.json").read_text()).get("lanes") == 3', '"lanes"'),
+        ('[r for r in csv.DictReader(open("a.csv")) if r["lane"] == "fast"]', "lane\\nfast"),
+        ('re.search(r"lanes=(\\d+)", open("/etc/till.conf").read())', "lanes="),
+        ('subprocess.run(["till"], text=True).stdout.split()[2] == "busy"', '"subprocess.run"'),
+        ('b"busy" in subprocess.check_output(["till"])', '"subprocess.check_output"'),
+        ('json.load(urllib.request.urlopen("http://t.invalid"))["n"] > 7', "urlopen"),
+        ('socket.create_connection(("t.invalid", 7)).recv(2) == b"OK"', 'b"OK"'),
     ],
 )
 def test_what_the_code_asks_for_is_arranged(generate, home, condition, arranged):
-    text = f"import json, os, pathlib, sys\ndef till():\n    if {condition}:\n        return 1\n"
-    report = generate("till", text)
+    report = generate("till", f"{IMPORTS}def till():\n    if {condition}:\n        return 1\n")
     assert not report.missed
     assert arranged in report.text
     assert os.listdir(home) == []
     assert sorted(os.listdir()) == ["test_written.py", "till.py"]
+
+
+def test_a_settings_file_gets_the_keys_that_are_read(generate):
+    text = """
+        import configparser
+        def lanes():
+            parser = configparser.ConfigParser()
+            parser.read("till.ini")
+            if parser["shop"]["mode"] == "night":
+                return 1
+            return 4
+    """
+    report = generate("till", text)
+    assert not report.missed
+    assert "[shop]\\nmode = night" in report.text
+
+
+def test_time_passes_between_steps(generate):
+    text = """
+        import time
+        class Lease:
+            def __init__(self):
+                self._end = time.time() + 3600
+            def state(self):
+                if time.time() > self._end:
+                    return "over"
+                return "running"
+    """
+    report = generate("lease", text)
+    assert not report.missed
+    assert "clock.shift(" in report.text
+
+
+def test_a_library_that_would_connect_is_patched_and_can_fail(generate):
+    text = """
+        import requests
+        def _fetch(name):
+            return requests.get(f"https://stock.invalid/{name}", timeout=3)
+        def level(name: str):
+            try:
+                reply = _fetch(name)
+            except requests.ConnectionError:
+                return "offline"
+            if reply.json()["left"] < 3:
+                return "low"
+            return "fine"
+    """
+    report = generate("stock", text)
+    assert not report.missed
+    assert "side_effect = requests.ConnectionError(" in report.text
+    assert "stock._fetch" not in report.text
+
+
+def test_a_modules_setting_is_put_back(generate):
+    text = """
+        STRICT = False
+        def grade(score: int):
+            if STRICT:
+                return score - 1
+            return score
+    """
+    report = generate("grading", text)
+    assert not report.missed
+    assert 'mock.patch("grading.STRICT", True)' in report.text
+
+
+def test_the_projects_own_functions_are_never_patched(generate):
+    text = """
+        import hashlib
+        def is_sealed(text):
+            return hashlib.sha256(text.encode()).hexdigest().startswith("0" * 20)
+        def state(text: str):
+            if is_sealed(text):
+                return "sealed"
+            return "open"
+    """
+    report = generate("seals", text, budget=300)
+    assert [each.outcome for each in report.missed] == [True]
+    assert "patch" not in report.text
+
+
+def test_argparse_is_worked_back_to_the_words(generate):
+    text = """
+        import argparse
+        def main(argv=None):
+            parser = argparse.ArgumentParser()
+            run = parser.add_subparsers(dest="command").add_parser("run")
+            run.add_argument("--jobs", type=int, default=1)
+            run.add_argument("--mode", choices=["fast", "safe"], default="fast")
+            options = parser.parse_args(argv)
+            if options.command == "run" and options.mode == "safe" and options.jobs > 30:
+                return "refused"
+            return "fine"
+    """
+    report = generate("tool", text)
+    assert not report.missed
+    assert '"--mode"' in report.text
+
+
+def test_a_click_group_is_run_with_words(generate):
+    text = """
+        import click
+        @click.group()
+        def tool():
+            pass
+        @tool.command()
+        @click.argument("lane")
+        @click.option("--wide/--narrow", default=False)
+        def close(lane, wide):
+            if lane == "express" and wide:
+                click.echo("closed")
+    """
+    report = generate("tool", text)
+    assert not report.missed
+    assert '"--wide", "express"]' in report.text
+    assert '"closed\\n"' in report.text
 
 
 def test_no_test_rests_on_there_being_no_terminal(generate):

@@ -248,10 +248,9 @@ def test_a_folder_without_init_py_is_part_of_the_modules_name(shop, folder):
     command = shop.program, "extend", folder, "-o", "tests/new", "--json", *SUITE
     report = json.loads(shop.run(*command).stdout)
     name = folder.removeprefix("src/").replace("/", ".")
-    assert [file["module"] for file in report["files"]] == [f"{name}.calc"]
-    (failure,) = report["failures"].values()
-    assert failure.endswith("my-script: no `import` statement can name it.")
-    assert "4 passed" in shop.run(*SUITE[1:]).stdout
+    assert [file["module"] for file in report["files"]] == [f"{name}.calc", f"{name}.my-script"]
+    assert not report["failures"]
+    assert "6 passed" in shop.run(*SUITE[1:]).stdout
 
 
 def test_a_file_that_pytest_cannot_import_is_taken_out(shop):

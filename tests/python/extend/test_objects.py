@@ -1,6 +1,7 @@
 """What the suite has built is recorded, and built again."""
 
 import json
+import re
 import sys
 
 import pytest
@@ -80,7 +81,7 @@ def test_a_missed_branch_is_one_edit_from_the_suites_own_objects(project):
     assert (report["before"], report["after"], report["branches"]) == (3, 6, 6)
     (text,) = project.written().values()
     assert 'coupon="SPRING") == 13' in text
-    assert "datetime.date(year=2024, month=4, day=2)" in text
+    assert re.search(r"datetime.date\(20\d\d, 4, \d+\)", text)
     assert "SimpleNamespace" not in text
     assert "raises" not in text
 

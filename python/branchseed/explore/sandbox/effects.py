@@ -6,8 +6,9 @@ import logging
 import os
 import re
 import sys
+import traceback
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -24,10 +25,16 @@ _Files = dict[str, bytes | None]
 
 class Effects:
     def __init__(
-        self, script: Script, namespace: dict[str, Any], checker: Checker, speller: Speller
+        self,
+        script: Script,
+        namespace: dict[str, Any],
+        checker: Checker,
+        speller: Speller,
+        is_own: Callable[[str], bool],
     ) -> None:
         self._script, self._namespace = script, namespace
         self._checker, self._speller = checker, speller
+        self._is_own = is_own
         assigned = (_ASSIGNED.match(line) for line in (*script.before, *script.lines[:-1]))
         self._names = list(dict.fromkeys(found[1] for found in assigned if found))
         self._streams = {name: io.TextIOWrapper(io.BytesIO(), "utf-8") for name in ("out", "err")}
@@ -53,7 +60,9 @@ class Effects:
             handle(logger, record)
 
         def showing(message: Any, category: type[Warning], *more: Any, **named: Any) -> None:
-            self._warned.append(category)
+            frames = (frame for frame, _ in traceback.walk_stack(sys._getframe(1)))
+            warner = next(f for f in frames if "warnings" not in str(f.f_globals.get("__name__")))
+            self._warned += [category] * self._is_own(warner.f_code.co_filename)
             show(message, category, *more, **named)
 
         hooks = [(logging.Logger, "callHandlers", handling), (warnings, "showwarning", showing)]
@@ -181,12 +190,12 @@ class Effects:
                 yield Check(f"{path}.is_file()", maker.needs, 1, About.FILE)
 
     def _said(self) -> Iterator[Check]:
-        for text in filter(None, map(self._checker.literal, self._logged[-1:])):
-            yield Check(f"{text} in caplog.messages", about=About.LOG)
+        for message in filter(None, map(self._checker.literal, self._logged[-1:])):
+            yield Check(f"{message} in caplog.messages", about=About.LOG)
         for name, stream in self._streams.items():
             stream.flush()
-            said = stream.buffer.getvalue().decode(errors="replace")  # type: ignore[attr-defined]
-            if not said.strip() or (name == "err" and (self._logged or self._warned)):
+            said = stream.buffer.getvalue().decode(errors="replace")
+            if not said.strip() or (name == "err" and self._logged):
                 continue
             if said.count("\n") < limits.ASSERTED_LINES and (text := self._checker.literal(said)):
                 yield Check(f"capsys.readouterr().{name} == {text}", about=About.OUTPUT)

@@ -83,6 +83,9 @@ class Sandbox:
             result.raised = replace(result.raised, message="")
         return result
 
+    def leaks(self, text: str) -> bool:
+        return self._privacy.leaks(text)
+
     def fill(self, case: Case, pins: Pins) -> Result:
         return self._result(Fill(case, pins))
 

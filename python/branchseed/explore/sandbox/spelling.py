@@ -72,7 +72,7 @@ class Speller:
         return Code(f"{root}_{path}", (f"from {module} import {first} as {root}_{first}",))
 
     def imports(self) -> dict[str, str]:
-        """A test file takes the standard library's names from there, and not from the module."""
+        """A test file takes classes, and the standard library's names, from their own modules."""
         return {name: self._import(name, value) for name, value in self.namespace.items()}
 
     def _import(self, name: str, value: object) -> str:
@@ -84,6 +84,11 @@ class Speller:
         elif issubclass(kind, type | types.FunctionType) and is_standard(value):
             home = value.__module__.lstrip("_")
             if getattr(sys.modules.get(home), name, None) is value:
+                return f"from {home} import {name}"
+        elif issubclass(kind, type):
+            home = str(getattr(value, "__module__", ""))
+            is_public = all(is_name(part) and part[0] != "_" for part in home.split("."))
+            if is_public and getattr(sys.modules.get(home), name, None) is value:
                 return f"from {home} import {name}"
         is_spelt = all(map(is_name, self._module.__name__.split(".")))
         return f"from {self._module.__name__ if is_spelt else UNSPELT} import {name}"

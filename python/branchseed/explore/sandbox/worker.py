@@ -147,7 +147,8 @@ class Worker:
         filling: Filling | None,
     ) -> None:
         value, index = None, 0
-        effects = Effects(script, namespace, self._checker, self._speller) if observe else None
+        tools = self._checker, self._speller, self._scene.is_own
+        effects = Effects(script, namespace, *tools) if observe else None
         surrounding = filling.running() if filling else effects.listening() if effects else None
         try:
             with (

@@ -14,7 +14,9 @@ ACCIDENT = 12
 ILL_FORMED = 24
 """The flaw of an accident that the case itself may be to blame for. It never becomes a test."""
 
-_PLAIN = frozenset("NoneType bool int float complex str bytes list tuple set dict".split())
+_PLAIN = frozenset(
+    ["NoneType", "bool", "int", "float", "complex", "str", "bytes", "list", "tuple", "set", "dict"]
+)
 _ALSO = {"float": ("int",), "complex": ("int", "float"), "list": ("tuple",)}
 _ENDINGS = {Ending.MEANT: 1, Ending.PASSED_ON: 3, Ending.ACCIDENT: ACCIDENT}
 
@@ -40,10 +42,10 @@ def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
     flaws += 3 * any(each.annotated and not _fits(value, each.hint) for each, value in arguments)
     flaws += STAND_IN * any(map(is_stand_in, calls))
     if raised and raised.ending is Ending.ACCIDENT:
-        is_vouched = all(each.annotated and _is_exact(each.hint) for each, _ in arguments)
         is_contrived = flaws or any(call.form == "set" for call in calls) or not raised.place
         has_none = any(value == Const(None) and not each.annotated for each, value in arguments)
-        if is_contrived or has_none or (raised.mistyped and not (arguments and is_vouched)):
+        is_misshapen = raised.mistyped or raised.name == "KeyError"
+        if is_contrived or has_none or (is_misshapen and not is_vouched_for(case, catalog)):
             return ILL_FORMED
     flaws = min(flaws + bool(case.surroundings), ACCIDENT - 4)
     return flaws + (_ENDINGS[raised.ending] if raised else 0)
@@ -53,7 +55,7 @@ def is_vouched_for(case: Case, catalog: Catalog) -> bool:
     """Whether annotations say of all its arguments that they are right."""
     calls = [node for node in case.nodes() if isinstance(node, Call)]
     arguments = list(_arguments(calls, catalog))
-    return all(each.annotated and _is_exact(each.hint) for each, _ in arguments)
+    return bool(arguments) and all(p.annotated and _is_exact(p.hint) for p, _ in arguments)
 
 
 def _arguments(calls: list[Call], catalog: Catalog) -> Iterator[tuple[Parameter, Node]]:

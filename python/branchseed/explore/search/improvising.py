@@ -5,6 +5,7 @@ import collections
 import heapq
 import itertools
 import random
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -25,6 +26,7 @@ _RANKS = {Want.REPAIR: 0.0, Want.OPERAND: 1.0, Want.SHAPE: 1.2, Want.STATE: 2.0,
 _IN_OPEN_FUNCTION, _ELSEWHERE, _INDIRECT = 1.0, 3.0, 2.0
 _NEW_SKETCH, _AFTER_ACCIDENT = 1.5, 1.4
 _URGENT, _WORTHLESS = 2.5, 5.5
+_PLATFORM = re.compile(r"\bplatform\b|\bos\.name\b")
 _SUSPECTS = 4  # The last wishes before an accident.
 
 
@@ -90,6 +92,10 @@ class Improviser:
         self._branch_lines = [line for line, _ in branches]
         self._functions = [function for _, function in branches]
         self._open_lines: set[int] = set()
+        # These are no goals, but a patch can still lead a test there.
+        tests = [b for b in archive.branches if not b.outcomes[1:] and _PLATFORM.search(b.text)]
+        inside = {each.function for each in tests if not archive.is_focused} - {"<module>"}
+        self._exempt = {b.line for b in archive.branches if b.function in inside and not b.outcomes[1:]}
         self._open_functions: set[str] = set()
         self._theirs: dict[Goal, Target] = {}
         self._covered = -1, 0
@@ -117,7 +123,7 @@ class Improviser:
         return not self._queue and self._idle > limits.IDLE_TAKES
 
     def step(self) -> tuple[Result, Case | None] | None:
-        """Runs one case with blanks, if it has one. Its values are given if they are worth a run."""
+        """Runs a case with blanks, if it has one. Gives its values if they are worth a run."""
         for _ in range(limits.DUPLICATES_IN_A_ROW // 10):
             take = self._next()
             key = frozenset((p, repr(v)) for p, v in take.pins.items()) if take else None
@@ -137,7 +143,7 @@ class Improviser:
 
     def _new(self, action: Action, *, is_first: bool) -> _Take | None:
         case = self._sketcher.sketch(action, is_first=is_first)
-        return case and _Take(_Sketch(case), dict(self._starters.get(case.subject, {})))
+        return _Take(_Sketch(case), dict(self._starters.get(case.subject, {}))) if case else None
 
     def _aimed(self) -> _Take | None:
         rng, open_ = self._rng, list(self._targets.values())
@@ -190,9 +196,9 @@ class Improviser:
             take.sketch, pins, self._optional(case, options, result) + wishes, result.raised
         )
         self._idle += 1
-        if take.after and not result.unfit and take.after[0] != _accident(result.raised):
-            if self._gets_further(result):
-                self._remedies.setdefault(*take.after)
+        is_further = not result.unfit and not result.lines <= self._archive.best.keys()
+        if take.after and is_further and take.after[0] != _accident(result.raised):
+            self._remedies.setdefault(*take.after)
         self._note(ran, result)
         if result.unfit:
             return result, None
@@ -205,20 +211,16 @@ class Improviser:
                 self._targets.approach(function, ran, result.distances)
         return result, self._catalog.recognise(filled.case) if self._is_news(ran, result) else None
 
-    def _gets_further(self, result: Result) -> bool:
-        return not result.lines <= self._archive.best.keys()
-
     def _optional(self, case: Case, options: list[Option], result: Result) -> list[Wish]:
         """An argument is wished for again by each condition that names it."""
         last = case.steps[-1]
         action = self._catalog.actions.get(last.action) if isinstance(last, Call) else None
         start = action.spans[0][0] if action and action.spans else 0
         missed = [self._targets[goal].branch for goal in result.distances if goal in self._targets]
-        wishes = []
+        wishes: list[Wish] = []
         for want, name, pin in options:
             lines = {branch.line for branch in missed if name in words(branch.text)}
-            for line in (start, *sorted(lines)):
-                wishes.append(Wish(want, line, f"{line} {pin[0]}", (pin,)))
+            wishes += (Wish(want, n, f"{n} {pin[0]}", (pin,)) for n in (start, *sorted(lines)))
         return wishes
 
     def _note(self, take: _Take, result: Result) -> None:
@@ -292,7 +294,7 @@ class Improviser:
             return _NEW_SKETCH + 0.8 * is_private + (0 if has_goals else _ELSEWHERE)
         rank = _RANKS[wish.want] + _INDIRECT * (not wish.is_direct and wish.want is not Want.REPAIR)
         if wish.line in self._open_lines:
-            return rank
+            return min(rank, _NEW_SKETCH) if wish.line in self._exempt else rank
         place = bisect.bisect_left(self._branch_lines, wish.line)
         is_open = not self._open_functions.isdisjoint(
             self._functions[max(place - 1, 0) : place + 1]
@@ -308,6 +310,7 @@ class Improviser:
                 del self._targets[goal]
             branches = [target.branch for target in self._targets.values()]
             self._open_lines = {n for b in branches for n in range(b.line, b.end_line + 1)}
+            self._open_lines |= self._exempt
             self._open_functions = {branch.function for branch in branches}
 
 

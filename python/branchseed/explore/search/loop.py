@@ -179,7 +179,8 @@ class Search:
             patience = limits.PATIENCE + limits.PATIENCE_PER_GOAL * len(self._archive.targets)
             is_stuck = self.executions + self.wasted - self._last_gain > patience
             return is_stuck or not (self._archive.targets or self._archive.makeshifts())
-        return not (self._archive.targets or self._archive.makeshifts()) and all(
+        is_eager = self._improviser and self._improviser.is_eager
+        return not (self._archive.targets or self._archive.makeshifts() or is_eager) and all(
             record.returned or record.tries >= limits.CALLS_WITHOUT_SUCCESS
             for record in self._records.values()
         )

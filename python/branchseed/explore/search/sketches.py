@@ -67,10 +67,9 @@ class Sketcher:
         for parameter in (each for each in action.parameters if each.required):
             is_real = is_first or self._rng.random() < 0.3
             value = self._value(parameter, parameter.name, 0 if is_real else limits.NESTING)
-            if isinstance(value, Call) and value.action and value.kind in self._catalog.classes:
-                if self._builder.members(value.kind):
-                    objects.append(value)
-                    value = object_at(len(objects) - 1)
+            if isinstance(value, Call) and value.action and self._builder.members(value.kind):
+                objects.append(value)
+                value = object_at(len(objects) - 1)
             values.append((parameter.name, value))
         return Case(tuple(objects), (action.call(values, SUBJECT if action.owner else None),))
 

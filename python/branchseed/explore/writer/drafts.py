@@ -106,9 +106,10 @@ def settle(
         last = draft.case.steps[-1]
         action = catalog.actions.get(last.action) if isinstance(last, Call) else None
         code = "".join("".join(lines[a - 1 : b]) for a, b in (action.spans if action else ()))
-        # A fresh import writes and logs inside the test, and may keep the captured streams.
-        is_heard = not draft.uses & (Use.STATE | Use.LOGGING | Use.INTERPRETER)
-        held = [c for c in draft.checks if is_heard or c.about not in (About.OUTPUT, About.LOG)]
+        # A fresh import also writes inside the test.
+        is_alone = not draft.uses & (Use.STATE | Use.INTERPRETER)
+        held = [c for c in draft.checks if is_alone or c.about is not About.OUTPUT or c.tier]
+        draft.reasons = [each for each in draft.reasons if not origin.leaks(each[0].text)]
         if draft.raised:
             held = [
                 c for c in held if c.about in (About.OUTPUT, About.LOG) and not draft.is_finding

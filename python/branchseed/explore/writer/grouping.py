@@ -111,6 +111,7 @@ def _joined(members: list[int], bodies: list[Body], catalog: Catalog) -> Functio
     tree, holes = _with_holes(first)
     rows = [[data for _, data, _ in _with_holes(bodies[each])[1]] for each in members]
     varying = [i for i in range(len(holes)) if len({ast.dump(row[i]) for row in rows}) > 1]
+    varying.sort(key=lambda index: holes[index][2] in ("expected", "message"))
     if not 0 < len(varying) <= limits.PARAMETERS:
         return None
     taken, parameters = set(free_names(first.tree)), []

@@ -22,6 +22,9 @@ def statement(node: ast.stmt, depth: int) -> str:
             return _split(f"{flat(target)} = ", value, "", indent)
         case ast.Assert(test=test, msg=None):
             return _split("assert ", test, "", indent)
+        case ast.ClassDef(name=name, bases=bases, body=body):
+            head = f"{indent}class {name}" + "".join(f"({flat(base)})" for base in bases)
+            return "\n".join((f"{head}:", *(statement(each, depth + 1) for each in body), ""))
         case ast.Return(value=ast.expr() as value):
             return _split("return ", value, "", indent)
         case ast.With(items=items, body=body):

@@ -3,8 +3,10 @@
 import ast
 import contextlib
 import re
+import unicodedata
 from collections.abc import Iterator
 
+from branchseed import _native
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.sandbox.protocol import About
 from branchseed.explore.writer.drafts import Draft
@@ -12,13 +14,10 @@ from branchseed.generation.cases import Call, Code, kind_of, object_at
 from branchseed.results import Branch
 
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_NUMBERS = "zero one two three four five six seven eight nine ten".split()
-_SIGNS = dict(zip(" \n\t.,:;/\\-_+*#@$%&=?!'\"()[]{}<>|~^`", (
-    "space newline tab dot comma colon semicolon slash backslash dash underscore plus star hash at "
-    "dollar percent ampersand equals question_mark exclamation_mark quote double_quote parenthesis "
-    "closing_parenthesis bracket closing_bracket brace closing_brace less_than greater_than bar "
-    "tilde caret backtick"
-).split(), strict=True))  # fmt: skip
+_NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+# Where Unicode's names are not the usual ones.
+_SIGNS = {"\n": "newline", "\t": "tab", ".": "dot", "/": "slash", "\\": "backslash", "#": "hash"}
+_SIGNS |= {"-": "dash", "_": "underscore", "@": "at", "|": "bar", "^": "caret", "`": "backtick"}
 # For the outcomes true and false.
 _RELATIONS = {
     ast.Eq: ("is", "is not"),
@@ -37,7 +36,21 @@ _METHODS = {
     "endswith": ("ends with", "does not end with"),
 }
 _MATCHES = ("match", "search", "fullmatch")
-_SEE_THROUGH = frozenset("lower upper strip lstrip rstrip casefold int float str bool list".split())
+_SEE_THROUGH = frozenset(
+    [
+        "lower",
+        "upper",
+        "strip",
+        "lstrip",
+        "rstrip",
+        "casefold",
+        "int",
+        "float",
+        "str",
+        "bool",
+        "list",
+    ]
+)
 _WORDS = 4  # For one operand.
 
 
@@ -147,6 +160,11 @@ def _clause(node: ast.expr, holds: bool) -> str:
     return f"{noun} is {'set' if holds else 'unset'}"
 
 
+def _sign(character: str) -> str:
+    name = unicodedata.name(character, "").lower().removesuffix(" sign")
+    return _SIGNS.get(character, name)
+
+
 def _noun(node: ast.expr) -> str:
     match node:
         case ast.Constant(bool() | None as value):
@@ -155,7 +173,9 @@ def _noun(node: ast.expr) -> str:
             return _NUMBERS[number] if number < len(_NUMBERS) else str(number)[:12]
         case ast.Constant(value):
             text = value.decode("latin-1") if isinstance(value, bytes) else str(value)
-            signs = " ".join(_SIGNS[each] for each in dict.fromkeys(text[:2]) if each in _SIGNS)
+            if _native.is_secret("", text.encode(errors="replace").decode()):
+                return "secret"
+            signs = " ".join(map(_sign, dict.fromkeys(text[:2])))
             return (
                 " ".join(snake(text).split("_")[:_WORDS]) or signs or ("sign" if text else "empty")
             )

@@ -19,6 +19,7 @@ from branchseed.generation.scripts import singular
 
 _PIECE = re.compile(r"[^\W_]+|.", re.DOTALL)
 _ORDINARY = re.compile(r"[A-Za-z]?[a-z]{2,}([ _.-][a-z]{2,})*")
+_YEAR = 2025
 _ROUND = (1, 2, 10, 100)
 
 
@@ -41,6 +42,10 @@ def _plainer(
     if isinstance(node, Const):
         yield from map(Const, _values(node.value, name, is_typed, kept))
     action = catalog.actions.get(node.action) if isinstance(node, Call) else None
+    if isinstance(node, Call) and node.name.rpartition(".")[2] in ("date", "datetime"):
+        if node.arguments[:1] and node.arguments[0].value != Const(_YEAR):
+            yield with_child(node, 0, Const(_YEAR))
+        return
     for index, child in enumerate(children(node)):
         inner, is_fixed = singular(name), is_typed
         if isinstance(node, Call) and index < len(node.arguments):
@@ -75,7 +80,8 @@ def _texts(text: str, usual: str, kept: Container[object]) -> Iterator[str]:
     if text == usual or (_ORDINARY.fullmatch(text) and len(text) > 3 and text not in kept):
         return
     yield usual
-    pieces = _PIECE.findall(text) if text not in kept else []
+    is_data = text.startswith(("{", "[")) and text.endswith(("}", "]"))
+    pieces = _PIECE.findall(text) if text not in kept and not is_data else []
     for index in reversed(range(len(pieces) if 1 < len(pieces) <= 16 else 0)):
         is_odd = not pieces[index].isalnum() or not pieces[index].isascii()
         if is_odd or (pieces[index] not in kept and not _ORDINARY.fullmatch(pieces[index])):

@@ -73,6 +73,7 @@ def _function(function: Function, drafts: Sequence[Draft], plan: Plan, imports: 
     parameters = [*function.fixtures, *function.parameters, *(f for f in FIXTURES if f in named)]
     nodes = (node for node in ast.walk(body.tree) if isinstance(node, ast.Name))
     local = ["pytest", *parameters, *(node.id for node in nodes if isinstance(node.ctx, ast.Store))]
+    local += (each.name for each in body.statements if isinstance(each, ast.ClassDef))
     own.provide(body.tree, body.needs, local)
     marks = [_cases(function, drafts)] if function.cases else []
     marks += [_expecting_failure(draft, imports)] if draft.is_finding else []

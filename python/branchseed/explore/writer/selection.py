@@ -23,7 +23,9 @@ from branchseed.generation.cases import (
     Node,
     children,
     is_object,
+    kind_of,
     mapped,
+    mock_of,
     object_at,
     with_child,
 )
@@ -115,7 +117,9 @@ class Minimiser:
 
     def _finish(self, test: Test, needed: set[Objective]) -> tuple[Test, Script]:
         test = self._improve(test, needed, lambda case: _smaller_cases(case, self._catalog))
-        test = self._improve(test, needed, lambda case: iter([mapped(case, self._respelt)]))
+        test = self._improve(
+            test, needed, lambda case: (mapped(case, way) for way in (self._respelt, _as_mock))
+        )
         test = self._improve(test, needed, lambda c: plainer_cases(c, self._catalog, self._kept))
         test = replace(test, case=self._with_changed_named(mapped(test.case, _without_absent)))
         script = script_of(test.case)
@@ -193,6 +197,15 @@ class Minimiser:
 
 def _end(raised: Raised | None) -> object:
     return raised and (raised.name, raised.place)
+
+
+def _as_mock(node: Node) -> Node:
+    """A namespace with methods is spelt more shortly as a mock."""
+    if isinstance(node, Call) and node.kind == "namespace":
+        fields = [(each.parameter, each.value) for each in node.arguments]
+        if any(kind_of(value) == "mock" for _, value in fields):
+            return mock_of(fields)
+    return node
 
 
 def _without_absent(node: Node) -> Node:

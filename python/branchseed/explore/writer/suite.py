@@ -16,6 +16,7 @@ from branchseed.explore.writer.preamble import CLOCK_LIBRARY, Plan
 from branchseed.explore.writer.render import render
 from branchseed.explore.writer.selection import Minimiser
 from branchseed.generation.cases import Call, Case
+from branchseed.generation.scripts import Script
 from branchseed.generation.targets import Goal
 
 _LAST_HASH_SEED = 4_242
@@ -132,11 +133,18 @@ def _has_stand_ins(sandbox: Sandbox) -> bool:
 
 
 def _passing(plan: Plan, drafts: list[Draft], catalog: Catalog, origin: Sandbox) -> Suite:
-    """A test that fails gets a copy of the module of its own, and then is given up."""
+    """A test that fails asserts less, then gets its own copy of the module, then is given up."""
     lost: collections.Counter[str] = collections.Counter()
+    proven: dict[Script, frozenset[Goal]] = {}
     while drafts:
         text, names = render(plan, drafts, catalog)
-        takes, failures = _replay(text, names, origin)
+        # A test with its own copy is slow, and meets no other, so one run of it is enough.
+        apart = {n: d.script for n, d in zip(names, drafts, strict=True) if plan.is_fresh(d.uses)}
+        order = [name for name in names if apart.get(name) not in proven]
+        order += [name for name in reversed(names) if name not in apart]
+        ran, failures = _replay(text, order, origin)
+        proven |= {apart[name]: ran[name] for name in ran.keys() & apart.keys() - failures.keys()}
+        takes = {name: ran[name] if name in ran else proven[apart[name]] for name in names}
         if not failures:
             needs = (CLOCK_LIBRARY,) * plan.needs_clock(draft.uses for draft in drafts)
             covered = frozenset[Goal]().union(*takes.values())
@@ -148,26 +156,31 @@ def _passing(plan: Plan, drafts: list[Draft], catalog: Catalog, origin: Sandbox)
         for draft, name in zip(drafts, names, strict=True):
             if name not in failures:
                 kept.append(draft)
+            elif (quiet := _without_output(draft)) != draft:
+                kept.append(quiet)
             elif plan.is_fresh(draft.uses) or origin.setup.prelude:
                 lost[failures[name]] += 1
             else:
-                checks = [c for c in draft.checks if c.about not in (About.OUTPUT, About.LOG)]
-                kept.append(
-                    replace(draft, uses=draft.uses | Use.STATE, checks=checks or draft.checks)
-                )
+                kept.append(replace(draft, uses=draft.uses | Use.STATE))
         drafts = kept
     return Suite(lost=lost)
+
+
+def _without_output(draft: Draft) -> Draft:
+    """A stream that the module keeps from its import need not be the one that pytest captures."""
+    checks = [each for each in draft.checks if each.about not in (About.OUTPUT, About.LOG)]
+    return replace(draft, checks=checks) if checks or draft.raised else draft
 
 
 def _replay(
     text: str, names: list[str], origin: Sandbox
 ) -> tuple[dict[str, frozenset[Goal]], dict[str, str]]:
-    """In both orders in one process, where other tests have imported the module already."""
+    """In one process, where other tests have imported the module already."""
     failures: dict[str, str] = {}
     takes = dict.fromkeys(names, frozenset[Goal]())
     with origin.another(Stage.REPLAY, hash_seed=_LAST_HASH_SEED) as sandbox:
         needs_text = True
-        for name in (*names, *reversed(names)):
+        for name in names:
             if name not in failures:
                 result = sandbox.replay(name, text if needs_text else "")
                 needs_text = bool(result.unfit)  # A failure costs the worker.

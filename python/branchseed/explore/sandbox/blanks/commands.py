@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from branchseed.explore.sandbox.blanks.blank import Cell, Fixed, is_instance, plain
+from branchseed.explore.sandbox.blanks.blank import plain
+from branchseed.explore.sandbox.blanks.cell import Cell, Fixed
+from branchseed.explore.sandbox.blanks.kinds import is_instance
 from branchseed.explore.sandbox.blanks.take import Take
 from branchseed.explore.wishes import Want
 from branchseed.generation.cases import Const, Display

@@ -1,4 +1,4 @@
-"""A blank that has become a list, a tuple, a set or a dict. The code may change it as a real one."""
+"""A blank that has become a list, a tuple, a set or a dict, which the code may also change."""
 
 import ast
 import contextlib
@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from branchseed.explore import limits
-from branchseed.explore.sandbox.blanks.blank import Cell, Form, cell_of, plain, unpacked
+from branchseed.explore.sandbox.blanks.blank import cell_of, plain
+from branchseed.explore.sandbox.blanks.cell import Cell, Form, unpacked
 from branchseed.explore.sandbox.blanks.lines import UNKNOWN
 from branchseed.explore.sandbox.spelling import SCALARS
 from branchseed.explore.wishes import EMPTY, Kind, Want

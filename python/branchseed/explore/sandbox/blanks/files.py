@@ -12,7 +12,8 @@ from typing import Any
 
 from branchseed.explore import limits
 from branchseed.explore.places import Places, within
-from branchseed.explore.sandbox.blanks.blank import Cell, plain
+from branchseed.explore.sandbox.blanks.blank import plain
+from branchseed.explore.sandbox.blanks.cell import Cell
 from branchseed.explore.sandbox.blanks.take import Take
 from branchseed.explore.sandbox.blanks.texts import Text, text_of
 from branchseed.explore.sandbox.guard import Guard
@@ -53,7 +54,7 @@ class Stream:
         pass
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.readlines())
+        yield from self.readlines()
 
     def __next__(self) -> Any:
         return self.readline()

@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from branchseed.explore.sandbox.blanks import commands, containers
-from branchseed.explore.sandbox.blanks.blank import Cell, cell_of, is_instance, kind_for
+from branchseed.explore.sandbox.blanks import commands, containers, numbers
+from branchseed.explore.sandbox.blanks.blank import cell_of
+from branchseed.explore.sandbox.blanks.cell import Cell
 from branchseed.explore.sandbox.blanks.files import Files
 from branchseed.explore.sandbox.blanks.intercepts import intercept
+from branchseed.explore.sandbox.blanks.kinds import is_instance, kind_for
 from branchseed.explore.sandbox.blanks.lines import UNKNOWN, Chain, Line, named, stored
 from branchseed.explore.sandbox.blanks.outside import Outside
 from branchseed.explore.sandbox.blanks.take import Take
@@ -24,7 +26,7 @@ from branchseed.generation.cases import Call, Case, Const, Node, mapped, object_
 _CODE = (types.FunctionType, classmethod, staticmethod, type, types.ModuleType)
 _PLAIN = (str, int, float, list, dict, tuple, set)
 _BLAMED = 4  # The innermost frames of an error.
-assert containers  # Its forms are found by their kinds.
+_FORMS = containers, numbers  # Importing them makes their kinds known.
 
 
 class Filling:
@@ -167,9 +169,8 @@ class Filling:
         undo = (delattr, owner, name) if old is UNKNOWN else (setattr, owner, name, old)
         self._stack.callback(*undo)
         module = self._scene.module
-        if callable(old) and owner is not module and vars(module).get(name) is old:
-            if not cell_of(value):
-                self._replace(module, name, value)
+        if callable(old) and not cell_of(value) and vars(module).get(name) is old:
+            self._replace(module, name, value)
 
 
 def _attributes_of_self(frame: types.FrameType) -> list[Chain]:

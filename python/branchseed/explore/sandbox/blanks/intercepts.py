@@ -12,7 +12,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from branchseed import _native
-from branchseed.explore.sandbox.blanks.blank import Cell, cell_of, plain
+from branchseed.explore.sandbox.blanks.blank import cell_of, plain
+from branchseed.explore.sandbox.blanks.cell import Cell
 from branchseed.explore.sandbox.blanks.files import Replace, Stream
 from branchseed.explore.sandbox.blanks.take import Take
 from branchseed.explore.sandbox.blanks.texts import Match, Text, text_of

@@ -15,15 +15,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from branchseed.explore.sandbox.blanks import commands
-from branchseed.explore.sandbox.blanks.blank import Cell, cell_of, is_instance, kind_for, plain
+from branchseed.explore.sandbox.blanks.blank import cell_of, plain
+from branchseed.explore.sandbox.blanks.cell import Cell
 from branchseed.explore.sandbox.blanks.files import Replace, Stream
+from branchseed.explore.sandbox.blanks.kinds import is_instance, kind_for
 from branchseed.explore.sandbox.blanks.lines import UNKNOWN, Chain, Line, named, stored
 from branchseed.explore.sandbox.blanks.sources import Source, source_for
 from branchseed.explore.sandbox.blanks.take import PACKAGE, Take, outwards
 from branchseed.explore.sandbox.blanks.texts import Text, text_of
 from branchseed.explore.sandbox.spelling import SCALARS, class_key
 from branchseed.explore.wishes import LATER, MOMENT, Kind, Pin, Want
-from branchseed.generation.cases import Argument, Arranged, Call, Code, Const, Display
+from branchseed.generation.cases import Argument, Arranged, Call, Code, Const, Display, Node
 
 _PATCH = re.compile(r"patch ([\w.]+)")
 _VARIABLE = re.compile(r"\w{1,60}", re.ASCII)
@@ -67,12 +69,12 @@ class Outside:
             maker = self._take.speller.dotted("io", "StringIO")
             typed = Argument("", Const(self._input.text.content().removesuffix("\n") + "\n"))
             yield Arranged("patch", "sys.stdin", Call(maker.text, (typed,), needs=maker.needs))
-        if typed := commands.spelt(self._words).items:
-            yield Arranged("patch", "sys.argv", Display("list", (_PROGRAM, *typed)))
+        if words := commands.spelt(self._words).items:
+            yield Arranged("patch", "sys.argv", Display("list", (_PROGRAM, *words)))
         for name, cell in self._patches.items():
             is_idle = cell.kind == "callable" and not getattr(cell.form, "is_used", True)
             if not is_idle and not (self._words and name == "sys.argv"):
-                yield Arranged("patch", name, cell.node())
+                yield Arranged("patch", name, _with_program(cell.node(), name))
 
     def on_line(self, frame: types.FrameType, line: Line) -> None:
         for chain, is_called in line.chains.items():
@@ -230,6 +232,14 @@ class Outside:
             return parse(parser, args, *more, **named)
 
         self._replace(argparse.ArgumentParser, "parse_known_args", parsing)
+
+
+def _with_program(value: Node, name: str) -> Node:
+    """A list that the code has only searched would start with an argument."""
+    if name == "sys.argv" and isinstance(value, Display):
+        is_option = value.items and str(getattr(value.items[0], "value", "")).startswith("-")
+        return Display("list", (_PROGRAM, *value.items[not is_option :]))
+    return value
 
 
 def _home(value: Any) -> str:

@@ -113,7 +113,7 @@ class Take:
 
     def fail(self, path: str, pin: Pin, error: Exception) -> NoReturn:
         """A blank has become something that cannot do what the code asks now."""
-        self.wish(Want.REPAIR, f"be {pin}", (path, pin))
+        self.wish(Want.REPAIR, f"be {pin!r}", (path, pin))
         raise error
 
     def ordinal(self, what: str) -> int:

@@ -8,7 +8,8 @@ from typing import Any, SupportsIndex
 
 from branchseed import _native
 from branchseed.explore import limits
-from branchseed.explore.sandbox.blanks.blank import Cell, Form, cell_of, plain, unpacked
+from branchseed.explore.sandbox.blanks.blank import cell_of, plain
+from branchseed.explore.sandbox.blanks.cell import Cell, Form, unpacked
 from branchseed.explore.sandbox.blanks.lines import UNKNOWN
 from branchseed.explore.wishes import Kind, Want
 from branchseed.generation.cases import Const, Node
@@ -19,7 +20,9 @@ _SEARCHES = frozenset(("find", "rfind", "index", "rindex", "count", "partition",
 _CLASSES = {
     **dict.fromkeys(("isdigit", "isdecimal", "isnumeric"), "1"),
     **dict.fromkeys(("isalpha", "isalnum", "islower", "isidentifier", "isascii"), "a"),
-    **{"isupper": "A", "istitle": "A", "isspace": " "},
+    "isupper": "A",
+    "istitle": "A",
+    "isspace": " ",
 }
 _SAMPLES = 4
 
@@ -38,6 +41,10 @@ class Text(Form, kinds="str bytes"):
         """If it has been parsed, the text of what the parser's result has become."""
         if whole is None:
             self.take.origins[self.text].append(self._become)
+            # A library may hand on a copy, which the line that has called it then compares.
+            for constant, frame in self.take.constants() if self.take.user() is None else ():
+                if self.take.line(frame).is_condition:
+                    self._become(constant, frame)
 
     def content(self) -> str:
         return self.written() if self.written else self.text
@@ -198,7 +205,8 @@ class Text(Form, kinds="str bytes"):
 
     def _call(self, name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         given = [self._given(each) for each in arguments]
-        first, text = given[0] if given else keywords.get("sep"), self.text
+        first: Any = given[0] if given else keywords.get("sep")
+        text = self.text
         if name == "join":
             given = [[plain(each) for each in arguments[0]]]
         result = getattr(text, name)(*given, **keywords) if name not in _SEARCHES else UNKNOWN
@@ -266,7 +274,7 @@ class Parts(list[Any]):
         self._text, self._separator = text, separator
 
     def __getitem__(self, key: SupportsIndex | slice) -> Any:
-        first = (key.start or 0) if type(key) is slice else key.__index__()  # type: ignore[union-attr]
+        first = (key.start or 0) if type(key) is slice else key.__index__()
         if type(first) is int:
             self._need(first + 1 if first >= 0 else -first)
         return super().__getitem__(key)

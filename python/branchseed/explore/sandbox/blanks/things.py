@@ -7,16 +7,9 @@ import typing
 from typing import Any
 
 from branchseed.explore import limits
-from branchseed.explore.sandbox.blanks.blank import (
-    Cell,
-    Fixed,
-    Form,
-    cell_of,
-    is_instance,
-    kind_for,
-    plain,
-    shown,
-)
+from branchseed.explore.sandbox.blanks.blank import cell_of, plain, shown
+from branchseed.explore.sandbox.blanks.cell import Cell, Fixed, Form
+from branchseed.explore.sandbox.blanks.kinds import is_instance, kind_for
 from branchseed.explore.sandbox.blanks.lines import UNKNOWN, stored
 from branchseed.explore.sandbox.recipes import EXAMPLES
 from branchseed.explore.sandbox.spelling import class_key, is_name
