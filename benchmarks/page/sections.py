@@ -19,6 +19,7 @@ from page import comparison, plots
 from page.comparison import Samples, samples
 
 _NO_ROWS = "This part has no rows yet; `make bench` measures it."
+_RIVALS = ("covered", "coverup")
 _COVERAGE = "Branches covered (%)"
 
 
@@ -67,6 +68,38 @@ class Sections:
 
     def held_out(self) -> str:
         return self._pools("Held-out modules", self._rows("held_out"), TIMED_POOLS, "")
+
+    def applications(self) -> str:
+        rows = self._rows("applications", pool="branch")
+        if not rows:
+            return _NO_ROWS
+
+        def line(name: str, own: list[Row], column: str = "covered") -> list[object]:
+            counts = [(int(r[column]), int(r["branches"]), int(r["coverup"])) for r in own]
+            pooled = sum(each[0] for each in counts) / sum(each[1] for each in counts)
+            mean = statistics.mean(ours / total for ours, total, _ in counts)
+            signs = [(ours > theirs) - (ours < theirs) for ours, _, theirs in counts]
+            standing = [signs.count(each) if column != "coverup" else "" for each in (1, 0, -1)]
+            return [name, len(own), f"{pooled:.1%}", f"{mean:.1%}", *standing]
+
+        others = {"static": "Static pools only", "global": "Global pool"}
+        lines = [
+            line("Per-branch pools", rows),
+            line("The same, without the tests that patch", rows, "unpatched"),
+            *(
+                line(name, own)
+                for pool, name in others.items()
+                if (own := self._rows("applications", pool=pool))
+            ),
+            line("CoverUp with GPT-4o", rows, "coverup"),
+        ]
+        shares = (
+            [r["module"], *(f"{100 * int(r[c]) / int(r['branches']):.0f}" for c in _RIVALS)]
+            for r in rows
+        )
+        self.by_module["Applications"] = tables.markdown(("", "explore", "CoverUp"), shares)
+        titles = ("Modules", "Pooled", "Mean", "Ahead of CoverUp", "Level", "Behind")
+        return tables.markdown(("", *titles), lines)
 
     def extend(self) -> str:
         rows = self._rows("extend", recordings="yes")

@@ -20,6 +20,7 @@ from branchseed.explore.report import document, summary, warnings_of
 from branchseed.explore.scope import Scope
 from branchseed.explore.session import Options, Progress, Report, explore, import_path
 from branchseed.explore.variant import Variant
+from branchseed.explore.writer.formatter import formatted
 from branchseed.generation.modules import file_of
 
 
@@ -37,7 +38,7 @@ def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
         (options,) = tasks
         destination = _destination(options, output, force)
         report = explore(options, _Meter(options.budget).show, variant)
-        _write(destination, report)
+        _write(destination, output, report)
     except (ExploreError, UsageError) as error:
         console.complain(str(error))
         return 2 if isinstance(error, UsageError) else 1
@@ -108,7 +109,7 @@ def _explore_all(
         if isinstance(report, str):
             console.complain(report)
             continue
-        _write(destinations[number], report)
+        _write(destinations[number], paths[number], report)
         documents[number] = document(tasks[number], paths[number], report)
         warnings |= dict.fromkeys(warnings_of(report))
         print(
@@ -127,10 +128,10 @@ def _destination(options: Options, path: str, force: bool) -> _native.Destinatio
     return _native.Destination(path, _native.OutputKind.EXPLORE, force, [module])
 
 
-def _write(destination: _native.Destination, report: Report) -> None:
+def _write(destination: _native.Destination, path: str, report: Report) -> None:
     try:
         if report.tests:
-            destination.write(report.text)
+            destination.write(formatted(report.text, path))
     except OSError as error:
         raise ExploreError(f"{error.strerror}.") from None
 

@@ -11,6 +11,7 @@ from branchseed import UsageError, _native
 from branchseed.explore.console import printable, shortened
 from branchseed.explore.gaps import Jump, Module
 from branchseed.explore.project import Project
+from branchseed.explore.writer.formatter import formatted
 from branchseed.explore.writer.suite import Suite
 from branchseed.extend.trial import Trial
 from branchseed.generation.targets import Goal
@@ -102,7 +103,7 @@ class Folder:
         holders = self._holders()
         notes = {name: _notes(jumps, holders) for name, jumps in file.takes.items()}
         destination = _native.Destination(file.path, _native.OutputKind.EXTEND, False, [])
-        destination.write(file.suite.keeping(notes))
+        destination.write(formatted(file.suite.keeping(notes), file.path))
 
 
 def _notes(jumps: Sequence[Jump], holders: Mapping[Jump, int]) -> list[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from branchseed.explore.cli import main
 from branchseed.explore.session import Options, explore
 from branchseed.explore.writer.phrases import condition
 
@@ -139,3 +140,12 @@ def test_code_that_only_reads_its_surroundings_keeps_its_own(generate, expressio
 def test_a_condition_in_words(text, outcome, expected):
     branch = type("Branch", (), {"text": text, "kind": "if"})
     assert condition(branch, outcome) == expected
+
+
+def test_the_file_follows_the_projects_formatter(project):
+    pytest.importorskip("black")
+    project("fees", "def fee(plan: str):\n    return 5 if plan == 'basic' else 9\n")
+    Path("pyproject.toml").write_text("[tool.black]\nline-length = 40\n")
+    assert main(["fees", "-o", "test_fees.py"]) == 0
+    subprocess.run([sys.executable, "-m", "black", "--check", "test_fees.py"], check=True)
+    assert main(["fees", "-o", "test_fees.py"]) == 0  # Its seal is whole.

@@ -77,8 +77,8 @@ class Guard:
         self.own = os.path.realpath(scratch) + os.sep
         """How every path begins that may be changed."""
         self.refuses_native_calls = False
-        self.overhear: Callable[[], None] = lambda: None
-        """Is called where something is refused."""
+        self.overhear: Callable[[str], None] = lambda _: None
+        """Is told the reason where something is refused."""
         self._listener = listener or Listener()
         self._reserved = {0, 1, 2, *private_descriptors}
         self.is_armed = False
@@ -110,7 +110,7 @@ class Guard:
         """The reason is kept, since the code under test may swallow the exception."""
         if not self._listener.is_importing():
             self.refused = self.refused or reason
-            self.overhear()
+            self.overhear(reason)
         raise PermissionError(f"the sandbox refused code that {reason}")
 
     def _object(self, reason: str, detail: str) -> None:

@@ -13,7 +13,7 @@ from dataclasses import replace
 from typing import Any
 
 from branchseed.explore import limits
-from branchseed.explore.catalog import Action, Catalog, Class, Hint, Parameter, member_key
+from branchseed.explore.catalog import ANY, Action, Catalog, Class, Hint, Parameter, member_key
 from branchseed.explore.sandbox.checks import public_fields
 from branchseed.explore.sandbox.hints import UNKNOWN_SIGNATURE, HintReader, names_for_type_checkers
 from branchseed.explore.sandbox.recipes import recipes
@@ -25,6 +25,13 @@ _NEVER_CALLED = frozenset(
     (*_CONSTRUCTION, "__del__", "__init_subclass__", "__class_getitem__", "__annotate_func__")
 )
 _WRAPPED = ("__func__", "__wrapped__", "func", "fget")
+_BODY = Hint("dict", (Hint("str"), ANY))
+# What a `class` statement gives its metaclass.
+_CLASS_PARTS = (
+    Parameter("name", Hint("choice", choices=(Const("Sample"),)), True, "position", True),
+    Parameter("bases", Hint("tuple", (Hint("type"),)), True, "position", True),
+    Parameter("attributes", _BODY, True, "position", True),
+)
 _COMMANDS = ("typer.Typer", "click.Command")
 _STAND_IN_METHOD = "    def {}(self, *args, **kwargs):\n        return None"
 
@@ -135,6 +142,8 @@ class Surveyor:
             self._add_stand_in(cls, name, entry)
         elif name and not issubclass(cls, enum.Enum | type):
             self._add(self._constructor(cls, name, entry.key))
+        elif name and own and issubclass(cls, type):
+            self._add(replace(self._constructor(cls, name, entry.key), parameters=_CLASS_PARTS))
         if own and not issubclass(cls, type):
             self._add_members(cls, name, entry.key)
 

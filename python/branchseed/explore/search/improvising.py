@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from branchseed.explore import limits
-from branchseed.explore.catalog import Action, Catalog
+from branchseed.explore.catalog import Action, Catalog, Hint
 from branchseed.explore.sandbox.protocol import Raised, Result
 from branchseed.explore.search.archive import Archive, Target
 from branchseed.explore.search.experience import words
@@ -75,7 +75,7 @@ class Improviser:
         self._targets = targets.Targets[_Take](archive.branches)
         self._queue: list[tuple[float, int, _Take | Action, Wish | None]] = []
         self._numbers = itertools.count()
-        self._keys: set[str] = set()
+        self._wishers: dict[str, list[_Sketch]] = collections.defaultdict(list)
         self._standing: Pins = {}
         """The patches without which the sandbox refuses a run."""
         self._starters: dict[object, Pins] = {}
@@ -86,6 +86,7 @@ class Improviser:
         """Runs since the last that took a new course."""
         self._claims = collections.Counter[object]()
         self._courses: set[int] = set()
+        self._sketched: set[str] = set()
         self._lifted: set[str] = set()
         self._actions: list[Action] = []
         branches = sorted((each.line, each.function) for each in archive.branches)
@@ -93,9 +94,10 @@ class Improviser:
         self._functions = [function for _, function in branches]
         self._open_lines: set[int] = set()
         # These are no goals, but a patch can still lead a test there.
-        tests = [b for b in archive.branches if not b.outcomes[1:] and _PLATFORM.search(b.text)]
+        exempt = [each for each in archive.branches if len(each.outcomes) < 2]
+        tests = [each for each in exempt if _PLATFORM.search(each.text)]
         inside = {each.function for each in tests if not archive.is_focused} - {"<module>"}
-        self._exempt = {b.line for b in archive.branches if b.function in inside and not b.outcomes[1:]}
+        self._exempt = {each.line for each in exempt if each.function in inside}
         self._open_functions: set[str] = set()
         self._theirs: dict[Goal, Target] = {}
         self._covered = -1, 0
@@ -137,7 +139,11 @@ class Improviser:
         if self.is_eager or (self._queue and self._rng.random() < 0.5):
             _, _, start, wish = heapq.heappop(self._queue)
             if isinstance(start, Action):
-                return self._new(start, is_first=True)
+                is_first = start.key not in self._sketched
+                self._sketched.add(start.key)
+                if is_first and any(_takes_objects(each.hint) for each in start.parameters):
+                    self._push(start, None)  # For stand-ins in the place of real objects.
+                return self._new(start, is_first=is_first)
             return _granted(start, wish) if wish else start
         return self._aimed()
 
@@ -231,11 +237,9 @@ class Improviser:
         for wish in reversed(take.wishes):
             if wish.want is Want.REPAIR and result.unfit:
                 self._standing.update(each for each in wish.pins if each[0].startswith("patch "))
-            if wish.want is Want.REPAIR or wish.key not in self._keys:
-                self._accidents[wish.key] += wish.want is Want.REPAIR
-                if self._accidents[wish.key] <= limits.REPAIRS:
-                    self._push(take, wish)
-                self._keys.add(wish.key)
+            if self._is_new(wish, take):
+                self._wishers[wish.key].append(take.sketch)
+                self._push(take, wish)
         if raised and (take.raises or not result.covered) and not result.unfit:
             accident = _accident(raised), raised.statement
             self._accidents[accident] += 1
@@ -243,6 +247,14 @@ class Improviser:
                 self._enqueue(_AFTER_ACCIDENT - 0.2, _granted(take, remedy))
             if self._accidents[accident] <= limits.REPAIRS_OF_TAKES:
                 self._repair(take, raised, self._accidents[accident])
+
+    def _is_new(self, wish: Wish, take: _Take) -> bool:
+        """What has not helped in one sketch may help in another."""
+        wishers = self._wishers[wish.key]
+        if wish.want is Want.REPAIR or not wishers:
+            return len(wishers) < limits.REPAIRS
+        is_apt = wish.is_direct and wish.line in self._open_lines and not take.raises
+        return is_apt and len(wishers) < limits.CLAIMS and take.sketch not in wishers
 
     def _repair(self, take: _Take, raised: Raised, count: int) -> None:
         names = words(raised.statement) | words(raised.message)
@@ -290,8 +302,8 @@ class Improviser:
         if wish is None:
             spans = start.spans if isinstance(start, Action) else ()
             has_goals = any(low <= n <= high for low, high in spans for n in self._open_lines)
-            is_private = isinstance(start, Action) and start.private
-            return _NEW_SKETCH + 0.8 * is_private + (0 if has_goals else _ELSEWHERE)
+            is_late = isinstance(start, Action) and (start.private or start.key in self._sketched)
+            return _NEW_SKETCH + 0.8 * is_late + (0 if has_goals else _ELSEWHERE)
         rank = _RANKS[wish.want] + _INDIRECT * (not wish.is_direct and wish.want is not Want.REPAIR)
         if wish.line in self._open_lines:
             return min(rank, _NEW_SKETCH) if wish.line in self._exempt else rank
@@ -312,6 +324,10 @@ class Improviser:
             self._open_lines = {n for b in branches for n in range(b.line, b.end_line + 1)}
             self._open_lines |= self._exempt
             self._open_functions = {branch.function for branch in branches}
+
+
+def _takes_objects(hint: Hint) -> bool:
+    return "." in hint.kind or (hint.kind == "union" and any(map(_takes_objects, hint.parts)))
 
 
 def _accident(raised: Raised | None) -> object:

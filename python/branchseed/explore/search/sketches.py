@@ -65,7 +65,7 @@ class Sketcher:
             objects.append(self._lifted(subject, "subject/", "value"))
         values = []
         for parameter in (each for each in action.parameters if each.required):
-            is_real = is_first or self._rng.random() < 0.3
+            is_real = is_first or self._rng.random() < 0.15
             value = self._value(parameter, parameter.name, 0 if is_real else limits.NESTING)
             if isinstance(value, Call) and value.action and self._builder.members(value.kind):
                 objects.append(value)
@@ -161,7 +161,8 @@ class Sketcher:
         if hint.kind in ("pathlib.Path", "pathlib._local.Path") and self._builder.makers(hint.kind):
             return self._builder.makers(hint.kind)[0].call([("text", Const(made_up.text(name)))])
         if cls and not cls.instances and not cls.is_value:
-            made = self._made(hint.kind, path, depth) if depth < limits.NESTING - 1 else None
+            is_real = depth < limits.NESTING - 1 and hint.kind != "argparse.Namespace"
+            made = self._made(hint.kind, path, depth) if is_real else None
             return made or blank(path, name, hint.kind)
         if (path, parameter) not in self._drawn:  # The same pins must give the same case.
             self._drawn[path, parameter] = self._builder.value(parameter, ("", name), depth)

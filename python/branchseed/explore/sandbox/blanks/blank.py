@@ -6,15 +6,13 @@ with it goes to its cell.
 
 from __future__ import annotations
 
-import collections.abc as abc
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from branchseed.explore.sandbox.blanks.kinds import (
     ARITHMETIC,
     KINDS,
     ORDERS,
-    is_instance,
 )
 from branchseed.explore.sandbox.blanks.lines import UNKNOWN
 
@@ -27,9 +25,12 @@ _OWN = frozenset(("__class__", "__deepcopy__", "__copy__", "__fspath__", "__redu
 class Blank(str):
     __slots__ = ("cell",)
 
-    def __new__(cls, value: Any = "") -> Any:
-        """For code that makes another of the same type, as in `type(items)(changed)`."""
-        return list(value) if is_instance(value, abc.Iterator) else value
+    latest: ClassVar[type] = str
+    """What the blank is whose type the code has last tested."""
+
+    def __new__(cls, *arguments: Any) -> Any:
+        """For code that goes on to make another of that type, as in `type(items)(changed)`."""
+        return cls.latest(*arguments)
 
     def __getattribute__(self, name: str) -> Any:
         if name in _OWN:

@@ -291,6 +291,7 @@ class Cell:
         if self.form is None and (object in options or self._is_text_among(options)):
             self.become("str") if object not in options else None
         actual = self.cls or (self.form.python if self.form else object)
+        Blank.latest = actual
         holds = any(is_subclass(actual, each) for each in options)
         if holds:
             others = (k for k in ("str", "int", "list") if not is_subclass(TYPES[k], classes))

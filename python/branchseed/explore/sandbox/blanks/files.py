@@ -42,8 +42,7 @@ class Stream:
 
     def __init__(self, text: Text, name: str) -> None:
         self.text, self.name = text, name
-        self.buffer = self
-        self.is_read = False
+        self.is_read = self.is_binary = False
         self._lines: Any = None
         self._position = 0
 
@@ -58,6 +57,11 @@ class Stream:
 
     def __next__(self) -> Any:
         return self.readline()
+
+    @property
+    def buffer(self) -> "Stream":
+        self.is_binary = True
+        return self
 
     def close(self) -> None:
         pass

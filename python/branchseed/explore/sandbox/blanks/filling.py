@@ -2,12 +2,14 @@
 
 import contextlib
 import inspect
+import re
 import traceback
 import types
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from branchseed.explore import limits, made_up
 from branchseed.explore.sandbox.blanks import commands, containers, numbers
 from branchseed.explore.sandbox.blanks.blank import cell_of
 from branchseed.explore.sandbox.blanks.cell import Cell
@@ -17,6 +19,7 @@ from branchseed.explore.sandbox.blanks.kinds import is_instance, kind_for
 from branchseed.explore.sandbox.blanks.lines import UNKNOWN, Chain, Line, named, stored
 from branchseed.explore.sandbox.blanks.outside import Outside
 from branchseed.explore.sandbox.blanks.take import Take
+from branchseed.explore.sandbox.blanks.texts import Text
 from branchseed.explore.sandbox.blanks.things import Thing
 from branchseed.explore.sandbox.scene import Scene
 from branchseed.explore.sandbox.spelling import is_name
@@ -94,6 +97,18 @@ class Filling:
                 for chain in _attributes_of_self(frame) + list(line.chains):
                     self._open_fields(frame, chain, line)
                 self._outside.on_line(frame, line)
+        own = [each for each in frames if each.f_code.co_filename == self._take.lines.file]
+        if own and isinstance(error, ValueError | OSError):
+            self._wish_for_formats(own[-1], str(error))
+
+    def _wish_for_formats(self, frame: types.FrameType, complaint: str) -> None:
+        """A library has refused a text. Its name or the complaint may say what it should be."""
+        for chain in self._take.line(frame).chains:
+            cell = cell_of(self._take.value(frame, chain))
+            if cell and isinstance(form := cell.become("str"), Text):
+                for word in (chain[-1], *re.findall(r"\w+", complaint)[: limits.ITEMS]):
+                    if type(text := made_up.example(word)) is str and not text.isalpha():
+                        form.wish(f"like {text}", text, Want.REPAIR, at=frame)
 
     def _wish_for_keys(self, frame: types.FrameType, line: Line) -> None:
         values = [self._take.value(frame, chain) for chain in line.chains]

@@ -14,6 +14,7 @@ import types
 from collections.abc import Iterator
 from typing import Any
 
+from branchseed.explore.sandbox import guard
 from branchseed.explore.sandbox.blanks import commands
 from branchseed.explore.sandbox.blanks.blank import cell_of, plain
 from branchseed.explore.sandbox.blanks.cell import Cell
@@ -37,6 +38,7 @@ _MOMENTS = (
     *("2025-06-20 23:30", "2025-06-21 06:00", "2025-01-01 09:00", "2025-12-31 15:00"),
     *("2024-02-29 09:00", "2001-03-01 09:00", "2041-09-30 09:00"),
 )
+_PRIMITIVES = {guard.NETWORK: "socket.socket", guard.PROCESS: "subprocess.Popen"}
 _PROGRAM = Code("'program'")
 _WAITS = (2, 90, 2 * 3_600, 2 * 86_400, 40 * 86_400, 400 * 86_400)
 
@@ -66,9 +68,12 @@ class Outside:
                 "variable", name, Const(text.content() if text else str(plain(cell.value)))
             )
         if self._input.is_read:
-            maker = self._take.speller.dotted("io", "StringIO")
-            typed = Argument("", Const(self._input.text.content().removesuffix("\n") + "\n"))
-            yield Arranged("patch", "sys.stdin", Call(maker.text, (typed,), needs=maker.needs))
+            typed = self._input.text.content().removesuffix("\n") + "\n"
+            stream = self._made("StringIO", Const(typed))
+            if self._input.is_binary:
+                data = self._made("BytesIO", Const(typed.encode(errors="replace")))
+                stream = self._made("TextIOWrapper", data)
+            yield Arranged("patch", "sys.stdin", stream)
         if words := commands.spelt(self._words).items:
             yield Arranged("patch", "sys.argv", Display("list", (_PROGRAM, *words)))
         for name, cell in self._patches.items():
@@ -106,7 +111,7 @@ class Outside:
             for seconds in _WAITS if self._take.ordinal("clock") else ():
                 self._take.wish(Want.SHAPE, f"after {seconds}", (LATER, seconds), at=frame)
 
-    def on_refusal(self) -> None:
+    def on_refusal(self, reason: str) -> None:
         """The call by which the project's code led to what the sandbox refuses must be patched."""
         frame, callee = self._innermost()
         if frame is None:
@@ -127,9 +132,15 @@ class Outside:
         if callee and not any(each[0] for each in found) and "self" in callee.f_locals:
             method = f"{class_key(type(callee.f_locals['self']))}.{callee.f_code.co_name}"
             found.append((not method.endswith("__"), True, method))
+        if callee and reason in _PRIMITIVES and not any(each[0] for each in found):
+            found = [(True, True, _PRIMITIVES[reason])]  # As in a library's base class.
         if found:
             name = max(found, key=lambda each: each[:2])[2]
             self._take.wish(Want.REPAIR, name, (f"patch {name}", Kind()), at=frame)
+
+    def _made(self, stream: str, content: Node) -> Call:
+        maker = self._take.speller.dotted("io", stream)
+        return Call(maker.text, (Argument("", content),), needs=maker.needs)
 
     def _innermost(self) -> tuple[types.FrameType | None, types.FrameType | None]:
         """The project's frame, and the one that it has called."""

@@ -1,5 +1,6 @@
 """A blank that has become an object: a real one of some class, or a mock with scripted results."""
 
+import argparse
 import contextlib
 import enum
 import inspect
@@ -132,8 +133,10 @@ class Thing(Form, kinds="object callable"):
         kinds = (type(cell.form) is Thing and cell.form.is_called for cell in self.fields.values())
         has_magic = any(name.startswith("__") and name != "__name__" for name in self.fields)
         is_data = self._absent or (fields and not any(kinds))
-        if is_data and not (self.is_called or has_magic or self.cell.cls):
-            maker = self.take.speller.dotted("types", "SimpleNamespace")
+        is_options = self.cell.cls is argparse.Namespace
+        if is_options or (is_data and not (self.is_called or has_magic or self.cell.cls)):
+            home = ("argparse", "Namespace") if is_options else ("types", "SimpleNamespace")
+            maker = self.take.speller.dotted(*home)
             given = tuple(Argument(name, value, keyword=True) for name, value in fields)
             return Call(maker.text, given, kind="namespace", needs=maker.needs)
         if self.cell.cls and (spec := self.take.speller.spell(self.cell.cls)):
