@@ -1,8 +1,7 @@
 """For FastAPI, Starlette, Django and any other ASGI application."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, MutableMapping
-from contextvars import ContextVar
+from collections.abc import Awaitable, Callable, Iterator, MutableMapping
 from typing import Any
 
 from branchseed import _native
@@ -14,11 +13,6 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 Application = Callable[[Message, Receive, Send], Awaitable[None]]
 
-# A server can start a connection's next request from inside the last one's task, whose context
-# variables it then inherits. This tells such a label from one that a test has set around a request.
-_request_label: ContextVar[_native.Label | None] = ContextVar("branchseed.request", default=None)
-_LABELLED = "branchseed.labelled"  # In the scope, for a mounted application's own middleware.
-
 
 class ASGIMiddleware(Middleware[Application]):
     """Records each request or WebSocket under the context that its header names."""
@@ -26,29 +20,31 @@ class ASGIMiddleware(Middleware[Application]):
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] not in ("http", "websocket"):
             return await self.app(scope, receive, send)
+        if isinstance(scope.get("headers"), Iterator):  # It could be read only once.
+            scope = {**scope, "headers": list(scope["headers"])}
         path = scope.get("path", "").removeprefix(scope.get("root_path", ""))
         if scope["type"] == "http" and self._is_route(path):
             return await self._serve_route(scope, send)
         label = self._label(_header(scope, self._header))
         around = _native.label_variable.get(None)
-        if around is _request_label.get() and _LABELLED not in scope:
-            around = None
 
-        # Whoever gets an answer may ask about the lines that made it.
-        async def flush_and_send(message: Message) -> None:
-            _native.flush_recorders()
-            await send(message)
+        # A server can start a connection's next request from inside these two, and that request
+        # would inherit the label.
+        async def receive_outside() -> Message:
+            with holding(around):
+                return await receive()
 
-        if label is not None:
-            _request_label.set(label)
-            scope[_LABELLED] = True
+        async def send_outside(message: Message) -> None:
+            _native.flush_recorders()  # Whoever gets an answer may ask which lines made it.
+            with holding(around):
+                await send(message)
+
         try:
             with holding(label or around):
-                await self.app(scope, receive, flush_and_send)
+                await self.app(scope, receive_outside, send_outside)
         finally:
             if label is not None:
                 leave(label)
-                _request_label.set(None)
 
     async def _serve_route(self, scope: Message, send: Send) -> None:
         request = scope["method"], scope.get("query_string", b""), _header(scope, "Authorization")

@@ -1,7 +1,7 @@
 """For Flask, Django and any other WSGI application."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sized
+from typing import Any, TypeVar, cast
 
 from branchseed import _native
 from branchseed.contexts import holding, leave
@@ -36,7 +36,7 @@ class WSGIMiddleware(Middleware[Application]):
         if type(body) in (list, tuple, environ.get("wsgi.file_wrapper")):
             request.end()
             return body
-        return _Body(body, request)
+        return (_SizedBody if isinstance(body, Sized) else _Body)(body, request)
 
 
 class _Request:
@@ -67,7 +67,11 @@ class _Body:
 
     def __iter__(self) -> Iterator[bytes]:
         chunks = self._request.run(iter, self._body)
-        while (chunk := self._request.run(next, chunks, None)) is not None:
+        while True:
+            try:
+                chunk = self._request.run(next, chunks)
+            except StopIteration:
+                return
             yield chunk
 
     def close(self) -> None:
@@ -76,3 +80,10 @@ class _Body:
                 self._request.run(close)
         finally:
             self._request.end()
+
+
+class _SizedBody(_Body):
+    """A server adds a Content-Length to a body that says it has one chunk."""
+
+    def __len__(self) -> int:
+        return self._request.run(len, cast("Sized", self._body))

@@ -1,6 +1,8 @@
 """The middleware, in Flask and FastAPI on real servers under `trace`."""
 
+import asyncio
 import http.client
+import io
 import json
 import os
 import shutil
@@ -9,11 +11,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from wsgiref.handlers import SimpleHandler
+from wsgiref.util import setup_testing_defaults
 
 import pytest
 
 import branchseed
-from branchseed.middleware import WSGIMiddleware
+from branchseed.middleware import ASGIMiddleware, WSGIMiddleware
 
 ROUTE = "/_branchseed/context"
 KEY = {"Authorization": "Bearer open-sesame"}
@@ -151,3 +155,49 @@ def test_the_route_is_off_by_default_and_an_engine_records(project, load):
 def test_wrong_options(options):
     with pytest.raises(branchseed.UsageError):
         WSGIMiddleware(print, **options)
+
+
+class Chunks(list):
+    pass
+
+
+@pytest.mark.parametrize(
+    "body",
+    [lambda: Chunks([b"one"]), lambda: Chunks([b"a", b"b"]), lambda: iter([b"a", None, b"b"])],
+    ids=["one chunk", "two chunks", "a chunk that is None"],
+)
+def test_a_wsgi_server_sends_and_complains_as_without_the_middleware(body):
+    def application(_environ, start):
+        start("200 OK", [("Date", "today")])
+        return body()
+
+    def served(application):
+        environ, sent, errors = {"HTTP_BRANCHSEED_CONTEXT": "a"}, io.BytesIO(), io.StringIO()
+        setup_testing_defaults(environ)
+        SimpleHandler(io.BytesIO(), sent, errors, environ).run(application)
+        return sent.getvalue(), errors.getvalue().splitlines()[-1:]
+
+    assert served(WSGIMiddleware(application)) == served(application)
+
+
+@pytest.mark.parametrize("container", [list, iter])
+def test_an_asgi_application_gets_its_headers_and_the_scope_is_left_alone(container):
+    headers = [(b"accept", b"*/*"), (b"branchseed-context", b"a"), (b"x-last", b"1")]
+    scope = {"type": "http", "path": "/", "headers": container(headers)}
+    before, seen = dict(scope), []
+
+    async def application(scope, _receive, _send):
+        seen.append((scope.keys(), list(scope["headers"])))
+
+    asyncio.run(ASGIMiddleware(ASGIMiddleware(application))(scope, None, None))
+    assert seen == [(before.keys(), headers)]
+    assert scope == before
+
+
+def test_what_an_asgi_application_puts_in_the_scope_reaches_the_server():
+    async def application(scope, _receive, _send):
+        scope["route"] = "home"
+
+    scope = {"type": "http", "path": "/", "headers": [(b"branchseed-context", b"a")]}
+    asyncio.run(ASGIMiddleware(application)(scope, None, None))
+    assert scope["route"] == "home"
