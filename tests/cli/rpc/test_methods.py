@@ -120,6 +120,53 @@ def test_a_pushed_operand_becomes_a_seed(client, value):
     assert not os.path.exists(".branchseed/logs")
 
 
+def tagged(tag, *parts):
+    return [msgpack.ExtType(tag, b""), *parts]
+
+
+@pytest.mark.parametrize(
+    ("sent", "value"),
+    [
+        (tagged(3, 7, [1]), (7, [1])),
+        (tagged(3), ()),
+        (tagged(4, tagged(3, 1)), [(1,)]),
+        (tagged(5, [1, 2]), {(1, 2)}),
+        (tagged(6, "a"), frozenset("a")),
+        ({1: tagged(2, b"ab")}, {1: bytearray(b"ab")}),
+        (tagged(1, "-1" + "0" * 20), -(16**20)),
+        (tagged(8, 1, 9, 2), range(1, 9, 2)),
+        (tagged(13, {"x": 7, "y": 1}), (7, 1)),
+    ],
+    ids=range(9),
+)
+def test_a_pushed_operand_keeps_its_type(client, sent, value):
+    client("observe", WORD, True, ["guess", sent], {"word": "guess"})
+    seeds = [seed for seed in client("seeds", WORD, False)["seeds"] if seed["origin"] == "dynamic"]
+    assert repr(value) in [repr(eval(seed["inputs"]["word"])) for seed in seeds]
+
+
+def test_a_pushed_pattern_and_part_of_a_container(client, folder):
+    code = "import rules\ndef f(a):\n    if rules.CODE.match(a): pass\n    if a in rules.ALL: pass"
+    folder.write({"a.py": code})
+    client("observe", "a.py:3", False, [tagged(9, "k-[7]x", 0), ""], {"a": ""})
+    client("observe", "a.py:4", False, ["", tagged(10, tagged(5, "first"))], {"a": ""})
+    assert "f(a='k-7x')" in client.calls("a.py:3")
+    assert "f(a='first')" in client.calls("a.py:4")
+
+
+def test_a_secret_in_a_pushed_named_tuple_is_withheld(client):
+    client("observe", WORD, True, ["guess", tagged(13, {"password": "Zq81xNotReal"})])
+    assert "Zq81x" not in str(client("seeds", WORD, False))
+
+
+@pytest.mark.parametrize(
+    "parts", [(1, "xyz"), (2, "a"), (8, 1, 2), (9, 1, 1), (10, 1), (13, {1: 2}), (13,)], ids=str
+)
+def test_a_pushed_value_with_the_wrong_parts_is_refused(client, parts):
+    refusal = client.refusal("observe", WORD, True, [tagged(*parts)])
+    assert refusal.startswith(f"usage: Ext {parts[0]} must be followed by ")
+
+
 def test_the_global_pool_follows_what_is_pushed_in_another_function(client):
     def values():
         return [seed["value"] for seed in client("seeds", CODE, True, 99, None, "global")["seeds"]]
