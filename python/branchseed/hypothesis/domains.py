@@ -11,9 +11,8 @@ from hypothesis.errors import HypothesisWarning, InvalidArgument
 
 from branchseed.hypothesis import choices
 from branchseed.hypothesis.hints import conforms
+from branchseed.hypothesis.inference import Strategy, strategy_for
 from branchseed.hypothesis.subject import Subject
-
-Strategy = st.SearchStrategy[Any]
 
 OMITTED = object()  # Drawn for an optional parameter that is to keep its default.
 _PLAIN_TYPES = (type(None), bool, int, float, str, bytes, bytearray)
@@ -84,12 +83,10 @@ def inferred_domain(subject: Subject, name: str, seeds: Sequence[Any]) -> Domain
 
 
 def _from_type(hint: Any) -> Strategy | None:
-    if hint is Any:
-        hint = None | bool | int | float | str | bytes
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", HypothesisWarning)  # That a class gives only one value.
         try:
-            strategy = st.from_type(hint)
+            strategy = strategy_for(hint)
             strategy.validate()
         except Exception:
             return None

@@ -25,11 +25,11 @@ from branchseed.hypothesis import choices
 from branchseed.hypothesis.domains import (
     OMITTED,
     Domain,
-    Strategy,
     Widened,
     given_domain,
     inferred_domain,
 )
+from branchseed.hypothesis.inference import Strategy
 from branchseed.hypothesis.seeds import Recipe, UnseededWarning
 from branchseed.hypothesis.subject import Arguments, Subject
 
@@ -44,6 +44,7 @@ class _Mode(Enum):
 _FIRST_MODES = _Mode.PLAIN, _Mode.PART, _Mode.FILLED
 _FURTHER_MODES = _Mode.PLAIN, _Mode.PLAIN, _Mode.FILLED
 _SEEDS_PER_FURTHER_MODE = 4
+_ATTEMPTS = 4  # At an object, where no seed can stand in.
 
 
 @dataclass(frozen=True)
@@ -124,15 +125,19 @@ class Mixture:
     def _draw_plain(self, draw: st.DrawFn, name: str, domain: Domain) -> Any:
         """Where no object can be built from the type alone, one of the seeds stands in."""
         spares = [seed for seed in self._seeds if name in seed.choices]
-        if not domain.is_inferred or not spares:
+        if not domain.is_inferred or (domain.strategy.is_empty and not spares):
             return draw(domain.strategy)
-        if not domain.strategy.is_empty:
+        for _ in range(0 if domain.strategy.is_empty else 1 if spares else _ATTEMPTS):
             try:
                 return draw(domain.strategy)
             except UnsatisfiedAssumption:
                 raise
-            except Exception:
-                pass  # The constructor has refused the arguments that were drawn for it.
+            except Exception as error:
+                event(
+                    f"branchseed: a constructor refused the draw for {name!r}", type(error).__name__
+                )
+        if not spares:
+            reject()
         return self._make(spares[choices.below(len(spares))], [name])[name]
 
     def _make(self, seed: _Admitted, names: Sequence[str]) -> dict[str, Any]:

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
 from branchseed.engine import Engine
-from branchseed.hypothesis.domains import Strategy, Widened
+from branchseed.hypothesis.domains import Widened
+from branchseed.hypothesis.inference import Strategy
 from branchseed.hypothesis.mixture import Mixture
 from branchseed.hypothesis.seeds import existing_store, recipes_for
 from branchseed.hypothesis.subject import Arguments, Subject

@@ -1,10 +1,12 @@
 """The callable under test: its parameters, and the functions whose branches a call runs."""
 
+import ast
 import functools
 import inspect
 import sys
 import typing
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import InitVar
 from inspect import Parameter
 from types import FunctionType, SimpleNamespace
@@ -102,10 +104,26 @@ class Subject:
         # One at a time, since another may name what is imported only for type checkers.
         holder = SimpleNamespace(__annotations__={name: annotation})
         try:
-            hint = typing.get_type_hints(holder, self._namespace, include_extras=True)[name]
+            try:
+                hint = typing.get_type_hints(holder, self._namespace, include_extras=True)[name]
+            except NameError:
+                namespace = _with_guarded_imports(self._namespace)
+                hint = typing.get_type_hints(holder, namespace, include_extras=True)[name]
         except Exception:
             hint = annotation if isinstance(annotation, InitVar) else Parameter.empty
         return hint.type if isinstance(hint, InitVar) else hint
+
+
+def _with_guarded_imports(namespace: dict[str, Any]) -> dict[str, Any]:
+    """A copy, with what the module imports under `if TYPE_CHECKING`."""
+    fuller = dict(namespace)
+    for guard in ast.parse(inspect.getsource(sys.modules[namespace["__name__"]])).body:
+        if isinstance(guard, ast.If) and ast.unparse(guard.test).endswith("TYPE_CHECKING"):
+            for statement in guard.body:
+                if isinstance(statement, ast.Import | ast.ImportFrom):
+                    with suppress(Exception):
+                        exec(ast.unparse(statement), fuller)
+    return fuller | namespace
 
 
 def _parameters_of(target: Callable[..., Any], name: str) -> dict[str, Parameter]:
