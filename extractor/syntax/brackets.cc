@@ -73,11 +73,15 @@ const ir::Expr* Lowering::comprehension(Node node, Kind kind) {
   // Each loop runs inside the one before.
   std::size_t loops = 0;
   for (const Node clause : node) loops += clause.is(Sym::kForClause) ? 1 : 0;
-  const auto depth = deeper(node, loops - 1);
-
-  ir::Comprehension result{kind};
   const Node head = node[0];
-  result.element = kind == Kind::kDict ? expression(head[0]) : named(head);
+  const bool merges = kind == Kind::kSet && head.take(Tok::kStarStar);
+  const bool unpacks = merges || (kind != Kind::kDict && head.take(Tok::kStar));
+  const auto depth = deeper(node, unpacks ? loops + 3 : loops - 1);
+
+  ir::Comprehension result{merges ? Kind::kDict : kind};
+  result.element = kind == Kind::kDict ? expression(head[0])
+                   : unpacks           ? expression(head)
+                                       : named(head);
   if (kind == Kind::kDict) result.value = expression(head[1]);
   for (Node clause = head.next(); clause != node.end(); ++clause) {
     if (clause.is(Sym::kIfClause)) {
@@ -88,7 +92,28 @@ const ir::Expr* Lowering::comprehension(Node node, Kind kind) {
     result.generators.push_back(
         {target(clause[0]), operand(clause[1]), {}, clause.first().kind == Tok::kAsync});
   }
+  if (unpacks) loop_over_element(result, head.before().span);
   return expr(node.span(), std::move(result));
+}
+
+// `[*a for ...]` becomes `[x for ... for x in a]`, and `{**a for ...}` loops over `{**a}.items()`.
+// The new names are none that source can spell.
+void Lowering::loop_over_element(ir::Comprehension& node, ir::Span star) {
+  const auto item = [&] { return expr(star, ir::Name{".item"}); };
+  if (node.kind != Kind::kDict) {
+    node.generators.push_back({item(), node.element, {}, false});
+    node.element = item();
+    return;
+  }
+  const auto key = [&] { return expr(star, ir::Name{".key"}); };
+  const ir::Span whole{star.begin, node.element->span.end};
+  const ir::Expr* copy = expr(whole, ir::DictDisplay{{{nullptr, node.element}}});
+  node.generators.push_back({expr(star, ir::Display{Kind::kTuple, {key(), item()}}),
+                             expr(whole, ir::Call{expr(whole, ir::Attribute{copy, "items"})}),
+                             {},
+                             false});
+  node.element = key();
+  node.value = item();
 }
 
 // `a.b(c)[d]`, without recursion along the chain.

@@ -142,6 +142,7 @@ class Lowering {
   const ir::Expr* bare_tuple(Node node, bool allow_walrus = false);
   const ir::Expr* dict(Node node);
   const ir::Expr* comprehension(Node node, Kind kind);
+  void loop_over_element(ir::Comprehension& node, ir::Span star);
   const ir::Expr* trailers(Node node);
   const ir::Expr* trailer(Node node, const ir::Expr* object);
   const ir::Expr* subscript_index(Node node);

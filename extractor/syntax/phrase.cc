@@ -61,6 +61,11 @@ const Token* skip_type_parameters(const Token* token, const Token* last) {
   return close + 1;
 }
 
+bool unpacks_in_loop(const Token* stars, const Token* last) {
+  const Token* close = find_outermost(stars - 1, last, kCloseBrace);
+  return find_outermost(stars, close, kFor) != close;
+}
+
 }  // namespace
 
 Node Node::operator[](std::uint32_t index) const {
@@ -148,6 +153,8 @@ void Phrase::write_tokens(Form form, const Token* first, const Token* last) {
       // The grammar binds an unpacking star too tightly, and refuses it in several places.
       if (token + 1 == last) throw unexpected(*token);
       hidden_.push_back({token});
+    } else if (kind == kStarStar && token[-1].kind == kOpenBrace && unpacks_in_loop(token, last)) {
+      hidden_.push_back({token});  // The grammar knows no `{**a for ...}`, and sees a set.
     } else if (kind == kAs && form == Form::kList) {
       // It would bind to the last operand of a conditional expression.
       hidden_.push_back({token});

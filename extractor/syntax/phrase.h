@@ -28,8 +28,8 @@ class Node {
   const Token& after() const { return (&last())[1]; }
   ir::Span span() const { return {first().span.begin, last().span.end}; }
 
-  // Whether this token, a `*` or an `as` that the tree does not show, precedes the node. If so, it
-  // is accounted for: ask once.
+  // Whether this token, a `*`, `**` or `as` that the tree does not show, precedes the node. If so,
+  // it is accounted for: ask once.
   bool take(Tok hidden) const;
 
   std::uint32_t size() const { return node_->child_count; }

@@ -32,6 +32,14 @@ const ir::Stmt* Lowering::simple_statement(const Token* first, const Token* last
     throw SyntaxError{
         span.begin, "`" + name(*first) + "` as a statement is Python 2; call it with parentheses."};
   }
+  // When a module runs makes no difference here, so a lazy import is an import.
+  if ((second == Tok::kImport || second == Tok::kFrom) && is_word(*first, "lazy")) {
+    if (scope_->parent != nullptr) {
+      throw SyntaxError{span.begin, "`lazy` is allowed only at the top of a module."};
+    }
+    if (last[-1].kind == Tok::kStar) throw unexpected(last[-1]);
+    ++first;
+  }
   read(Form::kStatement, first, last, [&](Node root) { result = simple_statement(root, span); });
   return result;
 }

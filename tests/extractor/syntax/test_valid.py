@@ -40,6 +40,8 @@ def test_syntax_of_3_11(agrees, source):
         ("def f[T: (a, b) = int, *U = *c, **P](x): ...", "def f(x): ..."),
         ("class A[T=int](B): ...\nclass C[T]: ...", "class A(B): ...\nclass C: ..."),
         ("try: a\nexcept  B, C : d", "try: a\nexcept (B, C): d"),
+        ("lazy import a.b as c; lazy from . import d", "import a.b as c; from . import d"),
+        ("lazy = lazy.b; import lazy", "(lazy) = (lazy).b; import lazy"),
         ("f'{a['k']} {f'{f'{b}'}'}'", """f'''{a["k"]} {f"{f'{b}'}"}'''"""),
         ("f'{a # }'\n + b}'", "f'{a + b}'"),
         ("f'{a + # note\n '#' = }'", "f'''a + \n '#' = {a + '#'!r}'''"),
@@ -50,6 +52,30 @@ def test_newer_syntax_reads_as_its_older_spelling(parse, newer, older):
     answer = parse(newer)
     assert answer["problems"] == []
     assert shapes(answer["tree"]) == shapes(parse(older)["tree"])
+
+
+@pytest.mark.parametrize(
+    ("newer", "older"),
+    [
+        ("[*a for a in b if c]", "[item for a in b if c for item in a]"),
+        ("{*a.b for a in c}", "{item for a in c for item in a.b}"),
+        ("f(*a or b for a in c)", "f(item for a in c for item in (a or b))"),
+        ("{**a for a in b}", "{key: item for a in b for key, item in {**a}.items()}"),
+        ("{**{c: d for c in a}, **b}", "{**{c: d for c in a}, **b}"),
+    ],
+)
+def test_unpacking_in_a_comprehension_is_one_more_loop(parse, newer, older):
+    answer = parse(newer)
+    assert answer["problems"] == []
+    assert str(shapes(answer["tree"])).replace("'.", "'") == str(shapes(parse(older)["tree"]))
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["lazy from a import *", "def f():\n lazy import a", "[**a for a in b]", "{*a: b for a in c}"],
+)
+def test_what_python_3_15_still_refuses(parse, source):
+    assert parse(source)["problems"]
 
 
 def test_type_alias(parse):
@@ -81,7 +107,7 @@ def test_sample_of_the_standard_library(driver):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("version", ["this", "3.13", "3.14"])
+@pytest.mark.parametrize("version", ["this", "3.13", "3.14", "3.15"])
 def test_whole_standard_library(driver, version):
     pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
     found = sorted(pyenv.glob(f"versions/{version}.*/bin/python"))
