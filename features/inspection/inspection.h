@@ -59,6 +59,7 @@ struct OutcomeView {
   std::size_t behind = 0;  // Outcomes of unreached branches whose nearest way leads through this.
   std::vector<std::uint32_t> contexts;  // Those that took it, in Inspection::contexts.
   std::vector<Record> records;
+  bool is_cut = false;  // Some context's records may all be missing.
   bool searched = false;
   std::vector<Suggestion> suggestions;
   std::string reason;  // Why a search found none.

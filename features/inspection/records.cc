@@ -60,7 +60,7 @@ void add(std::vector<Record>& records, Record record) {
 
 // The merged pool's best, then in rounds one of each context's, so that few are left with none.
 std::vector<const pools::Observation*> choose(const pools::DynamicPools& recorded,
-                                              const Selection& selection, const BranchView& branch,
+                                              const Selection& selection, BranchView& branch,
                                               bool outcome) {
   using Pool = std::vector<const pools::Observation*>;
   const auto with_outcome = [&](std::span<const pools::Observation> pool) {
@@ -88,6 +88,8 @@ std::vector<const pools::Observation*> choose(const pools::DynamicPools& recorde
       if (round < share.size() && chosen.size() < room) chosen.push_back(share[round]);
     }
   }
+  branch.outcomes[outcome].is_cut =
+      contexts.size() > 1 && (chosen.size() == room || contexts.size() > room);
   return chosen;
 }
 

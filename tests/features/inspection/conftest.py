@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+PATIENCE = 120_000  # Milliseconds.
 CART = '''\
 import hashlib
 
@@ -84,3 +85,49 @@ def plain_environment(monkeypatch):
 def shop(folder, traced):
     shutil.copytree(traced, folder.path, dirs_exist_ok=True)
     return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """The system's Chromium or Chrome, or else the one that Playwright has installed."""
+    from playwright.sync_api import expect, sync_playwright
+
+    found = shutil.which("chromium") or shutil.which("google-chrome")
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=found, args=["--disable-gpu", "--disable-quic"]
+        )
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One for all tests, since a new one costs more than most of them do."""
+    tab = browser.new_page(permissions=["clipboard-read", "clipboard-write"], offline=True)
+    tab.set_default_timeout(PATIENCE)
+    return tab
+
+
+@pytest.fixture
+def visit(tab):
+    """Writes a folder's report and opens it. Any error, dialog or request fails the test."""
+    troubles = []
+    listeners = {
+        "pageerror": lambda error: troubles.append(error.stack),
+        "dialog": lambda dialog: (troubles.append(dialog.message), dialog.dismiss()),
+        "console": lambda message: troubles.append(message.text),
+        "request": lambda request: request.is_navigation_request() or troubles.append(request.url),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+
+    def open_report(folder, address="", *options, width=1300):
+        assert folder.run("report", "-o", "report.html", *options).returncode == 0
+        tab.set_viewport_size({"width": width, "height": 800})
+        tab.goto((folder.path / "report.html").as_uri() + address)
+        return tab
+
+    yield open_report
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert troubles == []

@@ -4,71 +4,17 @@ import itertools
 import os
 import re
 import resource
-import shutil
 import signal
 import stat
 import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-PATIENCE = 120_000  # Milliseconds.
+from .pages import clipboard, link_to
+
 FIXTURES = Path(__file__).parents[2] / "cfg/graphs"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """The system's Chromium or Chrome, or else the one that Playwright has installed."""
-    found = shutil.which("chromium") or shutil.which("google-chrome")
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=found, args=["--disable-gpu", "--disable-quic"]
-        )
-
-
-@pytest.fixture(scope="module")
-def tab(browser):
-    """One for all tests, since a new one costs more than most of them do."""
-    tab = browser.new_page(permissions=["clipboard-read", "clipboard-write"], offline=True)
-    tab.set_default_timeout(PATIENCE)
-    return tab
-
-
-@pytest.fixture
-def visit(tab):
-    """Writes a folder's report and opens it. Any error, dialog or request fails the test."""
-    troubles = []
-    listeners = {
-        "pageerror": lambda error: troubles.append(error.stack),
-        "dialog": lambda dialog: (troubles.append(dialog.message), dialog.dismiss()),
-        "console": lambda message: troubles.append(message.text),
-        "request": lambda request: request.is_navigation_request() or troubles.append(request.url),
-    }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-
-    def open_report(folder, address="", *options, width=1300):
-        assert folder.run("report", "-o", "report.html", *options).returncode == 0
-        tab.set_viewport_size({"width": width, "height": 800})
-        tab.goto((folder.path / "report.html").as_uri() + address)
-        return tab
-
-    yield open_report
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert troubles == []
-
-
-def link_to(folder, text):
-    return "#branch=" + next(b["id"] for b in folder.branches() if b["text"] == text)
-
-
-def clipboard(page):
-    expect(page.locator("#notice")).to_have_text("Copied")
-    return page.evaluate("navigator.clipboard.readText()")
 
 
 def test_the_file_is_private_and_says_why(shop):
@@ -143,7 +89,7 @@ def test_from_the_overview_to_a_call_that_takes_the_branch(shop, visit):
     assert page.locator(".graph").bounding_box()["width"] > 1200
     page.keyboard.press("Escape")
 
-    obstacle.get_by_role("link").click()
+    obstacle.get_by_role("link", name="code == CODE").click()
     expect(page.locator("[data-pool=dynamic] li").first).to_have_text("'guess'")
     expect(page.locator("[data-pool=global]")).to_contain_text("'XL'")
     page.locator(".outcome.never .copy").click()
@@ -263,7 +209,7 @@ def test_source_values_and_names_stay_text(folder, visit):
     expect(page.locator(".comment")).to_have_text(f"# {markup}\\u202e")
     page.locator(".branch").first.click()
     expect(page.locator("#details")).to_contain_text("a = '<iframe src=x>'")
-    page.get_by_role("link", name="<b>c</b>").click()
+    page.get_by_role("link", name="<b>c</b>").first.click()
     page.locator(".branch").last.click()
     loading = f"import importlib; f = importlib.import_module({name[:-3]!r}).f"
     expect(page.locator(".outcome.never pre")).to_have_text(f"{loading}\nf(a={markup!r})")
@@ -285,14 +231,15 @@ def test_the_policy_admits_no_other_script(shop, tab):
     assert tab.title().endswith("branchseed report")
 
 
-def test_no_boxes_overlap_in_the_graph_of_any_construct(folder, visit):
+def test_no_boxes_or_labels_overlap_in_the_graph_of_any_construct(folder, visit):
     folder.write({path.name: path.read_text() for path in FIXTURES.glob("*.py")})
     page = visit(folder, "", "--budget", "0")
     drawings = page.evaluate("""() => allBranches.map((branch) => {
         showDetails((route.branch = branch));
         const all = (selector) => [...document.querySelectorAll(`.graph ${selector}`)];
         const boxes = all("rect").map((box) => box.getBoundingClientRect().toJSON());
-        return [all("[aria-current]").length, boxes];
+        const labels = all(".arrow text").map((label) => label.getBoundingClientRect().toJSON());
+        return [all("[aria-current]").length, [...boxes, ...labels]];
     })""")
     assert len(drawings) == len(folder.branches())
     for chosen, boxes in drawings:

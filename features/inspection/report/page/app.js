@@ -1,7 +1,9 @@
 // Keeps the page in step with the address, and the address with the header's controls.
 
 const EAGER_CONTEXTS = 300;
-const shown = { address: null, context: undefined, view: null, source: null };
+const KEPT_LISTS = 8;
+const shown = { address: null, context: undefined, view: null, source: null, branch: null };
+const lists = new Map(); // By view, each as the reader left it. The latest is last.
 
 function listContexts(contexts) {
   const option = (context) => html("option", { value: context }, contextName(context));
@@ -20,7 +22,7 @@ function showHeader() {
   const { file, query, context } = route;
   document.title = `${file?.path ?? report.title} · branchseed report`;
   byId("trail").replaceChildren(html("a", { href: addressOf() }, report.title || "Overview"));
-  if (file) byId("trail").append(html("span", {}, file.path));
+  if (file) byId("trail").append(html("span", {}, breakable(file.path)));
   if (byId("search").value.trim() !== query) byId("search").value = query;
   byId("uncovered").checked = route.uncovered;
   if (report.contexts.length <= EAGER_CONTEXTS) listAllContexts();
@@ -28,31 +30,58 @@ function showHeader() {
   else listContexts(context === null ? [] : [context]);
 }
 
+function leaveList() {
+  if (shown.view === null || shown.source) return;
+  const main = byId("main");
+  const row = main.contains(document.activeElement)
+    ? document.activeElement.closest(".stop")
+    : null;
+  lists.delete(shown.view);
+  lists.set(shown.view, { element: main.firstChild, top: main.scrollTop, row });
+  if (lists.size > KEPT_LISTS) lists.delete(lists.keys().next().value);
+}
+
 function showMain(keepsPlace) {
   const main = byId("main");
-  const top = keepsPlace ? main.scrollTop : 0;
+  const left = lists.get(shown.view);
+  const top = keepsPlace ? main.scrollTop : (left?.top ?? 0);
   shown.source?.watcher.disconnect();
   shown.source = route.file && new SourceView(route.file);
-  main.replaceChildren(shown.source?.element ?? (route.query ? results() : overview()));
+  main.replaceChildren(
+    shown.source?.element ?? left?.element ?? (route.query ? results() : overview()),
+  );
   main.scrollTo(0, top);
+  if (!document.activeElement.closest("header")) left?.row?.focus({ preventScroll: true });
+}
+
+// The keys should scroll what was just opened, and the element that had the focus may be gone.
+function moveFocus() {
+  const isLost =
+    document.activeElement === document.body || !document.activeElement.checkVisibility();
+  if (isLost || (route.branch && route.branch !== shown.branch)) {
+    byId(route.branch ? "details" : "main").focus({ preventScroll: true });
+  }
+  shown.branch = route.branch;
 }
 
 function render() {
   if (shown.address === location.hash) return;
   shown.address = location.hash;
   if (readRoute()) announce("The link names something that is not in this report");
-  if (shown.context !== route.context) countOnly((shown.context = route.context));
+  if (shown.context !== route.context) countOnly(route.context);
+  shown.context = route.context;
   showHeader();
   const view = addressOf({ file: route.file, query: route.query });
-  if (view !== shown.view) showMain(route.file !== null && route.file === shown.source?.file);
+  const isNew = view !== shown.view;
+  if (isNew) leaveList();
   shown.view = view;
-  showDetails(route.branch);
+  showDetails(route.branch); // First, since it decides the width of the rest.
+  if (isNew) showMain(route.file !== null && route.file === shown.source?.file);
   if (shown.source && !shown.source.choose(route.branch)) {
     showMain(true);
     shown.source.choose(route.branch);
   }
-  // The element that had the focus may be gone, and the arrow keys should still scroll.
-  if (document.activeElement === document.body) byId("main").focus({ preventScroll: true });
+  moveFocus();
 }
 
 function setTheme(isDark) {

@@ -15,26 +15,49 @@ function recordsOf(branch, outcome) {
   return records.filter((record) => route.context === null || record.context === route.context);
 }
 
+const contextLink = (branch, outcome, context) =>
+  html("a", { href: addressOf({ branch, outcome, context }) }, breakable(contextName(context)));
+
 function recordList(branch, outcome) {
   const spell = (pairs, between) => pairs.map((pair) => pair.join(between)).join(", ");
   const distinct = new Map();
-  for (const { operands, inputs } of recordsOf(branch, outcome)) {
+  for (const { operands, inputs, context } of recordsOf(branch, outcome)) {
     const others = inputs.filter((pair) => !operands.some((one) => `${one}` === `${pair}`));
     const row = [spell(operands, " = "), spell(others, "=")];
-    distinct.set(row.join("\n"), row);
+    if (!distinct.has(row.join("\n"))) distinct.set(row.join("\n"), [...row, context]);
   }
-  const render = ([operands, inputs]) =>
+  const render = ([operands, inputs, context]) =>
     html(
       "li",
       {},
       operands && code(operands),
       inputs && html("span.faint", {}, operands ? " called with " : "a call with ", code(inputs)),
+      route.context === null &&
+        report.contexts[context] &&
+        html("span.faint", {}, " in ", contextLink(branch, outcome, context)),
     );
   return distinct.size > 0 && paged(html("ul.records"), [...distinct.values()], 2, render);
 }
 
-function copyable(text) {
-  const button = html("button.copy", { type: "button", click: () => copy(text) }, "Copy");
+// Says why the chosen context shows no value at an outcome that it took.
+function missingRecords(branch, outcome) {
+  const isMissing = branch.taken[outcome] && recordsOf(branch, outcome).length === 0;
+  if (route.context === null || !isMissing) return null;
+  if (!report.hasValues) return html("p.faint", {}, "Values were left out of this report.");
+  if (!detailsOf(branch).outcomes[outcome].cut) {
+    return html("p.faint", {}, "No value was recorded here for this context.");
+  }
+  const words = ["show", branch.id, "--context", report.contexts[route.context]];
+  return html(
+    "div.cut",
+    {},
+    html("p.faint", {}, "The values were cut to keep the page small. This has the context's own:"),
+    copyable(command(...words), "the command"),
+  );
+}
+
+function copyable(text, name) {
+  const button = html("button.copy", { type: "button", click: () => copy(text, name) }, "Copy");
   return html("div.copyable", {}, html("pre", {}, text), button);
 }
 
@@ -44,71 +67,95 @@ function command(...words) {
   return ["branchseed", ...words, ...report.options].map(quote).join(" ");
 }
 
-function seedList(branch, outcome) {
+function seedCard(seed, outcome) {
+  const name = `the ${seed.checked ? "" : "unchecked "}call for ${Boolean(outcome)}`;
+  const tag = seed.checked
+    ? html("span.tag.good", {}, "checked")
+    : html("span.tag", {}, "not checked");
+  const doubt = !seed.checked && " It was not followed all the way, and may miss the branch.";
+  return html(
+    "div.seed",
+    {},
+    copyable(seed.code.join("\n"), name),
+    html("p.faint", {}, tag, `${seed.why}.`, doubt),
+  );
+}
+
+// What is known of a call for the outcome. It is folded away where another outcome needs the room.
+function seedList(branch, outcome, isFolded) {
   const { seeds, reason } = detailsOf(branch).outcomes[outcome];
-  if (reason !== undefined) return html("p.faint", {}, `No seed: ${reason}.`);
+  if (reason !== undefined) return html("p.faint", {}, `No call was found: ${reason}.`);
+  let heading = seeds[0]?.checked ? "A call that takes it" : "A call that may take it";
+  let cards = seeds.map((seed) => seedCard(seed, outcome));
   if (seeds.length === 0) {
-    const words = ["seeds", branch.id, "--outcome", outcome ? "true" : "false"];
-    return [
-      html("p.faint", {}, "No seed was searched for. This does:"),
-      copyable(command(...words)),
-    ];
+    heading = "No call was searched for; this command does";
+    cards = copyable(
+      command("seeds", branch.id, "--outcome", `${Boolean(outcome)}`),
+      "the command",
+    );
   }
-  return seeds.map((seed) => [
-    copyable(seed.code.join("\n")),
-    html(
-      "p.faint",
-      {},
-      html(
-        seed.checked ? "span.tag.good" : "span.tag",
-        {},
-        seed.checked ? "checked" : "not checked",
-      ),
-      `${seed.why}.`,
-    ),
-  ]);
+  return html("details", { open: isFolded ? null : "" }, html("summary", {}, heading), cards);
 }
 
 function takenIn(branch, outcome) {
   const contexts = [...contextsThatTook(branch, outcome)].filter((one) => report.contexts[one]);
   if (contexts.length === 0) return null;
-  const link = (context) =>
-    html("a", { href: addressOf({ branch, context }) }, contextName(context));
-  const lead = branch.taken[outcome] ? "In" : "Taken elsewhere, in";
-  return html("div.contexts", {}, lead, paged(html("span"), contexts, LISTED_CONTEXTS, link));
+  const item = (context) => html("li", {}, contextLink(branch, outcome, context));
+  const lead = `${branch.taken[outcome] ? "In" : "Taken elsewhere, in"} ${counted(contexts.length, "context")}:`;
+  return html("div.contexts", {}, lead, paged(html("ul"), contexts, LISTED_CONTEXTS, item));
+}
+
+// The one that the address names, else one that is still to be taken.
+function chosenOutcome(branch) {
+  const prefersFalse = isOpen(branch, 0) ? !isOpen(branch, 1) : !branch.possible[1];
+  return route.outcome ?? (prefersFalse ? 0 : 1);
 }
 
 function outcomeCard(branch, outcome) {
-  const status = isMet(branch, outcome) ? "taken" : isOpen(branch, outcome) ? "never" : "impossible";
+  const status = isMet(branch, outcome)
+    ? "taken"
+    : isOpen(branch, outcome)
+      ? "never"
+      : "impossible";
   const exemption = EXEMPTIONS[branch.exemption[outcome]];
   const verdict = { taken: "taken", never: "never taken", impossible: exemption }[status];
-  const seeds = status !== "impossible" && seedList(branch, outcome);
+  const isChosen = outcome === chosenOutcome(branch);
   const isExplained = status === "never" && isReached(branch);
   return html(
     `section.outcome.${status}`,
-    { "data-outcome": Boolean(outcome) },
+    { "data-outcome": Boolean(outcome), "aria-current": isChosen ? "true" : null },
     html(
       "h3",
       {},
-      `${outcomeName(branch, outcome)}: ${verdict}`,
+      html(
+        "a",
+        { href: addressOf({ branch, outcome }) },
+        `${outcomeName(branch, outcome)}: ${verdict}`,
+      ),
       isExplained && html("span.why", {}, explanation(branch), behindText(branch, outcome)),
     ),
     branch.stale[outcome] &&
       html("p.faint", {}, "Stale: only code that has changed since took it."),
     takenIn(branch, outcome),
     recordList(branch, outcome),
-    status === "taken" && isUncovered(branch)
-      ? html("details", {}, html("summary", {}, "A call that takes it"), seeds)
-      : seeds,
+    missingRecords(branch, outcome),
+    status !== "impossible" &&
+      seedList(branch, outcome, status === "taken" && isUncovered(branch) && !isChosen),
   );
+}
+
+function copyCall() {
+  if (!route.branch) return;
+  const button = byId("details").querySelector(".outcome[aria-current] .seed .copy");
+  if (button) button.click();
+  else announce(`There is no call for ${Boolean(chosenOutcome(route.branch))} to copy`);
 }
 
 // Why no run got here, with the values that turned runs away.
 function obstacle(branch) {
   if (isReached(branch) || !isUncovered(branch)) return null;
   const { blocker } = branch.approach;
-  const cite = (other) =>
-    html("a", { href: addressOf({ branch: other }) }, code(conditionOf(other)));
+  const cite = (way) => html("a", { href: addressOf(way) }, code(conditionOf(way.branch)));
   return html(
     "section.obstacle",
     {},
@@ -174,7 +221,7 @@ function showDetails(branch) {
       "div.panel-heading",
       {},
       html("h2", {}, mark(coverageOf(branch)), code(conditionOf(branch))),
-      action("Copy link", () => copy(location.href)),
+      action("Copy link", () => copy(location.href, "the link")),
       action("Close", () => go({ file: branch.file })),
       html("p.faint", {}, place, " · ", code(branch.id)),
     ),
@@ -185,4 +232,5 @@ function showDetails(branch) {
   ]);
   panel.scrollTop = 0;
   graph.reveal();
+  panel.querySelector(".outcome[aria-current] h3").scrollIntoView({ block: "nearest" });
 }

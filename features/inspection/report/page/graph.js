@@ -3,7 +3,8 @@
 const SHAPES = ["entry", "exit", "block", "fork"];
 const MOST_BOXES = 90;
 const LABEL_LINE = 15;
-const SMALLEST_SCALE = 0.8;
+const SMALLEST_SCALE = 0.8; // Unless the reader zooms.
+const ZOOM = { step: 1.25, least: 0.05, most: 3 };
 
 const ruler = html("canvas").getContext("2d");
 ruler.font = `11px ${getComputedStyle(document.documentElement).getPropertyValue("--mono")}`;
@@ -48,7 +49,7 @@ function loopPoints({ x, y, width, height }) {
   ];
 }
 
-function drawArrow({ source, points = loopPoints(source), isException, outcome }) {
+function drawArrow({ source, points, label, isException, outcome }) {
   const isOutcome = outcome !== undefined;
   const style = isOutcome ? outcomeStyle(source.branch, outcome) : "plain";
   let path = `M${points[0]}`;
@@ -56,14 +57,11 @@ function drawArrow({ source, points = loopPoints(source), isException, outcome }
     const middle = (points[i][1] + y) / 2;
     path += `C${points[i][0]},${middle} ${x},${middle} ${x},${y}`;
   });
-  // The label goes where the arrow first crosses between two layers.
-  const at = points[0][1] < points.at(-1)[1] ? 2 : 1;
-  const [x, y] = [0, 1].map((axis) => (points[at - 1][axis] + points[at][axis]) / 2);
   return svg(
     "g",
     { class: `arrow ${style}${isException ? " exception" : ""}` },
     svg("path", { d: path, "marker-end": `url(#head-${style})` }),
-    isOutcome && svg("text", { x, y: y + 2 }, outcome ? "true" : "false"),
+    isOutcome && svg("text", { x: label.x, y: label.y + 3 }, outcome ? "true" : "false"),
   );
 }
 
@@ -96,6 +94,11 @@ function graphSection(branch) {
     boxes,
     arrows.filter((arrow) => arrow.from !== arrow.to),
   );
+  for (const arrow of arrows) arrow.points ??= loopPoints(arrow.source);
+  placeLabels(
+    boxes,
+    arrows.filter((arrow) => arrow.outcome !== undefined),
+  );
   const name = `The graph of ${functionOf(branch)}`;
   const drawing = svg(
     "svg",
@@ -105,19 +108,43 @@ function graphSection(branch) {
     boxes.map(drawBox),
   );
   const frame = html("div.graph", { tabindex: 0 }, drawing);
-  const zoom = html("button.small.enlarge", { type: "button", "aria-pressed": false }, "Enlarge");
+  let scale = 1;
+  // Puts that point of the drawing in the middle of the frame.
+  function show(wanted, x, y) {
+    scale = Math.min(Math.max(wanted, ZOOM.least), ZOOM.most);
+    fill(drawing, { width: Math.floor(width * scale), height: Math.floor(height * scale) });
+    frame.scrollTo(x * scale - frame.clientWidth / 2, y * scale - frame.clientHeight / 2);
+  }
+  function zoom(factor) {
+    const [outer, inner] = [frame, drawing].map((node) => node.getBoundingClientRect());
+    const x = outer.left + frame.clientWidth / 2 - inner.left;
+    const y = outer.top + frame.clientHeight / 2 - inner.top;
+    show(scale * factor, x / scale, y / scale);
+  }
+  const fit = () =>
+    show(Math.min((frame.clientWidth - 2) / width, (frame.clientHeight - 2) / height, 1), 0, 0);
+  function reveal() {
+    const own = boxes.find((box) => box.branch === branch);
+    show(Math.max(Math.min(1, (frame.clientWidth - 20) / width), SMALLEST_SCALE), own.x, own.y);
+  }
+  function enlarge({ target }) {
+    const isEnlarged = element.classList.toggle("enlarged");
+    target.setAttribute("aria-pressed", isEnlarged);
+    reveal();
+    (isEnlarged ? frame : byId("details")).focus({ preventScroll: true });
+  }
+  const button = (kind, text, click, more = {}) =>
+    html(`button.small.${kind}`, { type: "button", click, ...more }, text);
+  const tools = html(
+    "span.tools",
+    {},
+    button("zoom-out", "−", () => zoom(1 / ZOOM.step), { "aria-label": "Zoom out" }),
+    button("zoom-in", "+", () => zoom(ZOOM.step), { "aria-label": "Zoom in" }),
+    button("fit", "Fit", fit),
+    button("enlarge", "Enlarge", enlarge, { "aria-pressed": false }),
+  );
   const rest = omitted ? ` Left out: ${counted(omitted, "box", "boxes")} further away.` : "";
   const note = html("span.faint", {}, `A dashed outcome was never taken.${rest}`);
-  const element = html("section.drawing", {}, html("h3", {}, "Graph", note, zoom), frame);
-  function reveal() {
-    const scale = Math.max(Math.min(1, (frame.clientWidth - 20) / width), SMALLEST_SCALE);
-    fill(drawing, { width: Math.floor(width * scale), height: Math.floor(height * scale) });
-    const own = boxes.find((box) => box.branch === branch);
-    frame.scrollTo(own.x * scale - frame.clientWidth / 2, own.y * scale - frame.clientHeight / 3);
-  }
-  zoom.addEventListener("click", () => {
-    zoom.setAttribute("aria-pressed", element.classList.toggle("enlarged"));
-    reveal();
-  });
+  const element = html("section.drawing", {}, html("h3", {}, "Graph", note, tools), frame);
   return { element, reveal };
 }

@@ -32,15 +32,21 @@ function focusSearch() {
   byId("search").select();
 }
 
+const press = (button) => () => byId("details").querySelector(button)?.click();
+
 const KEYS = {
   "/": focusSearch,
   "?": () => byId("keys").showModal(),
   j: () => move(1),
   k: () => move(-1),
   n: () => stepThrough(allBranches, 1, isUncovered),
-  b: () => route.branch?.approach.blocker && go({ branch: route.branch.approach.blocker.branch }),
-  c: () => byId("details").querySelector(".copy")?.click(),
-  g: () => byId("details").querySelector(".enlarge")?.click(),
+  b: () => route.branch?.approach.blocker && go(route.branch.approach.blocker),
+  c: copyCall,
+  t: () => route.branch && filter({ outcome: 1 - chosenOutcome(route.branch) }),
+  g: press(".enlarge"),
+  "+": press(".zoom-in"),
+  "-": press(".zoom-out"),
+  f: press(".fit"),
   u: () => filter({ uncovered: !route.uncovered }),
   x: () => byId("context").focus(),
   o: () => go({}),

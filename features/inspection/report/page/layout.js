@@ -5,6 +5,7 @@ const LAYER_GAP = 36;
 const BOX_GAP = 22;
 const MARGIN = 12;
 const SWEEPS = 12;
+const LABEL = { width: 32, height: 13 };
 
 const mean = (numbers) => numbers.reduce((sum, one) => sum + one, 0) / numbers.length;
 
@@ -35,7 +36,8 @@ function makeLayers(boxes, arrows) {
   const layers = [];
   const visit = (item) => {
     if (item.place !== undefined) return;
-    item.place = (layers[item.layer] ??= []).push(item) - 1;
+    layers[item.layer] ??= [];
+    item.place = layers[item.layer].push(item) - 1;
     item.below.forEach(visit);
   };
   boxes.forEach(visit);
@@ -53,7 +55,9 @@ function countCrossings(layers) {
 
 // Sorts each layer by where its items' neighbours are, and keeps the best order that it meets.
 function untangle(layers) {
-  const renumber = (layer) => layer.forEach((item, place) => (item.place = place));
+  const renumber = (layer) => {
+    for (const [place, item] of layer.entries()) item.place = place;
+  };
   let best = { count: Infinity };
   for (let sweep = 0; sweep < SWEEPS && best.count > 0; sweep++) {
     const count = countCrossings(layers);
@@ -107,7 +111,9 @@ function assignPorts(boxes, arrows) {
       const meeting = arrows.filter((arrow) => arrow.chain.at(own) === box);
       meeting.sort((a, b) => a.chain.at(next).x - b.chain.at(next).x);
       const step = Math.min(48, (box.width - 16) / meeting.length);
-      meeting.forEach((arrow, i) => (arrow[port] = box.x + step * (i - (meeting.length - 1) / 2)));
+      for (const [i, arrow] of meeting.entries()) {
+        arrow[port] = box.x + step * (i - (meeting.length - 1) / 2);
+      }
     }
   }
 }
@@ -146,4 +152,31 @@ function layOut(boxes, arrows) {
   }
   const right = Math.max(...items.map((item) => item.x + item.width / 2));
   return { width: right + 3 * MARGIN, height: y - LAYER_GAP + MARGIN };
+}
+
+// Gives each arrow a `label`: a point where it first crosses between two layers, or else beside
+// that, with room for a word.
+function placeLabels(boxes, arrows) {
+  const taken = boxes.map((box) => ({ ...box, y: box.y + box.height / 2 }));
+  const isClear = (spot) =>
+    taken.every(
+      ({ x, y, width, height }) =>
+        Math.abs(spot.x - x) >= (spot.width + width) / 2 ||
+        Math.abs(spot.y - y) >= (spot.height + height) / 2,
+    );
+  for (const arrow of arrows) {
+    const at = arrow.points[0][1] < arrow.points.at(-1)[1] ? 2 : 1;
+    const [[x0, y0], [x1, y1]] = arrow.points.slice(at - 1);
+    // On the curve that drawArrow makes.
+    const spotAt = (t, shift) => ({
+      x: x0 + (x1 - x0) * t * t * (3 - 2 * t) + shift,
+      y: y0 + (y1 - y0) * t * (1.5 - 1.5 * t + t * t),
+      ...LABEL,
+    });
+    for (let step = 0; !arrow.label; step++) {
+      const shift = Math.ceil(step / 2) * (step % 2 ? 6 : -6);
+      arrow.label = [0.5, 0.35, 0.65, 0.2, 0.8].map((t) => spotAt(t, shift)).find(isClear);
+    }
+    taken.push(arrow.label);
+  }
 }

@@ -16,7 +16,7 @@ function fileRow(row) {
     html(
       "th",
       { scope: "row" },
-      html("a.stop", { href: addressOf({ file }) }, file.path),
+      html("a.stop", { href: addressOf({ file }) }, breakable(file.path)),
       file.problems.length > 0 && html("span.tag", { title: file.problems[0] }, "read in part"),
     ),
     html("td", {}, number(file.branches.length)),
@@ -64,7 +64,7 @@ function branchRow({ branch, outcome }) {
     {},
     html(
       "a.stop",
-      { href: addressOf({ branch }) },
+      { href: addressOf({ branch, outcome }) },
       html(
         "span.title",
         {},
@@ -72,9 +72,19 @@ function branchRow({ branch, outcome }) {
         code(conditionOf(branch)),
         isGoal && html("span.tag.bad", {}, `never ${outcomeName(branch, outcome)}`),
       ),
-      html("span.faint", {}, `${branch.file.path}:${branch.line} in ${functionOf(branch)}`),
+      html(
+        "span.faint",
+        {},
+        breakable(`${branch.file.path}:${branch.line} in ${functionOf(branch)}`),
+      ),
       isGoal && html("span", {}, explanation(branch), behindText(branch, outcome)),
-      seed && html("code.call", {}, seed.code.at(-1)),
+      seed &&
+        html(
+          "code.call",
+          {},
+          !seed.checked && html("span.tag", {}, "not checked"),
+          seed.code.at(-1),
+        ),
     ),
   );
 }

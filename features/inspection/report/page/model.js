@@ -8,7 +8,7 @@ const allBranches = report.files.flatMap((file) => file.branches);
 const branchById = new Map(allBranches.map((branch) => [branch.id, branch]));
 report.files.forEach((file, number) => {
   file.number = number;
-  file.branches.forEach((branch, index) => Object.assign(branch, { file, index }));
+  for (const [index, branch] of file.branches.entries()) Object.assign(branch, { file, index });
 });
 
 const contentsOf = (file) => (file.contents ??= readBlock(`file-${file.number}`));
@@ -120,11 +120,24 @@ function searchText(branch) {
   return parts.join("\n").toLowerCase();
 }
 
-// Those whose own condition has all the words come first.
+// First come those with a name that is the query, then those whose condition has all its words.
 function searchBranches(query) {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const has = (text) => words.every((word) => text.includes(word));
-  const found = allBranches.filter((branch) => has((branch.searchText ??= searchText(branch))));
-  const isDirect = (branch) => has(branch.text.toLowerCase());
-  return [...found.filter(isDirect), ...found.filter((branch) => !isDirect(branch))];
+  const found = [];
+  for (const branch of allBranches) {
+    branch.searchText ??= searchText(branch);
+    if (!has(branch.searchText)) continue;
+    const { path } = branch.file;
+    const names = [functionOf(branch), functionOf(branch).split(".").at(-1), branch.text, path];
+    names.push(path.split("/").at(-1), `${path}:${branch.line}`, branch.id);
+    const likeness = [
+      ...names.map((name) => name === query),
+      ...names.map((name) => name.toLowerCase() === query.toLowerCase()),
+      has(branch.text.toLowerCase()),
+      true,
+    ];
+    found.push({ branch, rank: likeness.indexOf(true) });
+  }
+  return found.sort((a, b) => a.rank - b.rank).map(({ branch }) => branch);
 }

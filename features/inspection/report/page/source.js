@@ -40,7 +40,9 @@ class SourceView {
       if (typeof piece !== "string" && piece.length > 2) this.lastPieces[piece[2]] = piece;
     }
     this.watcher = new IntersectionObserver(
-      (entries) => entries.forEach((entry) => entry.isIntersecting && this.fill(entry.target)),
+      (entries) => {
+        for (const entry of entries) if (entry.isIntersecting) this.fill(entry.target);
+      },
       { root: byId("main"), rootMargin: "100%" },
     );
     this.chunks = [];

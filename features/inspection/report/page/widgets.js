@@ -27,6 +27,8 @@ const code = (text) => html("code", {}, text);
 const number = (count) => count.toLocaleString("en");
 const counted = (count, noun, plural = `${noun}s`) =>
   `${number(count)} ${count === 1 ? noun : plural}`;
+// A long path may break after its separators, and so need not break inside a name.
+const breakable = (path) => path.split(/(?<=\/|::)/).map((part) => [part, html("wbr")]);
 const contextName = (context) => report.contexts[context] || "(no label)";
 
 // Never 100 unless all were taken.
@@ -66,7 +68,7 @@ function conditionOf({ kind, text }) {
 }
 
 // Why the branch's open outcomes were never taken. `cite` presents the branch that blocks it.
-function explanation(branch, cite = (blocker) => code(conditionOf(blocker))) {
+function explanation(branch, cite = (blocker) => code(conditionOf(blocker.branch))) {
   const { status, blocker } = branch.approach;
   if (status === "missed") return `Reached, but always ${outcomeName(branch, +branch.taken[1])}.`;
   if (status === "unreached") return "Never reached, like every branch of its function.";
@@ -77,7 +79,7 @@ function explanation(branch, cite = (blocker) => code(conditionOf(blocker))) {
   const isCall = blocker.branch.scope !== branch.scope;
   return [
     `Never reached: ${isCall ? "its function is called behind " : ""}`,
-    cite(blocker.branch),
+    cite(blocker),
     ` on line ${blocker.branch.line}${isCall ? ", which" : ""} was never ${never}.`,
   ];
 }
@@ -108,7 +110,7 @@ function announce(text) {
 }
 
 // A page that is served over plain HTTP has no clipboard interface.
-async function copy(text) {
+async function copy(text, name) {
   let copied = true;
   try {
     await navigator.clipboard.writeText(text);
@@ -120,5 +122,5 @@ async function copy(text) {
     field.remove();
     focused.focus();
   }
-  announce(copied ? "Copied" : "The browser refused to copy; select the text instead");
+  announce(copied ? `Copied ${name}` : "The browser refused to copy; select the text instead");
 }
