@@ -1,7 +1,8 @@
 # make           installs what is missing, builds, and leaves branchseed in .venv
 # make demo      the same, then runs the example
 # make test      the same, then runs the C++ and Python tests
-# make lint      clang-format, ruff, mypy and clang-tidy
+# make lint      clang-format, ruff, mypy, Biome and clang-tidy
+# make dist      a source archive, and a portable wheel for each of PYTHONS, in dist/
 # make bench     runs every benchmark, for hours; options go in BENCH (see benchmarks/README.md)
 # make test-all  adds the slow tests, Clang, sanitizers, current libraries and other Pythons
 # make fuzz      runs each fuzz target for ten minutes; options go in FUZZ (see CONTRIBUTING.md)
@@ -11,7 +12,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BUILD ?= build/release
 WERROR ?= OFF
-PYTHONS ?= 3.10 3.14
+PYTHONS ?= 3.10 3.15
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 BIN := $(VENV)/bin
@@ -19,7 +20,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check
 PYTEST := BRANCHSEED_BUILD=$(abspath $(BUILD)) $(BIN)/python -m pytest -n $(JOBS) --dist worksteal
 DOWNLOADS := $(abspath build/downloads)
 CONFIGURE := cmake -S . -G Ninja --log-level=WARNING -DBRANCHSEED_TESTS=ON \
-	-DBRANCHSEED_DOWNLOADS=$(DOWNLOADS)
+	-DBRANCHSEED_DOWNLOADS=$(DOWNLOADS) -DPython_EXECUTABLE=$(abspath $(BIN)/python)
 CLANG = $(shell ls /usr/bin/clang++-[0-9]* | sort -V | tail -n 1)
 CONFIGURE_CLANG = $(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DBRANCHSEED_PCH=ON \
 	-DCMAKE_C_COMPILER=$(subst ++,,$(CLANG)) -DCMAKE_CXX_COMPILER=$(CLANG)
@@ -28,6 +29,8 @@ SANITIZE := -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=al
 LIBRARIES := cli11 fmt libboost-headers libunistring msgpack-cxx nlohmann_json pcre2 \
 	'spdlog>=1.17' tomlplusplus xxhash
 
+BIOME := npx --yes @biomejs/biome@2.6.12
+PAGE := features/inspection/report/page
 CODE := value extractor cfg evaluator rules pools solver engine features cli python
 # Folders are listed too, so that deleting a file counts as a change.
 SOURCES := CMakeLists.txt $(shell find cmake $(CODE) -name __pycache__ -prune -o -print)
@@ -35,7 +38,7 @@ CXX_FILES = $(shell find $(CODE) tests -name '*.cc' -o -name '*.h')
 
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 
-.PHONY: all demo tests-built test bench bench-speed lint fuzz sanitized clean
+.PHONY: all demo dist tests-built test bench bench-speed lint fuzz sanitized clean
 .PHONY: test-all test-sanitized test-threads test-pythons
 .NOTPARALLEL:
 # Make would otherwise try to build the folder evaluator/models from evaluator/models.cc.
@@ -51,6 +54,7 @@ $(VENV)/ready: pyproject.toml scripts/install-system-packages
 	touch $@
 
 $(VENV)/lint-ready: $(VENV)/ready
+	scripts/install-system-packages $(PYTHON) --lint
 	$(PIP) install --quiet --no-compile --group lint
 	touch $@
 
@@ -78,6 +82,10 @@ $(VENV)/installed-$(WERROR): $(VENV)/ready $(SOURCES)
 demo: all
 	$(BIN)/python examples/demo.py
 
+dist: $(VENV)/ready
+	$(PIP) install --quiet --group dist
+	scripts/build-distributions $(BIN) $(PYTHONS)
+
 tests-built: all
 	cmake --build $(BUILD)
 
@@ -98,8 +106,11 @@ lint: $(VENV)/lint-ready
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
 	$(BIN)/mypy
-	$(CONFIGURE) -B build/lint -DCMAKE_BUILD_TYPE=None -DBRANCHSEED_PYTHON=ON -DBRANCHSEED_LINT=ON \
-		-DPython_EXECUTABLE=$(abspath $(BIN)/python)
+	$(BIOME) ci --error-on-warnings $(PAGE)
+	@# The page's scripts share their names, so those are checked in the whole.
+	mkdir -p build && cat $(PAGE)/*.js > build/page.js
+	$(BIOME) lint --error-on-warnings --only=noUndeclaredVariables --only=noUnusedVariables build/page.js
+	$(CONFIGURE) -B build/lint -DCMAKE_BUILD_TYPE=None -DBRANCHSEED_PYTHON=ON -DBRANCHSEED_LINT=ON
 	@echo clang-tidy
 	@ls -S $(filter %.cc,$(CXX_FILES)) | xargs -n 1 -P $(JOBS) $(BIN)/clang-tidy -p build/lint --quiet
 
@@ -126,7 +137,7 @@ fuzz: sanitized
 	$(BIN)/python tests/fuzz/run.py build/sanitized $(FUZZ)
 
 # This build also takes the current release of each library, where the others take the system's.
-test-threads: build/clang-ready
+test-threads: $(VENV)/ready build/clang-ready
 	scripts/conda-environment $(abspath build/libraries) $(LIBRARIES)
 	$(CONFIGURE_CLANG) -B build/threads -DBRANCHSEED_TESTS=OFF \
 		-DCMAKE_PREFIX_PATH=$(abspath build/libraries) \
@@ -151,4 +162,4 @@ test-pythons: all
 	done
 
 clean:
-	rm -rf build $(VENV)
+	rm -rf build dist $(VENV)
