@@ -1,0 +1,1 @@
+"""A warehouse, in Django with REST framework."""
