@@ -48,7 +48,7 @@ def run(service: str, arm: str, seed: int, examples: int) -> dict:
             if isinstance(event, events.ScenarioFinished):
                 requests += len(event.recorder.interactions)
             elif isinstance(event, events.NonFatalError | events.FatalError):
-                print(f"{service} {arm}: {event}", file=sys.stderr)
+                print(f"{service} {arm}: {event!r:.400}", file=sys.stderr)
     row = {"service": service, "arm": arm, "seed": seed, "examples": examples}
     return {**row, "requests": requests, "faults": "|".join(sorted(met))}
 

@@ -32,6 +32,10 @@ def load(service: str, met: set[str]):
             for number in range(frame.lineno, frame.end_lineno + 1):
                 met.update(linecache.getline(frame.filename, number).strip().split(MARK)[1:])
 
+    def answer(error):
+        note()
+        return "", error.code if hasattr(error, "get_response") else 500
+
     def noting(inner):
         from starlette.responses import Response
 
@@ -49,7 +53,10 @@ def load(service: str, met: set[str]):
     app = importlib.import_module(MODULES[service]).app
     if FRAMEWORKS[service] == "FastAPI":
         app.add_middleware(noting)
+    elif FRAMEWORKS[service] == "Flask":
+        app.register_error_handler(Exception, answer)
     else:
-        signals = "flask" if FRAMEWORKS[service] == "Flask" else "django.core.signals"
-        importlib.import_module(signals).got_request_exception.connect(note, weak=False)
+        from django.core.signals import got_request_exception
+
+        got_request_exception.connect(note, weak=False)
     return app

@@ -72,4 +72,10 @@ Value Endpoint::request_of(const Value& call) {
   return request;
 }
 
+Value Endpoint::with_request(const Value& call, const Value& request) {
+  solver::Recipe recipe = *call.as<solver::Recipe>();
+  for (solver::Slot& slot : recipe.slots) slot.value = *member(request, slot.name);
+  return solver::make_recipe(std::move(recipe));
+}
+
 }  // namespace branchseed::web

@@ -27,6 +27,7 @@ class Endpoint {
 
   Value call(const Value& request) const;  // A solver::Recipe.
   static Value request_of(const Value& call);
+  static Value with_request(const Value& call, const Value& request);
 
  private:
   struct Schema {

@@ -10,6 +10,8 @@
 namespace branchseed::web {
 namespace {
 
+constexpr std::size_t kListedFields = 40;
+
 // The client's library sets these.
 constexpr auto kReservedHeaders = std::to_array<TextView>(
     {U"connection", U"content-length", U"content-type", U"cookie", U"host", U"transfer-encoding"});
@@ -61,6 +63,24 @@ std::optional<Value> value_at(const Value& request, const Field& field) {
   return value;
 }
 
+std::vector<Field> fields_in(const Value& request) {
+  std::vector<Field> fields;
+  std::vector<std::pair<Field, Value>> pending{{{}, request}};
+  for (std::size_t i = 0; i < pending.size() && fields.size() < kListedFields; ++i) {
+    const auto [field, value] = pending[i];
+    const auto add = [&, &above = field](const Value& step, const Value& item) {
+      pending.emplace_back(above, item).first.push_back(step);
+    };
+    if (value.is(Kind::kDict)) {
+      for (const auto& [key, item] : value.table().entries()) add(key, item);
+      continue;
+    }
+    fields.push_back(field);
+    if (value.is(Kind::kList) && truth(value)) add(Value::integer(0), value.items().front());
+  }
+  return fields;
+}
+
 Value with_value(const Value& request, std::span<const Value> field, const Value& value) {
   if (field.empty()) return value;
   if (field.front().is(Kind::kStr)) {
@@ -75,6 +95,12 @@ Value with_value(const Value& request, std::span<const Value> field, const Value
   Value copy = shallow_copy(request);
   library::call("setitem", {copy, field.front(), with_value(*item, field.subspan(1), value)});
   return copy;
+}
+
+Value with_number(const Value& request, const Field& field, std::size_t number) {
+  Text text = to_str(value_at(request, field).value_or(Value::none()));
+  text.insert(std::min(text.find('@'), text.size()), from_utf8(std::to_string(number)));
+  return with_value(request, field, Value::str(std::move(text)));
 }
 
 Value overlaid(const Value& base, const Value& over) {

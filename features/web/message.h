@@ -23,9 +23,13 @@ std::string name_of(const Field& field);  // "body.items[0].sku".
 // A dict's value, or null if there is none or it is no dict.
 const Value* member(const Value& dict, std::string_view key);
 std::optional<Value> value_at(const Value& request, const Field& field);
+std::vector<Field> fields_in(const Value& request);  // Its lists, and what is no container.
 // These two change neither argument. `over` wins, and its containers are filled in.
 Value with_value(const Value& request, std::span<const Value> field, const Value& value);
 Value overlaid(const Value& base, const Value& over);
+
+// With the number in the field's text, before any `@`, so that it differs from earlier ones.
+Value with_number(const Value& request, const Field& field, std::size_t number);
 
 // The nearest value that JSON can hold, without marks.
 Value as_json(const Value& value);

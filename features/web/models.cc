@@ -10,20 +10,25 @@ namespace {
 
 constexpr std::string_view kPrefix = "_web.";
 
-// One model stands for a package and all its modules.
+// One model stands for a package and all its modules. The first that fits counts.
 struct StandIn {
   std::string_view package;
   std::string_view model;
   bool has_routes = false;
 };
 constexpr auto kStandIns = std::to_array<StandIn>({
+    {"django.db", "django_db"},
+    {"django", "django", true},
     {"fastapi", "fastapi", true},
     {"flask", "flask", true},
     {"flask_restful", "flask_restful", true},
     {"flask_restx", "flask_restful", true},
+    {"flask_sqlalchemy", "sqlalchemy"},
     {"pydantic", "pydantic"},
     {"pydantic_settings", "pydantic"},
+    {"rest_framework", "rest_framework", true},
     {"secrets", "secrets"},
+    {"sqlalchemy", "sqlalchemy"},
     {"sqlmodel", "pydantic"},
     {"starlette", "fastapi"},
     {"uuid", "uuid"},
@@ -31,12 +36,34 @@ constexpr auto kStandIns = std::to_array<StandIn>({
 });
 
 // Modules that are read as attributes of their package, as in `flask.views.MethodView`.
-constexpr auto kSubmodules = std::to_array<std::string_view>(
-    {"alias_generators", "exceptions", "requests", "responses", "security", "v1", "views"});
+constexpr auto kSubmodules = std::to_array<std::string_view>({"alias_generators",
+                                                              "decorators",
+                                                              "exc",
+                                                              "exceptions",
+                                                              "generics",
+                                                              "http",
+                                                              "mixins",
+                                                              "models",
+                                                              "orm",
+                                                              "permissions",
+                                                              "requests",
+                                                              "responses",
+                                                              "routers",
+                                                              "security",
+                                                              "serializers",
+                                                              "shortcuts",
+                                                              "transaction",
+                                                              "urls",
+                                                              "v1",
+                                                              "validators",
+                                                              "views",
+                                                              "viewsets"});
 
 const StandIn* stand_in_for(std::string_view module) {
-  const auto* found =
-      std::ranges::find(kStandIns, module.substr(0, module.find('.')), &StandIn::package);
+  const auto* found = std::ranges::find_if(kStandIns, [&](const StandIn& one) {
+    return module == one.package ||
+           (module.starts_with(one.package) && module[one.package.size()] == '.');
+  });
   return found != kStandIns.end() ? found : nullptr;
 }
 

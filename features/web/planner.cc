@@ -20,18 +20,7 @@ constexpr std::size_t kGoals = 600;    // Of one operation.
 constexpr std::size_t kRuns = 12'000;  // For one operation.
 constexpr std::size_t kPerGoal = 3;
 constexpr std::size_t kVariants = 3;
-constexpr std::size_t kProducers = 4;
 constexpr int kLessons = 4;  // How often a recording may bring new requests for one goal.
-constexpr int kCrash = 500;
-
-bool writes(const Route& route) {
-  return route.method == "POST" || route.method == "PUT" || route.method == "PATCH";
-}
-
-int status_of(const solver::Run& run) {
-  if (run.ending == solver::Run::Ending::kRaised) return kCrash;
-  return run.result.is(Kind::kInt) ? static_cast<int>(run.result.as_int().small().value_or(0)) : 0;
-}
 
 Case alone(const Case& test) { return {{Value(), test.statements.back()}}; }
 
@@ -92,9 +81,13 @@ const std::vector<std::size_t>& Planner::requests(std::size_t operation) {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::size_t at) {
       const Route& route = plans_[at].endpoint.route();
-      return std::tuple(!writes(route), std::ranges::count(route.path, '{'),
+      return std::tuple(!route.writes(), std::ranges::count(route.path, '{'),
                         route.method != "POST");
     });
+    // An operation may need what a later one creates.
+    for (bool has_news = true; std::exchange(has_news, false);) {
+      for (const std::size_t at : order) has_news |= find_served(at);
+    }
     for (const std::size_t at : order) make(at);
   }
   make(operation);
@@ -107,17 +100,24 @@ void Planner::make(std::size_t operation) {
   const Route& route = plan.endpoint.route();
   const Case least{{Value(), plan.endpoint.call(plan.endpoint.sample())}};
   add(least, nullptr).is_first_choice = true;
-  for (const Event& event : run(least, nullptr, World::kNew).trace.events) {
-    if (event.type != Event::Type::kEnter) continue;
-    enter(plan, site_->sources().file_of(*event.place.source), *event.place.scope);
-  }
+  enter_all(plan, run(least, nullptr, World::kNew));
   enter(plan, site_->sources().file_of(*route.home->source), *route.handler);
+  if (plan.served) enter_all(plan, run(*plan.served, nullptr, World::kNew));
   // The goals grow as requests get into more functions.
   work_through(plan.goals, {.work = kRuns}, [&](const Target& goal) {
     const std::size_t before = plan.runs;
     solve(operation, goal);
     return Effort{true, plan.runs - before};
   });
+  find_crashes(operation);
+}
+
+void Planner::enter_all(Plan& plan, const solver::Run& run) {
+  for (std::size_t i = run.call_event; i < run.trace.events.size(); ++i) {
+    const Event& event = run.trace.events[i];
+    if (event.type != Event::Type::kEnter) continue;
+    enter(plan, site_->sources().file_of(*event.place.source), *event.place.scope);
+  }
 }
 
 void Planner::enter(Plan& plan, const SourceFile& file, const ir::Scope& scope) {
@@ -141,7 +141,9 @@ void Planner::solve(std::size_t operation, const Target& target) {
   const auto is_found = [&] { return best && *best != Standing::kReached; };
   if (rests_on_recording && best != Standing::kChecked) best.reset();
   if (!is_found() && !state_.empty()) {
-    best = search(operation, goal, World::kPrepared, prepared_starts(operation));
+    best = search(operation, goal, World::kPrepared, prepared_starts(operation, std::nullopt));
+    if (!is_found())
+      best = search(operation, goal, World::kPrepared, prepared_starts(operation, 0));
   }
   if (!is_found()) {
     for (std::size_t variant = 0; variant < kVariants; ++variant) starts.push_back(start(variant));
@@ -166,40 +168,6 @@ std::uint64_t Planner::version_of(const std::set<std::string>& pools) const {
   std::uint64_t sum = 0;
   for (const std::string& id : pools) sum += recorded_.version(id);
   return sum;
-}
-
-// The least request, after a served one to each of the operations with the most alike paths.
-std::vector<Case> Planner::prepared_starts(std::size_t operation) {
-  Endpoint& endpoint = plans_[operation].endpoint;
-  std::vector<const Planned*> producers;
-  for (const Plan& plan : plans_) {
-    const auto served = std::ranges::find_if(plan.requests, [&](std::size_t id) {
-      const Planned& planned = requests_[id];
-      return planned.status > 0 && planned.status < 400 && !planned.is_dynamic &&
-             planned.test.setup_steps() + 1 < capacity::kSetupSteps;
-    });
-    const Route& route = plan.endpoint.route();
-    const bool is_near = route.application == endpoint.route().application || !route.is_mounted ||
-                         !endpoint.route().is_mounted;
-    if (is_near && writes(route) && served != plan.requests.end()) {
-      producers.push_back(&requests_[*served]);
-    }
-  }
-  std::ranges::stable_sort(producers, std::greater(), [&](const Planned* planned) {
-    const std::string& path = plans_[planned->operation].endpoint.route().path;
-    return std::ranges::mismatch(path, endpoint.route().path).in1 - path.begin();
-  });
-  producers.resize(std::min(producers.size(), kProducers));
-  const Value own = endpoint.call(endpoint.sample());
-  std::vector<Case> starts;
-  Case after_all{{Value(), own}};
-  for (const Planned* planned : producers) {
-    starts.push_back(planned->test);
-    starts.back().statements.push_back(own);
-    if (planned->after.empty()) after_all = after_all.with_step(planned->test.statements.back());
-  }
-  if (after_all.setup_steps() > 1) starts.push_back(std::move(after_all));
-  return starts;
 }
 
 std::size_t Planner::operation_of(const Value& call) const {
@@ -272,17 +240,15 @@ std::optional<Standing> Planner::search(std::size_t operation, Open& goal, World
       planned.essential.push_back(std::move(field));
     }
     planned.is_checked |=
-        solution.standing == Standing::kChecked && planned.after.empty() && world == World::kNew;
+        solution.standing == Standing::kChecked && planned.after.empty() && world == World::kNew &&
+        (run.ending != solver::Run::Ending::kRaised || run.trace.events.back().certain);
     if (solution.is_dynamic && planned.hits.size() == 1) {
       planned.is_dynamic = true;
       planned.status = status_of(run);
     }
     planned.is_first_choice |= !best;
     best = best.value_or(solution.standing);
-    for (const Event& event : std::span(run.trace.events).subspan(run.call_event)) {
-      if (event.type != Event::Type::kEnter) continue;
-      enter(plan, site_->sources().file_of(*event.place.source), *event.place.scope);
-    }
+    enter_all(plan, run);
     if (world == World::kUnknown && planned.hits.size() == 1) planned.status = status_of(run);
   }
   return best;
@@ -317,13 +283,24 @@ Planned& Planner::add(const Case& test, const Target* target) {
     Case earlier = test;
     earlier.statements.pop_back();
     Planned& before = add(earlier, nullptr);
-    before.is_needed = true;
+    if (!std::exchange(before.is_needed, true)) before.fresh = unrepeatable_fields(earlier);
     planned.after = before.after;
     planned.after.push_back(by_script_.at(speller_.script(earlier).value_or(Script()).text()));
   }
   planned.status = status_of(run(test, target, World::kNew));
   const solver::Run blind = run(alone(test), target, World::kUnknown, &planned.pools);
   planned.references = Provenance(alone(test), blind).references();
+  if (planned.status >= 500) {
+    // It may crash for repeating what an earlier request stored.
+    for (const std::size_t id : planned.after) {
+      for (const Field& field : requests_[id].fresh) {
+        if (requests_[id].operation != planned.operation) continue;
+        std::erase_if(planned.references,
+                      [&](const Reference& one) { return name_of(one.field) == name_of(field); });
+        planned.references.push_back({field, Value::none(), true});
+      }
+    }
+  }
   by_script_[script] = requests_.size();
   plans_[planned.operation].requests.push_back(requests_.size());
   return requests_.emplace_back(std::move(planned));

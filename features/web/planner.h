@@ -2,6 +2,7 @@
 //
 // A goal is tried against a server that has just started; then after requests to other operations,
 // which may create what it needs; then against a server whose state is unknown.
+// Besides the branches, each operation has the goal of an uncaught exception.
 #pragma once
 
 #include <deque>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "engine/project/goals.h"
+#include "features/web/crashes.h"
 #include "features/web/endpoint.h"
 #include "features/web/provenance.h"
 #include "features/web/server_state.h"
@@ -34,6 +36,7 @@ struct Planned {
   std::vector<Hit> hits;
   std::vector<Field> essential;  // What the conditions on its way read.
   std::vector<Reference> references;
+  std::vector<Field> fresh;     // Those whose value the server takes only once.
   std::set<std::string> pools;  // The dynamic pools of what it was compared with.
   int status = 0;               // As far as the evaluator can tell; else 0.
   bool is_checked = false;
@@ -69,6 +72,7 @@ class Planner {
   struct Plan {
     Endpoint endpoint;
     bool is_made = false;
+    std::optional<solver::Case> served;  // A full request that succeeds, after those it needs.
     std::vector<std::size_t> requests;
     std::vector<Target> goals;
     std::vector<Open> open;  // Goals that a recording may help with.
@@ -80,17 +84,26 @@ class Planner {
 
   void make(std::size_t operation);
   void enter(Plan& plan, const SourceFile& file, const ir::Scope& scope);
+  void enter_all(Plan& plan, const solver::Run& run);
   void solve(std::size_t operation, const Target& target);
   // The standing of the best request that it found.
   std::optional<solver::Standing> search(std::size_t operation, Open& goal, World world,
                                          const std::vector<solver::Case>& starts);
-  std::vector<solver::Case> prepared_starts(std::size_t operation);
   solver::Case repaired(const solver::Case& test);
   std::size_t operation_of(const Value& call) const;
   Planned& add(const solver::Case& test, const Target* target);
   solver::Run run(const solver::Case& test, const Target* target, World world,
                   std::set<std::string>* pools = nullptr);
   std::uint64_t version_of(const std::set<std::string>& pools) const;
+
+  // In planner_sequences.cc.
+  CrashSearch crash_search(std::size_t operation);
+  bool find_served(std::size_t operation);  // Whether it has only now been found.
+  void find_crashes(std::size_t operation);
+  std::vector<const solver::Case*> producers_for(std::size_t operation, bool removes) const;
+  std::vector<solver::Case> prepared_starts(std::size_t operation,
+                                            std::optional<std::size_t> variant);
+  std::vector<Field> unrepeatable_fields(const solver::Case& test);
 
   std::unique_ptr<Site> site_;
   const pools::DynamicPools& recorded_;

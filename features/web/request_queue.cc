@@ -70,6 +70,11 @@ std::optional<RequestQueue::Queued> RequestQueue::next(std::size_t operation, bo
   if (planned.is_needed) {
     for (const std::string_view part : kParts) queued.essential.push_back({Value::str(part)});
   }
+  for (const Field& field : planned.fresh) {
+    const Value request =
+        planner_.endpoint(operation).fit(with_number(queued.request, field, ++numbered_));
+    if (planner_.still_works(planned, request)) queued.request = request;
+  }
   if (turns_[id]++ > 0 || !goes_first_as_it_is(planned)) fill_references(queued);
   return queued;
 }

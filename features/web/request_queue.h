@@ -33,6 +33,7 @@ class RequestQueue {
   Planner& planner_;
   const pools::DynamicPools& recorded_;
   ReturnedValues returned_;
+  std::size_t numbered_ = 700;                // Away from the digits that a generator tries first.
   std::map<std::size_t, std::size_t> turns_;  // By planned request.
 };
 

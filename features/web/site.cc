@@ -90,6 +90,16 @@ const Function* innermost(const Value& view) {
   return function != nullptr && !function->closure->module->is_model ? function : nullptr;
 }
 
+std::pair<Module*, const ir::Scope*> handler_of(const Instance& operation) {
+  if (const Function* function = innermost(*operation.attributes.find("handler"))) {
+    return {function->closure->module, function->scope};
+  }
+  const Value* view = operation.attributes.find("view_class");
+  const Class* type = view != nullptr ? view->as<Class>() : nullptr;
+  if (type == nullptr || type->module->is_model) return {};
+  return {type->module, type->scope};
+}
+
 }  // namespace
 
 Site::Site(Analysis& analysis, const SearchPath& path, const std::vector<std::string>& files)
@@ -98,6 +108,7 @@ Site::Site(Analysis& analysis, const SearchPath& path, const std::vector<std::st
   for (const std::string& file : files) program_.load(project_.open(file).source);
   load_imports();
   run_factories();
+  register_url_patterns();
   add_routes("APPLICATIONS", true);
   add_routes("ROUTERS", false);
 }
@@ -141,6 +152,17 @@ void Site::run_factories() {
   }
 }
 
+// Django finds its routes in a module's variable, and they name other such modules.
+void Site::register_url_patterns() {
+  for (Module* module : program_.loaded()) {
+    const Value* patterns = module->frame->locals.find("urlpatterns");
+    if (patterns == nullptr || !patterns->is(Kind::kList)) continue;
+    Module& django = program_.load(*sources_.find("_web.django"));
+    call(program_.global(django, "add_patterns"),
+         {Value::str(std::string_view(module->source->name)), *patterns});
+  }
+}
+
 void Site::add_routes(std::string_view registry, bool is_mounted) {
   const Value owners = program_.global(exchange(), registry);
   std::vector<Route> found;
@@ -152,10 +174,10 @@ void Site::add_routes(std::string_view registry, bool is_mounted) {
       if (instance == nullptr) continue;
       const Value method = *instance->attributes.find("method");
       const Value path = *instance->attributes.find("path");
-      const Function* handler = innermost(*instance->attributes.find("handler"));
+      const auto [home, handler] = handler_of(*instance);
       if (handler == nullptr || !method.is(Kind::kStr) || !path.is(Kind::kStr)) continue;
       found.push_back({to_utf8(method.text()), to_utf8(path.text()), is_mounted, model, Value(),
-                       handler->closure->module, handler->scope, owner.identity()});
+                       home, handler, owner.identity()});
     }
   }
   // A router inside another is met twice, and the longer path is the whole one.

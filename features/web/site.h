@@ -15,13 +15,15 @@ namespace branchseed::web {
 
 struct Route {
   std::string method;
-  std::string path;         // With `{name}` for each parameter.
-  bool is_mounted = true;   // Else no application was seen to include its router.
-  Value model;              // An Operation of models/exchange.py.
-  Value schemas;            // What the source declares, by part of the request.
-  evaluator::Module* home;  // The handler's.
-  const ir::Scope* handler;
-  const void* application;  // Tells apart those that one source holds.
+  std::string path;          // With `{name}` for each parameter.
+  bool is_mounted = true;    // Else no application was seen to include its router.
+  Value model;               // An Operation of models/exchange.py.
+  Value schemas;             // What the source declares, by part of the request.
+  evaluator::Module* home;   // The handler's.
+  const ir::Scope* handler;  // The class, if the view inherits its method from the framework.
+  const void* application;   // Tells apart those that one source holds.
+
+  bool writes() const { return method == "POST" || method == "PUT" || method == "PATCH"; }
 };
 
 class Site {
@@ -42,6 +44,7 @@ class Site {
  private:
   void load_imports();
   void run_factories();
+  void register_url_patterns();
   void add_routes(std::string_view registry, bool is_mounted);
 
   Project project_;

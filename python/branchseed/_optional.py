@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import platform
 import re
+import sys
 from importlib import metadata
 
 
-def require(package: str, *, at_least: str, below: str) -> None:
+def require(package: str, *, at_least: str, below: str, python: tuple[int, int] = (3, 10)) -> None:
     """Raises ImportError, naming the supported versions, unless one of them is installed.
 
-    The package is not imported.
+    `python` is the oldest that the package runs on. The package is not imported.
     """
+    if sys.version_info < python:
+        oldest, own = ".".join(map(str, python)), platform.python_version()
+        raise ImportError(
+            f"{package} needs Python {oldest} or later, and this is {own}.", name=package
+        )
     try:
         found = metadata.version(package)
     except metadata.PackageNotFoundError:

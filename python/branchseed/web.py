@@ -1,4 +1,4 @@
-"""A Flask or FastAPI application's operations, and the requests that take their branches."""
+"""A web application's operations, and the requests that take their branches."""
 
 import json
 from collections.abc import Mapping

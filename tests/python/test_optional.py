@@ -32,3 +32,8 @@ def test_another_version_is_named_with_the_supported_ones(install, version):
 def test_a_missing_package_says_what_to_install():
     with pytest.raises(ImportError, match=r"not installed; run `pip install 'gadget>="):
         require("gadget", at_least="4.9", below="5")
+
+
+def test_a_package_that_this_python_cannot_have(install):
+    with pytest.raises(ImportError, match=r"^gadget needs Python 4\.2 or later, and this is 3\.1"):
+        require("gadget", at_least="4.9", below="5", python=(4, 2))

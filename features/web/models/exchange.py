@@ -54,6 +54,13 @@ class Open:
         return unknown()
 
 
+class Statuses:
+    """Such as `HTTP_404_NOT_FOUND`."""
+
+    def __getattr__(self, name: str) -> Any:
+        return int(name.split("_")[1]) if name.startswith("HTTP_") else unknown()
+
+
 class State(Open):
     """Where an application keeps things of its own."""
 

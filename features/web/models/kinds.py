@@ -10,6 +10,7 @@ from typing import Any
 from uuid import UUID
 
 from _evaluator import fields, is_known, likely, parameters, unknown, untraced
+from _web.exchange import Open
 
 ANY = ("typing.Any", None, ())
 MISSING = object()
@@ -48,7 +49,7 @@ _CHECKS = {
 }
 
 
-class ValidationError(ValueError):
+class ValidationError(ValueError, Open):
     def errors(self, **_options: Any) -> Any:
         return likely([])
 

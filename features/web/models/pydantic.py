@@ -7,6 +7,7 @@ from typing import Any
 from _evaluator import (
     fields,
     is_known,
+    lacks,
     likely,
     own_attributes,
     parameters,
@@ -126,6 +127,11 @@ def _set_all(instance: Any, values: Any) -> None:
         setattr(instance, name, values[name])
 
 
+@lacks(
+    "construct model_computed_fields model_construct model_extra model_fields model_json_schema",
+    "model_parametrized_name model_rebuild model_validate_strings parse_file parse_raw schema",
+    "schema_json update_forward_refs validate __fields__ __fields_set__",
+)
 class BaseModel:
     _is_model = True
     _holds_state = False

@@ -4,15 +4,9 @@ from json import dumps
 from typing import Any
 
 from _evaluator import likely
-from _web.exchange import Fields, Headers, Open, State, known_or
+from _web.exchange import Fields, Headers, Open, State, Statuses, known_or
 
-
-class _Statuses:
-    def __getattr__(self, name: str) -> int:
-        return int(name.split("_")[1])
-
-
-status = _Statuses()
+status = Statuses()
 
 
 class HTTPException(Exception):
@@ -38,7 +32,7 @@ def jsonable_encoder(value: Any, **options: Any) -> Any:
     return likely(value.model_dump(mode="json") if hasattr(value, "_is_model") else value)
 
 
-class BackgroundTasks:
+class BackgroundTasks(Open):
     def add_task(self, *_details: Any, **_more: Any) -> None:
         return None
 

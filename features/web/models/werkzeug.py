@@ -19,7 +19,7 @@ def status_code(status: Any, otherwise: int) -> Any:
     return int(status) if isinstance(status, int) else otherwise
 
 
-class HTTPException(Exception):
+class HTTPException(Exception, Open):
     code = 500
 
     def __init__(self, description: Any = "", response: Any = None, **_more: Any) -> None:

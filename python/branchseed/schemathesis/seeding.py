@@ -65,7 +65,7 @@ class Seeding:
         self.application = Application(engine)
         if not self.application.operations:
             raise UsageError(
-                f"No Flask or FastAPI operation was found under {engine.source}; "
+                f"No Flask, FastAPI or Django operation was found under {engine.source}; "
                 "pass the application's folder."
             )
         self._bodies = dict(bodies or {})
