@@ -39,7 +39,7 @@ CXX_FILES = $(shell find $(CODE) tests -name '*.cc' -o -name '*.h')
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 
 .PHONY: all demo dist tests-built test bench bench-speed lint fuzz sanitized clean
-.PHONY: test-all test-sanitized test-threads test-pythons
+.PHONY: test-all test-sanitized test-threads test-pythons test-ranges
 .NOTPARALLEL:
 # Make would otherwise try to build the folder evaluator/models from evaluator/models.cc.
 .SUFFIXES:
@@ -114,7 +114,7 @@ lint: $(VENV)/lint-ready
 	@echo clang-tidy
 	@ls -S $(filter %.cc,$(CXX_FILES)) | xargs -n 1 -P $(JOBS) $(BIN)/clang-tidy -p build/lint --quiet
 
-test-all: test test-sanitized test-threads test-pythons
+test-all: test test-sanitized test-threads test-pythons test-ranges
 	$(PYTEST) -m slow
 
 build/clang-ready: scripts/install-system-packages
@@ -159,6 +159,15 @@ test-pythons: all
 			LAYERS=$(abspath $(BUILD)) && \
 		BRANCHSEED_BUILD=$(abspath $(BUILD)) $$folder/venv/bin/python -m pytest -n $(JOBS) \
 			tests/python || exit; \
+	done
+
+# The adapters, with each end of the ranges that the extras declare.
+test-ranges: all
+	for end in oldest newest; do \
+		rm -rf build/$$end && $(PIP) install --quiet --target build/$$end --group $$end && \
+		PYTHONPATH=$(abspath build)/$$end PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 \
+			PYTEST_PLUGINS=pytest_branchseed $(BIN)/python -m pytest \
+			tests/python/hypothesis tests/python/test_pytest_plugin.py || exit; \
 	done
 
 clean:

@@ -7,6 +7,7 @@
 #include "cli/console/text.h"
 #include "engine/system/threads.h"
 #include "evaluator/models.h"
+#include "features/web/ways.h"
 
 namespace branchseed::cli {
 namespace {
@@ -62,7 +63,10 @@ int seeds(const Arguments& arguments) {
     const std::vector<BranchInfo> goal = engine.branches_at(target);
     const std::string file = engine.source_folder() + '/' + goal.front().file;
     for (const FileProblem& problem : engine.problems(file)) warn(as_text(problem));
-    return arguments.json() ? as_json(reply) : as_text(reply, goal, outcome);
+    const bool is_plain = !query.global && !arguments.has("--entry");
+    const auto request = is_plain ? web::way_to(engine, target, outcome) : std::nullopt;
+    if (arguments.json()) return as_json(reply, request ? &*request : nullptr);
+    return as_text(reply, goal, outcome) + (request ? as_text(*request) : "");
   });
 }
 

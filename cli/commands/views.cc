@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "cli/console/command.h"
 #include "cli/console/json.h"
@@ -11,6 +12,8 @@
 #include "engine/system/disk.h"
 #include "features/inspection/diagram.h"
 #include "features/inspection/report/report.h"
+#include "features/web/models.h"
+#include "features/web/ways.h"
 
 namespace branchseed::cli {
 namespace {
@@ -100,6 +103,25 @@ bool holds_values(const Inspection& found) {
   return false;
 }
 
+void add_requests(Engine& engine, Inspection& found) {
+  const auto mentions_framework = [](const FileView& file) {
+    return std::ranges::any_of(file.lines | std::views::join, web::mentions_framework,
+                               &Piece::text);
+  };
+  if (std::ranges::none_of(found.files, mentions_framework)) return;
+  const auto ways = web::all_ways(engine);
+  for (FileView& file : found.files) {
+    for (BranchView& branch : file.branches) {
+      for (const bool outcome : {true, false}) {
+        const auto entry = ways.find({branch.info.id, outcome});
+        if (entry == ways.end()) continue;
+        const web::Way& way = entry->second;
+        branch.outcomes[outcome].request = {way.commands, way.caption(), way.checked};
+      }
+    }
+  }
+}
+
 int report(const Arguments& arguments) {
   const std::string path = arguments.text("--output");
   if (path.empty()) throw UsageError("Name the file to write, as in `-o report.html`.");
@@ -107,7 +129,8 @@ int report(const Arguments& arguments) {
   Request request = request_from(arguments);
   request.every_context = true;
   return answer(arguments, [&](Engine& engine) {
-    const Inspection found = inspect_and_warn(engine, request);
+    Inspection found = inspect_and_warn(engine, request);
+    if (request.budget != 0U) add_requests(engine, found);
     report::Heading heading{.title = std::string(disk::name(engine.source())),
                             .has_values = request.values};
     for (const char* option : {"--source", "--store"}) {

@@ -1,5 +1,7 @@
 #include "cli/console/json.h"
 
+#include "features/web/ways.h"
+
 #include <nlohmann/json.hpp>
 
 #include "cli/console/notes.h"
@@ -97,9 +99,15 @@ std::string as_json(const std::vector<BranchInfo>& branches) {
   return "{\"branches\":" + list(branches) + "}\n";
 }
 
-std::string as_json(const SeedReply& reply) {
-  const std::string reason = reply.seeds.empty() ? ",\"reason\":" + dump(reply.reason) : "";
-  return "{\"seeds\":" + list(reply.seeds) + reason + "}\n";
+std::string as_json(const SeedReply& reply, const web::Way* request) {
+  std::string more = reply.seeds.empty() ? ",\"reason\":" + dump(reply.reason) : "";
+  if (request != nullptr) {
+    more += ",\"request\":" + dump({{"commands", request->commands},
+                                    {"references", request->references},
+                                    {"status", request->status},
+                                    {"checked", request->checked}});
+  }
+  return "{\"seeds\":" + list(reply.seeds) + more + "}\n";
 }
 
 std::string as_json(const std::vector<ContextInfo>& contexts) {

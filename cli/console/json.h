@@ -9,6 +9,9 @@
 namespace branchseed {
 struct ContextInfo;
 struct ContextReport;
+namespace web {
+struct Way;
+}
 namespace inspection {
 struct Inspection;
 }
@@ -18,7 +21,7 @@ namespace branchseed::cli {
 
 std::string as_json(const IndexReport& report);
 std::string as_json(const std::vector<BranchInfo>& branches);
-std::string as_json(const SeedReply& reply);
+std::string as_json(const SeedReply& reply, const web::Way* request);
 std::string as_json(const std::vector<ContextInfo>& contexts);
 std::string as_json(const ContextReport& report);
 // Lists the branches in focus, or else the goals that were never taken.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "features/web/ways.h"
 #include "value/printable.h"
 
 namespace branchseed::cli {
@@ -74,6 +75,13 @@ std::string as_text(const SeedReply& reply, const std::vector<BranchInfo>& branc
   out += fmt::format("{} for {}:\n", counted(reply.seeds.size(), "seed"), outcome);
   for (std::size_t i = 0; i < reply.seeds.size(); ++i) out += paragraph(i + 1, reply.seeds[i]);
   return out;
+}
+
+std::string as_text(const web::Way& request) {
+  std::string out =
+      fmt::format("\nAs a request ({}):\n", request.checked ? "checked" : "not checked");
+  for (const std::string& command : request.commands) out += "    " + printable(command) + '\n';
+  return out + "    " + printable(request.caption()) + '\n';
 }
 
 }  // namespace branchseed::cli

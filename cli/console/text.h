@@ -6,6 +6,10 @@
 
 #include "engine/engine.h"
 
+namespace branchseed::web {
+struct Way;
+}
+
 namespace branchseed::cli {
 
 // "1 file", "2 files".
@@ -16,5 +20,6 @@ std::string as_text(const IndexReport& report);
 std::string as_text(const std::vector<BranchInfo>& branches);
 // `branches` are those of the goal, and there is at least one.
 std::string as_text(const SeedReply& reply, const std::vector<BranchInfo>& branches, bool outcome);
+std::string as_text(const web::Way& request);
 
 }  // namespace branchseed::cli

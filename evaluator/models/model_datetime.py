@@ -315,9 +315,7 @@ def _moved(start: Any, days: int, *clock: Any) -> Any:
 
 
 @sealed("year month day")
-@lacks(
-    "ctime fromisocalendar fromisoformat fromtimestamp isocalendar strptime timetuple __replace__"
-)
+@lacks("ctime fromisocalendar fromtimestamp isocalendar strptime timetuple __replace__")
 class date(_Ordered):
     _model_sort = "date"
     __format__ = _formatted
@@ -332,6 +330,20 @@ class date(_Ordered):
     @classmethod
     def fromordinal(cls, ordinal: int, /) -> Any:
         return cls(*_day_of(_within(ordinal, 1, _LAST_DAY, (ordinal,))))
+
+    @classmethod
+    def fromisoformat(cls, text: str, /) -> Any:
+        found = (
+            re.fullmatch("([0-9]{4})-([0-9]{2})-([0-9]{2})", text)
+            if sort_of(text) == "str"
+            else unknown(text)
+        )
+        if found:
+            return cls(int(found.group(1)), int(found.group(2)), int(found.group(3)))
+        # Python 3.11 reads more forms, and each starts with a year.
+        if plain(text)[:4].isdigit() or not plain(text).isascii():
+            return unknown(text)
+        raise ValueError("not a date")
 
     toordinal = _ordinal
 

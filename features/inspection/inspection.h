@@ -50,6 +50,13 @@ struct Suggestion {
   std::vector<std::string> statements(bool standalone) const;
 };
 
+// What to send a web application, for a branch that its handlers reach.
+struct WebRequest {
+  std::vector<std::string> commands;
+  std::string caption;
+  bool checked = false;
+};
+
 struct OutcomeView {
   pools::Exemption exemption = pools::Exemption::kNone;
   bool possible = false;  // It counts: as a goal, or as a run took what seemed impossible.
@@ -63,6 +70,7 @@ struct OutcomeView {
   bool searched = false;
   std::vector<Suggestion> suggestions;
   std::string reason;  // Why a search found none.
+  std::optional<WebRequest> request;
 
   bool is_open() const { return possible && !taken; }
 };

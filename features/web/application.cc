@@ -156,14 +156,14 @@ void Application::describe(std::size_t operation, std::string_view schemas,
   });
 }
 
-std::vector<Request> Application::requests(std::size_t operation) {
+std::vector<Request> Application::requests(std::size_t operation, bool alone) {
   std::vector<Request> requests;
   state_->engine.read(Engine::Look::kIfDue, [&](Analysis& analysis) {
     analysis.recorded();
     const State::Place& place = state_->place(operation);
     Planner& planner = place.part->planner;
     planner.learn(place.route);
-    for (const std::size_t id : planner.requests(place.route)) {
+    for (const std::size_t id : planner.requests(place.route, alone)) {
       const Planned& planned = planner.request(id);
       Request& request = requests.emplace_back();
       request.parts = parts_of(planner.endpoint(place.route), planned.request);
@@ -182,6 +182,7 @@ std::vector<Request> Application::requests(std::size_t operation) {
       }
       request.status = planned.status;
       request.checked = planned.is_checked;
+      request.is_dynamic = planned.is_dynamic;
     }
   });
   return requests;

@@ -41,6 +41,7 @@ struct Request {
   std::vector<std::pair<std::size_t, std::string>> after;  // Operations, each with its request.
   int status = 0;                                          // 0 if the evaluator cannot tell.
   bool checked = false;
+  bool is_dynamic = false;  // It may hold a recorded value.
 };
 
 // A request to send now, with what the server has returned in its references.
@@ -69,7 +70,8 @@ class Application {
   // Keeps the operation's requests within the schemas, and puts what is given into each.
   void describe(std::size_t operation, std::string_view schemas, std::string_view given);
 
-  std::vector<Request> requests(std::size_t operation);
+  // `alone` saves work: it keeps to those for the operation's own branches.
+  std::vector<Request> requests(std::size_t operation, bool alone = false);
   std::vector<Vocabulary> vocabularies(std::size_t operation);
 
   // The request that is most due. Nothing if all have been drawn, unless `again`.

@@ -32,7 +32,10 @@ std::span<const Event> own_events(const Run& run) {
 // Tells apart the places where runs end.
 std::size_t ending_of(const Run& run) {
   const std::span<const Event> events = own_events(run);
-  return events.empty() ? 0 : solver::edge_of(events.back(), events.back().outcome);
+  if (events.empty()) return 0;
+  Event last = events.back();
+  last.error.message.clear();  // It may quote the request.
+  return solver::edge_of(last, last.outcome);
 }
 
 // The last of the project's own branches, or else of its functions.
@@ -160,6 +163,14 @@ void CrashSearch::explore(const std::vector<Case>& starts, bool provokes,
     }
     const int status = status_of(run);
     if (!provokes || !regions.emplace(region_of(run), status).second) continue;
+    // An earlier request that goes another way stores other things.
+    for (const Event& event : std::span(run.trace.events).first(run.call_event)) {
+      if (status >= 400 || event.type != Event::Type::kBranch || event.condition.origin == nullptr)
+        continue;
+      add(awkward, [&](solver::Inverter& inverter) {
+        return inverter.flip(event.condition, !event.outcome);
+      });
+    }
     const std::deque<Term>& terms = run.trace.terms;
     const std::size_t first = own_events(run).empty() ? 0 : own_events(run).front().first_term;
     for (std::size_t i = std::max(first, terms.size() - std::min(terms.size(), kProvokedTerms));

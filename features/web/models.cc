@@ -19,6 +19,8 @@ struct StandIn {
 constexpr auto kStandIns = std::to_array<StandIn>({
     {"django.db", "django_db"},
     {"django", "django", true},
+    {"drf_spectacular", "rest_framework"},
+    {"drf_yasg", "rest_framework"},
     {"fastapi", "fastapi", true},
     {"flask", "flask", true},
     {"flask_restful", "flask_restful", true},
@@ -80,6 +82,12 @@ bool imports_framework(const ir::Module& module) {
     }
     const auto* plain = statement.as<ir::Import>();
     return plain != nullptr && std::ranges::any_of(plain->names, has_routes, &ir::Alias::name);
+  });
+}
+
+bool mentions_framework(std::string_view text) {
+  return std::ranges::any_of(kStandIns, [&](const StandIn& one) {
+    return one.has_routes && text.find(one.package) != std::string_view::npos;
   });
 }
 

@@ -17,6 +17,8 @@ std::span<const evaluator::ModelText> model_texts();
 
 // Whether the module imports a framework that has routes.
 bool imports_framework(const ir::Module& module);
+// Whether the text may import one, which is cheaper to tell.
+bool mentions_framework(std::string_view text);
 
 class ModelledProject final : public SourceSet {
  public:

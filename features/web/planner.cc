@@ -69,12 +69,13 @@ void Planner::describe(std::size_t operation, const Value& schemas, const Value&
   Plan& plan = plans_[operation];
   plan = {Endpoint(plan.endpoint.route())};
   plan.endpoint.describe(schemas, given);
+  is_surveyed_ = false;
   std::erase_if(by_script_,
                 [&](const auto& entry) { return requests_[entry.second].operation == operation; });
 }
 
-const std::vector<std::size_t>& Planner::requests(std::size_t operation) {
-  if (plans_[operation].is_made) return plans_[operation].requests;
+const std::vector<std::size_t>& Planner::requests(std::size_t operation, bool alone) {
+  if (plans_[operation].has_crashes) return plans_[operation].requests;
   // Another operation's goals may call for requests to this one. What creates comes first.
   if (!state_.empty()) {
     std::vector<std::size_t> order(plans_.size());
@@ -85,12 +86,17 @@ const std::vector<std::size_t>& Planner::requests(std::size_t operation) {
                         route.method != "POST");
     });
     // An operation may need what a later one creates.
-    for (bool has_news = true; std::exchange(has_news, false);) {
+    for (bool has_news = !std::exchange(is_surveyed_, true); std::exchange(has_news, false);) {
       for (const std::size_t at : order) has_news |= find_served(at);
     }
-    for (const std::size_t at : order) make(at);
+    for (const std::size_t at : order) {
+      if (alone) break;
+      make(at);
+      find_crashes(at);
+    }
   }
   make(operation);
+  if (!alone) find_crashes(operation);
   return plans_[operation].requests;
 }
 
@@ -109,7 +115,6 @@ void Planner::make(std::size_t operation) {
     solve(operation, goal);
     return Effort{true, plan.runs - before};
   });
-  find_crashes(operation);
 }
 
 void Planner::enter_all(Plan& plan, const solver::Run& run) {
@@ -177,6 +182,21 @@ std::size_t Planner::operation_of(const Value& call) const {
   return static_cast<std::size_t>(found - plans_.begin());
 }
 
+// Without the earlier requests that the goal does not need.
+Case Planner::trimmed(Case test, const Target& target, World world) {
+  if (test.setup_steps() == 0) return test;
+  const solver::GoalDistances distances(target, plans_[operation_of(test.statements.back())].files);
+  for (std::size_t at = test.setup_steps(); at > 0; --at) {
+    Case shorter = test;
+    shorter.statements.erase(shorter.statements.begin() + static_cast<std::ptrdiff_t>(at));
+    const solver::Run again = run(shorter, &target, world);
+    const std::optional<std::size_t> hit = assess(distances, again).hit;
+    const bool takes_it = hit && *hit >= again.call_event && !again.trace.events[*hit].guessed;
+    if (takes_it || world == World::kUnknown) test = std::move(shorter);
+  }
+  return test;
+}
+
 Case Planner::repaired(const Case& test) {
   Case result{{Value()}};
   for (const Value& call : std::span(test.statements).subspan(1)) {
@@ -234,8 +254,12 @@ std::optional<Standing> Planner::search(std::size_t operation, Open& goal, World
     const bool is_another =
         (named.is_text() || named.is_number()) && values.insert(repr(named)).second;
     if (best && (hit.kind != "member" || !is_another)) continue;
-    Planned& planned = add(solution.test, &goal.target);
-    planned.hits.push_back(std::move(hit));
+    Planned& planned = add(trimmed(solution.test, goal.target, world), &goal.target);
+    const auto is_it = [&](const Hit& one) {
+      return std::tie(one.target.file, one.target.branch, one.target.outcome) ==
+             std::tie(goal.target.file, goal.target.branch, goal.target.outcome);
+    };
+    if (std::ranges::none_of(planned.hits, is_it)) planned.hits.push_back(std::move(hit));
     for (Field& field : provenance.fields(run.call_event, solution.hit + 1)) {
       planned.essential.push_back(std::move(field));
     }

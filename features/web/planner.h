@@ -54,8 +54,9 @@ class Planner {
   const Planned& request(std::size_t id) const { return requests_[id]; }
 
   void describe(std::size_t operation, const Value& schemas, const Value& given);
-  // The ids of its requests. They are worked out on the first call.
-  const std::vector<std::size_t>& requests(std::size_t operation);
+  // The ids of its requests. They are worked out on the first call, and unless it is `alone`, so
+  // are those that crash, and those of the other operations.
+  const std::vector<std::size_t>& requests(std::size_t operation, bool alone = false);
   // Tries again the goals for which something new has been recorded.
   void learn(std::size_t operation);
   // Whether a changed copy of the request still gets as far on a server whose state is unknown.
@@ -72,6 +73,7 @@ class Planner {
   struct Plan {
     Endpoint endpoint;
     bool is_made = false;
+    bool has_crashes = false;            // They have been searched for.
     std::optional<solver::Case> served;  // A full request that succeeds, after those it needs.
     std::vector<std::size_t> requests;
     std::vector<Target> goals;
@@ -89,6 +91,7 @@ class Planner {
   // The standing of the best request that it found.
   std::optional<solver::Standing> search(std::size_t operation, Open& goal, World world,
                                          const std::vector<solver::Case>& starts);
+  solver::Case trimmed(solver::Case test, const Target& target, World world);
   solver::Case repaired(const solver::Case& test);
   std::size_t operation_of(const Value& call) const;
   Planned& add(const solver::Case& test, const Target* target);
@@ -112,6 +115,7 @@ class Planner {
   solver::Speller speller_;
   Goals goals_{site_->sources()};
   std::vector<Plan> plans_;
+  bool is_surveyed_ = false;  // Every operation has been searched for a served request.
   std::deque<Planned> requests_;
   std::map<std::string, std::size_t> by_script_;
 };

@@ -40,6 +40,7 @@ bool Planner::find_served(std::size_t operation) {
 
 void Planner::find_crashes(std::size_t operation) {
   Plan& plan = plans_[operation];
+  if (std::exchange(plan.has_crashes, true)) return;
   std::vector<Case> starts;
   if (plan.served) starts.push_back(*plan.served);
   for (const std::size_t id : plan.requests) starts.push_back(requests_[id].test);

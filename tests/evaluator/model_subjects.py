@@ -175,7 +175,11 @@ SUBJECTS = {
         "Keyed(), w=1",
         "Keyed",
     ),
-    "datetime.date": Subject("date($day) ; Day($day) ; date($part, $part, $part)", "$when", WHEN),
+    "datetime.date": Subject(
+        "date($day) ; Day($day) ; date($part, $part, $part) ; date.fromisoformat($stamp)",
+        "$when",
+        WHEN,
+    ),
     "datetime.datetime": Subject(
         "datetime.datetime($day, $clock) ; Moment($day) ; datetime.datetime($day, $*part) ;"
         " datetime.datetime.strptime($stamp, $spec) ; datetime.datetime.combine($date, $when)",

@@ -127,6 +127,11 @@ Json outcome_json(const OutcomeView& outcome, const std::vector<std::string>& co
   };
   Json json{{"records", list(outcome.records, record_json)},
             {"seeds", list(outcome.suggestions, seed_json)}};
+  if (outcome.request) {
+    json["request"] = {{"code", list(outcome.request->commands, text)},
+                       {"why", text(outcome.request->caption)},
+                       {"checked", outcome.request->checked}};
+  }
   if (outcome.is_cut) json["cut"] = true;
   if (outcome.searched && outcome.suggestions.empty()) json["reason"] = text(outcome.reason);
   return json;

@@ -74,6 +74,14 @@ def action(methods: Any = None, detail: bool = False, url_path: Any = None, **mo
     return decorate
 
 
+def extend_schema(*_details: Any, **_more: Any) -> Any:
+    """It only documents, like its kin."""
+    return lambda view: view
+
+
+extend_schema_view = extend_schema_field = swagger_auto_schema = extend_schema
+
+
 class GenericAPIView(APIView):
     queryset = serializer_class = lookup_url_kwarg = None
     lookup_field = "pk"

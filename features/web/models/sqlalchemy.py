@@ -120,13 +120,8 @@ class DeclarativeBase:
                 for column in _keys_to(type(values[name]), type(self)):
                     setattr(self, column.name, getattr(values[name], values[name]._key))
 
-
-def declarative_base(**_options: Any) -> Any:
-    return _Model
-
-
-class _Model(DeclarativeBase):
-    query = _Queried()
+    def __getattr__(self, name: str) -> Any:
+        return unknown()  # Another class's `backref`, say.
 
 
 def and_(first: Any, *rest: Any) -> Any:
@@ -166,6 +161,14 @@ class Query(Rows):
         return row
 
     scalar_one, one_or_404 = one, first_or_404
+
+
+def declarative_base(**_options: Any) -> Any:
+    return _Model
+
+
+class _Model(DeclarativeBase):
+    query = _Queried()
 
 
 def select(*things: Any) -> Any:
@@ -267,12 +270,11 @@ def sessionmaker(*_details: Any, **_more: Any) -> Any:
 
 
 class SQLAlchemy(Open):
-    Model, Column, ForeignKey, relationship = _Model, Column, ForeignKey, relationship
-    mapped_column = Column
-    select, and_, or_ = staticmethod(select), staticmethod(and_), staticmethod(or_)
-
     def __init__(self, *_details: Any, **_more: Any) -> None:
         self.session = Session()
+        self.Model, self.Column, self.mapped_column = _Model, Column, Column
+        self.ForeignKey, self.relationship = ForeignKey, relationship
+        self.select, self.and_, self.or_ = select, and_, or_
 
     def get_or_404(self, cls: Any, key: Any, **_options: Any) -> Any:
         return self.session.query(cls).get_or_404(key)

@@ -205,3 +205,23 @@ def test_a_narrow_window_keeps_names_whole_and_the_keys_at_hand(folder, visit):
     assert page.locator("#trail span").evaluate(broken) == 0
     page.get_by_role("button", name="Keys").click()
     expect(page.get_by_role("dialog")).to_be_in_viewport(ratio=1)
+
+
+def test_a_handlers_branch_has_a_whole_request(folder, visit):
+    source = """\
+from flask import Flask, request
+app = Flask(__name__)
+@app.get("/greet/<name>")
+def greet(name):
+    if name == "O'Hara" and request.headers.get("X-Tone") == "warm":
+        return "hello"
+    return ""
+"""
+    folder.write({"app.py": source})
+    page = visit(folder, link_to(folder, 'request.headers.get("X-Tone") == "warm"'))
+    expect(page.locator(".outcome[aria-current] summary").first).to_have_text(
+        "A request that takes it"
+    )
+    press(page, "c")
+    words = ["curl", "-X", "GET", "$BASE_URL/greet/O%27Hara", "-H", "x-tone: warm"]
+    assert shlex.split(clipboard(page)) == words

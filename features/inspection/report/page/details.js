@@ -10,6 +10,12 @@ const EXEMPTIONS = [
   "not a goal, as a pragma exempts it",
 ];
 
+const ENDINGS = {
+  returns: " It then returns.",
+  raises: " It then raises on purpose.",
+  crashes: " It then crashes.",
+};
+
 function recordsOf(branch, outcome) {
   const { records } = detailsOf(branch).outcomes[outcome];
   return records.filter((record) => route.context === null || record.context === route.context);
@@ -67,34 +73,33 @@ function command(...words) {
   return ["branchseed", ...words, ...report.options].map(quote).join(" ");
 }
 
-function seedCard(seed, outcome) {
-  const name = `the ${seed.checked ? "" : "unchecked "}call for ${Boolean(outcome)}`;
-  const tag = seed.checked
-    ? html("span.tag.good", {}, "checked")
-    : html("span.tag", {}, "not checked");
-  const doubt = !seed.checked && " It was not followed all the way, and may miss the branch.";
+// A seed, or a request to a web application.
+function seedCard({ code, checked, why, ending }, name) {
+  const tag = checked ? html("span.tag.good", {}, "checked") : html("span.tag", {}, "not checked");
+  const doubt = !checked && " It was not followed all the way, and may miss the branch.";
   return html(
     "div.seed",
     {},
-    copyable(seed.code.join("\n"), name),
-    html("p.faint", {}, tag, `${seed.why}.`, doubt),
+    copyable(code.join("\n"), checked ? `the ${name}` : `the unchecked ${name}`),
+    html("p.faint", {}, tag, why.replace(/\.?$/, "."), doubt, ENDINGS[ending]),
   );
 }
 
 // What is known of a call for the outcome. It is folded away where another outcome needs the room.
 function seedList(branch, outcome, isFolded) {
-  const { seeds, reason } = detailsOf(branch).outcomes[outcome];
-  if (reason !== undefined) return html("p.faint", {}, `No call was found: ${reason}.`);
-  let heading = seeds[0]?.checked ? "A call that takes it" : "A call that may take it";
-  let cards = seeds.map((seed) => seedCard(seed, outcome));
-  if (seeds.length === 0) {
-    heading = "No call was searched for; this command does";
-    cards = copyable(
-      command("seeds", branch.id, "--outcome", `${Boolean(outcome)}`),
-      "the command",
+  const { seeds, reason, request } = detailsOf(branch).outcomes[outcome];
+  const fold = (heading, cards) =>
+    html("details", { open: isFolded ? null : "" }, html("summary", {}, heading), cards);
+  const offer = (noun, all) =>
+    fold(
+      `A ${noun} that ${all[0].checked ? "takes" : "may take"} it`,
+      all.map((one) => seedCard(one, `${noun} for ${Boolean(outcome)}`)),
     );
-  }
-  return html("details", { open: isFolded ? null : "" }, html("summary", {}, heading), cards);
+  const offers = [request && offer("request", [request]), seeds.length > 0 && offer("call", seeds)];
+  if (offers.some(Boolean)) return offers;
+  if (reason !== undefined) return html("p.faint", {}, `No call was found: ${reason}.`);
+  const search = command("seeds", branch.id, "--outcome", `${Boolean(outcome)}`);
+  return fold("No call was searched for; this command does", copyable(search, "the command"));
 }
 
 function takenIn(branch, outcome) {

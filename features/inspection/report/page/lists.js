@@ -58,7 +58,8 @@ function fileTable() {
 // `outcome` is left out for a branch whose outcomes were all taken.
 function branchRow({ branch, outcome }) {
   const isGoal = outcome !== undefined;
-  const seed = isGoal && detailsOf(branch).outcomes[outcome].seeds[0];
+  const { request, seeds } = detailsOf(branch).outcomes[outcome ?? 0];
+  const seed = isGoal && (request ?? seeds[0]);
   return html(
     "li",
     {},

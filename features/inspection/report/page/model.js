@@ -113,9 +113,9 @@ function searchText(branch) {
   const details = detailsOf(branch);
   const parts = [`${branch.file.path}:${branch.line}:${branch.column}`, branch.id, branch.kind];
   parts.push(functionOf(branch), branch.text, ...details.static);
-  for (const { records, seeds } of details.outcomes) {
+  for (const { records, seeds, request } of details.outcomes) {
     for (const record of records) parts.push(...record.operands.flat(), ...record.inputs.flat());
-    for (const seed of seeds) parts.push(seed.code.at(-1));
+    for (const seed of [...seeds, request].filter(Boolean)) parts.push(seed.code.at(-1));
   }
   return parts.join("\n").toLowerCase();
 }

@@ -1,0 +1,1 @@
+"""Django, with and without its REST framework. Each line marked `crash` can raise."""
