@@ -5,9 +5,13 @@ import json
 import os
 import subprocess
 import sys
+import uuid
 from pathlib import Path
 
+import fastapi
+import pydantic
 import pytest
+import werkzeug.exceptions
 
 import branchseed
 from branchseed.web import Application
@@ -91,3 +95,25 @@ def test_seeds_gives_commands_that_take_a_handlers_branch(program, serve, tmp_pa
     assert "<201>" in answers
     assert answers.endswith(f"<{request['status']}>")
     assert '"share"' in answers or request["status"] == 500
+
+
+@pytest.mark.parametrize(
+    ("made", "real"),
+    [
+        ("uuid.UUID('0' * 8 + '-0000-4000-8000-' + '0' * 12)", uuid.UUID(int=0)),
+        ("Item()", pydantic.create_model("Item")()),
+        ("fastapi.BackgroundTasks()", fastapi.BackgroundTasks()),
+        ("fastapi.HTTPException(404)", fastapi.HTTPException(404)),
+        ("fastapi.Response()", fastapi.Response()),
+        ("werkzeug.exceptions.NotFound()", werkzeug.exceptions.NotFound()),
+    ],
+    ids=range(6),
+)
+def test_no_attribute_of_a_real_object_is_taken_for_a_crash(tmp_path, made, real):
+    source = "import fastapi, pydantic, uuid, werkzeug\napp = fastapi.FastAPI()\n"
+    source += "class Item(pydantic.BaseModel): pass\n"
+    names = [name for name in dir(real) if not name.startswith("_")]
+    source += "".join(f"@app.get('/{n}')\ndef read_{n}():\n    {made}.{n}\n" for n in names)
+    (tmp_path / "app.py").write_text(source)
+    application = Application(branchseed.Engine(tmp_path, store=None))
+    assert [n for n in names if application.requests(f"GET /{n}")[0].status == 500] == []
