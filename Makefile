@@ -166,7 +166,7 @@ test-ranges: all
 	for end in oldest newest; do \
 		rm -rf build/$$end && $(PIP) install --quiet --target build/$$end --group $$end && \
 		PYTHONPATH=$(abspath build)/$$end PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 \
-			PYTEST_PLUGINS=pytest_branchseed $(BIN)/python -m pytest \
+			$(BIN)/python -m pytest \
 			tests/python/hypothesis tests/python/test_pytest_plugin.py || exit; \
 	done
 

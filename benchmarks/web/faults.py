@@ -43,14 +43,15 @@ def run(service: str, arm: str, seed: int, examples: int) -> dict:
             from branchseed.schemathesis import install
 
             install(Engine(planted.SERVICES / service, store=None))
-        requests = 0
+        requests = []  # The hooks' own count too.
+        schema.hooks.register_hook_with_name(
+            lambda _context, case, _response: requests.append(case.id), "after_call"
+        )
         for event in from_schema(schema).execute():
-            if isinstance(event, events.ScenarioFinished):
-                requests += len(event.recorder.interactions)
-            elif isinstance(event, events.NonFatalError | events.FatalError):
+            if isinstance(event, events.NonFatalError | events.FatalError):
                 print(f"{service} {arm}: {event!r:.400}", file=sys.stderr)
     row = {"service": service, "arm": arm, "seed": seed, "examples": examples}
-    return {**row, "requests": requests, "faults": "|".join(sorted(met))}
+    return {**row, "requests": len(requests), "faults": "|".join(sorted(met))}
 
 
 def table(rows: list[dict]) -> str:

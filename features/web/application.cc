@@ -95,6 +95,14 @@ struct Application::State {
     return places[operation];
   }
 
+  std::optional<std::size_t> operation_of(const Part* part, const Planned& planned) const {
+    const auto at = std::ranges::find_if(places, [&](const Place& one) {
+      return one.part == part && one.route == planned.operation;
+    });
+    return at != places.end() ? std::optional<std::size_t>(at - places.begin()) : std::nullopt;
+  }
+  Draw hand_out(std::size_t operation, RequestQueue::Queued queued);
+
   Engine& engine;
   std::deque<Part> parts;
   std::vector<Operation> operations;
@@ -139,6 +147,18 @@ void Application::State::find_operations(Analysis& analysis) {
   }
 }
 
+Draw Application::State::hand_out(std::size_t operation, RequestQueue::Queued queued) {
+  const Place& own = place(operation);
+  std::vector<Value> essential;
+  essential.reserve(queued.essential.size());
+  for (const Field& field : queued.essential) essential.push_back(Value::list(field));
+  Draw draw{++drawn, parts_of(own.part->planner.endpoint(own.route), queued.request),
+            dump_json(Value::list(std::move(essential))), queued.is_new};
+  if (draws.size() >= kOpenDraws) draws.erase(draws.begin());
+  draws.try_emplace(draw.number, operation, std::move(queued));
+  return draw;
+}
+
 Application::Application(Engine& engine) : state_(std::make_unique<State>(engine)) {
   engine.read(Engine::Look::kNow, [&](Analysis& analysis) { state_->find_operations(analysis); });
 }
@@ -173,12 +193,10 @@ std::vector<Request> Application::requests(std::size_t operation, bool alone) {
       }
       for (const std::size_t earlier : planned.after) {
         const Planned& before = planner.request(earlier);
-        const auto at = std::ranges::find_if(state_->places, [&](const State::Place& one) {
-          return one.part == place.part && one.route == before.operation;
-        });
-        if (at == state_->places.end()) continue;
-        request.after.emplace_back(at - state_->places.begin(),
-                                   parts_of(planner.endpoint(at->route), before.request));
+        if (const auto at = state_->operation_of(place.part, before)) {
+          request.after.emplace_back(*at,
+                                     parts_of(planner.endpoint(before.operation), before.request));
+        }
       }
       request.status = planned.status;
       request.checked = planned.is_checked;
@@ -248,26 +266,38 @@ std::optional<Draw> Application::draw(std::size_t operation, bool again) {
       planner.learn(place.route);
     }
     std::optional<RequestQueue::Queued> queued = place.part->queue.next(place.route, again);
-    if (!queued) return;
-    std::vector<Value> essential;
-    for (const Field& field : queued->essential) essential.push_back(Value::list(field));
-    draw = {++state_->drawn, parts_of(planner.endpoint(place.route), queued->request),
-            dump_json(Value::list(std::move(essential))), queued->is_new};
-    if (state_->draws.size() >= kOpenDraws) state_->draws.erase(state_->draws.begin());
-    state_->draws.try_emplace(draw->number, operation, std::move(*queued));
+    if (queued) draw = state_->hand_out(operation, std::move(*queued));
   });
   return draw;
 }
 
-void Application::answered(std::size_t operation, std::optional<std::size_t> draw, int status,
-                           std::string_view sent, std::string_view returned) {
+std::vector<std::size_t> Application::answered(std::size_t operation,
+                                               std::optional<std::size_t> draw, int status,
+                                               std::string_view sent, std::string_view returned) {
+  std::vector<std::size_t> tickets;
   state_->engine.read(Engine::Look::kIfDue, [&](Analysis&) {
     const State::Place& place = state_->place(operation);
     const auto found = state_->draws.find(draw.value_or(0));
     const bool is_ours = found != state_->draws.end() && found->second.first == operation;
-    place.part->queue.answered(place.route, is_ours ? &found->second.second : nullptr, status,
-                               load_json(sent), load_json(returned));
+    tickets = place.part->queue.answered(place.route, is_ours ? &found->second.second : nullptr,
+                                         status, load_json(sent), load_json(returned));
+    std::erase_if(tickets, [&](std::size_t id) {
+      return !state_->operation_of(place.part, place.part->planner.request(id));
+    });
   });
+  return tickets;
+}
+
+std::pair<std::size_t, Draw> Application::redeem(std::size_t operation, std::size_t ticket) {
+  std::pair<std::size_t, Draw> result;
+  state_->engine.read(Engine::Look::kIfDue, [&](Analysis&) {
+    State::Part* part = state_->place(operation).part;
+    const std::optional<std::size_t> own =
+        state_->operation_of(part, part->planner.request(ticket));
+    if (!own) throw UsageError("There is no such ticket.");
+    result = {*own, state_->hand_out(*own, part->queue.issue(ticket))};
+  });
+  return result;
 }
 
 }  // namespace branchseed::web

@@ -76,9 +76,13 @@ class Application {
 
   // The request that is most due. Nothing if all have been drawn, unless `again`.
   std::optional<Draw> draw(std::size_t operation, bool again);
-  // Reports a response, to a draw or to any other request.
-  void answered(std::size_t operation, std::optional<std::size_t> draw, int status,
-                std::string_view sent, std::string_view returned);
+  // Reports a response, to a draw or to any other request. If it lacked what earlier requests
+  // create, the result is their tickets. Redeem and answer each in turn, and the next draw tries
+  // again.
+  std::vector<std::size_t> answered(std::size_t operation, std::optional<std::size_t> draw,
+                                    int status, std::string_view sent, std::string_view returned);
+  std::pair<std::size_t, Draw> redeem(std::size_t operation,
+                                      std::size_t ticket);  // And its operation.
 
  private:
   struct State;

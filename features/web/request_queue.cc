@@ -53,6 +53,7 @@ Value substituted(const std::optional<Value>& present, const Value& used, const 
 
 std::optional<RequestQueue::Queued> RequestQueue::next(std::size_t operation, bool again) {
   const std::vector<std::size_t>& ids = planner_.requests(operation);
+  if (const auto retry = retries_.extract(operation)) return issue(retry.mapped());
   // A reference may take a few tries, and a crash behind one deserves more.
   const auto fresh_turns = [&](std::size_t id) -> std::size_t {
     const Planned& planned = planner_.request(id);
@@ -63,16 +64,23 @@ std::optional<RequestQueue::Queued> RequestQueue::next(std::size_t operation, bo
     return std::tuple(turns_[one] / fresh_turns(one), turns_[one],
                       urgency_of(planner_.request(one)));
   });
+  const bool is_new = turns_[id] < fresh_turns(id);
+  if (!is_new && !again) return std::nullopt;
+  Queued queued = issue(id);
+  queued.is_new = is_new;
+  return queued;
+}
+
+RequestQueue::Queued RequestQueue::issue(std::size_t id) {
   const Planned& planned = planner_.request(id);
-  Queued queued{id, planned.request, planned.essential, turns_[id] < fresh_turns(id)};
-  if (!queued.is_new && !again) return std::nullopt;
+  Queued queued{id, planned.request, planned.essential, true};
   // A later request counts on what this one stores, which may be any of its fields.
   if (planned.is_needed) {
     for (const std::string_view part : kParts) queued.essential.push_back({Value::str(part)});
   }
   for (const Field& field : planned.fresh) {
     const Value request =
-        planner_.endpoint(operation).fit(with_number(queued.request, field, ++numbered_));
+        planner_.endpoint(planned.operation).fit(with_number(queued.request, field, ++numbered_));
     if (planner_.still_works(planned, request)) queued.request = request;
   }
   if (turns_[id]++ > 0 || !goes_first_as_it_is(planned)) fill_references(queued);
@@ -105,22 +113,28 @@ void RequestQueue::fill_references(Queued& queued) {
   }
 }
 
-void RequestQueue::answered(std::size_t operation, const Queued* queued, int status,
-                            const Value& sent, const Value& returned) {
+std::vector<std::size_t> RequestQueue::answered(std::size_t operation, const Queued* queued,
+                                                int status, const Value& sent,
+                                                const Value& returned) {
   const Route& route = planner_.endpoint(operation).route();
   if (status < 400 && route.method != "DELETE") {
     returned_.add(route.method, route.path,
                   queued != nullptr ? std::optional(queued->planned) : std::nullopt, returned,
                   sent);
   }
-  if (queued == nullptr) return;
+  if (queued == nullptr) return {};
+  const Planned& planned = planner_.request(queued->planned);
   // A request that was aimed at a refusal says nothing by getting it.
-  const int expected = planner_.request(queued->planned).status;
   const bool is_refused = status >= 400 && status < 500;
-  if (is_refused && status == expected && status != 404) return;
+  if (is_refused && status == planned.status && status != 404) return {};
   for (const ReturnedValues::Offer& offer : queued->offers) {
     returned_.judge(offer, !is_refused || status == 409);
   }
+  // What it needs has not been created yet, or has been changed since.
+  const bool has_missed = planned.status >= 500 ? status < 500 : is_refused && planned.status < 400;
+  if (!has_missed || planned.after.empty() || !prepared_.insert(queued->planned).second) return {};
+  retries_[operation] = queued->planned;
+  return planned.after;
 }
 
 }  // namespace branchseed::web

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "features/web/planner.h"
@@ -24,8 +25,11 @@ class RequestQueue {
       : planner_(planner), recorded_(recorded) {}
 
   std::optional<Queued> next(std::size_t operation, bool again);
-  void answered(std::size_t operation, const Queued* queued, int status, const Value& sent,
-                const Value& returned);
+  Queued issue(std::size_t id);
+  // The planned requests to send first, if the answer shows that their results are not there.
+  // Each request gets them once, and is then the next of its operation.
+  std::vector<std::size_t> answered(std::size_t operation, const Queued* queued, int status,
+                                    const Value& sent, const Value& returned);
 
  private:
   void fill_references(Queued& queued);
@@ -33,6 +37,8 @@ class RequestQueue {
   Planner& planner_;
   const pools::DynamicPools& recorded_;
   ReturnedValues returned_;
+  std::set<std::size_t> prepared_;
+  std::map<std::size_t, std::size_t> retries_;  // A planned request, by its operation.
   std::size_t numbered_ = 700;                // Away from the digits that a generator tries first.
   std::map<std::size_t, std::size_t> turns_;  // By planned request.
 };

@@ -1,7 +1,7 @@
 """A web application's operations, and the requests that take their branches."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -107,10 +107,7 @@ class Application:
         """The request that is most due. Without `again`, None once all have had their turn."""
         self._engine._current()
         drawn = self._native.draw(self._index(operation), again)
-        if drawn is None:
-            return None
-        number, parts, essential, is_new = drawn
-        return Draw(number, json.loads(parts), json.loads(essential), is_new)
+        return None if drawn is None else _draw(*drawn)
 
     def answered(
         self,
@@ -119,15 +116,25 @@ class Application:
         sent: Parts,
         returned: Parts,
         draw: Draw | None = None,
-    ) -> None:
-        """Report a response, so that its values can reach later draws."""
-        number = 0 if draw is None else draw.number
-        self._native.answered(self._index(operation), number, status, _json(sent), _json(returned))
+    ) -> Iterator[tuple[Operation, Draw]]:
+        """Report a response, so that its values can reach later draws.
+
+        If the draw lacked what earlier requests create, the result has those. A caller that sends
+        and reports each in turn gets the draw again, with the new ids.
+        """
+        index, number = self._index(operation), 0 if draw is None else draw.number
+        tickets = self._native.answered(index, number, status, _json(sent), _json(returned))
+        redeemed = (self._native.redeem(index, ticket) for ticket in tickets)
+        return ((self.operations[own], _draw(*fields)) for own, fields in redeemed)
 
     def _index(self, operation: Operation | str) -> int:
         if operation not in self._indices:
             raise UsageError(f"The source has no operation {operation!r}; see `operations`.")
         return self._indices[operation]
+
+
+def _draw(number: int, parts: str, essential: str, is_new: bool) -> Draw:
+    return Draw(number, json.loads(parts), json.loads(essential), is_new)
 
 
 def _json(value: object) -> str:

@@ -32,10 +32,19 @@ nb::list requests(Application& application, std::size_t operation) {
   return list;
 }
 
+nb::tuple fields_of(const web::Draw& d) {
+  return nb::make_tuple(d.number, d.parts, d.essential, d.is_new);
+}
+
+nb::tuple redeem(Application& application, std::size_t operation, std::size_t ticket) {
+  const auto [own, d] = unlocked([&] { return application.redeem(operation, ticket); });
+  return nb::make_tuple(own, fields_of(d));
+}
+
 nb::object draw(Application& application, std::size_t operation, bool again) {
   const std::optional<web::Draw> d = unlocked([&] { return application.draw(operation, again); });
   if (!d) return nb::none();
-  return nb::make_tuple(d->number, d->parts, d->essential, d->is_new);
+  return fields_of(*d);
 }
 
 }  // namespace
@@ -47,6 +56,7 @@ void bind_web(nb::module_& module) {
       .def("operations", operations)
       .def("requests", requests)
       .def("draw", draw)
+      .def("redeem", redeem)
       .def("describe", &Application::describe, Unlocked())
       .def("answered", &Application::answered, Unlocked());
 }

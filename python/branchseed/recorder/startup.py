@@ -42,7 +42,8 @@ def _prepare_script(path: str) -> CodeType | None:
     code = loading.script_code(path)
     if code is not None:
         loader = SourceFileLoader("__main__", path)
-        vars(sys.modules["__main__"]).update(__file__=path, __cached__=None, __loader__=loader)
+        cached = {"__cached__": None} if sys.version_info < (3, 15) else {}
+        vars(sys.modules["__main__"]).update(__file__=path, **cached, __loader__=loader)
     return code
 
 

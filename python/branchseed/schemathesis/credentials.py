@@ -3,15 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from requests import RequestException
 from schemathesis import Case, Response
 from schemathesis.specs.openapi._auth_retry import get_security_parameters
 from schemathesis.specs.openapi.checks import _enforces_auth
 
 from branchseed.schemathesis.binding import CONTAINERS
+from branchseed.schemathesis.sending import send_like
 from branchseed.web import Parts
-
-_MADE_BY_TRANSPORT = ("content-length", "content-type", "cookie", "host", "transfer-encoding")
 
 _Credentials = Mapping[tuple[str, str], str]  # By container and name.
 
@@ -57,14 +55,5 @@ def _is_refused(
     probe = case.derive()
     for (container, name), text in credentials.items():
         getattr(probe, container)[name] = spoil(text)
-    added = {
-        name: value
-        for name, value in accepted.request.headers.items()
-        if name not in probe.headers and name.lower() not in _MADE_BY_TRANSPORT
-    }
-    network: dict[str, Any] = {"verify": accepted.verify} if case.operation.app is None else {}
-    try:
-        answer = probe.call(base_url=case._base_url, headers=added, **network)
-    except RequestException:
-        return False
-    return _enforces_auth(answer, accepted)
+    answer = send_like(probe, case, accepted)
+    return answer is not None and _enforces_auth(answer, accepted)

@@ -3,7 +3,7 @@
 import threading
 import warnings
 from collections import OrderedDict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from copy import deepcopy
 from types import EllipsisType
@@ -28,7 +28,8 @@ from branchseed.schemathesis.credentials import has_solved_credential
 from branchseed.schemathesis.merging import changes
 from branchseed.schemathesis.mixing import apply_seed
 from branchseed.schemathesis.responses import returned_by
-from branchseed.web import Application, Draw, Parts
+from branchseed.schemathesis.sending import send_like
+from branchseed.web import Application, Draw, Operation, Parts
 
 _REMEMBERED = 4096  # Seeded cases, and tickets of one strategy.
 _REPLANS = 8  # Of one operation, for explicit bodies. Later ones are only laid over the seeds.
@@ -43,13 +44,16 @@ def install(
     schema: BaseSchema | None = None,
     bodies: Mapping[str, Any] | None = None,
     record: bool = False,
+    prepare: bool = True,
 ) -> "Seeding":
     """Seed Schemathesis from an application's source: a folder, a file or an Engine.
 
     With `schema`, only that schema is seeded. `bodies` has a partial body for each "METHOD /path".
-    `record` records the application's operands, where it runs in this process.
+    `record` records the application's operands, where it runs in this process. Without `prepare`,
+    no request is sent to create what a seed has found missing.
     """
-    return Seeding(source if isinstance(source, Engine) else Engine(source), schema, bodies, record)
+    engine = source if isinstance(source, Engine) else Engine(source)
+    return Seeding(engine, schema, bodies, record, prepare)
 
 
 class Seeding:
@@ -61,6 +65,7 @@ class Seeding:
         schema: BaseSchema | None,
         bodies: Mapping[str, Any] | None,
         record: bool,
+        prepare: bool,
     ) -> None:
         self.application = Application(engine)
         if not self.application.operations:
@@ -69,6 +74,7 @@ class Seeding:
                 "pass the application's folder."
             )
         self._bodies = dict(bodies or {})
+        self._prepares = prepare
         self._lock = threading.RLock()
         self._drawing = threading.local()
         self._schemas: list[object] = []
@@ -187,9 +193,7 @@ class Seeding:
                     )
                 seed = dealt[ticket]
                 if seed is not None and apply_seed(binding, case, seed, users):
-                    self._seeded[case.id] = seed
-                    if len(self._seeded) > _REMEMBERED:
-                        self._seeded.popitem(last=False)
+                    self._remember(case, seed)
             return case
 
         return seeded()
@@ -242,13 +246,51 @@ class Seeding:
             return
         is_served = response.status_code < 400
         sent = binding.parts_of(case) if is_served else {}
-        self.application.answered(
+        lacking = self.application.answered(
             binding.handler,
             response.status_code,
             {part: sent[part] for part in ("path", binding.body_part) if part in sent},
             returned_by(response) if is_served else {},
             self._seeded.get(case.id),
         )
+        if self._prepares and case._meta is not None:  # One of our own has none.
+            self._prepare(lacking, case, response)
+
+    def _prepare(
+        self, earlier: Iterable[tuple[Operation, Draw]], case: Case[Any], response: Response
+    ) -> None:
+        """Sends what a seed relies on, as far as the user has those operations fuzzed."""
+        schema = case.operation.schema
+        for handler, seed in earlier:
+            selected = [
+                self._binding(one.ok())
+                for one in schema.get_all_operations()
+                if isinstance(one, Ok)
+            ]
+            binding = next((one for one in selected if one and one.handler == handler), None)
+            if (
+                binding is None
+                or not schema.config.phases_for(operation=binding.operation).fuzzing.enabled
+            ):
+                return
+            own = binding.operation.Case()
+            users = binding.given(binding.body)
+            users["cookie"] = {**binding.parameters("cookie", case.cookies), **users["cookie"]}
+            if not apply_seed(binding, own, seed, users):
+                return
+            self._remember(own, seed)
+            try:
+                answer = send_like(own, case, response)
+            except Exception:
+                return  # An application in this process has crashed, as its own test will show.
+            if answer is None or answer.status_code >= 400:
+                return
+
+    def _remember(self, case: Case[Any], seed: Draw) -> None:
+        with self._lock:
+            self._seeded[case.id] = seed
+            if len(self._seeded) > _REMEMBERED:
+                self._seeded.popitem(last=False)
 
     def _is_real(
         self, _context: HookContext, failure: Failure, case: Case[Any], response: Response

@@ -258,3 +258,30 @@ def test_a_function_that_is_pickled_by_value_still_works(watched):
     constants = pickle.loads(pickle.dumps(module.f.__code__.co_consts))
     clone = type(module.f)(module.f.__code__.replace(co_consts=constants), {})
     assert (clone(1, 1), clone(1, 2), copy.deepcopy(module.f)(1, 3)) == (True, 2, 3)
+
+
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="the syntax is new in 3.15")
+def test_a_lazy_import_stays_lazy_and_unpacking_is_recorded(project):
+    project.write("app/late.py", 'print("loaded")\nWORD = "sesame".upper()\n')
+    project.write(
+        "app/main.py",
+        """
+        lazy from late import WORD
+
+        def check(rows):
+            print("before")
+            cells = [*row for row in rows if len(row) > 1]
+            merged = {**{cell: 1} for cell in cells if cell != "b"}
+            return "open" if rows and cells[0] == WORD else merged
+
+        print(check([]), check([["a", "b"], ["c"]]))
+        """,
+    )
+    output = "before\nbefore\nloaded\n{} {'a': 1}\n"
+    assert project.same_when_traced("app/main.py") == (0, output, "")
+    taken = project.taken()
+    assert [taken[text] for text in ("len(row) > 1", 'cell != "b"', "cells[0] == WORD")] == [
+        "TF",
+        "TF",
+        "F",
+    ]

@@ -203,7 +203,7 @@ def test_a_loader_that_compiles_in_its_own_way_keeps_its_code(project):
         import app, importlib.machinery
 
         class Shouting(importlib.machinery.SourceFileLoader):
-            def source_to_code(self, data, path):
+            def source_to_code(self, data, path, *_name):
                 return compile(data.replace(b'"out"', b'"OUT"'), path, "exec")
 
         exec(Shouting("library", "app/library.py").get_code("library"))

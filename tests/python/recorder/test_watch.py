@@ -129,7 +129,7 @@ def test_so_is_one_that_the_engine_does_not_read(project):
 
 
 def test_so_is_one_that_another_tool_rewrites(watched, monkeypatch):
-    def rewritten(_loader, data, path):
+    def rewritten(_loader, data, path, *_name):
         return compile(data + b"\nCHECKED = True", path, "exec")
 
     monkeypatch.setattr(SourceFileLoader, "source_to_code", rewritten)

@@ -11,9 +11,12 @@ from pathlib import Path
 import fastapi
 import pydantic
 import pytest
+import schemathesis
 import werkzeug.exceptions
+from hypothesis import HealthCheck, given, settings
 
 import branchseed
+from branchseed.schemathesis import install
 from branchseed.web import Application
 
 APPS = Path(__file__).with_name("apps")
@@ -117,3 +120,33 @@ def test_no_attribute_of_a_real_object_is_taken_for_a_crash(tmp_path, made, real
     (tmp_path / "app.py").write_text(source)
     application = Application(branchseed.Engine(tmp_path, store=None))
     assert [n for n in names if application.requests(f"GET /{n}")[0].status == 500] == []
+
+
+@pytest.mark.parametrize(
+    ("paths", "prepare", "crashes"),
+    [("/dogs", True, True), ("/dogs", False, False), ("/birthday", True, False)],
+    ids=["prepared", "turned off", "the creating operation is left out"],
+)
+def test_the_hooks_create_what_a_seed_lacks(load, paths, prepare, crashes):
+    app, statuses = load("kennel:app"), []
+    app.add_exception_handler(ValueError, lambda *_: fastapi.Response(status_code=500))
+    schema = schemathesis.openapi.from_asgi("/openapi.json", app).include(path_regex=paths)
+    engine = branchseed.Engine(APPS / "kennel.py", store=None)
+
+    with install(engine, schema=schema, prepare=prepare):
+
+        @settings(
+            max_examples=20,
+            derandomize=True,
+            database=None,
+            deadline=None,
+            suppress_health_check=list(HealthCheck),
+        )
+        @given(schema["/dogs/{dog_id}/birthday"]["GET"].as_strategy())
+        def run(case):
+            if abs(int(case.path_parameters["dog_id"])) < 2**63:
+                statuses.append(case.call().status_code)
+
+        run()
+    assert (500 in statuses) == crashes
+    assert crashes or set(statuses) == {404}

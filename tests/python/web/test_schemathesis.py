@@ -234,7 +234,9 @@ def test_a_schema_may_name_its_prefix_and_parameters_otherwise(apps):
 
 
 def test_mistakes_are_named(apps, load, tmp_path):
-    with pytest.raises(branchseed.UsageError, match="No Flask or FastAPI operation was found"):
+    with pytest.raises(
+        branchseed.UsageError, match="No Flask, FastAPI or Django operation was found"
+    ):
         install(engine_for(tmp_path))
     schema = schemathesis.openapi.from_asgi("/openapi.json", load("fastapi_shop:app"))
     with (
