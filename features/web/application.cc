@@ -101,7 +101,7 @@ struct Application::State {
     });
     return at != places.end() ? std::optional<std::size_t>(at - places.begin()) : std::nullopt;
   }
-  Draw hand_out(std::size_t operation, RequestQueue::Queued queued);
+  Draw hand_out(std::size_t operation, const RequestQueue::Queued& queued);
 
   Engine& engine;
   std::deque<Part> parts;
@@ -147,7 +147,7 @@ void Application::State::find_operations(Analysis& analysis) {
   }
 }
 
-Draw Application::State::hand_out(std::size_t operation, RequestQueue::Queued queued) {
+Draw Application::State::hand_out(std::size_t operation, const RequestQueue::Queued& queued) {
   const Place& own = place(operation);
   std::vector<Value> essential;
   essential.reserve(queued.essential.size());
@@ -155,7 +155,7 @@ Draw Application::State::hand_out(std::size_t operation, RequestQueue::Queued qu
   Draw draw{++drawn, parts_of(own.part->planner.endpoint(own.route), queued.request),
             dump_json(Value::list(std::move(essential))), queued.is_new};
   if (draws.size() >= kOpenDraws) draws.erase(draws.begin());
-  draws.try_emplace(draw.number, operation, std::move(queued));
+  draws.try_emplace(draw.number, operation, queued);
   return draw;
 }
 
@@ -266,7 +266,7 @@ std::optional<Draw> Application::draw(std::size_t operation, bool again) {
       planner.learn(place.route);
     }
     std::optional<RequestQueue::Queued> queued = place.part->queue.next(place.route, again);
-    if (queued) draw = state_->hand_out(operation, std::move(*queued));
+    if (queued) draw = state_->hand_out(operation, *queued);
   });
   return draw;
 }

@@ -94,10 +94,11 @@ std::string schemathesis_config(Engine& engine, const std::string& entry) {
                           toml_string(label), bindings);
   }
   if (labels.empty()) {
-    throw UsageError(entry.empty() ? "No Flask or FastAPI operation was found; give --source the "
-                                     "application's folder."
-                                   : "There is no operation " + printable(entry) +
-                                         "; name its handler, or write METHOD /path.");
+    throw UsageError(entry.empty()
+                         ? "No Flask, FastAPI or Django operation was found; give --source the "
+                           "application's folder."
+                         : "There is no operation " + printable(entry) +
+                               "; name its handler, or write METHOD /path.");
   }
   return config;
 }

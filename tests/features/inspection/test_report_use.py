@@ -225,3 +225,12 @@ def greet(name):
     press(page, "c")
     words = ["curl", "-X", "GET", "$BASE_URL/greet/O%27Hara", "-H", "x-tone: warm"]
     assert shlex.split(clipboard(page)) == words
+
+
+def test_a_card_says_how_its_call_ends(gates, visit):
+    page = visit(gates, link_to(gates, "age < 18"))
+    page.evaluate("""() => {
+        detailsOf(route.branch).outcomes[0].seeds[0].ending = "crashes";
+        showDetails(route.branch);
+    }""")
+    expect(page.locator(".outcome[aria-current] .seed")).to_contain_text("It then crashes.")

@@ -81,7 +81,7 @@ def test_an_entry_is_a_handler_or_an_operation(entry, program, apps):
 @pytest.mark.usefixtures("load")
 def test_a_wrong_call_says_what_to_do(program, apps, tmp_path):
     for source, options, message in [
-        (tmp_path, [], "No Flask or FastAPI operation was found"),
+        (tmp_path, [], "No Flask, FastAPI or Django operation was found"),
         (apps / "depot", ["--entry", "nothing"], "There is no operation nothing"),
         (apps / "depot", ["-k", "3"], "-k and --corpus are for fuzzers"),
     ]:
