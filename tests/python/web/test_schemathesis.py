@@ -253,5 +253,5 @@ def test_mistakes_are_named(apps, load, tmp_path):
 def test_another_version_is_refused_by_name(monkeypatch):
     monkeypatch.setattr(metadata, "version", lambda _: "3.39.0")
     monkeypatch.delitem(sys.modules, "branchseed.schemathesis")
-    with pytest.raises(ImportError, match=r"schemathesis>=4\.32,<5, but 3\.39\.0 is installed"):
+    with pytest.raises(ImportError, match=r">=4\.32\.5,<4\.33, but 3\.39\.0 is installed"):
         import branchseed.schemathesis  # noqa: F401
