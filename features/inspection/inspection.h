@@ -50,6 +50,13 @@ struct Suggestion {
   std::vector<std::string> statements(bool standalone) const;
 };
 
+// What to send a web application, for a branch that its handlers reach.
+struct WebRequest {
+  std::vector<std::string> commands;
+  std::string caption;
+  bool checked = false;
+};
+
 struct OutcomeView {
   pools::Exemption exemption = pools::Exemption::kNone;
   bool possible = false;  // It counts: as a goal, or as a run took what seemed impossible.
@@ -59,9 +66,11 @@ struct OutcomeView {
   std::size_t behind = 0;  // Outcomes of unreached branches whose nearest way leads through this.
   std::vector<std::uint32_t> contexts;  // Those that took it, in Inspection::contexts.
   std::vector<Record> records;
+  bool is_cut = false;  // Some context's records may all be missing.
   bool searched = false;
   std::vector<Suggestion> suggestions;
   std::string reason;  // Why a search found none.
+  std::optional<WebRequest> request;
 
   bool is_open() const { return possible && !taken; }
 };

@@ -41,6 +41,7 @@ struct Request {
   std::vector<std::pair<std::size_t, std::string>> after;  // Operations, each with its request.
   int status = 0;                                          // 0 if the evaluator cannot tell.
   bool checked = false;
+  bool is_dynamic = false;  // It may hold a recorded value.
 };
 
 // A request to send now, with what the server has returned in its references.
@@ -69,14 +70,19 @@ class Application {
   // Keeps the operation's requests within the schemas, and puts what is given into each.
   void describe(std::size_t operation, std::string_view schemas, std::string_view given);
 
-  std::vector<Request> requests(std::size_t operation);
+  // `alone` saves work: it keeps to those for the operation's own branches.
+  std::vector<Request> requests(std::size_t operation, bool alone = false);
   std::vector<Vocabulary> vocabularies(std::size_t operation);
 
   // The request that is most due. Nothing if all have been drawn, unless `again`.
   std::optional<Draw> draw(std::size_t operation, bool again);
-  // Reports a response, to a draw or to any other request.
-  void answered(std::size_t operation, std::optional<std::size_t> draw, int status,
-                std::string_view sent, std::string_view returned);
+  // Reports a response, to a draw or to any other request. If it lacked what earlier requests
+  // create, the result is their tickets. Redeem and answer each in turn, and the next draw tries
+  // again.
+  std::vector<std::size_t> answered(std::size_t operation, std::optional<std::size_t> draw,
+                                    int status, std::string_view sent, std::string_view returned);
+  std::pair<std::size_t, Draw> redeem(std::size_t operation,
+                                      std::size_t ticket);  // And its operation.
 
  private:
   struct State;

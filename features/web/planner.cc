@@ -20,18 +20,7 @@ constexpr std::size_t kGoals = 600;    // Of one operation.
 constexpr std::size_t kRuns = 12'000;  // For one operation.
 constexpr std::size_t kPerGoal = 3;
 constexpr std::size_t kVariants = 3;
-constexpr std::size_t kProducers = 4;
 constexpr int kLessons = 4;  // How often a recording may bring new requests for one goal.
-constexpr int kCrash = 500;
-
-bool writes(const Route& route) {
-  return route.method == "POST" || route.method == "PUT" || route.method == "PATCH";
-}
-
-int status_of(const solver::Run& run) {
-  if (run.ending == solver::Run::Ending::kRaised) return kCrash;
-  return run.result.is(Kind::kInt) ? static_cast<int>(run.result.as_int().small().value_or(0)) : 0;
-}
 
 Case alone(const Case& test) { return {{Value(), test.statements.back()}}; }
 
@@ -80,24 +69,34 @@ void Planner::describe(std::size_t operation, const Value& schemas, const Value&
   Plan& plan = plans_[operation];
   plan = {Endpoint(plan.endpoint.route())};
   plan.endpoint.describe(schemas, given);
+  is_surveyed_ = false;
   std::erase_if(by_script_,
                 [&](const auto& entry) { return requests_[entry.second].operation == operation; });
 }
 
-const std::vector<std::size_t>& Planner::requests(std::size_t operation) {
-  if (plans_[operation].is_made) return plans_[operation].requests;
+const std::vector<std::size_t>& Planner::requests(std::size_t operation, bool alone) {
+  if (plans_[operation].has_crashes) return plans_[operation].requests;
   // Another operation's goals may call for requests to this one. What creates comes first.
   if (!state_.empty()) {
     std::vector<std::size_t> order(plans_.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::size_t at) {
       const Route& route = plans_[at].endpoint.route();
-      return std::tuple(!writes(route), std::ranges::count(route.path, '{'),
+      return std::tuple(!route.writes(), std::ranges::count(route.path, '{'),
                         route.method != "POST");
     });
-    for (const std::size_t at : order) make(at);
+    // An operation may need what a later one creates.
+    for (bool has_news = !std::exchange(is_surveyed_, true); std::exchange(has_news, false);) {
+      for (const std::size_t at : order) has_news |= find_served(at);
+    }
+    for (const std::size_t at : order) {
+      if (alone) break;
+      make(at);
+      find_crashes(at);
+    }
   }
   make(operation);
+  if (!alone) find_crashes(operation);
   return plans_[operation].requests;
 }
 
@@ -107,17 +106,23 @@ void Planner::make(std::size_t operation) {
   const Route& route = plan.endpoint.route();
   const Case least{{Value(), plan.endpoint.call(plan.endpoint.sample())}};
   add(least, nullptr).is_first_choice = true;
-  for (const Event& event : run(least, nullptr, World::kNew).trace.events) {
-    if (event.type != Event::Type::kEnter) continue;
-    enter(plan, site_->sources().file_of(*event.place.source), *event.place.scope);
-  }
+  enter_all(plan, run(least, nullptr, World::kNew));
   enter(plan, site_->sources().file_of(*route.home->source), *route.handler);
+  if (plan.served) enter_all(plan, run(*plan.served, nullptr, World::kNew));
   // The goals grow as requests get into more functions.
   work_through(plan.goals, {.work = kRuns}, [&](const Target& goal) {
     const std::size_t before = plan.runs;
     solve(operation, goal);
     return Effort{true, plan.runs - before};
   });
+}
+
+void Planner::enter_all(Plan& plan, const solver::Run& run) {
+  for (std::size_t i = run.call_event; i < run.trace.events.size(); ++i) {
+    const Event& event = run.trace.events[i];
+    if (event.type != Event::Type::kEnter) continue;
+    enter(plan, site_->sources().file_of(*event.place.source), *event.place.scope);
+  }
 }
 
 void Planner::enter(Plan& plan, const SourceFile& file, const ir::Scope& scope) {
@@ -141,7 +146,9 @@ void Planner::solve(std::size_t operation, const Target& target) {
   const auto is_found = [&] { return best && *best != Standing::kReached; };
   if (rests_on_recording && best != Standing::kChecked) best.reset();
   if (!is_found() && !state_.empty()) {
-    best = search(operation, goal, World::kPrepared, prepared_starts(operation));
+    best = search(operation, goal, World::kPrepared, prepared_starts(operation, std::nullopt));
+    if (!is_found())
+      best = search(operation, goal, World::kPrepared, prepared_starts(operation, 0));
   }
   if (!is_found()) {
     for (std::size_t variant = 0; variant < kVariants; ++variant) starts.push_back(start(variant));
@@ -168,45 +175,26 @@ std::uint64_t Planner::version_of(const std::set<std::string>& pools) const {
   return sum;
 }
 
-// The least request, after a served one to each of the operations with the most alike paths.
-std::vector<Case> Planner::prepared_starts(std::size_t operation) {
-  Endpoint& endpoint = plans_[operation].endpoint;
-  std::vector<const Planned*> producers;
-  for (const Plan& plan : plans_) {
-    const auto served = std::ranges::find_if(plan.requests, [&](std::size_t id) {
-      const Planned& planned = requests_[id];
-      return planned.status > 0 && planned.status < 400 && !planned.is_dynamic &&
-             planned.test.setup_steps() + 1 < capacity::kSetupSteps;
-    });
-    const Route& route = plan.endpoint.route();
-    const bool is_near = route.application == endpoint.route().application || !route.is_mounted ||
-                         !endpoint.route().is_mounted;
-    if (is_near && writes(route) && served != plan.requests.end()) {
-      producers.push_back(&requests_[*served]);
-    }
-  }
-  std::ranges::stable_sort(producers, std::greater(), [&](const Planned* planned) {
-    const std::string& path = plans_[planned->operation].endpoint.route().path;
-    return std::ranges::mismatch(path, endpoint.route().path).in1 - path.begin();
-  });
-  producers.resize(std::min(producers.size(), kProducers));
-  const Value own = endpoint.call(endpoint.sample());
-  std::vector<Case> starts;
-  Case after_all{{Value(), own}};
-  for (const Planned* planned : producers) {
-    starts.push_back(planned->test);
-    starts.back().statements.push_back(own);
-    if (planned->after.empty()) after_all = after_all.with_step(planned->test.statements.back());
-  }
-  if (after_all.setup_steps() > 1) starts.push_back(std::move(after_all));
-  return starts;
-}
-
 std::size_t Planner::operation_of(const Value& call) const {
   const auto found =
       std::ranges::find(plans_, call.as<solver::Recipe>()->callee.identity(),
                         [](const Plan& plan) { return plan.endpoint.route().model.identity(); });
   return static_cast<std::size_t>(found - plans_.begin());
+}
+
+// Without the earlier requests that the goal does not need.
+Case Planner::trimmed(Case test, const Target& target, World world) {
+  if (test.setup_steps() == 0) return test;
+  const solver::GoalDistances distances(target, plans_[operation_of(test.statements.back())].files);
+  for (std::size_t at = test.setup_steps(); at > 0; --at) {
+    Case shorter = test;
+    shorter.statements.erase(shorter.statements.begin() + static_cast<std::ptrdiff_t>(at));
+    const solver::Run again = run(shorter, &target, world);
+    const std::optional<std::size_t> hit = assess(distances, again).hit;
+    const bool takes_it = hit && *hit >= again.call_event && !again.trace.events[*hit].guessed;
+    if (takes_it || world == World::kUnknown) test = std::move(shorter);
+  }
+  return test;
 }
 
 Case Planner::repaired(const Case& test) {
@@ -266,23 +254,25 @@ std::optional<Standing> Planner::search(std::size_t operation, Open& goal, World
     const bool is_another =
         (named.is_text() || named.is_number()) && values.insert(repr(named)).second;
     if (best && (hit.kind != "member" || !is_another)) continue;
-    Planned& planned = add(solution.test, &goal.target);
-    planned.hits.push_back(std::move(hit));
+    Planned& planned = add(trimmed(solution.test, goal.target, world), &goal.target);
+    const auto is_it = [&](const Hit& one) {
+      return std::tie(one.target.file, one.target.branch, one.target.outcome) ==
+             std::tie(goal.target.file, goal.target.branch, goal.target.outcome);
+    };
+    if (std::ranges::none_of(planned.hits, is_it)) planned.hits.push_back(std::move(hit));
     for (Field& field : provenance.fields(run.call_event, solution.hit + 1)) {
       planned.essential.push_back(std::move(field));
     }
     planned.is_checked |=
-        solution.standing == Standing::kChecked && planned.after.empty() && world == World::kNew;
+        solution.standing == Standing::kChecked && planned.after.empty() && world == World::kNew &&
+        (run.ending != solver::Run::Ending::kRaised || run.trace.events.back().certain);
     if (solution.is_dynamic && planned.hits.size() == 1) {
       planned.is_dynamic = true;
       planned.status = status_of(run);
     }
     planned.is_first_choice |= !best;
     best = best.value_or(solution.standing);
-    for (const Event& event : std::span(run.trace.events).subspan(run.call_event)) {
-      if (event.type != Event::Type::kEnter) continue;
-      enter(plan, site_->sources().file_of(*event.place.source), *event.place.scope);
-    }
+    enter_all(plan, run);
     if (world == World::kUnknown && planned.hits.size() == 1) planned.status = status_of(run);
   }
   return best;
@@ -317,13 +307,24 @@ Planned& Planner::add(const Case& test, const Target* target) {
     Case earlier = test;
     earlier.statements.pop_back();
     Planned& before = add(earlier, nullptr);
-    before.is_needed = true;
+    if (!std::exchange(before.is_needed, true)) before.fresh = unrepeatable_fields(earlier);
     planned.after = before.after;
     planned.after.push_back(by_script_.at(speller_.script(earlier).value_or(Script()).text()));
   }
   planned.status = status_of(run(test, target, World::kNew));
   const solver::Run blind = run(alone(test), target, World::kUnknown, &planned.pools);
   planned.references = Provenance(alone(test), blind).references();
+  if (planned.status >= 500) {
+    // It may crash for repeating what an earlier request stored.
+    for (const std::size_t id : planned.after) {
+      for (const Field& field : requests_[id].fresh) {
+        if (requests_[id].operation != planned.operation) continue;
+        std::erase_if(planned.references,
+                      [&](const Reference& one) { return name_of(one.field) == name_of(field); });
+        planned.references.push_back({field, Value::none(), true});
+      }
+    }
+  }
   by_script_[script] = requests_.size();
   plans_[planned.operation].requests.push_back(requests_.size());
   return requests_.emplace_back(std::move(planned));
