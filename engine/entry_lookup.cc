@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "evaluator/program.h"
+#include "extractor/walk.h"
 #include "value/printable.h"
 
 namespace branchseed {
 namespace {
 
 constexpr std::size_t kNamedRivals = 3;
+constexpr int kExportDepth = 3;
 
 // The ways to read the entry as a module and a function in it. No module means any.
 std::vector<std::pair<std::string, std::string>> readings(const std::string& entry) {
@@ -33,6 +36,26 @@ const ir::Scope* function_named(const ir::Module& module, const std::string& nam
     if (found != module.scopes.rend()) return &*found;
   }
   return nullptr;
+}
+
+// Where the function is defined, if the module only imports it, as many packages do.
+Entry function_in(Project& project, const SourceFile& file, const std::string& name, int depth) {
+  if (const ir::Scope* own = function_named(*file.source.module, name)) return {&file, own};
+  const std::string top = name.substr(0, name.find('.'));
+  Entry found;
+  ir::each_statement(file.source.module->top().body, [&](const ir::Stmt& statement) {
+    const auto* import = depth > 0 ? statement.as<ir::ImportFrom>() : nullptr;
+    for (std::size_t i = 0; import != nullptr && i < import->names.size(); ++i) {
+      const auto& [given, renamed] = import->names[i];
+      if (given != "*" && (renamed.empty() ? given : renamed) != top) continue;
+      const ModuleSource* from = project.find(evaluator::absolute_import(file.source, *import));
+      if (from == nullptr || from->module == nullptr) continue;
+      const std::string there = given == "*" ? name : given + name.substr(top.size());
+      const Entry inner = function_in(project, project.file_of(*from), there, depth - 1);
+      if (inner.scope != nullptr) found = inner;
+    }
+  });
+  return found;
 }
 
 // Null unless the aim's file can import it, by its full name or as a module beside its own.
@@ -102,8 +125,9 @@ FoundEntry find_entry(Analysis& analysis, const std::string& text, const Aim* ai
       project = &analysis.workspace_for(files.front()).project;
       file = &project->open(files.front());
     }
-    const ir::Scope* scope = file ? function_named(*file->source.module, function) : nullptr;
-    if (scope != nullptr) return {project, {file, scope}};
+    if (file == nullptr) continue;
+    const Entry found = function_in(*project, *file, function, place.empty() ? 0 : kExportDepth);
+    if (found.scope != nullptr) return {project, found};
   }
   throw UsageError(printable("There is no function " + text + " in " +
                              (aim != nullptr ? aim->target.file->path : analysis.tree().source()) +

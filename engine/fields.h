@@ -1,6 +1,6 @@
 // The names and order of each result's fields, for the commands' JSON and for the RPC server alike.
 // each_field() calls `visit(name, value)`. A value is a number, a boolean, a string, NamedTexts,
-// another result, or a vector of strings or results.
+// another result, a vector of strings or results, or a Surrounding::Data.
 #pragma once
 
 #include "engine/engine.h"
@@ -35,6 +35,12 @@ void each_field(const Goal& goal, auto&& visit) {
   visit("column", goal.branch.column);
 }
 
+void each_field(const Surrounding& one, auto&& visit) {
+  visit("kind", one.kind);
+  visit("name", one.name);
+  visit("value", one.value);
+}
+
 void each_field(const Seed& seed, auto&& visit) {
   visit("value", seed.value);
   visit("kind", seed.kind);
@@ -46,6 +52,9 @@ void each_field(const Seed& seed, auto&& visit) {
   visit("checked", seed.checked);
   visit("score", seed.score);
   visit("why", seed.why);
+  visit("surroundings", seed.surroundings);
+  visit("steps", seed.steps);
+  visit("ending", seed.ending);
 }
 
 void each_field(const FileProblem& problem, auto&& visit) {

@@ -57,7 +57,7 @@ std::vector<Solved> Reach::solve(std::size_t k, std::size_t steps) {
     if (spent >= steps) break;
     if (is_hidden && function.file != entry.file) continue;
     bool is_entered = &function == &entry;
-    SeedQuery query{.k = k};
+    SeedQuery query{.k = k, .arranges = false};  // Its users pass only arguments.
     query.steps = std::min(query.steps, is_entered ? steps / kLeastOwnGoals : kStepsPerFarGoal);
     // A search that fails costs the most, and a function's later branches lie behind its first.
     const Scheduler::Policy policy{.work = steps - spent, .patience = 1};

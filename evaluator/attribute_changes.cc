@@ -6,6 +6,7 @@
 #include "evaluator/classes.h"
 #include "evaluator/instances.h"
 #include "evaluator/layout.h"
+#include "evaluator/surroundings.h"
 #include "evaluator/unsettling.h"
 
 namespace branchseed::evaluator {
@@ -72,6 +73,7 @@ void set_plain_attribute(Interpreter& vm, const Value& object, const std::string
     if (set_through_descriptor(vm, object, Value(*shared), value)) return;
   }
   if (auto* module = object.as<Module>()) {
+    if (vm.surroundings != nullptr) vm.surroundings->rebound(module->name, name);
     return vm.journal().bind(*vm.program.load(*module->source).frame, name, std::move(value));
   }
   Namespace* names = names_of(object);
@@ -118,7 +120,10 @@ void set_attribute(Interpreter& vm, const Value& object, const std::string& name
     std::vector<Value> arguments{text(name)};
     if (value) arguments.push_back(*value);
     if (call_special(vm, object, value ? "__setattr__" : "__delattr__", arguments)) return;
-    if (type->is_open) vm.doubt();
+    const auto is_guarded = [&](const Field& field) {
+      return field.name == name && (field.converter || field.validator);
+    };
+    if (type->is_open || std::ranges::any_of(type->fields, is_guarded)) vm.doubt();
     if (type->is_frozen) {
       // A plain subclass may set what is no field.
       if (std::ranges::count(type->fields, name, &Field::name) == 0 &&

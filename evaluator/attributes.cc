@@ -12,6 +12,7 @@
 #include "evaluator/iteration.h"
 #include "evaluator/layout.h"
 #include "evaluator/operations.h"
+#include "evaluator/surroundings.h"
 #include "evaluator/unsettling.h"
 
 namespace branchseed::evaluator {
@@ -105,7 +106,9 @@ Found inherited_attribute(Interpreter& vm, const Class& type, const Value& insta
   if (name == "__doc__") return guessed(text(type.name));
   const std::string_view base = base_type_name(type.base_kind);
   const bool from_base = !base.empty() && library::has_attribute(base, name) == true;
-  if (!from_base && (type.is_open || !is_object_method(name))) {
+  // The standard library's abstract classes leave that to `object`.
+  const bool allocates = name == "__new__" && type.module->is_standard;
+  if (!from_base && !allocates && (type.is_open || !is_object_method(name))) {
     const bool may_exist =
         type.is_open || (type.derives_from("BaseException") && name != "message") ||
         may_be_added(name) || (!base.empty() && !library::has_attribute(base, name).has_value()) ||
@@ -167,6 +170,7 @@ Found super_attribute(Interpreter& vm, const Super& super, const std::string& na
 }
 
 Found external_attribute(Interpreter& vm, const External& outside, const std::string& name) {
+  if (Found method = patched_method(outside, name)) return method;
   if (outside.primitive == nullptr) {
     if (const Found model = vm.program.model(outside.name)) return find_attribute(vm, *model, name);
   }
@@ -177,7 +181,7 @@ Found external_attribute(Interpreter& vm, const External& outside, const std::st
   if (!is_dunder(name) && exists == false) return std::nullopt;
   if (is_dunder(name) && outside.is_definite && exists != true && !is_object_method(name))
     return vm.opaque({});
-  return vm.program.external(outside.name + "." + name);
+  return as_found(vm, outside.name, name, vm.program.external(outside.name + "." + name));
 }
 
 Value docstring(const ir::Scope& scope) {
@@ -251,7 +255,7 @@ Found lookup(Interpreter& vm, const Value& object, const std::string& name) {
   if (auto* module = object.as<Module>()) {
     if (name == "__dict__") return call_model(vm, "_Globals", {object});
     Found found = vm.program.attribute(*module, name);
-    return found ? found : vm.opaque({});
+    return found ? as_found(vm, module->name, name, *std::move(found)) : vm.opaque({});
   }
   if (const auto* super = object.as<Super>()) return super_attribute(vm, *super, name);
   if (const auto* function = object.as<Function>()) {
@@ -265,6 +269,9 @@ Found lookup(Interpreter& vm, const Value& object, const std::string& name) {
   if (const auto* descriptor = object.as<Descriptor>()) {
     if (name == "fget" || name == "__func__") return descriptor->function;
     return make<BoundMethod>(vm.program.external("property." + name), object);
+  }
+  if (object.as<Field>() != nullptr && (name == "validator" || name == "default")) {
+    return make<BoundMethod>(vm.program.external("_evaluator.add_" + name), object);
   }
   if (object.as<ByVersion>() != nullptr) return versioned_attribute(vm, object, name);
   return builtin_attribute(vm, object, name);

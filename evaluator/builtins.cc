@@ -11,6 +11,7 @@
 #include "evaluator/iteration.h"
 #include "evaluator/layout.h"
 #include "evaluator/operations.h"
+#include "evaluator/surroundings.h"
 #include "evaluator/text.h"
 #include "evaluator/unsettling.h"
 
@@ -43,6 +44,7 @@ constexpr auto kHooks = std::to_array<Hook>({
 constexpr auto kFallbacks = std::to_array<Pair>({
     {"dict", "_dict"},
     {"dict.update", "_update"},
+    {"json.load", "_load_json"},
     {"list.count", "_count"},
     {"list.index", "_index"},
     {"list.remove", "_remove"},
@@ -113,6 +115,8 @@ void prepare(Interpreter& vm, std::string_view name, std::vector<Value>& argumen
     const bool is_traced = name == "list.extend" && argument.origin != nullptr;
     if (is_read && (runs_code(argument) || argument.as<Class>() != nullptr || is_traced)) {
       argument = collect(vm, argument);
+    } else if (name.starts_with("os.") && method_of(argument, "__fspath__") != nullptr) {
+      argument = *call_special(vm, argument, "__fspath__", {});
     } else if (&argument == arguments.data() || !keeps_arguments(name)) {
       argument = unwrapped(argument);
     }
@@ -254,6 +258,7 @@ Value call_external(Interpreter& vm, const Value& callee, CallArguments argument
     unsettle(vm, arguments.positional[0]);
     return vm.opaque(all_values(std::move(arguments)));
   }
+  if (std::optional<Value> result = call_source(vm, outside, arguments)) return *result;
   if (outside.primitive != nullptr) {
     return call_primitive(vm, *outside.primitive, std::move(arguments));
   }

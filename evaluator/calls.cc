@@ -217,7 +217,8 @@ std::optional<bool> is_callable(const Value& value) {
     return instance->is_open() ? std::nullopt : std::optional(false);
   }
   if (const auto* outside = value.as<External>()) {
-    return outside->name != "NotImplemented" && outside->name != "Ellipsis";
+    return outside->name != "NotImplemented" && outside->name != "Ellipsis" &&
+           outside->name != "datetime.timezone.utc";
   }
   const std::string type = type_name(value);
   return type == "function" || type == "method" || type == "type";

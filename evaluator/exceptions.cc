@@ -173,6 +173,7 @@ void run_raise(Interpreter& vm, Frame& frame, const ir::Raise& node) {
     vm.fault({"TypeError", "not an exception"}, step::kIsInstance,
              {exception, vm.program.external("ValueError")});
   }
+  if (!frame.module->is_model) vm.deliberate = exception;
   throw Thrown{std::move(exception)};
 }
 

@@ -13,10 +13,20 @@ using Alias = std::pair<std::string_view, std::string_view>;
 constexpr auto kAliases = std::to_array<Alias>({
     {"EnvironmentError", "OSError"},
     {"IOError", "OSError"},
+    {"datetime.UTC", "datetime.timezone.utc"},
     {"json.decoder.JSONDecodeError", "json.JSONDecodeError"},
+    {"requests.ConnectTimeout", "requests.exceptions.ConnectTimeout"},
+    {"requests.ConnectionError", "requests.exceptions.ConnectionError"},
+    {"requests.HTTPError", "requests.exceptions.HTTPError"},
+    {"requests.JSONDecodeError", "requests.exceptions.JSONDecodeError"},
+    {"requests.ReadTimeout", "requests.exceptions.ReadTimeout"},
+    {"requests.RequestException", "requests.exceptions.RequestException"},
+    {"requests.Timeout", "requests.exceptions.Timeout"},
+    {"requests.TooManyRedirects", "requests.exceptions.TooManyRedirects"},
     {"secrets.compare_digest", "hmac.compare_digest"},
     {"six.binary_type", "bytes"},
     {"six.text_type", "str"},
+    {"socket.timeout", "TimeoutError"},
     {"types.NoneType", "NoneType"},
     {"typing.AbstractSet", "collections.abc.Set"},
     {"typing.DefaultDict", "collections.defaultdict"},
@@ -112,7 +122,8 @@ constexpr auto kStandardModules = std::to_array<std::string_view>({
     "mimetypes",  "netrc",        "pathlib",     "pickle",    "platform",  "posixpath", "queue",
     "random",     "shlex",        "shutil",      "socket",    "tempfile",  "textwrap",  "threading",
     "unittest",   "time",         "traceback",   "urllib",    "uuid",      "warnings",  "weakref",
-    "xml",        "zlib",         "_evaluator",  "_thread",
+    "xml",        "zlib",         "_evaluator",  "_thread",   "_outside",  "getpass",   "glob",
+    "secrets",    "subprocess",
 });
 
 constexpr auto kPureModules = std::to_array<std::string_view>({

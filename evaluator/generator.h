@@ -18,6 +18,7 @@ class Generator final : public Iterator {
   std::optional<Value> send(Interpreter& vm, Value value);
   std::optional<Value> throw_in(Interpreter& vm, Value exception);
   const Value& result() const { return frame_->result; }
+  bool is_async() const { return frame_->scope->is_async; }
 
   // From inside the body.
   Value yield(Value value);

@@ -15,6 +15,8 @@
 
 namespace branchseed::evaluator {
 
+class Surroundings;
+
 // A Python exception on its way to a handler.
 struct Thrown {
   Value exception;
@@ -120,6 +122,8 @@ class Interpreter {
   bool in_try = false;            // An import is inside a `try` that has handlers.
   bool is_tainted = false;        // An import may not get here, so what it binds is a guess.
   bool may_be_skipped = false;    // A cache could answer for the code that is running.
+  Value deliberate;               // The last exception that the project's own code chose to raise.
+  Surroundings* surroundings = nullptr;  // Without them, whatever is read from outside is unknown.
   std::vector<Value> generators;
 
  private:

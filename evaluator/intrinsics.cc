@@ -12,8 +12,10 @@
 #include "evaluator/instances.h"
 #include "evaluator/introspection.h"
 #include "evaluator/operations.h"
+#include "evaluator/record_intrinsics.h"
 #include "evaluator/records.h"
 #include "evaluator/reflection.h"
+#include "evaluator/surroundings.h"
 #include "evaluator/text.h"
 
 namespace branchseed::evaluator {
@@ -22,22 +24,6 @@ namespace {
 using Args = CallArguments;
 using Role = Descriptor::Role;
 constexpr std::size_t kMany = SIZE_MAX;
-
-std::optional<Value> keyword(const Args& in, std::string_view name) {
-  const auto found = std::ranges::find(in.keywords, name, &library::Keyword::name);
-  return found != in.keywords.end() ? std::optional(found->value) : std::nullopt;
-}
-
-// An optional argument, by position or by name. None counts as absent.
-std::optional<Value> option(const Args& in, std::size_t at, std::string_view name) {
-  std::optional<Value> value = at < in.positional.size() ? in.positional[at] : keyword(in, name);
-  return value && value->is(Kind::kNone) ? std::nullopt : value;
-}
-
-bool flag(const Args& in, std::string_view name, bool fallback) {
-  const std::optional<Value> value = keyword(in, name);
-  return value && value->is(Kind::kBool) ? value->as_bool() : fallback;
-}
 
 // The attribute's name in a call of getattr() or the like; nothing if it is unknown.
 std::optional<std::string> attribute_name(Interpreter& vm, const Args& in) {
@@ -120,6 +106,10 @@ void put_own(Interpreter& vm, const Value& object, const std::string& name,
              std::optional<Value> value) {
   auto* instance = object.as<Instance>();
   if (instance == nullptr) return vm.doubt();
+  // A flag that a run has combined keeps its value, by which a seed can name it.
+  if (name == "_value_" && instance->serial == vm.serial && value && value->is(Kind::kInt)) {
+    instance->attributes.set(name, detached(*value));
+  }
   vm.journal().bind(object, instance->attributes, name, std::move(value));
 }
 
@@ -229,49 +219,6 @@ Value make_descriptor(Interpreter& /*vm*/, Args& in) {
   return make<Descriptor>(R, in.positional[0]);
 }
 
-Value make_field(Interpreter& /*vm*/, Args& in) {
-  Value made = make<Field>();
-  Field& field = *made.as<Field>();
-  field.default_value = keyword(in, "default");
-  field.factory = keyword(in, "default_factory");
-  if (!field.factory) field.factory = keyword(in, "factory");
-  field.in_init = flag(in, "init", true);
-  field.compared = flag(in, "compare", true);
-  field.keyword_only = flag(in, "kw_only", false);
-  return made;
-}
-
-Value to_dataclass(Interpreter& vm, Args& in) {
-  if (in.positional[0].as<Class>() == nullptr) return vm.opaque(in.positional);
-  make_dataclass(vm, in.positional[0],
-                 {flag(in, "init", true), flag(in, "eq", true), flag(in, "order", false),
-                  flag(in, "frozen", false), flag(in, "kw_only", false)});
-  return in.positional[0];
-}
-
-// (name, field names, defaults), each as the model has prepared it.
-Value to_named_tuple(Interpreter& vm, Args& in) {
-  const auto& given = in.positional;
-  const auto is_str = [](const Value& value) { return value.is(Kind::kStr); };
-  if (!is_str(given[0]) || !given[1].is_sequence() || !given[2].is_sequence() ||
-      !std::ranges::all_of(given[1].items(), is_str)) {
-    return vm.opaque(given);
-  }
-  std::vector<Field> fields(given[1].items().size());
-  const std::vector<Value>& defaults = given[2].items();
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    fields[i].name = to_utf8(given[1].items()[i].text());
-    const std::size_t from_end = fields.size() - i;
-    if (from_end <= defaults.size()) fields[i].default_value = defaults[defaults.size() - from_end];
-  }
-  Module& module = vm.place.source != nullptr
-                       ? vm.program.load(*vm.place.source)
-                       : *vm.program.model("collections._NamedTuple")->as<Class>()->module;
-  Value made = new_class(vm, module, to_utf8(given[0].text()), {vm.program.external("tuple")});
-  make_named_tuple(vm, made, std::move(fields));
-  return made;
-}
-
 // (class, base): the class again, as an enumeration.
 Value to_enum(Interpreter& vm, Args& in) {
   const auto* plain = in.positional[0].as<Class>();
@@ -353,6 +300,11 @@ const Intrinsic kIntrinsics[] = {
     {"dataclasses.field", 0, 0, make_field},
     {"attrs.ib", 0, 0, make_field},
     {"attrs.field", 0, 0, make_field},
+    {"attrs.attrib", 0, 0, make_field},
+    {"_evaluator.add_validator", 2, 2, add_validator},
+    {"_evaluator.add_default", 2, 2, add_default},
+    {"_evaluator.validator_of", 1, 1, validator_of},
+    {"_evaluator.external", 1, 1, BODY(vm.program.external(to_utf8(a[0].text())))},
     {"_evaluator.to_dataclass", 1, 1, to_dataclass},
     {"_evaluator.to_enum", 2, 2, to_enum},
     {"_evaluator.to_named_tuple", 3, 3, to_named_tuple},
@@ -376,6 +328,12 @@ const Intrinsic kIntrinsics[] = {
     {"_evaluator.awaited", 1, 1, BODY(a[0].as<Coroutine>() != nullptr ? await(vm, a[0]) : a[0])},
     {"_evaluator.parameters", 1, 1, BODY(parameters_of(vm, a[0]))},
     {"_evaluator.fields", 1, 1, BODY(fields_of(vm, a[0]))},
+    {"_evaluator.is_sure", 1, 1, BODY(Value::boolean(!is_mystery(a[0]) && !is_doubtful(a[0])))},
+    {"_evaluator.can_arrange", 0, 0, BODY(Value::boolean(vm.surroundings != nullptr))},
+    {"_evaluator.outside", 2, 3, BODY(read_outside(vm, a, false))},
+    {"_evaluator.ambient", 2, 3, BODY(read_outside(vm, a, true))},
+    {"_evaluator.arrange", 4, kMany, BODY(arrange_outside(vm, a))},
+    {"_evaluator.error", 1, 1, BODY(vm.exception(to_utf8(a[0].text()), ""))},
     {"_evaluator.unsaid", 0, 0, BODY(Value())},
     {"_evaluator.unknown", 0, kMany, BODY(vm.opaque(a))},
 };
@@ -383,6 +341,21 @@ const Intrinsic kIntrinsics[] = {
 #undef BODY
 
 }  // namespace
+
+std::optional<Value> keyword(const CallArguments& in, std::string_view name) {
+  const auto found = std::ranges::find(in.keywords, name, &library::Keyword::name);
+  return found != in.keywords.end() ? std::optional(found->value) : std::nullopt;
+}
+
+std::optional<Value> option(const CallArguments& in, std::size_t at, std::string_view name) {
+  std::optional<Value> value = at < in.positional.size() ? in.positional[at] : keyword(in, name);
+  return value && value->is(Kind::kNone) ? std::nullopt : value;
+}
+
+bool flag(const CallArguments& in, std::string_view name, bool fallback) {
+  const std::optional<Value> value = keyword(in, name);
+  return value && value->is(Kind::kBool) ? value->as_bool() : fallback;
+}
 
 const Intrinsic* find_intrinsic(std::string_view name, std::size_t count) {
   static const auto kByName = [] {

@@ -15,6 +15,12 @@ struct Intrinsic {
   Value (*call)(Interpreter& vm, CallArguments& arguments);
 };
 
+// How an intrinsic reads its arguments.
+std::optional<Value> keyword(const CallArguments& in, std::string_view name);
+// An optional one, by position or by name. None counts as absent.
+std::optional<Value> option(const CallArguments& in, std::size_t at, std::string_view name);
+bool flag(const CallArguments& in, std::string_view name, bool fallback);
+
 const Intrinsic* find_intrinsic(std::string_view name, std::size_t count);
 
 }  // namespace branchseed::evaluator

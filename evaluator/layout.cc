@@ -113,8 +113,10 @@ bool is_plain_exception(std::string_view name, const CallArguments& arguments) {
       {"configparser.Error", 0, 1},
       {"json.JSONDecodeError", 1, 0},
       {"re.error", 1, 1},
+      {"requests.exceptions.JSONDecodeError", 1, 0},
       {"subprocess.CalledProcessError", 2, 4},
       {"subprocess.TimeoutExpired", 2, 4},
+      {"urllib.error.HTTPError", 1, 0},
       {"urllib.error.URLError", 1, 2},
   });
   const auto* found = std::ranges::find(kSignatures, name, &Signature::type);

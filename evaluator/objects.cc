@@ -57,7 +57,8 @@ External::External(std::string dotted)
     : name(std::move(dotted)),
       primitive(library::find(name)),
       is_class(library::bases(name).has_value() || is_foreign_class(name)),
-      is_definite(is_class || primitive != nullptr || name.find('.') == std::string::npos) {}
+      is_definite(is_class || primitive != nullptr || name.find('.') == std::string::npos ||
+                  name == "datetime.timezone.utc") {}
 
 bool External::truth() const {
   if (!is_definite) throw Unsupported{name};

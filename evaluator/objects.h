@@ -84,8 +84,9 @@ struct External final : Object {
 
   std::string name;
   const library::Primitive* primitive;
-  bool is_class;     // A built-in or standard one.
-  bool is_definite;  // Known to be a class or a function, and so no other kind of value.
+  bool is_class;         // A built-in or standard one.
+  bool is_definite;      // Known to be a class or a function, and so no other kind of value.
+  std::string found_at;  // Of a source: the dotted name under which a seed can patch it.
 };
 
 struct Function final : Identified {
@@ -120,10 +121,16 @@ struct Descriptor final : Identified {
 struct Field final : Identified {
   std::string type_name() const override { return "dataclasses.Field"; }
 
+  const std::string& parameter() const { return alias.empty() ? name : alias; }
+
   std::string name;
+  std::string alias;  // What the constructor calls it, if not `name`.
   const ir::Expr* annotation = nullptr;
   std::optional<Value> default_value;
   std::optional<Value> factory;
+  std::optional<Value> converter;  // Is given the value.
+  std::optional<Value>
+      validator;  // Is given the instance, an attribute and the value, as by attrs.
   bool in_init = true;
   bool compared = true;
   bool keyword_only = false;

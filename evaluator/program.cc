@@ -8,6 +8,7 @@
 #include "evaluator/interpreter.h"
 #include "evaluator/models.h"
 #include "evaluator/patches.h"
+#include "evaluator/sources.h"
 #include "evaluator/statements.h"
 
 namespace branchseed::evaluator {
@@ -83,7 +84,7 @@ Value Program::external(std::string_view name) {
   if (found == externals_.end()) {
     const std::string canonical = canonical_name(name);
     Value value = canonical != name ? external(canonical) : describe_external(canonical);
-    if (canonical == name && value.as<External>() != nullptr &&
+    if (canonical == name && value.as<External>() != nullptr && find_source(canonical) == nullptr &&
         !is_modelled(*this, *value.as<External>())) {
       value = from_standard_source(canonical).value_or(value);
     }

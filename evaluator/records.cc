@@ -4,6 +4,7 @@
 
 #include "evaluator/attributes.h"
 #include "evaluator/calls.h"
+#include "evaluator/instances.h"
 
 namespace branchseed::evaluator {
 namespace {
@@ -45,7 +46,7 @@ Value make_constructor(const Class& type, bool makes_tuple) {
   for (const Role role : {Role::kEither, Role::kKeywordOnly}) {
     for (const Field& field : type.fields) {
       if (!field.in_init || field.keyword_only != (role == Role::kKeywordOnly)) continue;
-      constructor.parameters.push_back({field.name, role, field.annotation, nullptr});
+      constructor.parameters.push_back({field.parameter(), role, field.annotation, nullptr});
       constructor.defaults.push_back(field.factory ? make<Field>(field) : field.default_value);
     }
   }
@@ -82,7 +83,13 @@ std::vector<Field> annotated_fields(const Class& type) {
 void make_dataclass(Interpreter& vm, const Value& type, const DataclassOptions& options) {
   Class& own = *type.as<Class>();
   for (Field& field : annotated_fields(own)) {
+    const Value* given = own.attributes.find(field.name);
+    if (!options.takes_annotated && (given == nullptr || given->as<Field>() == nullptr)) continue;
     field.keyword_only |= options.keyword_only;
+    if (options.strips_underscores && field.alias.empty()) {
+      field.alias =
+          field.name.substr(std::min(field.name.find_first_not_of('_'), field.name.size()));
+    }
     if (own.attributes.find(field.name) != nullptr) {
       vm.journal().bind(type, own.attributes, field.name, field.default_value);
     }
@@ -134,7 +141,7 @@ Value construct(Interpreter& vm, const Constructor& constructor, CallArguments a
   for (const Field& field : constructor.fields) {
     const auto parameter =
         std::find_if(constructor.parameters.begin() + 1, constructor.parameters.end(),
-                     [&](const ir::Parameter& one) { return one.name == field.name; });
+                     [&](const ir::Parameter& one) { return one.name == field.parameter(); });
     std::optional<Value> value = field.default_value;
     if (parameter != constructor.parameters.end()) {
       value = bound[static_cast<std::size_t>(parameter - constructor.parameters.begin())];
@@ -146,12 +153,22 @@ Value construct(Interpreter& vm, const Constructor& constructor, CallArguments a
     }
     // A plain default that __init__ does not take stays with the class.
     if (!value || (!field.in_init && !field.factory)) continue;
+    if (field.converter) value = call(vm, *field.converter, {{*value}});
     if (field.init_only) {
       extras.push_back(*value);
     } else {
       set_plain_attribute(vm, receiver, field.name, value);
     }
   }
+  for (const Field& field : constructor.fields) {
+    const auto* instance = receiver.as<Instance>();
+    const Value* value = instance != nullptr ? instance->attributes.find(field.name) : nullptr;
+    if (field.validator && value != nullptr) {
+      call_model(vm, "attrs._validate",
+                 {*field.validator, receiver, Value::str(field.name), *value});
+    }
+  }
+  if (is_a(receiver, "pydantic.BaseModel")) call_model(vm, "pydantic._validate", {receiver});
   call_special(vm, receiver, "__attrs_post_init__", {});
   call_special(vm, receiver, "__post_init__", std::move(extras));
   return Value::none();

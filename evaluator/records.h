@@ -13,6 +13,8 @@ struct DataclassOptions {
   bool order = false;
   bool frozen = false;
   bool keyword_only = false;
+  bool strips_underscores = false;  // From a private field's parameter, as attrs does.
+  bool takes_annotated = true;      // Else only what is assigned a field() is one.
 };
 
 // The fields that the class's own body annotates.

@@ -97,7 +97,8 @@ struct Visitor {
   Flow operator()(const ir::Assert& node) const {
     if (test(vm, frame, *node.test)) return Flow::kNext;
     of(node.message);
-    throw Thrown{vm.exception("AssertionError", "")};
+    vm.deliberate = vm.exception("AssertionError", "");
+    throw Thrown{vm.deliberate};
   }
 
   Flow operator()(const ir::If& node) const {

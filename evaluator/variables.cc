@@ -2,6 +2,7 @@
 
 #include "evaluator/builtins.h"
 #include "evaluator/externals.h"
+#include "evaluator/surroundings.h"
 #include "evaluator/unsettling.h"
 
 namespace branchseed::evaluator {
@@ -11,7 +12,9 @@ using Type = ir::Scope::Type;
 
 Value load_global(Interpreter& vm, Module& module, const std::string& name) {
   Value value = vm.program.global(module, name);
-  if (value.known() || module.frame->locals.find(name) != nullptr) return value;
+  if (value.known() || module.frame->locals.find(name) != nullptr) {
+    return module.is_model ? value : as_found(vm, module.name, name, std::move(value));
+  }
   if (module.is_open || name.starts_with("__") || module.changing.contains(name)) {
     vm.doubt();
     return {};
@@ -101,6 +104,7 @@ void store_name(Interpreter& vm, Frame& frame, const std::string& name,
   if (value) value->guess |= vm.is_tainted;
   if (!frame.is_comprehension) {
     if (frame.parent != nullptr && frame.scope->globals.contains(name)) {
+      if (vm.surroundings != nullptr) vm.surroundings->rebound(frame.module->name, name);
       return vm.journal().bind(*frame.module->frame, name, std::move(value));
     }
     if (frame.scope->nonlocals.contains(name)) {
@@ -139,7 +143,7 @@ void run_import(Interpreter& vm, Frame& frame, const ir::ImportFrom& statement) 
     }
     Value value = make<PendingImport>(from, alias.name);
     // Only a module's own names are settled when they are read.
-    if (frame.parent != nullptr) value = vm.program.settle(value);
+    if (frame.parent != nullptr) value = as_found(vm, from, alias.name, vm.program.settle(value));
     if (!value.known()) vm.doubt();
     store_name(vm, frame, alias.asname.empty() ? alias.name : alias.asname, std::move(value));
   }

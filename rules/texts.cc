@@ -59,7 +59,15 @@ void replace(Attempt& a, const Text& wanted) {
   const Text& with = text_of(a[2]);
   carry(a, wanted);
   a.offer_texts(0, {replaced(wanted, with, old)});
-  if (with.empty()) a.offer_texts(0, {wanted + old});
+  if (with.empty()) {
+    // In the middle of what is new, it hides that from a test before the removal.
+    const Text& had = text_of(a.result());
+    const auto start =
+        static_cast<std::size_t>(std::ranges::mismatch(wanted, had).in1 - wanted.begin());
+    const std::size_t added = wanted.size() - std::min(wanted.size(), had.size());
+    if (added > 1) a.offer_texts(0, {Text(wanted).insert(start + added / 2, old)});
+    a.offer_texts(0, {wanted + old});
+  }
   if (a.movable(2)) {
     const Texts kept = split_at(text_of(a[0]), old.empty() ? Text(1, 0) : old);
     const std::size_t rest = joined(kept, {}).size();

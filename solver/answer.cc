@@ -17,7 +17,7 @@ bool Answer::is_complete(std::size_t wanted) const {
 
 void Answer::put_first(Answer other) {
   entries.insert(entries.begin(), other.entries.begin(), other.entries.end());
-  std::ranges::stable_sort(entries, {}, &Entry::standing);
+  std::ranges::stable_sort(entries, {}, &Entry::rank);
   steps += other.steps;
   consulted.merge(other.consulted);
   std::ranges::move(other.explanation, std::back_inserter(explanation));
@@ -26,7 +26,7 @@ void Answer::put_first(Answer other) {
 SeedReply best_of_both(const Answer& informed, const Answer& plain, std::size_t wanted) {
   std::vector<Answer::Entry> all = informed.entries;
   all.insert(all.end(), plain.entries.begin(), plain.entries.end());
-  std::ranges::stable_sort(all, {}, &Answer::Entry::standing);
+  std::ranges::stable_sort(all, {}, &Answer::Entry::rank);
   SeedReply reply{.steps = informed.steps + plain.steps};
   for (const Answer* answer : {&plain, &informed}) {
     std::ranges::copy(answer->explanation, std::back_inserter(reply.explanation));
@@ -49,6 +49,16 @@ SeedReply best_of_both(const Answer& informed, const Answer& plain, std::size_t 
   }
   if (reply.seeds.empty()) reply.reason = informed.reason.empty() ? plain.reason : informed.reason;
   return reply;
+}
+
+void add_recorded_seed(SeedReply& reply, Answer recorded, std::size_t wanted) {
+  reply.steps += recorded.steps;
+  if (recorded.entries.empty()) return;
+  Answer::Entry& entry = recorded.entries.front();
+  if (entry.standing != Standing::kPredicted || entry.seed.origin != "dynamic") return;
+  reply.seeds.resize(std::min(reply.seeds.size(), wanted - 1));
+  entry.seed.score = std::min(score(entry.standing, reply.seeds.size()), reply.seeds.back().score);
+  reply.seeds.push_back(std::move(entry.seed));
 }
 
 }  // namespace branchseed::solver

@@ -15,6 +15,9 @@ struct Answer {
     Standing standing = Standing::kReached;
     std::string text;  // See Script::text().
     Seed seed;
+    bool crashes = false;  // As far as the evaluator can tell.
+
+    std::pair<Standing, bool> rank() const { return {standing, crashes}; }
   };
   std::vector<Entry> entries;  // The best first.
   std::string reason;          // Why there are none.
@@ -31,5 +34,8 @@ struct Answer {
 // The best seeds of a search that knew what was recorded, and of one that did not. Among equals,
 // those of the first come first.
 SeedReply best_of_both(const Answer& informed, const Answer& plain, std::size_t wanted);
+
+// Makes room for the answer's first seed at the end, if that rests on a recording.
+void add_recorded_seed(SeedReply& reply, Answer recorded, std::size_t wanted);
 
 }  // namespace branchseed::solver

@@ -6,18 +6,38 @@
 #include <unordered_set>
 
 #include "solver/merging.h"
+#include "solver/outside_inputs.h"
 #include "solver/tuning.h"
 #include "value/capacity.h"
 
 namespace branchseed::solver {
 namespace {
 
+// A combination of flags has no name, and is made from its value.
+std::optional<Value> as_combination(const Value& value) {
+  const auto* instance = value.as<evaluator::Instance>();
+  if (instance == nullptr || !instance->derives_from("enum.Flag")) return std::nullopt;
+  const auto is_it = [&](const auto& member) {
+    return member.second.identity() == value.identity();
+  };
+  const Value* bits = instance->attributes.find("_value_");
+  if (bits == nullptr || std::ranges::any_of(instance->project_class()->members.entries(), is_it)) {
+    return std::nullopt;
+  }
+  const Value number = evaluator::detached(*bits);
+  Recipe recipe;
+  recipe.callee = instance->type;
+  recipe.slots = {{"value", Role::kPositionalOnly, nullptr, number, number, true}};
+  return make_recipe(std::move(recipe));
+}
+
 Value as_input(const Value& value, const Run& run, std::size_t depth) {
   if (!value.known() || depth > kInputDepth) throw Unsupported{"such an input"};
   if (const Leaf* leaf = run.leaf_of(value);
       leaf != nullptr && leaf->input.as<Recipe>() != nullptr) {
-    return leaf->path.size() == 1 ? subject_reference() : leaf->input;
+    return leaf->path.size() == 1 ? subject_reference(object_at(leaf->path)) : leaf->input;
   }
+  if (std::optional<Value> flags = as_combination(value)) return *flags;
   if (value.is(Kind::kDict)) {
     Value copy = Value::dict();
     for (const auto& [key, item] : value.table().entries()) {
@@ -45,6 +65,11 @@ Edits combined(const Edits& first, const Edits& second) {
       if (first.size() > 1 && second.size() > 1 && i + j >= kCombinations) break;
       Edit both = first[i];
       const Edit& other = second[j];
+      // Each takes its own for the next object.
+      if (both.subject.known() && other.subject.known() &&
+          both.leaves.front().first != other.leaves.front().first) {
+        continue;
+      }
       both.leaves.insert(both.leaves.end(), other.leaves.begin(), other.leaves.end());
       both.steps.insert(both.steps.end(), other.steps.begin(), other.steps.end());
       both.predictions.insert(both.predictions.end(), other.predictions.begin(),
@@ -75,8 +100,17 @@ Case edited(const Case& test, const Run& run, const Edit& edit) {
     const auto [entry, is_new] = inputs.try_emplace(leaf, input);
     if (!is_new) entry->second = merged(run.leaves[leaf].input, entry->second, input);
   }
-  for (const auto& [leaf, input] : inputs) result = result.with(run.leaves[leaf].path, input);
-  if (edit.subject.known()) result.statements.front() = edit.subject;
+  for (const auto& [index, input] : inputs) {
+    if (const Leaf& leaf = run.leaves[index]; leaf.key.empty()) {
+      result = result.with(leaf.path, input);
+    } else if (can_be_arranged(input, leaf.hint)) {
+      result.outside[leaf.key] = input;
+    }
+  }
+  if (edit.subject.known()) {
+    (test.subject().known() ? result.others.emplace_back() : result.statements.front()) =
+        edit.subject;
+  }
   for (const Value& step : edit.steps) result = result.with_step(step);
   return result;
 }

@@ -14,7 +14,7 @@ namespace branchseed::solver {
 struct Edit {
   std::vector<std::pair<std::uint32_t, Value>> leaves;  // By index into Run::leaves.
   std::vector<Value> steps;                             // To add to the set-up.
-  Value subject;  // If it is known: an argument that becomes the subject, to be set up.
+  Value subject;  // If it is known: an argument that becomes one more object, to be set up.
   std::vector<Prediction> predictions;
   double cost = 0;        // How unlikely it is to work, or how unnatural.
   std::string_view kind;  // Of the condition's rule.

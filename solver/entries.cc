@@ -37,7 +37,9 @@ Value class_value(InputFactory& factory, const ir::Scope& scope) {
 // The name under which the namespace holds the function.
 std::optional<std::string> name_of(const Namespace& names, const ir::Scope& scope) {
   const Value* own = names.find(scope.name);
-  if (own != nullptr && find_function(*own, scope) != nullptr) return scope.name;
+  // One that is called `_` is meant to be reached through another, such as its dispatcher.
+  if (own != nullptr && scope.name != "_" && find_function(*own, scope) != nullptr)
+    return scope.name;
   for (const auto& [name, value] : names.entries()) {
     if (find_function(value, scope) != nullptr) return name;
   }

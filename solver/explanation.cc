@@ -102,7 +102,8 @@ Node operand_of(const Solution& solution, const Event& event, Speller& speller) 
     // The subject has a name only where the seed has a set-up.
     if (input && input->as<Recipe>() != nullptr &&
         input->as<Recipe>()->form == Recipe::Form::kSubject) {
-      input = solution.test.subject();
+      const std::uint32_t object = input->as<Recipe>()->object;
+      input = object == 0 ? solution.test.subject() : solution.test.others[object - 1];
     }
     if (std::optional<Node> node = input ? speller.input(*input) : std::nullopt) return *node;
   }
@@ -199,6 +200,24 @@ std::string_view caveat(const Solution& solution) {
   return "; these inputs may get there, but only a run can tell the outcome";
 }
 
+std::string_view ending_of(const Solution& solution) {
+  const Run& run = *solution.run;
+  if (solution.standing != Standing::kChecked || !run.is_certain) return "unknown";
+  if (run.ending == Run::Ending::kRaised) return run.is_deliberate ? "raises" : "crashes";
+  return run.ending == Run::Ending::kReturned ? "returns" : "unknown";
+}
+
+std::string summary(const Surrounding& one) {
+  std::string text = one.kind + (one.name.empty() ? "" : " " + one.name);
+  if (const auto* number = std::get_if<std::int64_t>(&one.value))
+    text += " " + std::to_string(*number);
+  if (const auto* words = std::get_if<std::vector<std::string>>(&one.value)) {
+    for (const std::string& word : *words) text.append(" ").append(word);
+  }
+  if (const auto* value = std::get_if<std::string>(&one.value)) text += " = " + shortened(*value);
+  return one.value.index() == 0 && one.kind != "folder" ? "no " + text : text;
+}
+
 }  // namespace
 
 double score(Standing standing, std::size_t rank) {
@@ -227,7 +246,8 @@ Seed to_seed(const Solution& solution, std::size_t rank, const GoalDistances& di
   seed.score = score(solution.standing, rank);
   seed.why = requirement(file, branch, event.outcome, seed.value, event.guessed ? nullptr : term) +
              " (" + line_of(file, branch.span) + ")" + std::string(caveat(solution));
-  if (solution.hit >= solution.run->lazy_event) {
+  seed.ending = ending_of(solution);
+  if (solution.hit >= solution.run->lazy_event && seed.surroundings.empty()) {
     seed.why += "; the result must be iterated over, awaited or entered";
   }
   return seed;
@@ -236,6 +256,9 @@ Seed to_seed(const Solution& solution, std::size_t rank, const GoalDistances& di
 Seed printed(SeedData data) {
   Seed seed{.value = source_of(data.value), .call = data.script.call()};
   seed.setup = data.script.setup();
+  seed.surroundings = data.script.surroundings();
+  seed.steps = data.script.bare_lines();
+  seed.code = data.script.code();
   std::set<std::string> imports = data.script.imports();
   add_imports(data.value, imports);
   for (const auto& [name, node] : data.inputs) {
@@ -249,8 +272,10 @@ Seed printed(SeedData data) {
 
 std::string describe(const RunReport& report, const GoalDistances& distances, SourceSet& sources) {
   std::string line;
-  for (const std::string& step : report.script.setup()) line += step + "; ";
-  line += report.script.call() + " [" + std::string(report.strategy) + "]: ";
+  for (const Surrounding& each : report.script.surroundings()) line += summary(each) + "; ";
+  for (const std::string& step : report.script.bare_lines()) line += step + "; ";
+  line.resize(line.size() - 2);
+  line += " [" + std::string(report.strategy) + "]: ";
   if (report.solution != nullptr) {
     const bool is_checked = report.solution->standing == Standing::kChecked;
     return line + (is_checked ? "takes it" : "may take it") + std::string(caveat(*report.solution));

@@ -104,7 +104,8 @@ bool HintReader::read_generic(Module& module, const ir::Subscript& generic,
   if (arguments.empty()) return read(module, *generic.object, options);
   const Value head = program_.resolve(module, *generic.object);
   const auto is = [&](std::string_view name) { return evaluator::is_external(head, name); };
-  if (is("typing.Annotated") || is("typing.Final") || is("dataclasses.InitVar")) {
+  if (is("typing.Annotated") || is("typing.Final") || is("dataclasses.InitVar") ||
+      is("typing.Required") || is("typing.NotRequired")) {
     return read(module, *arguments.front(), options);
   }
   if (is("typing.Union") || is("typing.Optional")) {
@@ -152,6 +153,10 @@ bool HintReader::read_name(Module& module, const std::string& name, std::vector<
       answer =
           read(module, made != nullptr && made->args.size() > 1 ? *made->args[1] : *assign->value,
                options);
+    } else if (const auto* define = statement.as<ir::Define>();
+               define != nullptr && define->binds == name &&
+               evaluator::is_external(value, "dict")) {
+      answer = read_keys(module, *define->scope, options);
     } else if (const auto* import = statement.as<ir::ImportFrom>()) {
       for (const ir::Alias& each : import->names) {
         if ((each.asname.empty() ? each.name : each.asname) != name) continue;
@@ -165,11 +170,39 @@ bool HintReader::read_name(Module& module, const std::string& name, std::vector<
   return answer ? *answer : read_value(value, options);
 }
 
+// The evaluator has `dict` in the place of a TypedDict.
+bool HintReader::read_keys(Module& module, const ir::Scope& type, std::vector<Option>& options) {
+  const bool is_total = std::ranges::none_of(type.keywords, [](const ir::Keyword& keyword) {
+    const auto* constant = keyword.value->as<ir::Constant>();
+    return keyword.name == "total" && constant != nullptr && !truth(constant->value);
+  });
+  Option option{program_.external("dict")};
+  for (const ir::Stmt* statement : type.body) {
+    const auto* declared = statement->as<ir::Assign>();
+    const auto* name = declared != nullptr ? declared->targets.front()->as<ir::Name>() : nullptr;
+    if (name == nullptr || declared->annotation == nullptr) continue;
+    const auto* generic = declared->annotation->as<ir::Subscript>();
+    const Value head = generic != nullptr ? program_.resolve(module, *generic->object) : Value();
+    option.keys.push_back({Value::str(name->id), nested(module, *declared->annotation),
+                           evaluator::is_external(head, "typing.Required") ||
+                               (is_total && !evaluator::is_external(head, "typing.NotRequired"))});
+  }
+  options.push_back(std::move(option));
+  return true;
+}
+
 bool HintReader::read_value(const Value& value, std::vector<Option>& options) {
   const auto* outside = value.as<External>();
   if (outside == nullptr && value.as<Class>() == nullptr) return false;
   const std::string_view name = outside != nullptr ? std::string_view(outside->name) : "";
   if (name == "object" || name == "typing.Any" || name == "typing.Self") return false;
+  // Such as PositiveInt and StrictStr.
+  for (const auto& [suffix, type] :
+       {std::pair("Int", "int"), {"Float", "float"}, {"Str", "str"}, {"Bool", "bool"}}) {
+    if (name.starts_with("pydantic.") && name.ends_with(suffix) && name != "pydantic.SecretStr") {
+      return read_value(program_.external(type), options);
+    }
+  }
   if (name == "typing.AnyStr") {
     return read_value(program_.external("str"), options) &&
            read_value(program_.external("bytes"), options);
@@ -212,14 +245,25 @@ Hint element_hint(const Option& option, std::size_t position) {
   return at < option.arguments.size() ? option.arguments[at] : nullptr;
 }
 
+Hint value_hint(const Option& option, const Value& key) {
+  for (const Option::Key& known : option.keys) {
+    if (same(known.name, key)) return known.hint;
+  }
+  return element_hint(option, 1);
+}
+
 bool conforms(const Value& value, const Hint& hint) {
   if (hint == nullptr) return true;
   return std::ranges::any_of(*hint, [&](const Option& option) {
     if (!fits(value, option)) return false;
     if (value.is(Kind::kDict)) {
+      const auto is_missing = [&](const Option::Key& key) {
+        return key.is_required && value.table().find(key.name) == nullptr;
+      };
+      if (std::ranges::any_of(option.keys, is_missing)) return false;
       return std::ranges::all_of(value.table().entries(), [&](const Table::Entry& entry) {
         return conforms(entry.first, element_hint(option, 0)) &&
-               conforms(entry.second, element_hint(option, 1));
+               conforms(entry.second, value_hint(option, entry.first));
       });
     }
     if (!value.is_sequence() && !value.is_set()) return true;

@@ -19,6 +19,12 @@ struct Option {
   std::vector<Hint> arguments;
   bool is_fixed_tuple = false;
   std::optional<Value> literal;
+  struct Key {
+    Value name;
+    Hint hint;
+    bool is_required = true;
+  };
+  std::vector<Key> keys;  // Of a TypedDict.
 };
 
 class HintReader {
@@ -33,6 +39,7 @@ class HintReader {
   bool read_generic(evaluator::Module& module, const ir::Subscript& generic,
                     std::vector<Option>& options);
   bool read_name(evaluator::Module& module, const std::string& name, std::vector<Option>& options);
+  bool read_keys(evaluator::Module& module, const ir::Scope& type, std::vector<Option>& options);
   bool read_value(const Value& value, std::vector<Option>& options);
   Hint nested(evaluator::Module& module, const ir::Expr& annotation);
 
@@ -48,5 +55,6 @@ bool conforms(const Value& value, const Hint& hint);
 
 // The hint for the element at that position, or for a dict's keys (0) and values (1).
 Hint element_hint(const Option& option, std::size_t position);
+Hint value_hint(const Option& option, const Value& key);  // For a dict's value under that key.
 
 }  // namespace branchseed::solver

@@ -58,6 +58,7 @@ class InputFactory {
   Value initial_value(const Hint& hint);
   std::vector<Value> standard_samples(const std::string& name, bool filled);
   std::vector<Value> samples(const Option& option, bool filled);
+  std::optional<Value> generic_instance(const Option& option);
   const std::vector<Value>& visible_classes();
 
   evaluator::Program& program_;
@@ -68,6 +69,7 @@ class InputFactory {
   std::map<const ir::Scope*, evaluator::ReceiverUse> uses_;
   std::map<std::pair<const ir::Scope*, std::string>, std::vector<Value>> setters_;
   std::optional<std::vector<Value>> classes_;
+  std::map<std::string, Hint> type_arguments_;  // Of the generic class that is being called.
   int depth_ = 0;
 };
 

@@ -253,7 +253,7 @@ Edits Inverter::at_input(const Term& term, const Value& wanted) {
     if (same(fitted, leaf.input) || !can_stand_at(leaf, fitted)) continue;
     edits.push_back(to(fitted, kNextOption * static_cast<double>(edits.size())));
   }
-  edits.push_back(to(*input, kAgainstHint));
+  if (leaf.key.empty()) edits.push_back(to(*input, kAgainstHint));
   return edits;
 }
 
@@ -292,75 +292,6 @@ Edits Inverter::at_chosen(const Term& term) {
 Edits Inverter::at_default(const Term& term, const Value& wanted) {
   Edits edits = movable(term.arguments[0]) ? push(term.arguments[0], wanted) : Edits();
   if (wanted.is(Kind::kObject) || truth(wanted)) offer(edits, push(term.arguments[1], wanted));
-  return edits;
-}
-
-// The edit that lets set-up steps work on the object. A case has room for one such object.
-std::optional<Edit> Inverter::as_subject(const Value& object) const {
-  if (test_.setup_steps() >= capacity::kSetupSteps) return std::nullopt;
-  const Leaf* leaf = run_.leaf_of(object);
-  if (leaf == nullptr) return std::nullopt;
-  if (leaf->path.size() == 1) return Edit();
-  if (test_.subject().known() || leaf->path[0] + 1 != test_.statements.size()) return std::nullopt;
-  return Edit{.leaves = {{leaf->made.origin->tag, subject_reference()}}, .subject = leaf->input};
-}
-
-Edits Inverter::prepare() {
-  const Class* type = class_made_by(test_.subject());
-  Edits edits;
-  if (type == nullptr || test_.subject().as<Recipe>() == nullptr ||
-      test_.setup_steps() >= capacity::kSetupSteps) {
-    return edits;
-  }
-  const auto reads_state = [](const Term& term) { return term.primitive == step::kField; };
-  if (type->base_kind == Kind::kUnknown && std::ranges::none_of(run_.trace.terms, reads_state)) {
-    return edits;
-  }
-  for (const Value& setter : factory_.setters(*type, "")) {
-    edits.push_back({.steps = {setter}, .cost = kNextOption * static_cast<double>(edits.size())});
-  }
-  // A plain dict or list can be edited, where a container of the project's own cannot.
-  std::set<std::string> replaced;
-  for (const Term& term : run_.trace.terms) {
-    const auto* held = term.primitive == step::kField ? term.result.as<Instance>() : nullptr;
-    const Leaf* owner = held != nullptr ? run_.leaf_of(term.arguments[1]) : nullptr;
-    if (owner == nullptr || owner->path.size() != 1) continue;
-    const std::string name = to_utf8(term.arguments[2].text());
-    const bool is_mapping = held->derives_from("collections.abc.Mapping");
-    if ((is_mapping || held->find_method("__iter__") != nullptr) && !name.starts_with('_') &&
-        replaced.insert(name).second) {
-      edits.push_back({.steps = {assignment(name, is_mapping ? Value::dict() : Value::list({}))}});
-    }
-  }
-  return edits;
-}
-
-Edits Inverter::at_field(const Term& term, const Value& wanted) {
-  Edits edits = movable(term.arguments[0]) ? push(term.arguments[0], wanted) : Edits();
-  const Class* type = term.arguments[1].as<Instance>()->project_class();
-  const std::optional<Edit> base = as_subject(term.arguments[1]);
-  if (type == nullptr || !base || (type->module->is_model && !type->module->is_standard)) {
-    return edits;
-  }
-  const auto add = [&](const Value& step, double cost) {
-    edits.push_back(*base);
-    edits.back().steps = {step};
-    edits.back().cost = cost;
-  };
-  const std::string name = to_utf8(term.arguments[2].text());
-  const bool is_given = !edits.empty();
-  // An argument that its constructor can make needs no name of its own.
-  if (is_given && base->subject.known()) return edits;
-  double cost = kSetter + (is_given ? kGuess : 0);
-  for (const Value& setter : factory_.setters(*type, name)) {
-    add(setter, std::exchange(cost, cost + kNextOption));
-  }
-  const std::optional<Value> input = to_input(wanted, run_);
-  if (input && !name.starts_with('_') && !type->is_frozen) {
-    add(assignment(name, *input), edits.empty() ? kSetter
-                                  : is_given    ? kAssignment
-                                                : kSetter + kGuess);
-  }
   return edits;
 }
 

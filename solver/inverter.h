@@ -36,11 +36,9 @@ class Inverter {
   Edits by_substitution(const Value& present, const Value& seen, const Value& wanted);
   Edits at_input(const Term& term, const Value& wanted);
   Edits at_logic(const Term& term, bool wanted);
-  std::optional<Edit> as_subject(const Value& object) const;
   Edits at_primitive(const Term& term, const Value& wanted);
   Edits at_chosen(const Term& term);
   Edits at_default(const Term& term, const Value& wanted);
-  Edits at_field(const Term& term, const Value& wanted);
   Edits at_opaque(const Term& term, const Value& wanted);
   Edits at_assumed(const Term& term, const Value& wanted);
 
@@ -49,6 +47,11 @@ class Inverter {
   Edits by_growth(const Value& present, const Value& wanted);
   Edits at_changed(const Term& term, const Value& wanted);
   Edits at_mapped(const Term& term, const Value& wanted);
+
+  // In inverter_objects.cc.
+  Edits at_field(const Term& term, const Value& wanted);
+  // The edit that adds a step, given as for the subject, on that object.
+  std::optional<Edit> with_step(const Value& object, const Value& step) const;
 
   // In inverter_types.cc.
   Edits at_type_test(const Term& term, const Value& wanted);

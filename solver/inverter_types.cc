@@ -105,8 +105,8 @@ Edits Inverter::at_type_test(const Term& term, const Value& wanted) {
   const auto* instance = name == step::kHasAttribute ? present.as<Instance>() : nullptr;
   if (instance != nullptr && instance->is_input && !instance->project_class()->module->is_model &&
       !term.arguments[1].text().starts_with('_')) {
-    if (std::optional<Edit> edit = as_subject(present)) {
-      edit->steps = {assignment(to_utf8(term.arguments[1].text()), Value::none())};
+    const Value step = assignment(to_utf8(term.arguments[1].text()), Value::none());
+    if (std::optional<Edit> edit = with_step(present, step)) {
       offer(edits, {std::move(*edit)}, 2 * kOtherFilling);
     }
   }

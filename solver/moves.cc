@@ -22,12 +22,14 @@ class Planner {
       : distances_(distances),
         events_(run.trace.events),
         planned_(events_.size()),
-        is_endless_(run.ending == Run::Ending::kHalted) {}
+        is_endless_(run.ending == Run::Ending::kHalted),
+        crashes_(run.crashes()) {}
 
   Assessment plan() {
     survey();
     if (result_.hit) {
       polish(*result_.hit);
+      if (crashes_) finish(*result_.hit);
     } else {
       if (!nearest_ || on_track_) unblock(nearest_ ? *nearest_ + 1 : 0, 0);
       if (last_hope_) unblock(*last_hope_ + 1, kPerRank);
@@ -195,10 +197,28 @@ class Planner {
     }
   }
 
+  // The call is to return, or to raise on purpose.
+  void finish(std::size_t hit) {
+    const std::size_t before = result_.moves.size();
+    // A loop that goes on until its input runs out is best left soon.
+    std::size_t exits = events_.back().type == Type::kFault ? kEarlyExits : 0;
+    for (auto i = static_cast<std::uint32_t>(hit + 1); i < events_.size() && exits < kEarlyExits;
+         ++i) {
+      const Event& event = events_[i];
+      if (is_fork(event) && distances_.after(event.place, event.outcome) != kFar &&
+          distances_.after(event.place, !event.outcome) == kFar && oppose(i, 0, false)) {
+        ++exits;
+      }
+    }
+    sweep(hit + 1, events_.size(), 0, kPerRank, 1);
+    for (Move& move : std::span(result_.moves).subspan(before)) move.is_after_goal = true;
+  }
+
   const GoalDistances& distances_;
   const std::vector<Event>& events_;
   std::vector<bool> planned_;
   bool is_endless_;
+  bool crashes_;
   std::vector<Turn> turns_;
   std::optional<std::uint32_t> nearest_;
   bool on_track_ = false;

@@ -22,8 +22,9 @@ struct Move {
   Type type = Type::kFlip;
   std::uint32_t event = 0;
   bool outcome = false;
-  bool is_direct = false;  // The graph says that it leads towards the goal.
-  double penalty = 0;      // In branches of distance.
+  bool is_direct = false;      // The graph says that it leads towards the goal.
+  double penalty = 0;          // In branches of distance.
+  bool is_after_goal = false;  // It is to keep a run that took the goal from crashing.
 };
 
 struct Assessment {

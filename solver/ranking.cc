@@ -9,21 +9,16 @@ namespace {
 
 bool is_plain(const Solution& solution) {
   return solution.script.objects().empty() && solution.script.steps().size() == 1 &&
-         solution.script.imports().empty();
+         solution.script.surroundings().empty() && solution.script.imports().empty();
 }
 
-std::pair<Standing, double> rank_of(const Solution& solution) {
+std::tuple<Standing, bool, double> rank_of(const Solution& solution) {
   const Run& run = *solution.run;
   double cost = solution.cost;
-  // A case that fails right after the branch is of less use than one that goes on.
-  if (run.ending == Run::Ending::kRaised &&
-      run.trace.events.back().type == evaluator::Event::Type::kFault) {
-    cost += 0.5;
-  }
   if (run.ending == Run::Ending::kHalted) cost += 4;
   if (solution.hit < run.call_event) cost += 2;  // It takes the goal before the call itself begins.
   if (!is_plain(solution)) cost += 2;
-  return {solution.standing, cost};
+  return {solution.standing, run.crashes(), cost};
 }
 
 }  // namespace

@@ -18,11 +18,19 @@ constexpr auto kLiteralCalls =
     std::to_array<std::string_view>({"bytearray", "float", "frozenset", "io.BytesIO", "io.StringIO",
                                      "range", "re.compile", "set", "slice"});
 
-bool is_subject(const ir::Expr& expr) {
+// 0 for `subject`, 1 for `subject_2`, and so on.
+std::optional<std::uint32_t> object_named(const ir::Expr& expr) {
+  constexpr std::string_view kStem = "subject";
   const auto* name = expr.as<ir::Name>();
-  return name != nullptr && name->id.starts_with("subject") &&
-         name->id.find_first_not_of('_', 7) == std::string::npos;
+  if (name == nullptr || !name->id.starts_with(kStem)) return std::nullopt;
+  const std::string_view rest =
+      std::string_view(name->id).substr(0, name->id.find_last_not_of('_') + 1).substr(kStem.size());
+  if (rest.empty()) return 0;
+  if (rest.size() != 2 || rest[0] != '_' || rest[1] < '2' || rest[1] > '9') return std::nullopt;
+  return rest[1] - '1';
 }
+
+bool is_subject(const ir::Expr& expr) { return object_named(expr) == 0; }
 
 class Reader {
  public:
@@ -42,12 +50,16 @@ class Reader {
       } else if (assign->value != nullptr && statement == body().front() &&
                  is_subject(*assign->targets[0])) {
         subject_ = input(*assign->value);
+      } else if (assign->value != nullptr && subject_.known() && made.statements.size() == 1 &&
+                 object_named(*assign->targets[0]) == others_.size() + 1) {
+        others_.push_back(input(*assign->value));
       } else {
         made.statements.push_back(assignment(*assign));
       }
     }
     if (made.statements.size() < 2) refuse();
     made.statements.front() = subject_;
+    made.others = others_;
     return made;
   }
 
@@ -62,10 +74,9 @@ class Reader {
 
   Value assignment(const ir::Assign& assign) {
     const auto* target = assign.targets[0]->as<ir::Attribute>();
-    if (target == nullptr || !is_subject(*target->object) || assign.value == nullptr) {
-      refuse();
-    }
-    return solver::assignment(target->name, input(*assign.value));
+    const auto object = target != nullptr ? object_named(*target->object) : std::nullopt;
+    if (!object || assign.value == nullptr) refuse();
+    return step_on(*object, solver::assignment(target->name, input(*assign.value)));
   }
 
   // In `Class(...).method(...)` alone, the instance is the subject.
@@ -131,14 +142,14 @@ class Reader {
     }
     if (const auto* made = expr.as<ir::Call>()) return call(*made);
     if (const auto* attribute = expr.as<ir::Attribute>();
-        attribute != nullptr && (is_subject(*attribute->object) || !pools::is_dotted(expr))) {
+        attribute != nullptr && (object_named(*attribute->object) || !pools::is_dotted(expr))) {
       Recipe recipe;
       recipe.form = Recipe::Form::kGet;
       recipe.name = attribute->name;
       if (!is_subject(*attribute->object)) recipe.callee = input(*attribute->object);
       return make_recipe(std::move(recipe));
     }
-    if (is_subject(expr)) return subject_reference();
+    if (const auto object = object_named(expr)) return subject_reference(*object);
     if (pools::is_dotted(expr)) return reference(expr);
     if (expr.as<ir::Lambda>() == nullptr) refuse();
     Recipe recipe;
@@ -156,7 +167,9 @@ class Reader {
     if (owner.as<Module>() != nullptr || owner.as<External>() != nullptr) {
       return factory_.call_of(reference(expr));
     }
-    const Class* type = class_made_by(owner);
+    const std::uint32_t object = object_named(*attribute->object).value_or(0);
+    if (object > others_.size()) refuse();
+    const Class* type = class_made_by(object == 0 ? owner : others_[object - 1]);
     Recipe recipe =
         type != nullptr ? factory_.use_of(*type, attribute->name) : factory_.call_of(Value());
     if (recipe.form != Recipe::Form::kCall) recipe = factory_.call_of(Value());
@@ -209,6 +222,7 @@ class Reader {
   std::unique_ptr<const ir::Module> tree_;
   bool sees_home_;
   Value subject_;
+  std::vector<Value> others_;
 };
 
 }  // namespace

@@ -56,8 +56,16 @@ const evaluator::Class* class_made_by(const Value& input) {
   return instance != nullptr ? instance->project_class() : input.as<evaluator::Class>();
 }
 
-Value subject_reference() {
+Value step_on(std::uint32_t object, const Value& step) {
+  if (object == 0) return step;
+  Recipe copy = *step.as<Recipe>();
+  copy.callee = subject_reference(object);
+  return make_recipe(std::move(copy));
+}
+
+Value subject_reference(std::uint32_t object) {
   Recipe reference;
+  reference.object = object;
   reference.form = Recipe::Form::kSubject;
   return make_recipe(std::move(reference));
 }
@@ -72,7 +80,8 @@ Value assignment(std::string attribute, Value input) {
 
 Case Case::with(const Path& path, const Value& input) const {
   Case copy = *this;
-  Value& statement = copy.statements[path.front()];
+  Value& statement =
+      path.front() >= kOthers ? copy.others[path.front() - kOthers] : copy.statements[path.front()];
   statement = replaced(statement, std::span(path).subspan(1), input);
   return copy;
 }

@@ -5,7 +5,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -33,7 +35,7 @@ struct Recipe final : evaluator::Identified {
     kCall,
     kGet,
     kSet,      // To the only slot.
-    kSubject,  // The case's subject, as an argument.
+    kSubject,  // One of the case's objects, as an argument or as a callee.
     kSource,   // An expression that cannot be edited, such as a lambda. `name` is its text.
   };
   std::string type_name() const override { return "<recipe>"; }
@@ -44,19 +46,31 @@ struct Recipe final : evaluator::Identified {
   std::vector<Slot> slots;
   bool by_position = false;  // Keywords might not reach the function: it is special, or wrapped.
   std::shared_ptr<const ir::Module> source;  // For kSource.
+  std::uint32_t object = 0;  // For kSubject: 0 is the subject, and Case::others follow.
 };
 
 // Indices into a Case's statements, then into slots (the callee comes after them), items, a
 // set's members, or a dict's values (its keys come after them).
 using Path = std::vector<std::uint32_t>;
+// In place of a statement: the first of Case::others, and what is read from the surroundings.
+inline constexpr std::uint32_t kOthers = 1U << 16;
+inline constexpr std::uint32_t kOutside = UINT32_MAX;
 
 struct Case {
   // The subject, which may be unknown; any set-up steps; then the call.
   std::vector<Value> statements;
+  std::vector<Value> others;  // Further objects with steps of their own, built after the subject.
+  // By the key under which a model asks for it: each input from the surroundings that was edited.
+  std::map<std::string, Value> outside;
+  std::set<std::string> left_alone;  // See evaluator::Surroundings::input().
 
   const Value& subject() const { return statements.front(); }
   const Recipe& call() const { return *statements.back().as<Recipe>(); }
   std::size_t setup_steps() const { return statements.size() - 2; }
+
+  std::uint32_t objects() const {
+    return subject().known() ? static_cast<std::uint32_t>(others.size()) + 1 : 0;
+  }
 
   Case with(const Path& path, const Value& input) const;
   Case with_step(const Value& step) const;  // Last in the set-up.
@@ -65,7 +79,13 @@ struct Case {
 // The class that an input is, is an instance of, or calls. Null unless it is the project's.
 const evaluator::Class* class_made_by(const Value& input);
 
-Value subject_reference();
+Value subject_reference(std::uint32_t object = 0);
+// The number of the object that a path of one index leads to.
+inline std::uint32_t object_at(const Path& path) {
+  return path[0] == 0 ? 0 : path[0] - kOthers + 1;
+}
+// The step, which is the subject's, for that object.
+Value step_on(std::uint32_t object, const Value& step);
 Value assignment(std::string attribute, Value input);  // A set-up step.
 
 inline Value make_recipe(Recipe recipe) { return evaluator::make<Recipe>(std::move(recipe)); }

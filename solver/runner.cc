@@ -6,8 +6,10 @@
 #include "evaluator/calls.h"
 #include "evaluator/expressions.h"
 #include "evaluator/generator.h"
+#include "evaluator/instances.h"
 #include "evaluator/library/objects.h"
 #include "evaluator/operations.h"
+#include "solver/outside_inputs.h"
 #include "solver/spelling.h"
 #include "solver/tuning.h"
 
@@ -30,7 +32,11 @@ class Runner {
   void run(const Case& test) {
     if (test.subject().known()) {
       path_ = {0};
-      subject_ = input(test.subject(), nullptr);
+      objects_.push_back(input(test.subject(), nullptr));
+    }
+    for (std::uint32_t i = 0; i < test.others.size(); ++i) {
+      path_ = {kOthers + i};
+      objects_.push_back(input(test.others[i], nullptr));
     }
     Value result;
     for (std::uint32_t i = 1; i < test.statements.size(); ++i) {
@@ -40,25 +46,40 @@ class Runner {
     }
     if (result.is_number()) run_.result = result;
     run_.lazy_event = run_.trace.events.size();
-    if (result.as<Coroutine>() != nullptr) result = await(vm_, result);
+    const bool is_coroutine = result.as<Coroutine>() != nullptr;
+    const auto* generator = result.as<Generator>();
+    is_async_ = generator != nullptr && generator->is_async();
+    if (result.as<Iterator>() != nullptr) run_.use = Run::Use::kIterated;
+    if (is_coroutine) {
+      run_.use = Run::Use::kAwaited;
+      result = await(vm_, result);
+    }
     // What contextlib.contextmanager makes runs its generator when it is entered and left.
     if (const auto* manager = result.as<Instance>();
         manager != nullptr && manager->derives_from("contextlib._GeneratorContextManager")) {
       result = *manager->attributes.find("gen");
+      if (!is_coroutine) run_.use = Run::Use::kEntered;
     }
     for (std::size_t n = 0; result.as<Iterator>() != nullptr && n < kConsumedItems; ++n) {
       if (!advance(vm_, result)) break;
     }
   }
 
+  // Whether a seed can use the call's result while its surroundings last. It has no way to go
+  // through an asynchronous generator, and an event loop would take the clock's readings.
+  bool can_be_staged() const {
+    const auto is_clock = [](const Arrangement& each) { return each.name == "time.monotonic"; };
+    return run_.arranged.empty() || (!is_async_ && (run_.use != Run::Use::kAwaited ||
+                                                    std::ranges::none_of(run_.arranged, is_clock)));
+  }
+
  private:
   Value leaf(const Value& given, Value made, const Hint& hint, Role role) {
-    made = vm_.track(step::kInput, {}, std::move(made));
-    Term& term = run_.trace.terms.back();
-    term.from_input = true;
-    term.tag = static_cast<std::uint32_t>(run_.leaves.size());
-    run_.leaves.push_back({path_, given, hint, role, made});
-    return made;
+    return add_leaf(vm_, run_, {path_, given, hint, role}, std::move(made));
+  }
+
+  Value object(std::uint32_t number) const {
+    return number < objects_.size() ? objects_[number] : Value();
   }
 
   Value input(const Value& given, const Hint& hint, Role role = Role::kEither) {
@@ -156,9 +177,9 @@ class Runner {
   Value perform(const Value& given) {
     const Recipe& recipe = *given.as<Recipe>();
     if (recipe.form == Recipe::Form::kSource) return from_source(recipe);
-    if (recipe.form == Recipe::Form::kSubject) return subject_;
+    if (recipe.form == Recipe::Form::kSubject) return object(recipe.object);
     const bool is_the_call = is_last_ && path_.size() == 1;
-    Value target = recipe.callee.known() ? recipe.callee : subject_;
+    Value target = recipe.callee.known() ? recipe.callee : object(0);
     if (recipe.callee.as<Recipe>() != nullptr) {
       path_.push_back(static_cast<std::uint32_t>(recipe.slots.size()));
       target = fresh(recipe.callee);
@@ -177,7 +198,7 @@ class Runner {
     Value result = call(vm_, target, std::move(made));
     const bool is_class = recipe.callee.as<Class>() != nullptr;
     if (recipe.name.empty() && (is_class || is_external(recipe.callee, "unittest.mock.Mock"))) {
-      if (is_class && vm_.is_certain() && !subject_.known()) run_.built.push_back(given);
+      if (is_class && vm_.is_certain() && objects_.empty()) run_.built.push_back(given);
       // Only an object that is new is ours to mark: `__new__` may give one that runs share.
       auto* instance = result.as<Instance>();
       if (instance != nullptr && instance->serial == vm_.serial) instance->is_input = true;
@@ -194,7 +215,8 @@ class Runner {
   bool as_spelled_;
   Run& run_;
   Path path_;
-  Value subject_;
+  std::vector<Value> objects_;
+  bool is_async_ = false;  // The result is an asynchronous generator.
   bool is_last_ = false;
   ModuleSource nowhere_;
   std::vector<Value> modules_;
@@ -209,13 +231,26 @@ const Leaf* Run::leaf_of(const Value& object) const {
   return found != leaves.end() ? &*found : nullptr;
 }
 
-void run_case(Program& program, const Case& test, Guide& guide, bool as_spelled, Run& run) {
+Value add_leaf(Interpreter& vm, Run& run, Leaf leaf, Value made) {
+  leaf.made = vm.track(step::kInput, {}, std::move(made));
+  Term& term = run.trace.terms.back();
+  term.from_input = true;
+  term.tag = static_cast<std::uint32_t>(run.leaves.size());
+  return run.leaves.emplace_back(std::move(leaf)).made;
+}
+
+void run_case(Program& program, const Case& test, Guide& guide, bool as_spelled, Run& run,
+              bool arranges) {
   Interpreter vm(program, run.trace, guide);
+  OutsideInputs outside(vm, test, run);
+  if (arranges) vm.surroundings = &outside;
   Runner runner(vm, as_spelled, run);
   try {
     runner.run(test);
-  } catch (const Thrown&) {
+  } catch (const Thrown& thrown) {
     run.ending = Run::Ending::kRaised;
+    run.is_deliberate = thrown.exception.identity() == vm.deliberate.identity() ||
+                        is_a(thrown.exception, "SystemExit");
   } catch (const Halt&) {
     run.ending = Run::Ending::kHalted;
   } catch (const Unsupported&) {
@@ -223,13 +258,18 @@ void run_case(Program& program, const Case& test, Guide& guide, bool as_spelled,
   } catch (const Raised&) {
     run.ending = Run::Ending::kHalted;
   }
+  vm.surroundings = nullptr;
   run.steps = vm.steps;
+  std::size_t doubted = runner.can_be_staged() ? SIZE_MAX : run.lazy_event;
   for (const Value& generator : vm.generators) {
-    const std::optional<std::uint32_t> since = generator.as<Generator>()->awaits_cleanup_since();
-    for (std::size_t i = since.value_or(UINT32_MAX); i < run.trace.events.size(); ++i) {
-      run.trace.events[i].certain = false;
+    if (const auto since = generator.as<Generator>()->awaits_cleanup_since()) {
+      doubted = std::min<std::size_t>(doubted, *since);
     }
   }
+  for (std::size_t i = doubted; i < run.trace.events.size(); ++i)
+    run.trace.events[i].certain = false;
+  run.is_certain = vm.is_certain() && doubted == SIZE_MAX;
+  if (run.lazy_event >= run.trace.events.size()) run.use = Run::Use::kNone;
 }
 
 }  // namespace branchseed::solver

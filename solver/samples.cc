@@ -200,8 +200,37 @@ std::vector<Value> InputFactory::samples(const Value& type, bool filled) {
   return found;
 }
 
+// For `Box[Parcel]`, where the class derives from `Generic[T]`.
+std::optional<Value> InputFactory::generic_instance(const Option& option) {
+  const auto* type = option.type.as<Class>();
+  if (type == nullptr || type->scope == nullptr || option.arguments.empty() ||
+      type->is_abstract() || type->derives_from("typing.Protocol") || depth_ >= kConstructorDepth) {
+    return std::nullopt;
+  }
+  std::map<std::string, Hint> given;
+  for (const ir::Expr* base : type->scope->bases) {
+    const auto* generic = base->as<ir::Subscript>();
+    if (generic == nullptr ||
+        !is_external(program_.resolve(*type->module, *generic->object), "typing.Generic")) {
+      continue;
+    }
+    const auto* several = generic->index->as<ir::Display>();
+    const ir::Exprs variables = several != nullptr ? several->items : ir::Exprs{generic->index};
+    for (std::size_t i = 0; i < std::min(variables.size(), option.arguments.size()); ++i) {
+      if (const auto* name = variables[i]->as<ir::Name>()) given[name->id] = option.arguments[i];
+    }
+  }
+  if (given.empty()) return std::nullopt;
+  const Scoped depth(depth_, depth_ + 1);
+  const Scoped arguments(type_arguments_, std::move(given));
+  return make_recipe(call_of(option.type));
+}
+
 std::vector<Value> InputFactory::samples(const Option& option, bool filled) {
   if (option.literal) return {*option.literal};
+  if (std::optional<Value> made = generic_instance(option)) return {*made};
+  if (!option.keys.empty())
+    return coerced(Value::dict(), std::make_shared<std::vector<Option>>(1, option));
   if (is_external(option.type, "type") && !option.arguments.empty() &&
       option.arguments[0] != nullptr) {
     const Value& type = option.arguments[0]->front().type;
@@ -256,7 +285,12 @@ std::vector<Value> InputFactory::coerced(const Value& input, const Hint& hint) {
       if (!input.is(Kind::kDict)) continue;
       Value fitted = Value::dict();
       for (const auto& [key, item] : input.table().entries()) {
-        fitted.table().set(part(key, element_hint(option, 0)), part(item, element_hint(option, 1)));
+        fitted.table().set(part(key, element_hint(option, 0)), part(item, value_hint(option, key)));
+      }
+      for (const Option::Key& key : option.keys) {
+        if (key.is_required && fitted.table().find(key.name) == nullptr) {
+          fitted.table().set(key.name, initial_value(key.hint));
+        }
       }
       return {fitted};
     } catch (const Raised&) {
@@ -302,6 +336,12 @@ std::vector<Value> InputFactory::with_attribute(const std::string& name, const V
     if (model.as<Class>() != nullptr && offers(*this, *model.as<Class>(), name)) {
       append(found, standard_samples(std::string(type), filled));
     }
+  }
+  // Its properties have names that any object may have, such as `name`.
+  const Value path = program_.model("pathlib.Path").value_or(Value());
+  const Value* method = path.as<Class>() != nullptr ? path.as<Class>()->find(name) : nullptr;
+  if (method != nullptr && method->as<Function>() != nullptr) {
+    append(found, standard_samples("pathlib.Path", filled));
   }
   if (!is_space) found.push_back(widened(call_of(space), name));
   return found;

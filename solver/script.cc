@@ -70,7 +70,15 @@ void add_imports(const Node& node, std::set<std::string>& imports) {
 }
 
 Script::Script(Objects objects, std::vector<Node> steps)
-    : objects_(std::move(objects)), steps_(std::move(steps)), text_(text_of(setup(), call())) {}
+    : objects_(std::move(objects)), steps_(std::move(steps)) {
+  for (const std::string& line : bare_lines()) text_.append(text_.empty() ? "" : "\n").append(line);
+}
+
+void Script::set_stage(Stage stage) {
+  if (stage.surroundings.empty()) return;
+  stage_ = std::move(stage);
+  text_ = text_of(setup(), call());
+}
 
 void Script::each_node(const std::function<void(const Node&)>& visit) const {
   for (const auto& object : objects_) branchseed::each_node(object.second, visit);
@@ -78,20 +86,60 @@ void Script::each_node(const std::function<void(const Node&)>& visit) const {
 }
 
 std::set<std::string> Script::imports() const {
-  std::set<std::string> all;
+  std::set<std::string> all = stage_.imports;
   for (const auto& object : objects_) add_imports(object.second, all);
   for (const Node& step : steps_) add_imports(step, all);
   return all;
 }
 
-std::vector<std::string> Script::setup() const {
+std::vector<std::string> Script::bare_lines() const {
   std::vector<std::string> lines;
   for (const auto& [name, made] : objects_) print(made, lines.emplace_back(name + " = "));
   for (std::size_t i = 0; i + 1 < steps_.size(); ++i) print(steps_[i], lines.emplace_back());
+  lines.push_back(bare_call());
   return lines;
 }
 
+std::vector<std::string> Script::staged(std::string_view before_call) const {
+  constexpr std::string_view kIndent = "    ";
+  std::vector<std::string> lines = stage_.definitions;
+  if (stage_.managers.size() == 1) {
+    lines.push_back("with " + stage_.managers.front() + ":");
+  } else {
+    lines.emplace_back("with (");
+    for (const std::string& item : stage_.managers) lines.emplace_back(kIndent) += item + ",";
+    lines.emplace_back("):");
+  }
+  for (const std::string& line : stage_.preparations) lines.emplace_back(kIndent) += line;
+  std::vector<std::string> steps = bare_lines();
+  steps.back() = std::string(before_call) + stage_.around_call.first + steps.back() +
+                 stage_.around_call.second;
+  for (const std::string& line : steps) lines.emplace_back(kIndent) += line;
+  return lines;
+}
+
+std::vector<std::string> Script::code() const {
+  return surroundings().empty() ? bare_lines() : staged("");
+}
+
+std::vector<std::string> Script::setup() const {
+  if (surroundings().empty()) {
+    std::vector<std::string> lines = bare_lines();
+    lines.pop_back();
+    return lines;
+  }
+  std::string function = "def " + stage_.function + "():";
+  for (const std::string& line : staged("return ")) {
+    if (!line.empty()) function.append("\n    ").append(line);
+  }
+  return {function};
+}
+
 std::string Script::call() const {
+  return surroundings().empty() ? bare_call() : stage_.function + "()";
+}
+
+std::string Script::bare_call() const {
   const Node& last = steps_.back();
   if (last.form != Form::kSet) return source_of(last);
   return "setattr(" + source_of(last.parts[0]) + ", '" + last.text + "', " +

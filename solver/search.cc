@@ -5,7 +5,9 @@
 #include <unordered_set>
 
 #include "solver/novelty.h"
+#include "solver/outside_inputs.h"
 #include "solver/ranking.h"
+#include "solver/staging.h"
 #include "solver/tuning.h"
 
 namespace branchseed::solver {
@@ -22,6 +24,8 @@ struct Candidate {
   double cost = 0;
   bool is_dynamic = false;
   bool is_aimed = false;
+  bool has_crashed = false;          // An earlier form of it did, after the goal.
+  std::shared_ptr<const Edit> own;   // The goal's own rule made it, and later ones only its ending.
   std::vector<std::size_t> detours;  // Its last few, since it came nearer.
 };
 
@@ -45,6 +49,14 @@ double level_of(const Assessment& assessment) {
   return std::min(assessment.level + kPerGuess * guesses, kUnreached - 1);
 }
 
+std::string identity_of(const Case& test, const Script& script) {
+  std::string text = script.text();
+  for (const auto& [key, value] : test.outside) {
+    text.append("\n").append(key).append(to_source(value).value_or(""));
+  }
+  return text;
+}
+
 class Search {
  public:
   explicit Search(Problem problem)
@@ -56,7 +68,7 @@ class Search {
     bool consulted = false;
     while (!is_over()) {
       const bool is_stuck = queue_.empty() || queue_.top().priority > nearest_ + kHopeless;
-      if (!consulted && checked_ == 0 && (is_stuck || findings_.runs >= kRunsBeforeKnownCases)) {
+      if (!consulted && !is_reached_ && (is_stuck || findings_.runs >= kRunsBeforeKnownCases)) {
         consulted = true;
         for (const Beginning& known :
              problem_.known_cases.nearest(problem_.distances, kKnownCases)) {
@@ -113,6 +125,8 @@ class Search {
                         work.move.type != Move::Type::kPrepare &&
                         problem_.distances.is_goal(event.place, work.move.outcome);
     child.is_aimed |= is_own;
+    child.has_crashed |= work.move.is_after_goal;
+    if (!work.move.is_after_goal) child.own = is_own ? work.edit : nullptr;
     if (work.move.type == Move::Type::kFlip && !work.move.is_direct) {
       if (child.detours.size() == kCreditedDetours) child.detours.erase(child.detours.begin());
       child.detours.push_back(edge_of(event, work.move.outcome));
@@ -132,13 +146,14 @@ class Search {
                 std::string_view strategy) {
     std::optional<Script> script = problem_.speller.script(candidate.test);
     if (!script) return;
-    const std::string& text = script->text();
+    const std::string text = identity_of(candidate.test, *script);
     findings_.steps += text.size() / 2;
     if (!seen_.insert(text).second) return adopt(text, edit, is_own);
     candidate.run = std::make_shared<Run>();
     Run& run = *candidate.run;
     problem_.guide.begin(run.trace, observed_as, edit.predictions);
-    run_case(problem_.factory.program(), candidate.test, problem_.guide, false, run);
+    run_case(problem_.factory.program(), candidate.test, problem_.guide, false, run,
+             problem_.arranges);
     ++findings_.runs;
     findings_.steps += run.steps;
     for (const Value& recipe : run.built) problem_.factory.remember(recipe);
@@ -161,9 +176,16 @@ class Search {
     if (level <= nearest_) note_obstacle(run, assessment, level < nearest_);
     nearest_ = std::min(nearest_, level);
     candidate.level = std::min(candidate.level, level);
-    if (assessment.hit && !problem_.tried.contains(text)) {
+    std::optional<Case> served;
+    if (assessment.hit || problem_.report) {
+      served = without_idle_inputs(candidate.test, run);
+      script->set_stage(stage_for(*served, run, problem_.speller));
+    }
+    if (assessment.hit && !problem_.tried.contains(script->text())) {
       candidate.is_dynamic |= problem_.guide.first_assumption() <= *assessment.hit;
-      accept(candidate, std::move(*script), assessment, is_own ? edit : Edit());
+      Solution found{std::move(*served), std::move(*script), candidate.run, *assessment.hit};
+      found.identity = text;
+      accept(candidate, std::move(found), assessment);
       const Solution& solution = findings_.solutions.back();
       if (problem_.report) problem_.report({solution.script, strategy, &solution});
     } else if (problem_.report) {
@@ -206,11 +228,9 @@ class Search {
     findings_.obstacle->condition = findings_.obstacle->operand = {};
   }
 
-  void accept(const Candidate& candidate, Script script, const Assessment& assessment,
-              const Edit& own) {
-    const std::size_t hit = *assessment.hit;
-    const Event& event = candidate.run->trace.events[hit];
-    Solution solution{candidate.test, std::move(script), candidate.run, hit};
+  void accept(const Candidate& candidate, Solution solution, const Assessment& assessment) {
+    const Event& event = candidate.run->trace.events[solution.hit];
+    const Edit own = candidate.own != nullptr ? *candidate.own : Edit();
     if (event.guessed) {
       solution.standing = candidate.is_aimed ? Standing::kAimed : Standing::kReached;
     } else if (candidate.run->ending == Run::Ending::kHalted || assessment.guesses > 0) {
@@ -226,16 +246,21 @@ class Search {
       first_solution_ = findings_.runs;
       best_standing_ = solution.standing;
     }
-    checked_ += solution.standing == Standing::kChecked ? 1 : 0;
-    has_own_choice_ |= !own.kind.empty();
+    is_reached_ |= solution.standing == Standing::kChecked;
+    // To lose sight of a crash is not to be rid of it.
+    const bool may_crash = candidate.has_crashed && event.certain && !candidate.run->is_certain;
+    if (may_crash) solution.cost += kMayStillCrash;
+    if (!candidate.run->crashes() && !may_crash) {
+      checked_ += solution.standing == Standing::kChecked ? 1 : 0;
+      has_own_choice_ |= !own.kind.empty();
+    }
     findings_.solutions.push_back(std::move(solution));
   }
 
   // The goal's rule has chosen a case that was found by chance before.
   void adopt(const std::string& text, const Edit& edit, bool is_own) {
     for (Solution& solution : findings_.solutions) {
-      if (!is_own || edit.kind.empty() || !solution.kind.empty() ||
-          solution.script.text() != text) {
+      if (!is_own || edit.kind.empty() || !solution.kind.empty() || solution.identity != text) {
         continue;
       }
       solution.kind = edit.kind;
@@ -267,7 +292,8 @@ class Search {
   double nearest_ = 2 * kUnreached;
   std::size_t order_ = 0;
   std::size_t last_news_ = 0;
-  std::size_t checked_ = 0;
+  std::size_t checked_ = 0;         // Solutions that are, and that do not crash.
+  bool is_reached_ = false;         // There is a checked one, however it ends.
   std::size_t first_solution_ = 0;  // Of the best standing so far.
   Standing best_standing_ = Standing::kReached;
   bool has_own_choice_ = false;

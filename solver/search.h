@@ -35,6 +35,7 @@ struct Solution {
   std::string_view kind;  // Set where the goal's own rule chose the operand.
   Value operand;
   double cost = 0;
+  std::string identity;  // Tells its case from the search's others.
 };
 
 // One call that a search has run. It lasts only while it is being reported.
@@ -58,6 +59,7 @@ struct Problem {
   // Where only some inputs are allowed: the nearest such case to an edited one.
   std::function<Case(const Case&)> repair;
   std::size_t most_steps = capacity::kSolverSteps;
+  bool arranges = false;  // The surroundings are inputs too.
   PoolSource static_pool;
   std::function<void(const RunReport&)> report;
 };

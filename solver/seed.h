@@ -1,9 +1,12 @@
 // What is asked of the solver, and what it serves.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "value/capacity.h"
@@ -20,7 +23,8 @@ struct SeedQuery {
   // form of a seed's `setup` lines followed by its `call`, and brings its own entry.
   std::vector<std::string> starts;
   std::size_t steps = capacity::kSolverSteps;  // After which the search gives up.
-  bool explains = false;                       // Fill in SeedReply::explanation.
+  bool arranges = true;   // False for a client that cannot arrange a seed's surroundings.
+  bool explains = false;  // Fill in SeedReply::explanation.
 
   auto operator<=>(const SeedQuery&) const = default;
 };
@@ -28,7 +32,15 @@ struct SeedQuery {
 // Most searches that succeed need fewer steps than this, and most time goes to those that fail.
 inline constexpr std::size_t kQuickSteps = capacity::kSolverSteps / 16;
 
-// The fields up to `why` are those of `seeds --json`.
+// One thing outside the call that a seed arranges. docs/seeds.md lists the kinds.
+struct Surrounding {
+  using Data = std::variant<std::nullptr_t, std::string, std::vector<std::string>, std::int64_t>;
+  std::string kind;
+  std::string name;
+  Data value;
+};
+
+// The fields up to `ending` are those of `seeds --json`.
 struct Seed {
   std::string value;
   std::string kind;
@@ -40,6 +52,10 @@ struct Seed {
   bool checked = false;
   double score = 0;
   std::string why;
+  std::vector<Surrounding> surroundings;
+  std::vector<std::string> steps;  // The set-up and the call, for whoever arranges those itself.
+  std::string ending = "unknown";  // Or "returns", "raises" on purpose, or "crashes".
+  std::vector<std::string> code;   // What to show of `setup` and `call`, a line each.
   std::shared_ptr<const SeedData> data;  // See script.h.
 };
 

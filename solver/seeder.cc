@@ -7,11 +7,11 @@
 #include "pools/global_pool.h"
 #include "pools/static_pool.h"
 #include "solver/answer.h"
+#include "solver/beginnings.h"
 #include "solver/callees.h"
 #include "solver/entries.h"
 #include "solver/explanation.h"
 #include "solver/reader.h"
-#include "solver/reenactment.h"
 #include "solver/tuning.h"
 
 namespace branchseed {
@@ -29,7 +29,12 @@ enum class Knowledge : std::uint8_t {
   kSource,
   kRecorded,
   kRecordedObjects,  // The same, but it starts only from recorded calls with their objects.
+  kSettings,  // The source, with the globals that conditions on the way read as further inputs.
 };
+
+bool uses_recorded(Knowledge knowledge) {
+  return knowledge == Knowledge::kRecorded || knowledge == Knowledge::kRecordedObjects;
+}
 
 bool has_stand_in(const Answer::Entry& entry) {
   return entry.text.find("SimpleNamespace(") != std::string::npos ||
@@ -38,10 +43,6 @@ bool has_stand_in(const Answer::Entry& entry) {
 
 GoalKey key_of(const Target& target) {
   return {target.file, target.decision, target.branch, target.outcome};
-}
-
-Entry entry_of(const Target& target) {
-  return target.entry.scope != nullptr ? target.entry : Entry{target.file, &target.scope()};
 }
 
 std::set<std::string> branch_ids(const SourceFile& file) {
@@ -104,8 +105,6 @@ struct Seeder::State {
   std::vector<Beginning> beginnings(Knowledge knowledge, const GoalDistances& distances,
                                     const SeedQuery& query);
   std::uint64_t version(const Target& target, const Reply& known);
-  void add_recorded(const GoalDistances& distances, std::vector<Beginning>& beginnings);
-  std::vector<Beginning> reenacted(const GoalDistances& distances, const Case& plain);
   Answer search_with(Knowledge knowledge, const Target& target, const SeedQuery& query);
   Answer from_source(const Target& target, SeedQuery query);
   bool has_recorded(const Target& target, const std::set<std::string>& consulted) const;
@@ -175,61 +174,10 @@ std::uint64_t Seeder::State::version(const Target& target, const Reply& known) {
   return sum;
 }
 
-// Adds the calls that came nearest to the goal in recorded runs.
-void Seeder::State::add_recorded(const GoalDistances& distances,
-                                 std::vector<Beginning>& beginnings) {
-  const Target& target = distances.target();
-  const cfg::ModuleGraphs& graphs = target.file->graphs;
-  const ir::Scope& scope = target.scope();
-  std::vector<std::pair<std::uint32_t, const pools::Observation*>> ranked;
-  for (const cfg::BranchIndex index : graphs.graph(scope).branches()) {
-    const evaluator::Place place{&target.file->source, &scope, graphs.branches[index].site};
-    for (const pools::Observation& seen : recorded.of(graphs.branches[index].id)) {
-      const std::uint32_t taken = distances.after(place, seen.outcome);
-      const std::uint32_t nearest = std::min(taken, distances.after(place, !seen.outcome));
-      if (nearest != kFar) ranked.emplace_back(2 * nearest + (taken == nearest ? 0 : 1), &seen);
-    }
-  }
-  std::ranges::stable_sort(ranked, {}, &decltype(ranked)::value_type::first);
-  ranked.resize(std::min(ranked.size(), kRecordedBeginnings));
-  const Case base = beginnings.front().test;
-  for (const auto& entry : ranked) {
-    if (std::optional<Case> test = with_arguments(base, *entry.second)) {
-      beginnings.push_back({std::move(*test), "recorded call", kRecordedCost, true});
-    }
-  }
-}
-
-// The recorded calls of the goal's function, with their objects, from the nearest branches.
-std::vector<Beginning> Seeder::State::reenacted(const GoalDistances& distances, const Case& plain) {
-  const Target& target = distances.target();
-  const cfg::ModuleGraphs& graphs = target.file->graphs;
-  const ir::Scope& scope = target.scope();
-  std::vector<std::pair<std::uint32_t, const pools::Call*>> ranked;
-  for (const cfg::BranchIndex index : graphs.graph(scope).branches()) {
-    const evaluator::Place place{&target.file->source, &scope, graphs.branches[index].site};
-    const auto nearest = std::min(distances.after(place, true), distances.after(place, false));
-    for (const pools::Call& call : recorded.calls(graphs.branches[index].id)) {
-      if (call.function == scope.qualified || call.function == scope.name) {
-        ranked.emplace_back(nearest, &call);
-      }
-    }
-  }
-  std::ranges::stable_sort(ranked, {}, &decltype(ranked)::value_type::first);
-  ranked.resize(std::min(ranked.size(), kReenactedBeginnings));
-  std::vector<Beginning> all;
-  for (const auto& [nearness, call] : ranked) {
-    if (std::optional<Case> test = reenact(home_of(*target.file).factory, scope, plain, *call)) {
-      all.push_back({std::move(*test), "recorded call", kRecordedCost, true});
-    }
-  }
-  return all;
-}
-
 std::vector<Beginning> Seeder::State::beginnings(Knowledge knowledge,
                                                  const GoalDistances& distances,
                                                  const SeedQuery& query) {
-  const bool is_informed = knowledge != Knowledge::kSource;
+  const bool is_informed = uses_recorded(knowledge);
   const Entry entry = entry_of(distances.target());
   const ir::Scope& own = distances.target().scope();
   InputFactory& factory = home_of(*entry.file).factory;
@@ -239,14 +187,21 @@ std::vector<Beginning> Seeder::State::beginnings(Knowledge knowledge,
     is_inside |= outer == entry.scope;
   }
   std::vector<Beginning> all;
+  std::map<std::string, Value> settings;
+  if (knowledge == Knowledge::kSettings) {
+    settings = settings_on_the_way(program, distances);
+    if (settings.empty()) return all;
+  }
   for (Case& test : initial_cases(factory, is_inside ? own : *entry.scope)) {
+    test.outside = settings;
     all.push_back({.test = std::move(test), .cost = kNextCall * static_cast<double>(all.size())});
   }
   const bool is_direct = !all.empty() && entry.scope == &own;
   if (knowledge == Knowledge::kRecordedObjects) {
-    return is_direct ? reenacted(distances, all.front().test) : std::vector<Beginning>();
+    return is_direct ? reenacted(factory, recorded, distances, all.front().test)
+                     : std::vector<Beginning>();
   }
-  if (is_informed && is_direct) add_recorded(distances, all);
+  if (is_informed && is_direct) add_recorded(recorded, distances, all);
   if (is_informed && query.starts.empty()) {
     for (Beginning& known : source_cases[entry.scope].nearest(distances, kSharedCases)) {
       all.emplace_back(std::move(known)).cost = kSharedCost;
@@ -262,7 +217,7 @@ std::vector<Beginning> Seeder::State::beginnings(Knowledge knowledge,
 
 Answer Seeder::State::search_with(Knowledge knowledge, const Target& target,
                                   const SeedQuery& query) {
-  const bool is_informed = knowledge != Knowledge::kSource;
+  const bool is_informed = uses_recorded(knowledge);
   const pools::DynamicPools& pools = is_informed ? recorded : nothing;
   const Entry entry = entry_of(target);
   Home& home = home_of(*entry.file);
@@ -284,17 +239,23 @@ Answer Seeder::State::search_with(Knowledge knowledge, const Target& target,
   RecordedGuide guide(sources, pools, distances);
   Speller& speller = entry.file == target.file ? home.speller : home.importing_speller;
   // A start may call anything, and its successors must not be served for this entry later on.
+  KnownCases unshared;
   KnownCases& known =
-      (is_informed
-           ? known_cases
-           : source_cases)[query.starts.empty() ? entry.scope : &target.file->source.module->top()];
+      knowledge == Knowledge::kSettings
+          ? unshared
+          : (is_informed ? known_cases
+                         : source_cases)[query.starts.empty() ? entry.scope
+                                                              : &target.file->source.module->top()];
   const std::set<std::string>& used = tried[key_of(target)];
   Problem problem{distances, home.factory, speller, guide, known, std::move(first), query.k, used};
   problem.most_steps = query.steps;
+  problem.arranges = query.arranges;
   problem.static_pool = [&] { return static_pool(distances); };
   Answer answer;
   if (query.explains) {
-    answer.explanation = {is_informed ? "With what was recorded:" : "From the source alone:"};
+    answer.explanation = {knowledge == Knowledge::kSettings ? "With other settings:"
+                          : is_informed                     ? "With what was recorded:"
+                                                            : "From the source alone:"};
     problem.report = [&](const RunReport& report) {
       answer.explanation.push_back("  " + describe(report, distances, sources));
     };
@@ -311,7 +272,8 @@ Answer Seeder::State::search_with(Knowledge knowledge, const Target& target,
     if (saw_stale && solution.is_dynamic && !seed.checked) {
       seed.why += "; the code has changed since some were recorded";
     }
-    answer.entries.push_back({solution.standing, solution.script.text(), std::move(seed)});
+    answer.entries.push_back(
+        {solution.standing, solution.script.text(), std::move(seed), solution.run->crashes()});
   }
   if (answer.entries.empty()) {
     answer.reason = used.empty() ? failure(findings, distances, sources)
@@ -364,9 +326,36 @@ SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query,
   if (query.starts.empty() && !is_sound(plain) && !is_sound(informed)) {
     informed.put_first(search_with(Knowledge::kRecordedObjects, target, query));
   }
+  // A module's globals are patched only where nothing else is known to work.
+  const auto suffices = [](const Answer& answer) {
+    return !answer.entries.empty() && (answer.entries.front().standing == Standing::kChecked ||
+                                       answer.entries.front().seed.origin == "dynamic");
+  };
+  if (query.arranges && !suffices(plain) && !suffices(informed)) {
+    SeedQuery brief = query;
+    brief.starts.clear();
+    brief.steps = std::min(query.steps, capacity::kSolverSteps / kSettingsShare);
+    Answer patched = search_with(Knowledge::kSettings, target, brief);
+    // Its unchecked seeds must say more than those without a patch.
+    std::erase_if(patched.entries, [&](const Answer::Entry& entry) {
+      return !plain.entries.empty() && entry.standing >= plain.entries.front().standing;
+    });
+    informed.put_first(std::move(patched));
+  }
   consulted = informed.consulted;
   consulted.insert(plain.consulted.begin(), plain.consulted.end());
-  return best_of_both(informed, plain, query.k);
+  SeedReply reply = best_of_both(informed, plain, query.k);
+  // What the surroundings really held is worth a seed too, though nothing vouches for it.
+  if (query.k > 1 && !reply.seeds.empty() && !reply.seeds.front().surroundings.empty() &&
+      has_recorded(target, consulted)) {
+    SeedQuery as_found = query;
+    as_found.arranges = false;
+    as_found.k = 1;
+    Answer real = search_with(Knowledge::kRecorded, target, as_found);
+    consulted.merge(real.consulted);
+    add_recorded_seed(reply, std::move(real), query.k);
+  }
+  return reply;
 }
 
 // The baseline knows nothing of the branch: any constant may go to any parameter.

@@ -1,6 +1,7 @@
 #include "solver/shrinking.h"
 
 #include "solver/moves.h"
+#include "solver/staging.h"
 #include "solver/tuning.h"
 
 namespace branchseed::solver {
@@ -13,9 +14,10 @@ std::optional<Solution> rerun(const Problem& problem, const Solution& solution, 
   if (!script) return std::nullopt;
   auto run = std::make_shared<Run>();
   problem.guide.begin(run->trace, "", {});
-  run_case(problem.factory.program(), test, problem.guide, as_spelled, *run);
+  run_case(problem.factory.program(), test, problem.guide, as_spelled, *run, problem.arranges);
   const std::optional<std::size_t> hit = assess(problem.distances, *run).hit;
   if (!hit || !run->trace.events[*hit].certain) return std::nullopt;
+  script->set_stage(stage_for(test, *run, problem.speller));
   Solution again = solution;
   again.test = std::move(test);
   again.script = std::move(*script);
@@ -45,18 +47,40 @@ std::vector<Case> reductions(const Solution& solution) {
       }
     }
   }
+  for (const Leaf& leaf : solution.run->leaves) {
+    if (test.outside.contains(leaf.key) && !needed.contains(leaf.path)) {
+      smaller.emplace_back(test).outside.erase(leaf.key);
+    }
+  }
   return smaller;
+}
+
+bool ends_as_well(const Run& run, const Run& before) {
+  return run.ending <= before.ending && (before.crashes() || !run.crashes());
+}
+
+// What the search left alone must be arranged after all, if the run is then less sure.
+void check_idle_inputs(const Problem& problem, Solution& solution) {
+  if (solution.test.left_alone.empty()) return;
+  std::optional<Solution> again = rerun(problem, solution, solution.test, false);
+  if (!again || (solution.run->is_certain && !again->run->is_certain)) {
+    Case whole = solution.test;
+    whole.left_alone.clear();
+    again = rerun(problem, solution, std::move(whole), false);
+  }
+  if (again) solution = std::move(*again);
 }
 
 }  // namespace
 
 bool confirm(const Problem& problem, Solution& solution) {
   if (solution.standing != Standing::kChecked) return true;
+  check_idle_inputs(problem, solution);
   std::size_t next = 0;
   std::vector<Case> smaller = reductions(solution);
   for (std::size_t runs = 0; runs < kShrinkingRuns && next < smaller.size(); ++runs) {
     std::optional<Solution> again = rerun(problem, solution, std::move(smaller[next]), false);
-    if (again && again->run->ending <= solution.run->ending &&
+    if (again && ends_as_well(*again->run, *solution.run) &&
         !problem.tried.contains(again->script.text())) {
       solution = std::move(*again);
       smaller = reductions(solution);

@@ -28,6 +28,13 @@ const Function* search(const Value& value, const ir::Scope& scope, int depth) {
   if (const auto* instance = value.as<Instance>()) return within(instance->attributes);
   const auto* function = value.as<Function>();
   if (function == nullptr || function->scope == &scope) return function;
+  // What functools.singledispatch has registered.
+  if (const Value* known = function->attributes.find("_model_functions");
+      known != nullptr && known->is_sequence()) {
+    for (const Value& each : known->items()) {
+      if (const Function* found = search(each, scope, depth + 2)) return found;
+    }
+  }
   for (const Frame* frame = function->closure.get(); frame->parent != nullptr;
        frame = frame->parent.get()) {
     if (frame->scope->type == ir::Scope::Type::kClass) break;
@@ -45,6 +52,7 @@ bool reaches_directly(const Value& value, const Function& function) {
   if (outer == nullptr || outer == &function) return outer != nullptr;
   const Value* wrapped = outer->attributes.find("__wrapped__");
   return outer->closure->module->is_model && wrapped != nullptr &&
+         outer->attributes.find("_model_functions") == nullptr &&
          reaches_directly(*wrapped, function);
 }
 
@@ -98,6 +106,11 @@ std::vector<Slot> InputFactory::make_slots(std::span<const ir::Parameter> parame
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const ir::Parameter& parameter = parameters[i];
     Slot slot{parameter.name, parameter.role, hints_.of_annotation(module, parameter.annotation)};
+    const auto* variable =
+        parameter.annotation != nullptr ? parameter.annotation->as<ir::Name>() : nullptr;
+    if (variable != nullptr && type_arguments_.contains(variable->id)) {
+      slot.hint = type_arguments_[variable->id];
+    }
     if (parameter.role == Role::kStar || parameter.role == Role::kStarStar) {
       const bool is_tuple = parameter.role == Role::kStar;
       slot.initial = is_tuple ? Value::tuple({}) : Value::dict();

@@ -79,8 +79,23 @@ std::vector<Passing> passing_of(const Recipe& recipe, bool with_defaults) {
   return passing;
 }
 
-std::string Speller::subject_name() const {
-  std::string name = "subject";
+Node Speller::module_name(const std::string& dotted) {
+  const std::size_t dot = dotted.rfind('.');
+  const std::string last = dotted.substr(dot + 1);
+  std::string alias = last;
+  while (!claim(alias, dotted)) alias += '_';
+  std::string import = dot != std::string::npos ? "from " + dotted.substr(0, dot) + " " : "";
+  import += "import " + last + (alias == last ? "" : " as " + alias);
+  return {.form = Form::kName, .text = alias, .import = import};
+}
+
+std::string Speller::local_name(std::string name) {
+  while (!claim(name, "<local>")) name += '_';
+  return name;
+}
+
+std::string Speller::subject_name(std::uint32_t object) const {
+  std::string name = object == 0 ? "subject" : "subject_" + std::to_string(object + 1);
   while (home_.frame->locals.find(name) != nullptr) name += '_';
   return name;
 }
@@ -191,6 +206,15 @@ std::optional<Speller::Name> Speller::name_of(const Value& object) {
     return name_of(program_.external(type->module->name + "." + type->name));
   }
   if (auto name = type != nullptr ? name_in(*type->module, object) : std::nullopt) return name;
+  // A member of an enumeration that is itself inside a class.
+  const Value* member = instance != nullptr && type != nullptr && type->is_enum
+                            ? instance->attributes.find("_name_")
+                            : nullptr;
+  if (auto owner =
+          member != nullptr && member->is(Kind::kStr) ? name_of(instance->type) : std::nullopt) {
+    owner->text += "." + to_utf8(member->text());
+    return owner;
+  }
   if (const auto* function = object.as<Function>();
       function != nullptr && function->closure->module->is_standard) {
     return name_in(*function->closure->module, object);
@@ -228,8 +252,8 @@ void Speller::add_arguments(const Recipe& recipe, std::vector<Node>& parts) {
 Node Speller::spell(const Recipe& recipe, bool has_subject) {
   if (recipe.form == Recipe::Form::kSource) return {Form::kSource, recipe.name};
   if (recipe.form == Recipe::Form::kSubject) {
-    names_subject_ = true;
-    return {Form::kObject, subject_name()};
+    named_objects_ = std::max(named_objects_, recipe.object + 1);
+    return {Form::kObject, subject_name(recipe.object)};
   }
   if (!recipe.callee.known() && !has_subject) lacks_name();
   Node node = recipe.callee.known() ? spell(recipe.callee) : Node{Form::kObject, subject_name()};
@@ -296,22 +320,25 @@ std::optional<Node> Speller::input(const Value& value) {
 std::optional<Script> Speller::script(const Case& test) {
   try {
     const bool has_subject = test.subject().known();
-    names_subject_ = false;
-    Node subject = has_subject ? spell(test.subject()) : Node();
-    if (names_subject_) return std::nullopt;
+    named_objects_ = 0;
+    Script::Objects objects;
+    for (std::uint32_t i = 0; i < test.objects(); ++i) {
+      objects.emplace_back(subject_name(i), spell(i == 0 ? test.subject() : test.others[i - 1]));
+      if (named_objects_ > i) return std::nullopt;
+    }
     std::vector<Node> steps;
     for (const Value& step : std::span(test.statements).subspan(1)) {
       steps.push_back(spell(*step.as<Recipe>(), has_subject));
     }
-    if (names_subject_ && !has_subject) return std::nullopt;
-    Script::Objects objects;
-    if (has_subject && (names_subject_ || steps.size() > 1)) {
-      objects.emplace_back(subject_name(), std::move(subject));
-    } else if (!test.call().callee.known()) {
+    if (named_objects_ > objects.size()) return std::nullopt;
+    if (objects.size() == 1 && named_objects_ == 0 && steps.size() == 1) {
       // A subject that only receives the call needs no name.
-      Node* receiver = &steps.back();
-      while (receiver->form != Form::kObject) receiver = &receiver->parts.front();
-      *receiver = std::move(subject);
+      if (!test.call().callee.known()) {
+        Node* receiver = &steps.back();
+        while (receiver->form != Form::kObject) receiver = &receiver->parts.front();
+        *receiver = std::move(objects.front().second);
+      }
+      objects.clear();
     }
     Script script(std::move(objects), std::move(steps));
     if (script.text().size() > 2 * capacity::kSeedLength) return std::nullopt;

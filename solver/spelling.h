@@ -23,7 +23,11 @@ class Speller {
 
   // Nothing if a part has no name.
   std::optional<Node> input(const Value& value);
-  std::optional<Script> script(const Case& test);
+  std::optional<Script> script(const Case& test);  // Without its surroundings.
+  // A module from outside the project, with the import that binds it.
+  Node module_name(const std::string& dotted);
+  // The name, or one like it, that hides nothing which a seed could mean.
+  std::string local_name(std::string name);
 
  private:
   struct Name {
@@ -38,13 +42,13 @@ class Speller {
   std::optional<Name> name_in(evaluator::Module& module, const Value& object);
   Name import_name(const std::string& module, const std::string& name, const Value& object);
   bool claim(const std::string& name, const std::string& meaning);
-  std::string subject_name() const;  // One that the module does not use.
+  std::string subject_name(std::uint32_t object = 0) const;  // One that the module does not use.
   Name own_name(const std::string& text) const;
 
   evaluator::Program& program_;
   evaluator::Module& home_;
   bool imports_all_;
-  bool names_subject_ = false;  // In what was spelled since script() began.
+  std::uint32_t named_objects_ = 0;  // How many must exist for what was spelled in script().
   std::map<const void*, Name> names_;
   std::map<std::string, std::string> imported_;  // What each name that a seed imports stands for.
 };

@@ -20,7 +20,7 @@ inline constexpr double kCheckedDecay =
     0.5;  // The power by which a goal's failed seeds lower a chance.
 inline constexpr double kUncheckedDecay = 1.5;
 
-// seeder.cc
+// seeder.cc, beginnings.cc
 inline constexpr double kStartCost = 0.2;
 inline constexpr double kRecordedCost = 0.3;
 inline constexpr double kNextCall = 0.5;  // For each further way to call the entry.
@@ -29,6 +29,8 @@ inline constexpr std::size_t kRecordedBeginnings = 8;
 inline constexpr std::size_t kReenactedBeginnings = 4;  // Recorded calls with their objects.
 inline constexpr std::size_t kSharedCases =
     2;  // That the search with recordings takes from the one without.
+inline constexpr std::size_t kSettingsShare =
+    4;  // A search that sets globals gets this part of the steps.
 inline constexpr std::size_t kRememberedReplies = 20'000;
 inline constexpr std::size_t kRememberedStartBytes = std::size_t{64} << 20;
 
@@ -41,6 +43,7 @@ inline constexpr double kCarriedCost =
     0.3;                                  // The share of an edit's cost that its successors bear.
 inline constexpr double kPerGuess = 0.5;  // For an unknown condition on the way.
 inline constexpr double kAlternative = 0.8;  // For another way to do what has been done.
+inline constexpr double kMayStillCrash = 3;  // For a way past a crash into code without a model.
 inline constexpr double kHopeless = 10;      // Beyond the nearest run.
 inline constexpr std::size_t kRunsBeforeKnownCases = 16;
 inline constexpr std::size_t kKnownCases = 4;
@@ -59,6 +62,7 @@ inline constexpr std::size_t kDirectMoves = 12;
 inline constexpr std::size_t kIndirectMoves = 40;
 inline constexpr std::size_t kBeforeDoubt =
     24;  // Events to oppose, so as to avoid code that has no model.
+inline constexpr std::size_t kEarlyExits = 2;
 inline constexpr int kMovesPerSite = 3;
 
 // strategies.cc
@@ -68,13 +72,14 @@ inline constexpr std::size_t kPooledInputs = 3;  // In one search.
 inline constexpr std::size_t kProvokedTerms = 40;
 inline constexpr std::size_t kStepsPerInversion = 20;
 
-// inverter.cc
+// inverter.cc, inverter_objects.cc
 inline constexpr double kNextOption = 0.2;
 inline constexpr double kGuess = 0.8;
 inline constexpr double kSetter = 0.8;
 inline constexpr double kAgainstHint = 1.5;
 inline constexpr double kAssignment = 2.0;
-inline constexpr double kShortInput = 32;  // A longer one costs more.
+inline constexpr double kShortInput = 32;     // A longer one costs more.
+inline constexpr std::uint32_t kObjects = 4;  // With steps of their own, in one case.
 inline constexpr std::size_t kInversionDepth = 80;
 inline constexpr std::size_t kInversionAnswers = 16;
 inline constexpr std::size_t kPerChoice = 4;  // Answers for each condition that chose a constant.

@@ -40,11 +40,13 @@ std::string as_paragraph(const ContextGoal& aimed) {
   if (aimed.reply.seeds.empty()) out += "    No seeds: " + printable(aimed.reply.reason) + '\n';
   for (const Seed& seed : aimed.reply.seeds) {
     std::string code;
-    for (const auto* statements : {&seed.imports, &seed.setup}) {
-      for (const std::string& statement : *statements) code += statement + "; ";
+    // A block cannot share a line.
+    const std::string_view separator = seed.surroundings.empty() ? "; " : "\n    ";
+    for (const auto* lines : {&seed.imports, &seed.code}) {
+      for (const std::string& line : *lines)
+        code.append(code.empty() ? "" : separator) += printable(line);
     }
-    code += seed.call.empty() ? seed.value : seed.call;
-    out += fmt::format("    {}{}\n", printable(code), seed.checked ? "" : "  # not checked");
+    out += fmt::format("    {}{}\n", code, seed.checked ? "" : "  # not checked");
   }
   return out;
 }

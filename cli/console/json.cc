@@ -23,6 +23,8 @@ Json tree(const T& value) {
     Json object = Json::object();
     for (const auto& [name, text] : value) object[name] = text;
     return object;
+  } else if constexpr (std::is_same_v<T, Surrounding::Data>) {
+    return std::visit([](const auto& data) { return Json(data); }, value);
   } else if constexpr (std::is_constructible_v<Json, T>) {
     return value;
   } else if constexpr (std::ranges::range<T>) {
@@ -75,7 +77,7 @@ Json outcome_json(const Inspection& inspection, const FileView& file, const Bran
   for (const Record& record : outcome.records) json["recorded"].push_back(record_json(record));
   for (const Suggestion& suggestion : outcome.suggestions) {
     Json seed = tree(suggestion.seed);
-    seed["script"] = suggestion.statements(true);
+    seed["script"] = suggestion.script();
     json["seeds"].push_back(std::move(seed));
   }
   if (outcome.searched && outcome.suggestions.empty()) json["reason"] = outcome.reason;

@@ -157,6 +157,7 @@ void Notes::seeds(std::size_t depth, const OutcomeView& outcome, bool in_detail)
     } else if (!seed.checked) {
       row(depth, "", "not checked", style::kFaint);
     }
+    if (seed.ending == "crashes") row(depth, "", "the call then crashes", style::kFaint);
   }
 }
 

@@ -118,7 +118,8 @@ std::vector<std::string> fold_statement(std::string_view statement, std::size_t 
     depth += unit.find_first_of("([{") == 0 ? 1 : unit.find_first_of(")]}") == 0 ? -1 : 0;
     if (closes || unit.find_first_of(" ([{)]}=") == 0) {
       const bool binds = at < statement.size() && (statement[at] == ',' || statement[at] == ' ');
-      if (binds || at == statement.size()) continue;
+      const bool is_indent = statement.find_first_not_of(' ') >= at;
+      if (binds || is_indent || at == statement.size()) continue;
       gap = lines.back().size();
       gap_depth = depth;
     }

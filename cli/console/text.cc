@@ -17,16 +17,15 @@ std::string row(const BranchInfo& branch) {
 
 std::string paragraph(std::size_t rank, const Seed& seed) {
   std::vector<std::string> code = seed.imports;
-  code.insert(code.end(), seed.setup.begin(), seed.setup.end());
-  code.push_back(seed.call.empty() ? seed.value : seed.call);
+  code.insert(code.end(), seed.code.begin(), seed.code.end());
   std::string out;
   for (const std::string& line : code) {
     out += fmt::format("{:>3} {}\n", out.empty() ? fmt::format("{}.", rank) : "", printable(line));
   }
   if (!seed.why.empty()) out += fmt::format("    {}\n", printable(seed.why));
-  return out + fmt::format("    value {} ({}), {}, {}, score {:.2f}\n", printable(seed.value),
+  return out + fmt::format("    value {} ({}), {}, {}, {}score {:.2f}\n", printable(seed.value),
                            seed.kind, seed.origin, seed.checked ? "checked" : "not checked",
-                           seed.score);
+                           seed.ending == "unknown" ? "" : seed.ending + ", ", seed.score);
 }
 
 }  // namespace

@@ -34,6 +34,10 @@ class Writer {
   void write(const T& value) {
     if constexpr (std::same_as<T, bool>) {
       scalars_.boolean(value);
+    } else if constexpr (std::same_as<T, std::nullptr_t>) {
+      nil();
+    } else if constexpr (std::same_as<T, Surrounding::Data>) {
+      std::visit([this](const auto& data) { this->write(data); }, value);
     } else if constexpr (std::integral<T>) {
       scalars_.integer(static_cast<std::int64_t>(value));
     } else if constexpr (std::floating_point<T>) {

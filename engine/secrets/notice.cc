@@ -26,14 +26,17 @@ std::string withheld_name(const Target& target, const pools::DynamicPools& recor
 }  // namespace
 
 void mention_withheld(const Target& target, const pools::DynamicPools& recorded, SeedReply& reply) {
-  if (!reply.seeds.empty() && std::ranges::all_of(reply.seeds, &Seed::checked)) return;
+  const auto needs_nothing = [](const Seed& seed) {
+    return seed.checked && seed.surroundings.empty();
+  };
+  if (!reply.seeds.empty() && std::ranges::all_of(reply.seeds, needs_nothing)) return;
   const std::string name = withheld_name(target, recorded);
   if (name.empty()) return;
   const std::string notice = "; a value was not recorded because " + printable(name) +
                              " looks like a secret (see `trace --secrets`)";
   if (reply.seeds.empty()) reply.reason += notice;
   for (Seed& seed : reply.seeds) {
-    if (!seed.checked) seed.why += notice;
+    if (!needs_nothing(seed)) seed.why += notice;
   }
 }
 

@@ -72,3 +72,17 @@ def half_even(numerator: int, denominator: int) -> int:
         numerator, denominator = -numerator, -denominator
     whole, rest = divmod(numerator, denominator)
     return whole + 1 if 2 * rest + whole % 2 > denominator else whole
+
+
+def regrettably(condition: Any) -> bool:
+    """For a test behind which a model stops: the search can lead away from there, and not to it."""
+    return plain(not (not plain(condition) or not condition))
+
+
+def in_part(cls: Any) -> Any:
+    """For a class of which only the named attributes are modelled, and not its ancestry."""
+    cls._stands_for = intrinsic.unsaid()
+    cls.__repr__ = _HARMLESS["__repr__"]
+    cls.__dict__ = _LACKING
+    cls.__getattr__ = lambda self, _name: intrinsic.unknown(self)
+    return cls

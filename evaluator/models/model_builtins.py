@@ -1,5 +1,6 @@
 """Built-ins that call back into the project's code, and steps that the evaluator delegates."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -65,6 +66,10 @@ def _entries(mapping: Any) -> dict[Any, Any]:
     if not hasattr(mapping, "keys"):
         raise TypeError("not a mapping")
     return {key: mapping[key] for key in mapping.keys()}
+
+
+def _load_json(file: Any, /) -> Any:
+    return json.loads(file.read())
 
 
 def _update(target: Any, source: Any = (), /, **more: Any) -> None:

@@ -1,5 +1,6 @@
-"""datetime's naive values. Time zones, the clock and all but numeric formats are unknown."""
+"""datetime's values, naive or in UTC. Other zones and all but numeric formats are unknown."""
 
+import datetime as real
 import math
 import re
 from collections.abc import Callable
@@ -24,6 +25,9 @@ _DAYS_BEFORE = (0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365)
 _OWN = ("<date>", "<datetime>", "<time>", "<timedelta>")
 _DAY_FIELDS = ("year", "month", "day")
 _CLOCK_FIELDS = ("hour", "minute", "second", "microsecond", "tzinfo")
+
+_ISO_DAY = re.compile("([1-9][0-9]{3})-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])")
+_ISO_MOMENT = re.compile(_ISO_DAY.pattern + "(?:[T ]([01][0-9]|2[0-3]):([0-5][0-9]):([0-5][0-9]))?")
 
 # By directive: the attribute, and the digits that stand for it.
 _DIRECTIVES = {
@@ -73,12 +77,37 @@ def _year_start(year: int) -> int:
     return past * 365 + past // 4 - past // 100 + past // 400
 
 
-def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+def _is_modelled_zone(zone: Any) -> bool:
+    return sort_of(zone) == "NoneType" or plain(zone) is real.timezone.utc
+
+
+def _are_mixed(one: Any, other: Any) -> bool:
+    """Whether only one of them has a zone."""
+    if one._model_sort in ("date", "duration") or sort_of(one.tzinfo) == sort_of(other.tzinfo):
+        return False
+    return one.tzinfo is not other.tzinfo
+
+
+def _on_the_clock(moment: Any) -> Any:
+    """One number, which orders it against a reading of the clock. That is in whole seconds."""
+    if plain(moment._model_seconds) is not None:
+        return moment._model_seconds
+    whole = _ordinal(moment) * 86_400 + _since_midnight(moment) // 1_000_000
+    return whole + 0.5 if plain(moment.microsecond) else whole
+
+
+def _comparison(compare: Callable[[Any, Any], Any], orders: bool = True) -> Any:
     def method(self: Any, other: Any) -> Any:
         if not isinstance(other, _Ordered) or other._model_sort != self._model_sort:
             if is_a(other, date) and sort_of(self) not in _OWN:
                 unknown()  # From Python 3.13, a subclass of date no longer equals a datetime.
             return NotImplemented
+        if _are_mixed(self, other):
+            if orders:
+                raise TypeError("only one has a zone")
+            return False
+        if plain(self._model_seconds) is not None or plain(other._model_seconds) is not None:
+            return compare(_on_the_clock(self), _on_the_clock(other))
         return compare(self._model_key(), other._model_key())
 
     return method
@@ -88,7 +117,8 @@ def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]
 class _Ordered:
     """Compares by its key with values of the same sort."""
 
-    __eq__ = _comparison(lambda a, b: a == b)
+    _model_seconds = None
+    __eq__ = _comparison(lambda a, b: a == b, False)
     __lt__, __le__ = _comparison(lambda a, b: a < b), _comparison(lambda a, b: not b < a)
     __gt__, __ge__ = _comparison(lambda a, b: b < a), _comparison(lambda a, b: not a < b)
 
@@ -205,7 +235,8 @@ class timedelta(_Ordered):
 
 def _set_clock(made: Any, given: tuple[Any, ...], zone: Any) -> Any:
     hour, minute, second, microsecond = given[-4:]
-    if sort_of(zone) != "NoneType":
+    is_modelled = _is_modelled_zone(zone)
+    if not is_modelled:
         unknown()
         made = likely(made)
     put_attribute(made, "hour", _within(hour, 0, 23, given))
@@ -213,7 +244,7 @@ def _set_clock(made: Any, given: tuple[Any, ...], zone: Any) -> Any:
     put_attribute(made, "second", _within(second, 0, 59, given))
     put_attribute(made, "microsecond", _within(microsecond, 0, 999_999, given))
     put_attribute(made, "tzinfo", zone)
-    if isinstance(zone, (int, float, str, bytes, list, tuple, dict)):
+    if not is_modelled and isinstance(zone, (int, float, str, bytes, list, tuple, dict)):
         raise TypeError("not a time zone")
     return made
 
@@ -228,7 +259,9 @@ def _clock_text(clock: Any, timespec: str) -> Any:
         return unknown(text)
     if timespec == "auto" and plain(clock.microsecond):
         text += f".{clock.microsecond:06d}"
-    return text if clock.tzinfo is None else likely(text)
+    if not _is_modelled_zone(clock.tzinfo):
+        return likely(text)
+    return text if clock.tzinfo is None else text + "+00:00"
 
 
 def _formatted(value: Any, spec: str, /) -> Any:
@@ -291,6 +324,8 @@ def _set_day(made: Any, given: tuple[Any, ...]) -> Any:
 
 
 def _ordinal(day: Any) -> int:
+    if plain(day._model_days) is not None:
+        return day._model_days
     return _year_start(day.year) + _days_before(day.year, day.month) + day.day
 
 
@@ -315,11 +350,10 @@ def _moved(start: Any, days: int, *clock: Any) -> Any:
 
 
 @sealed("year month day")
-@lacks(
-    "ctime fromisocalendar fromisoformat fromtimestamp isocalendar strptime timetuple __replace__"
-)
+@lacks("ctime fromisocalendar fromtimestamp isocalendar strptime timetuple __replace__")
 class date(_Ordered):
     _model_sort = "date"
+    _model_days = None  # The ordinal, where the fields were computed from that.
     __format__ = _formatted
 
     def __new__(cls, year: int, month: int, day: int) -> Any:
@@ -332,6 +366,19 @@ class date(_Ordered):
     @classmethod
     def fromordinal(cls, ordinal: int, /) -> Any:
         return cls(*_day_of(_within(ordinal, 1, _LAST_DAY, (ordinal,))))
+
+    @classmethod
+    def fromisoformat(cls, text: str, /) -> Any:
+        """Python 3.11 takes many more forms, but each starts with the year."""
+        if not isinstance(text, str):
+            raise TypeError("not a text")
+        found = (_ISO_MOMENT if issubclass(cls, datetime) else _ISO_DAY).fullmatch(text)
+        if not found:
+            if re.match("[0-9]{4}", plain(text)):
+                return unknown()
+            raise ValueError("not in that format")
+        groups = [found.group(at) for at in range(1, 7 if issubclass(cls, datetime) else 4)]
+        return cls(*[int(group) for group in groups if plain(group) is not None])
 
     toordinal = _ordinal
 
@@ -458,6 +505,8 @@ class datetime(date, _Clock):
             return _later(self, -other._model_total)
         if not isinstance(other, datetime):
             return NotImplemented
+        if _are_mixed(self, other):
+            raise TypeError("only one has a zone")
         days = _ordinal(self) - _ordinal(other)
         return timedelta(days, 0, _since_midnight(self) - _since_midnight(other))
 

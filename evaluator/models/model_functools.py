@@ -5,11 +5,13 @@ from typing import Any
 
 from _evaluator import (
     defines,
+    external,
     is_a,
     is_known,
     lacks,
     likely,
     own_attributes,
+    parameters,
     perhaps,
     plain,
     put_attribute,
@@ -140,6 +142,58 @@ class partial:
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
         function, first, named = self._model_parts
         return function(*first, *args, **{**named, **keywords})
+
+
+def _annotated_types(annotation: Any) -> Any:
+    name, own, arguments = annotation
+    if name == "typing.Union":
+        return [kind for each in arguments for kind in _annotated_types(each)]
+    return [unsaid() if arguments else external(name) if name else own or unsaid()]
+
+
+def _dispatcher(function: Any, position: int) -> Any:
+    kinds: list[Any] = []
+    functions: list[Any] = []
+
+    def chosen(value: Any) -> Any:
+        fitting = [index for index, kind in enumerate(kinds) if isinstance(value, kind)]
+        for index in reversed(fitting):
+            if all([issubclass(kinds[index], kinds[other]) for other in fitting]):
+                return functions[index]
+        return likely(functions[fitting[0]]) if fitting else function
+
+    def dispatching(*positional: Any, **more: Any) -> Any:
+        if len(plain(positional)) <= position:
+            return unknown(*more.values())
+        return chosen(positional[position])(*positional, **more)
+
+    def register(cls: Any, func: Any = None) -> Any:
+        if sort_of(cls) == "function":
+            annotations = [each[1] for each in parameters(cls)][position:]
+            given, func = _annotated_types(annotations[0]) if annotations else [unsaid()], cls
+        elif sort_of(cls) == "descriptor":
+            given, func = [unsaid()], cls
+        elif sort_of(func) == "NoneType":
+            return lambda later: register(cls, later)
+        else:
+            given = [cls]
+        for kind in given:
+            kinds.append(kind)
+            functions.append(func)
+        return func
+
+    made = update_wrapper(dispatching, function)
+    dispatching.register, dispatching._model_functions = register, functions
+    dispatching.dispatch = dispatching.registry = unsaid()
+    return made if sort_of(function) == "function" else unknown(function)
+
+
+def singledispatch(func: Any) -> Any:
+    return _dispatcher(func, 0)
+
+
+def singledispatchmethod(func: Any) -> Any:
+    return _dispatcher(func, 1)
 
 
 def _derived(root: str, negated: bool, on_equal: bool | None) -> Callable[..., Any]:

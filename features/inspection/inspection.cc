@@ -135,8 +135,15 @@ std::vector<std::string> Suggestion::statements(bool standalone) const {
   std::vector<std::string> code = seed.imports;
   // The module comes first, since one that it imports in a cycle may not work the other way round.
   if (standalone && !import.empty()) code.insert(code.begin(), import);
+  code.insert(code.end(), seed.code.begin(), seed.code.end());
+  return code;
+}
+
+std::vector<std::string> Suggestion::script() const {
+  std::vector<std::string> code = statements(true);
+  code.resize(code.size() - seed.code.size());
   code.insert(code.end(), seed.setup.begin(), seed.setup.end());
-  code.push_back(seed.call.empty() ? seed.value : seed.call);
+  code.push_back(seed.call);
   return code;
 }
 

@@ -48,6 +48,7 @@ struct Suggestion {
   std::string import;  // Brings in the names that the seed takes from its module. May be empty.
 
   std::vector<std::string> statements(bool standalone) const;
+  std::vector<std::string> script() const;  // Standalone, and it ends with the seed's `call`.
 };
 
 struct OutcomeView {

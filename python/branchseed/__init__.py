@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING
 from branchseed._native import UsageError, __version__
 from branchseed.contexts import context, current_context, set_context
 from branchseed.engine import Engine
-from branchseed.results import Branch, Context, Goal, IndexReport, Problem, Seed, Seeds, StoreReport
+from branchseed.results import (
+    Branch,
+    Context,
+    Goal,
+    IndexReport,
+    Problem,
+    Seed,
+    Seeds,
+    StoreReport,
+    Surrounding,
+)
 
 if TYPE_CHECKING:
     from branchseed.string_extractor import StringExtractor
@@ -24,6 +34,7 @@ __all__ = [
     "Seeds",
     "StoreReport",
     "StringExtractor",
+    "Surrounding",
     "UsageError",
     "__version__",
     "context",

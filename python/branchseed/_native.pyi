@@ -55,6 +55,7 @@ def cases(
     entry: str,
     starts: list[str],
     quick: bool,
+    arranges: bool,
     /,
 ) -> list[_Fields]: ...
 def function_cases(

@@ -84,7 +84,7 @@ class Engine:
         """Up to `k` seeds for "FILE:LINE", "FILE:LINE:COLUMN", a branch id, a Branch or a Goal.
 
         A Goal brings its own outcome. `entry` names the function whose inputs are wanted. `starts`
-        are test cases to extend, each in the form of a seed's `setup` lines and then its `call`.
+        are test cases to extend, each in the form of a seed's `steps`, a line each.
         A `quick` search gives up after a sixteenth of the usual work.
         """
         if not isinstance(k, int) or k < 1:

@@ -53,11 +53,23 @@ class Goal:
 
 
 @dataclass(frozen=True, slots=True)
+class Surrounding:
+    """One thing outside the call that a seed arranges. docs/seeds.md says what each kind holds."""
+
+    kind: Literal[
+        "variable", "file", "folder", "input", "arguments", "moment", "setting", "reply", "failure"
+    ]
+    name: str
+    value: str | int | list[str] | None = field(hash=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Seed:
     """A value for a branch's operand, and the inputs that produce it.
 
     `value`, `call` and each of `inputs` are Python expressions, valid in the module's namespace
-    once the statements in `imports` and `setup` have run.
+    once the statements in `imports` and `setup` have run. If there are `surroundings`, `setup`
+    defines a function that arranges them, takes the `steps` and undoes it all, and `call` calls it.
     """
 
     value: str
@@ -71,6 +83,11 @@ class Seed:
     """Whether the evaluator saw the call take the goal."""
     score: float
     why: str
+    surroundings: list[Surrounding] = field(default_factory=list, hash=False)
+    steps: list[str] = field(default_factory=list, hash=False)
+    """The set-up and then the call, for whoever arranges the surroundings in another way."""
+    ending: Literal["returns", "raises", "crashes", "unknown"] = "unknown"
+    """It "raises" on purpose, and "crashes" by accident."""
 
 
 class Seeds(list[Seed]):

@@ -1,6 +1,7 @@
 // How results cross into Python: each as a tuple of its fields.
 #pragma once
 
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include "engine/engine.h"
@@ -16,8 +17,13 @@ inline nb::tuple fields(const Goal& goal) {
 inline nb::tuple fields(const Seed& s) {
   const nb::dict inputs;
   for (const auto& [name, value] : s.inputs) inputs[nb::cast(name)] = value;
+  nb::list surroundings;
+  for (const Surrounding& one : s.surroundings) {
+    const nb::object type = nb::module_::import_("branchseed.results").attr("Surrounding");
+    surroundings.append(type(one.kind, one.name, one.value));
+  }
   return nb::make_tuple(s.value, s.kind, inputs, s.call, s.imports, s.setup, s.origin, s.checked,
-                        s.score, s.why);
+                        s.score, s.why, surroundings, s.steps, s.ending);
 }
 
 // A Python string's own text, where a lone surrogate is three bytes.

@@ -87,8 +87,9 @@ nb::list data_of(const std::vector<Value>& values) {
 }
 
 nb::list cases(Engine& engine, const std::string& target, bool outcome, std::size_t k,
-               const std::string& entry, const std::vector<std::string>& starts, bool quick) {
-  SeedQuery query{.k = k, .starts = starts};
+               const std::string& entry, const std::vector<std::string>& starts, bool quick,
+               bool arranges) {
+  SeedQuery query{.k = k, .starts = starts, .arranges = arranges};
   if (quick) query.steps = kQuickSteps;
   return with_data(unlocked([&] { return engine.seeds(target, outcome, query, entry); }).seeds);
 }

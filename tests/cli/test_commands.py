@@ -84,14 +84,16 @@ def test_seeds_as_json_and_as_text(folder):
     folder.write({"a.py": CODE})
     call = ["seeds", "a.py:3:8", "-k", "1"]
     [[seed]] = folder.json(*call).values()
-    fields = "value kind inputs call imports setup origin checked score why"
+    fields = (
+        "value kind inputs call imports setup origin checked score why surroundings steps ending"
+    )
     assert list(seed) == fields.split()
     assert (seed["value"], seed["inputs"]["a"], seed["checked"]) == ("'yes'", "'yes'", True)
     assert folder.run(*call).stdout.splitlines()[3:] == [
         "1 seed for true:",
         f" 1. {seed['call']}",
         f"    {seed['why']}",
-        f"    value 'yes' (full), static, checked, score {seed['score']:.2f}",
+        f"    value 'yes' (full), static, checked, returns, score {seed['score']:.2f}",
     ]
 
 

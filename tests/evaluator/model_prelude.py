@@ -1,6 +1,7 @@
 """The start of each random program over the models. Both CPython and the evaluator run it."""
 
 import abc
+import argparse
 import collections
 import collections.abc
 import contextlib
@@ -13,8 +14,10 @@ import enum
 import functools
 import hmac
 import itertools
+import json
 import math
 import operator
+import pathlib
 import re
 import socket
 import threading
@@ -350,3 +353,66 @@ def copied(copier, value):
     one, other = copier([value, value])
     made = copier(value)
     return made, one is other, one is value, made == value
+
+
+def parsed(variant, words):
+    """The namespace as a list, or None where the parser exits."""
+    parser = argparse.ArgumentParser(add_help=False)
+    parser.add_argument("-n", "--count", type=int, default="1")
+    parser.add_argument("--by", choices=["road", "rail"], required=variant == 5)
+    parser.add_argument("--tag", action="append")
+    parser.add_argument("-v", action="count")
+    parser.add_argument("--more", nargs=["*", "+", "?"][variant % 3])
+    volume = parser.add_mutually_exclusive_group()
+    volume.add_argument("--quiet", action="store_false", dest="noisy")
+    volume.add_argument("--loud", action="store_const", const=11)
+    if variant < 0:
+        load = parser.add_subparsers(dest="command", required=variant == -2).add_parser("load")
+        load.add_argument("file")
+        load.set_defaults(is_loading=True)
+    else:
+        parser.add_argument("first", nargs=[None, "?", "*", "+"][variant % 4])
+        if variant > 1:
+            parser.add_argument("last", type=int)
+    try:
+        return sorted(vars(parser.parse_args(words)).items())
+    except SystemExit:
+        return None
+
+
+def attrs_record(attrs, field):
+    @attrs.define
+    class Holder:
+        _item: int = field
+        item = property(lambda self: self._item)
+
+    return Holder
+
+
+def dispatching():
+    @functools.singledispatch
+    def sort(value):
+        return "other"
+
+    @sort.register
+    def _(value: bool):
+        return "bool"
+
+    @sort.register(int)
+    @sort.register(float)
+    def _(value):
+        return "number"
+
+    sort.register(collections.abc.Mapping, lambda value: "mapping")
+    sort.register(Box, lambda value: "box")
+    return sort
+
+
+class Dispatching:
+    @functools.singledispatchmethod
+    def sort(self, value):
+        return "other"
+
+    @sort.register
+    def _(self, value: str):
+        return "text"

@@ -34,8 +34,10 @@ POOLS = {
     "date": "date($day) ; datetime.datetime($day, $clock)",
     "spec": "'%Y-%m-%d' ; '%m%d' ; '%H:%M' ; '%d %y' ; '%H%M%S' ; '%B' ; '' ; 'seconds'",
     "stamp": "'2024-02-29' ; '2023-2-29' ; '0229' ; '131' ; '1231' ; ' 7:05' ; '7:5' ;"
-    " '1  69' ; '235961'",
-    "when": "$span ; $span ; $date ; $part ; $float ; $spec ; datetime.time($clock)",
+    " '1  69' ; '235961' ; '2024-02-29T23:59:01' ; '2023-02-29 00:00:00' ; '20240229'",
+    "zone": "None ; datetime.timezone.utc",
+    "when": "$span ; $span ; $date ; $part ; $float ; $spec ; datetime.time($clock) ;"
+    " datetime.datetime($day, tzinfo=$zone)",
     "numeral": "'0' ; '7' ; '-7' ; '0.1' ; '2.50' ; '-2.5' ; '0.005' ; '1e3' ; '-0' ; '0.00' ;"
     " '19.99' ;"
     " '.5' ; '1234567890.1234567890123456789' ; '1e-9'",
@@ -67,6 +69,10 @@ POOLS = {
     "piece": "'' ; '' ; 'a' ; '/a' ; '//a' ; 'http' ; None",
     "address": "'1.2.3.4' ; '255.0.0.256' ; '01.2.3.4' ; '1.2' ; '' ; 'host' ; '::1' ; '1::2::3' ;"
     " '::ffff:1.2.3.4' ; '1:2:3:4:5:6:7::' ; 'fe80::1%e' ; $any",
+    "place": "'' ; '.' ; 'a' ; 'a.txt' ; 'a/b.tar.gz' ; '/' ; '/a' ; '//a/b' ; '///a' ; 'a//b/' ;"
+    " './a/../b' ; '.rc' ; 'a.' ; '..' ; '.md' ; '/a/b'",
+    "option": "'x' ; '7' ; '-n' ; '--count' ; '--count=3' ; '--co' ; '-v' ; '-vv' ; '--by' ;"
+    " 'rail' ; '--tag' ; '--quiet' ; '--loud' ; '--more' ; '-3' ; '--' ; '' ; 'load' ; 'x' ; '7'",
     "bytes": "b'' ; b'\\x01abc' ; b'\\x02a\\x00b\\x00' ;"
     " b'\\x00\\xff\\x10\\x80\\x07\\x00\\x00\\x00\\x09'",
 }
@@ -91,8 +97,32 @@ WHEN = "year month day hour minute fold tzinfo sep timespec"
 SUBJECTS = {
     "abc.abstractmethod": Subject("shape() ; shape('name') ; shape('area', 'name').name"),
     "abc.abstractproperty": Subject("shape('area') ; shape('area', 'name').name"),
+    "argparse.ArgumentParser": Subject(
+        "parsed($int, [$*option]) ; parsed($int, ['x', $option, $option]) ;"
+        " parsed($int, [$option, $option, 'x']) ; parsed($int, ['load', $option, $option, $option])"
+    ),
+    "argparse.Namespace": Subject("argparse.Namespace(a=$int)", "'a' ; argparse.Namespace(a=1)"),
     "atheris.FuzzedDataProvider": Subject("atheris.FuzzedDataProvider($bytes)", "$int ; $list"),
     "attrs.define": Subject("attrs.define(Box)(1) ; attrs.define(frozen=True)(Box)(1).item"),
+    "attrs.Factory": Subject(
+        "attrs_record(attrs, attrs.field(default=attrs.Factory(list)))().item"
+    ),
+    "attrs.frozen": Subject("attrs.frozen(Box)(1).item"),
+    "attrs.s": Subject("attrs_record(attrs, attrs.field(converter=int))($any).item"),
+    **{
+        f"attrs.validators.{name}": Subject(
+            f"attrs_record(attrs, attrs.field(validator=attrs.validators.{name}({given})))($any)"
+        )
+        for name, given in {
+            **dict.fromkeys(["ge", "gt", "le", "lt", "max_len", "min_len"], "$int"),
+            "and_": "attrs.validators.gt(0), attrs.validators.lt(2)",
+            "in_": "[1, 'a']",
+            "instance_of": "(int, str)",
+            "matches_re": "'a'",
+            "optional": "attrs.validators.instance_of(str)",
+        }.items()
+    },
+    "builtins._load_json": Subject("json.load(types.SimpleNamespace(read=lambda: $numeral))"),
     "builtins.filter": Subject("filter($test, $items)", "$int"),
     "builtins._Attributes": Subject("vars(Box($int)) ; Record($int).__dict__", "'item' ; $entry"),
     "builtins._contains": Subject(
@@ -175,9 +205,14 @@ SUBJECTS = {
         "Keyed(), w=1",
         "Keyed",
     ),
-    "datetime.date": Subject("date($day) ; Day($day) ; date($part, $part, $part)", "$when", WHEN),
+    "datetime.date": Subject(
+        "date($day) ; Day($day) ; date($part, $part, $part) ; date.fromisoformat($stamp)",
+        "$when",
+        WHEN,
+    ),
     "datetime.datetime": Subject(
         "datetime.datetime($day, $clock) ; Moment($day) ; datetime.datetime($day, $*part) ;"
+        " datetime.datetime.fromisoformat($stamp) ; datetime.datetime($day, tzinfo=$zone) ;"
         " datetime.datetime.strptime($stamp, $spec) ; datetime.datetime.combine($date, $when)",
         "$when",
         WHEN,
@@ -206,6 +241,8 @@ SUBJECTS = {
         "functools.partial($function, $*int) ; functools.partial($any)", "1", "a"
     ),
     "functools.reduce": call("functools.reduce", "echo, $items", "operator.add, $items, $any"),
+    "functools.singledispatch": Subject("dispatching()($thing) ; dispatching()($*any)"),
+    "functools.singledispatchmethod": Subject("Dispatching().sort($thing)"),
     "functools.total_ordering": Subject("(y := $rank)($int)", "y($int)"),
     "functools.update_wrapper": Subject(
         "functools.update_wrapper(Job(2), $function) ;"
@@ -238,6 +275,20 @@ SUBJECTS = {
     "operator.attrgetter": Subject("operator.attrgetter('item', $*key)", "Box(1)"),
     "operator.itemgetter": Subject("operator.itemgetter($*int)", "$list ; $word"),
     "operator.methodcaller": Subject("operator.methodcaller('get', $*key)", "Box(1) ; $dict"),
+    **{
+        f"pathlib.{name}": Subject(f"pathlib.{name}($*place)", "$place ; pathlib.PurePath($place)")
+        for name in ("PurePath", "PurePosixPath")
+    },
+    # What touches files is proved by seeds, in tests/solver/worlds.
+    **{
+        f"pathlib.{name}": Subject(f"str(pathlib.{name}($*place).parent / $place)")
+        for name in ("Path", "PosixPath")
+    },
+    # Seeds prove these too, in tests/solver/test_records.py.
+    **{
+        f"pydantic.{name}": Subject("pydantic.Field(gt=$int) is None")
+        for name in ("Field", "field_validator", "model_validator")
+    },
     "re._sub": call("re.sub", "'a|$', lambda found: $any, $word, count=$int", "'b', repr, 'a'"),
     "re._substitute_and_count": call("re.compile('a*').subn", "lambda found: $any, $word, $int"),
     "socket.inet_aton": call("socket.inet_aton", "$address"),
@@ -279,5 +330,6 @@ SUBJECTS = {
 }
 
 # These models only guess, so that the evaluator can go on.
-NEVER_SURE = {"attrs.define", "decimal.getcontext", "decimal.setcontext"}
+NEVER_SURE = {name for name in SUBJECTS if name.startswith(("attrs.", "pydantic."))}
+NEVER_SURE |= {"decimal.getcontext", "decimal.setcontext"}
 NEVER_SURE |= {"time.monotonic", "time.perf_counter", "time.time"}

@@ -39,7 +39,8 @@ def last_branch(tmp_path, body):
         ("seen = 0\nif size: seen = 1\nif seen: pass", "static", "earlier branches"),
         ("if name == SECRET: pass", "dynamic", "only a run can tell SECRET"),
         ("if name in SEEN: pass", "dynamic", "only a run can tell SEEN"),
-        ("if name.startswith(os.getcwd()): pass", "dynamic", "only a run can tell os.getcwd()"),
+        ("if size == os.getpid(): pass", "dynamic", "only a run can tell os.getpid()"),
+        ("if name.startswith(os.getcwd()): pass", "both", "os.getcwd()"),
         ("if lookup(name) == 'a': pass", "both", "lookup"),
         (
             "if hashlib.md5(name).digest() == b'a': pass",
@@ -48,7 +49,8 @@ def last_branch(tmp_path, body):
         ),
         ("if thing.size > 3: pass", "both", "thing.size is object state"),
         ("if len(name) < size: pass", "both", "both sides"),
-        ("if os.environ.get('DEBUG'): pass", "none", "no input or object state"),
+        ("if os.environ.get('DEBUG'): pass", "static", "can arrange what os.environ"),
+        ("if os.getpid() > 1: pass", "none", "no input or object state"),
         ("name = 'a'\nif name == 'b': pass", "none", "no input or object state"),
     ],
 )

@@ -91,8 +91,9 @@ def test_a_generators_loop(engine):
 def test_a_recorded_value_is_served(engine, desk):
     with engine.recording(context="front door"):
         desk["login"]("guess")
-    seed = engine.seeds("desk.py:11")[0]
-    assert seed.origin == "dynamic"
+    first, *_, seed = engine.seeds("desk.py:11")
+    assert (first.checked, [each.name for each in first.surroundings]) == (True, ["DOOR_CODE"])
+    assert (seed.origin, seed.surroundings) == ("dynamic", [])
     assert eval(seed.call, desk) == "in"
 
 

@@ -16,7 +16,7 @@ PROGRAMS = {
         import os
 
         def run(word: str, n: int):
-            if os.path.isdir(os.path.join(word, "lock")):
+            if os.path.ismount(os.path.join(word, "lock")):
                 return -1
             if n == 41:
                 return 1

@@ -123,7 +123,8 @@ Json outcome_json(const OutcomeView& outcome, const std::vector<std::string>& co
     return Json{{"code", list(suggestion.statements(true), text)},
                 {"why", text(suggestion.seed.why)},
                 {"origin", suggestion.seed.origin},
-                {"checked", suggestion.seed.checked}};
+                {"checked", suggestion.seed.checked},
+                {"ending", suggestion.seed.ending}};
   };
   Json json{{"records", list(outcome.records, record_json)},
             {"seeds", list(outcome.suggestions, seed_json)}};

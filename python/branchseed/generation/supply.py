@@ -34,14 +34,17 @@ class Served:
 
 
 class Supply:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, arranges: bool = True) -> None:
+        """Unless the generator `arranges` them, no seed has surroundings."""
         self.engine = engine
+        self._arranges = arranges
 
     def seeds(
         self, goal: Goal, k: int, entry: str = "", starts: Sequence[str] = (), quick: bool = False
     ) -> list[Served]:
         """As `Engine.seeds` finds them."""
-        found = _native.cases(self.engine._current(), *goal, k, entry, list(starts), quick)
+        native = self.engine._current()
+        found = _native.cases(native, *goal, k, entry, list(starts), quick, self._arranges)
         self.engine._warn()
         return [_served(*each) for each in found]
 

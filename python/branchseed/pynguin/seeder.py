@@ -81,7 +81,8 @@ class _SeededSearch(ExecutionObserver):
         self._tracer = properties.instrumentation_tracer
         self._progress.cover(self._tracer.import_trace)
         targets = self._progress.targets.values()
-        self._inquiries = Inquiries(Supply(engine), targets, self._build, subject.may_call)
+        supply = Supply(engine, arranges=False)
+        self._inquiries = Inquiries(supply, targets, self._build, subject.may_call)
         self._admission = Admission(algorithm)
         self._observer = StepObserver()
         self._pioneers: list[TestCaseChromosome] = []

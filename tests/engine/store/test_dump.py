@@ -27,7 +27,7 @@ def test_both_pools_as_json(shop):
         "column": 8,
         "kind": "if",
         "text": 'code == os.environ["VOUCHER"]',
-        "pool": "dynamic",
+        "pool": "both",
         "taken_true": False,
         "taken_false": True,
         "goal_true": True,

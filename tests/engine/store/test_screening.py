@@ -80,7 +80,7 @@ def test_nor_does_a_corpus(folder, unfiltered, entry):
 
 
 def test_nor_do_the_seeds_that_show_lists(folder, unfiltered):
-    shown = folder.run("show", "--uncovered", "--json", check=True).stdout
+    shown = folder.run("show", "--uncovered", "-k", "2", "--json", check=True).stdout
     assert [secret for secret in SECRETS[:4] if secret in shown] == []
     assert "canary-stage" in shown
 
@@ -101,7 +101,7 @@ def test_a_condition_that_is_gone_keeps_its_opaque_operands_to_itself(folder, un
 def test_the_store_still_serves_what_it_was_told_to_record(folder, unfiltered):
     engine = branchseed.Engine(folder.path, folder.path / ".branchseed")
     assert SECRETS[0] not in engine.dump()
-    assert SECRETS[0] in engine.seeds("app.py:6")[0].call
+    assert SECRETS[0] in engine.seeds("app.py:6")[-1].call
     folder.write({"pyproject.toml": "[tool.branchseed]\nsecrets = []"})
     dump = folder.run("dump", check=True).stdout
     assert [secret for secret in SECRETS if secret in dump] == SECRETS

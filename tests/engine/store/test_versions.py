@@ -53,7 +53,7 @@ def test_a_version_1_store_opens_whole(tmp_path, compacted):
     for context, outcomes in {"containers é": (True, False), "": (False, True)}.items():
         sign = json.loads(engine.dump(context=context))["branches"][-1]
         assert (sign["function"], sign["taken_true"], sign["taken_false"]) == ("sign", *outcomes)
-    assert engine.seeds("ledger.py:19")[0].call == "redeem(code='X-4711')"
+    assert engine.seeds("ledger.py:19")[-1].call == "redeem(code='X-4711')"
 
 
 @pytest.fixture

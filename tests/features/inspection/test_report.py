@@ -255,7 +255,7 @@ def test_source_values_and_names_stay_text(folder, visit):
     markup = "</script><!--<script><img src=x onerror=alert(1)>&amp;"
     name = "<img src=x onerror=alert(2)>#&.py"
     code = f"import os\ndef f(a):  # {markup}\u202e\n"
-    code += f"    if a == os.getcwd() or a == {markup!r}: pass\n"
+    code += f"    if a == os.ctermid() or a == {markup!r}: pass\n"
     folder.write({name: code + "f('<iframe ' + 'src=x>')"})
     folder.run("trace", "--context", "<b>c</b>", sys.executable, name)
     page = visit(folder)
