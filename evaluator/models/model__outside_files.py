@@ -152,10 +152,6 @@ def is_folder(s: Any) -> Any:
     return unknown(s) if node is None else node.exists and node.is_folder
 
 
-def is_link(path: Any) -> Any:
-    return unknown(path) if find(path) is None else False
-
-
 def file_to_read(node: Any) -> Any:
     if not node.exists:
         raise _missing(node)

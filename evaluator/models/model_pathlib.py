@@ -18,6 +18,7 @@ from _evaluator import (
     untraced,
 )
 from _outside.files import names_below, names_like, settled, shown
+from _outside.replies import fact
 
 
 def _text_of(part: Any) -> Any:
@@ -233,7 +234,7 @@ class Path(PurePath):
         return os.path.isdir(self)
 
     def is_symlink(self) -> Any:
-        return os.path.islink(self)
+        return fact("pathlib.Path.is_symlink", False) if can_arrange() else unknown(self)
 
     def stat(self) -> Any:
         return _Status(os.path.getsize(self))

@@ -110,3 +110,7 @@ def has_tests(root: Path):
         if path.name.startswith("test_"):
             return True
     return False
+
+
+def links(path: Path):
+    return "both" if path.is_symlink() and os.path.islink("latest") else "fewer"
