@@ -203,6 +203,8 @@ constexpr auto kForWindows =
     std::to_array<std::string_view>({"_winapi", "msvcrt", "winreg", "winsound"});
 
 constexpr auto kHarmless = std::to_array<std::string_view>({
+    "click.echo",
+    "click.secho",
     "id",
     "inspect.signature",
     "logging.critical",

@@ -14,6 +14,14 @@ constexpr Source kSources[] = {
     {"sys.stdin", kRebound, "_outside.process.standard_input"},
     {"input", kCalled, "_outside.process.prompt"},
     {"argparse.ArgumentParser", kHandle, "argparse.ArgumentParser"},
+    {"click.Choice", kHandle, "_outside.commands.choice"},
+    {"click.IntRange", kHandle, "_outside.commands.bounded"},
+    {"click.Path", kHandle, "_outside.commands.path"},
+    {"click.argument", kHandle, "_outside.commands.argument"},
+    {"click.command", kHandle, "_outside.commands.command"},
+    {"click.group", kHandle, "_outside.commands.group"},
+    {"click.option", kHandle, "_outside.commands.option"},
+    {"click.pass_context", kHandle, "_outside.commands.pass_context"},
 
     {"time.time", kPatched, "_outside.clock.seconds"},
     {"time.monotonic", kPatched, "_outside.clock.stopwatch"},
@@ -35,6 +43,7 @@ constexpr Source kSources[] = {
     {"secrets.randbelow", kPatched, "_outside.draws.below"},
     {"uuid.uuid4", kPatched, "_outside.draws.identifier"},
 
+    {"click.confirm", kPatched, "_outside.replies.fact", "false"},
     {"getpass.getpass", kPatched, "_outside.replies.fact", R"("")"},
     {"getpass.getuser", kPatched, "_outside.replies.fact", R"("user")"},
     {"os.access", kPatched, "_outside.replies.fact", "true"},

@@ -166,8 +166,8 @@ ir::Exprs operands_of(const cfg::Branch& branch) {
 
 class Chooser {
  public:
-  Chooser(evaluator::Program& program, const ModuleSource& source, const cfg::Graph& graph)
-      : program_(program), source_(source), graph_(graph), tracer_(program, source, graph) {}
+  Chooser(const ir::Module& module, const cfg::Graph& graph, Tracer tracer)
+      : module_(module), graph_(graph), tracer_(std::move(tracer)) {}
 
   Choice choose(const cfg::Branch& branch) {
     const ir::Scope& scope = graph_.scope();
@@ -176,7 +176,7 @@ class Chooser {
       return {Pool::kNone, "it runs when the module is imported"};
     }
     if (branch.handler != nullptr) {
-      if (scope.parameters.empty()) return from_outside(branch);
+      if (scope.parameters.empty()) return {Pool::kNone, kUnfed};
       return {Pool::kStatic, "the source says what the try body must raise"};
     }
     Makeup whole;
@@ -193,8 +193,7 @@ class Chooser {
     if (whole.runtime != nullptr) {
       const bool is_compared = operands.size() > 1 || (branch.condition != nullptr &&
                                                        branch.condition->as<ir::Call>() != nullptr);
-      const bool has_candidates = has_fixed || !is_compared ||
-                                  !outside_of(program_, source_, graph_, branch).source.empty();
+      const bool has_candidates = has_fixed || !is_compared;
       return {has_candidates ? Pool::kBoth : Pool::kDynamic,
               "only a run can tell " + quoted(*whole.runtime)};
     }
@@ -211,7 +210,7 @@ class Chooser {
  private:
   std::string quoted(const ir::Expr& expr) const {
     constexpr std::size_t kLength = 40;
-    const std::string_view source = source_.module->source(expr.span).substr(0, 8 * kLength);
+    const std::string_view source = module_.source(expr.span).substr(0, 8 * kLength);
     const Text line = from_utf8(source.substr(0, source.find('\n')));
     return to_utf8(line.substr(0, kLength)) +
            (line.size() > kLength || source.find('\n') != std::string_view::npos ? "..." : "");
@@ -226,23 +225,24 @@ class Chooser {
         std::ranges::any_of(operands, is_flag)) {
       return {Pool::kStatic, "earlier branches choose among constants for it"};
     }
-    return from_outside(branch);
+    return {Pool::kNone, kUnfed};
   }
 
-  // Its operands are never recorded: they would be those of the user's own machine.
-  Choice from_outside(const cfg::Branch& branch) const {
-    const Outside read = outside_of(program_, source_, graph_, branch);
-    if (!read.source.empty())
-      return {Pool::kStatic, "a seed can arrange what " + read.source + " gives"};
-    if (read.settings.empty()) return {Pool::kNone, kUnfed};
-    return {Pool::kStatic, "a seed can set " + read.settings.begin()->first};
-  }
-
-  evaluator::Program& program_;
-  const ModuleSource& source_;
+  const ir::Module& module_;
   const cfg::Graph& graph_;
   Tracer tracer_;
 };
+
+// What only the surroundings feed records no operands: they would be those of the user's machine.
+void count_outside(const Outside& read, Choice& choice) {
+  if (choice.pool == Pool::kDynamic) {
+    if (!read.source.empty()) choice.pool = Pool::kBoth;
+  } else if (!read.source.empty()) {
+    choice = {Pool::kStatic, "a seed can arrange what " + read.source + " gives"};
+  } else if (!read.settings.empty()) {
+    choice = {Pool::kStatic, "a seed can set " + read.settings.begin()->first};
+  }
+}
 
 }  // namespace
 
@@ -250,10 +250,16 @@ std::vector<Choice> choose_pools(evaluator::Program& program, const ModuleSource
                                  const cfg::ModuleGraphs& graphs) {
   std::vector<Choice> choices(graphs.branches.size());
   for (const cfg::Graph& graph : graphs.graphs) {
-    Chooser chooser(program, source, graph);
+    Chooser chooser(*source.module, graph, Tracer(program, source, graph));
     for (const cfg::BranchIndex index : graph.branches()) {
       choices[index] = chooser.choose(graphs.branches[index]);
     }
+  }
+  // This comes last, as it reads further modules, and in a cycle their order matters.
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    if (choices[i].pool != Pool::kDynamic && choices[i].reason != kUnfed) continue;
+    const cfg::Branch& branch = graphs.branches[i];
+    count_outside(outside_of(program, source, graphs.graph(*branch.scope), branch), choices[i]);
   }
   return choices;
 }

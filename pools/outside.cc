@@ -135,13 +135,22 @@ class Finder {
     }
   }
 
+  // From the project. To follow that from any module would have one file's index read most others.
+  bool is_imported(const Module& module, const std::string& name) {
+    const Value* bound = module.frame->locals.find(name);
+    const auto* pending = bound != nullptr ? bound->as<PendingImport>() : nullptr;
+    if (pending != nullptr) return program_.import(pending->module).as<Module>() != nullptr;
+    return bound != nullptr && bound->as<Module>() != nullptr;
+  }
+
   void visit_function(const Function& function, int depth) {
     Module& module = *function.closure->module;
     if (depth == 0 || module.is_model || !is_new(function.scope)) return;
     ir::each_expression(function.scope->body, [&](const ir::Expr& expr) {
-      if (is_dotted(expr) && !function.scope->locals.contains(root_of(expr).as<ir::Name>()->id)) {
-        visit_global(module, expr, depth - 1);
-      }
+      if (!is_dotted(expr) || !found_.source.empty()) return;
+      const std::string& name = root_of(expr).as<ir::Name>()->id;
+      if (function.scope->locals.contains(name)) return;
+      if (&module == &home_ || !is_imported(module, name)) visit_global(module, expr, depth - 1);
     });
   }
 

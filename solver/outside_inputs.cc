@@ -102,7 +102,7 @@ std::optional<Value> OutsideInputs::setting(std::string_view module, std::string
   const std::string key = key_of(module, name);
   const auto given = test_.outside.find(key);
   if (given == test_.outside.end() || rebound_.contains(key)) return std::nullopt;
-  const Value value = input(key, given->second, present.known() ? present : given->second, false);
+  Value value = input(key, given->second, present.known() ? present : given->second, false);
   if (is_doubtful(present) || !same(present, given->second)) {
     arrange({key, "setting", key.substr(kSetting.size()), "%", {given->second}});
   }

@@ -3,6 +3,7 @@
 
 #include "evaluator/classes.h"
 #include "evaluator/effects.h"
+#include "evaluator/instances.h"
 #include "evaluator/interpreter.h"
 #include "solver/input_factory.h"
 #include "solver/tuning.h"
@@ -148,6 +149,8 @@ std::vector<Slot> InputFactory::slots_of(const Value& value, const ir::Scope* sc
     return make_slots(std::span(made->parameters).subspan(1), std::span(made->defaults).subspan(1),
                       *made->module);
   }
+  // A command finds its function's arguments on the command line.
+  if (method_of(value, "_model_takes_nothing") != nullptr) return {};
   const Function* function = scope != nullptr ? find_function(value, *scope) : nullptr;
   if (function == nullptr) function = underlying_function(value);
   if (function == nullptr) return anything();

@@ -11,6 +11,7 @@ from _evaluator import (
     outside,
     plain,
     put_attribute,
+    regrettably,
     unknown,
     untraced,
 )
@@ -65,7 +66,9 @@ class _Response:
     def __init__(self, key: str, place: str) -> None:
         self._model_call = key, place
         self.status_code = within(outside(key + " status", 200), 100, 599)
-        self.text = ascii_text(key + " body", "{}")
+        status = self.status_code
+        has_body = not (regrettably(status < 200) or regrettably(status in (204, 304)))
+        self.text = ascii_text(key + " body", "{}") if has_body else ""
         self.headers = _Headers(key, self._model_arrange, True)
         self._model_arrange()
 

@@ -46,31 +46,42 @@ def _entry(name: Any) -> Any:
     return table
 
 
-def getenv(key: Any, default: Any = None) -> Any:
-    return _entry(key).get(plain(key), default)
-
-
 @in_part
 class _Environment:
+    """os.environ, or a copy of it."""
+
     _model_source = True
 
+    def __init__(self, changed: dict[str, Any]) -> None:
+        self._model_changed = changed
+
+    def _model_entry(self, key: Any) -> Any:
+        if sort_of(key) == "str" and plain(key) in self._model_changed:
+            return self._model_changed[plain(key)]
+        return _entry(key)
+
     def get(self, key: Any, default: Any = None) -> Any:
-        return getenv(key, default)
+        return self._model_entry(key).get(plain(key), default)
 
     def __getitem__(self, key: Any) -> Any:
-        return _entry(key)[plain(key)]
+        return self._model_entry(key)[plain(key)]
 
     def __contains__(self, key: Any) -> Any:
-        return plain(key) in _entry(key)
+        return plain(key) in self._model_entry(key)
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        # To read it first has the seed put it back.
-        _entry(key)
-        if not isinstance(value, str):
-            raise TypeError("the value must be a str")
-        if not plain(value).isprintable() or plain(key) == "HOME":
-            unknown()
-        _variables[untraced(key)] = {plain(key): value}
+        if self is _ENVIRONMENT:
+            # To read it first has the seed put it back.
+            _entry(key)
+            if not isinstance(value, str):
+                raise TypeError("the value must be a str")
+            if not plain(value).isprintable() or plain(key) == "HOME":
+                unknown()
+        self._model_changed[plain(key)] = {plain(key): value}
+
+    def update(self, more: Any = (), /, **named: Any) -> None:
+        for key, value in dict(more, **named).items():
+            self[key] = value
 
     def setdefault(self, key: Any, value: Any) -> Any:
         if key not in self:
@@ -79,14 +90,16 @@ class _Environment:
 
     def pop(self, key: Any, /, *default: Any) -> Any:
         value = self.get(key, *default) if default else self[key]
-        _variables[untraced(key)] = {}
+        if plain(key) == "HOME":
+            unknown()
+        self._model_changed[plain(key)] = {}
         return value
 
     def __delitem__(self, key: Any) -> None:
         self.pop(key)
 
     def copy(self) -> Any:
-        return likely({})
+        return _Environment(dict(self._model_changed))
 
     def __iter__(self) -> Any:
         return iter(unknown())
@@ -100,7 +113,11 @@ class _Environment:
     __or__ = __ror__ = __ior__ = __eq__
 
 
-_ENVIRONMENT = _Environment()
+_ENVIRONMENT = _Environment({})
+
+
+def getenv(key: Any, default: Any = None) -> Any:
+    return _ENVIRONMENT.get(key, default)
 
 
 def environment() -> Any:

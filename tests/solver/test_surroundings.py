@@ -23,6 +23,7 @@ from branchseed.recorder.watch import Watch
 
 WORLDS = Path(__file__).parent / "worlds"
 MODULES = [path for path in sorted(WORLDS.glob("*.py")) if "def " in path.read_text()]
+NEEDS = {"commands": ["click"], "formats": ["tomllib", "yaml"], "services": ["requests"]}
 SECRET = "hunter2-of-this-machine"
 
 
@@ -75,9 +76,8 @@ def run(watch, path, lines):
 
 @pytest.mark.parametrize("path", MODULES, ids=lambda path: path.stem)
 def test_every_outcome_has_a_checked_seed_that_takes_it(machine, path):
-    if path.stem == "formats":
-        pytest.importorskip("tomllib")
-        pytest.importorskip("yaml")
+    for needed in NEEDS.get(path.stem, ()):
+        pytest.importorskip(needed)
     engine = Engine(WORLDS, store=None)
     failures = []
     with contextlib.closing(Watch(engine, [path])) as watch:
@@ -264,7 +264,7 @@ def test_a_setting_stays_where_an_argument_will_do(tmp_path):
         asking("import os", "os.getcwd().startswith('/tmp')"),
         asking("from pathlib import Path", "len(Path.home().name) == 5"),
         asking("import os", "len(os.environ) == 0"),
-        asking("import os", "'PATH' not in os.environ.copy()"),
+        asking("import os", "'PATH' not in dict(os.environ)"),
     ],
 )
 def test_what_cannot_be_arranged_is_not_checked(tmp_path, source):

@@ -94,3 +94,10 @@ async def region():
 
 def is_interactive():
     return "yes" if sys.stdin.isatty() and sys.stdout.isatty() else "no"
+
+
+def for_a_child():
+    variables = os.environ.copy()
+    variables["DEPOT_PATH"] = "bin:" + variables["DEPOT_PATH"]
+    variables.update(DEPOT_CHILD="1")
+    return "own" if variables["DEPOT_PATH"].endswith(":own") else os.getenv("DEPOT_CHILD")

@@ -88,3 +88,10 @@ def greets(host: str):
             return "smtp" if connection.recv(3) == b"220" else "other"
     except OSError:
         return "closed"
+
+
+def is_unchanged():
+    reply = requests.head("http://depot.invalid/stock", timeout=1)
+    if reply.status_code in (204, 304) or reply.status_code < 200:
+        return reply.text
+    return None
