@@ -21,6 +21,7 @@ from _evaluator import (
     unknown,
     untraced,
 )
+from _outside.replies import if_allowed
 
 # Where the two folders are is only known once they are made, so these are guesses.
 _HERE, _HOME = "/tmp/~here", "/tmp/~home"
@@ -363,3 +364,7 @@ def expand_user(path: Any) -> Any:
         return unknown(text)
     arrange("path", "folder", "~/", "", None)
     return likely(_HOME + text[1:])
+
+
+list_if_allowed, make_if_allowed = if_allowed(listing), if_allowed(make_folders)
+remove_if_allowed = if_allowed(remove)

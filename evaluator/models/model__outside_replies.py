@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _evaluator import arrange, error, outside, plain, traced_as, unknown, untraced
+from _evaluator import arrange, error, outside, plain, put_attribute, traced_as, unknown, untraced
 
 _MOST_TURNS = 6  # Further calls get the last one's answer.
 
@@ -41,6 +41,21 @@ def failure(key: str, place: str, name: str, pattern: str, *parts: Any) -> Any:
 def may_fail(key: str, place: str, name: str, pattern: str) -> None:
     if outside(f"{key} {name}", False):
         raise failure(key, place, name, pattern)
+
+
+def if_allowed(function: Any) -> Any:
+    """The real function is patched only where it is to be refused, and then for all its calls."""
+
+    def guarded(place: str, /, *positional: Any, **named: Any) -> Any:
+        if outside(place + " is refused", False):
+            refusal = failure(
+                place, place, "PermissionError", "PermissionError(13, 'Permission denied')"
+            )
+            put_attribute(refusal, "errno", 13)
+            raise refusal
+        return function(*positional, **named)
+
+    return guarded
 
 
 def ascii_text(key: str, usual: str) -> Any:

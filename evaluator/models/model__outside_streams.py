@@ -5,6 +5,7 @@ from typing import Any
 
 from _evaluator import in_part, is_known, likely, plain, sort_of, unknown, unsaid, untraced
 from _outside.files import file_to_read, file_to_write, find
+from _outside.replies import if_allowed
 
 _OTHER_LINE_ENDS = "\r\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"
 
@@ -152,3 +153,6 @@ def open_file(
         opened = _Reader(text.encode() if is_binary else text, node)
     opened.name = file if sort_of(file) == "str" else os.fspath(file)
     return opened
+
+
+open_if_allowed = if_allowed(open_file)

@@ -1,5 +1,6 @@
 """pathlib's POSIX paths, each as one text. What touches files goes through `os` and `open`."""
 
+import io
 import os
 from typing import Any
 
@@ -17,8 +18,9 @@ from _evaluator import (
     unknown,
     untraced,
 )
-from _outside.files import names_below, names_like, settled, shown
+from _outside.files import listing, make_folders, names_below, names_like, settled, shown
 from _outside.replies import fact
+from _outside.streams import open_if_allowed
 
 
 def _text_of(part: Any) -> Any:
@@ -240,23 +242,26 @@ class Path(PurePath):
         return _Status(os.path.getsize(self))
 
     def open(self, *options: Any, **named: Any) -> Any:
-        return open(self, *options, **named)
+        return io.open(self, *options, **named)
 
     def read_text(self, encoding: Any = None, errors: Any = None) -> Any:
-        return open(self, encoding=encoding, errors=errors).read()
+        if not can_arrange():
+            return unknown(self)
+        opened = open_if_allowed("pathlib.Path.read_text", self, encoding=encoding, errors=errors)
+        return opened.read()
 
     def read_bytes(self) -> Any:
-        return open(self, "rb").read()
+        return io.open(self, "rb").read()
 
     def write_text(self, data: Any, encoding: Any = None, errors: Any = None) -> Any:
         if not isinstance(data, str):
             raise TypeError("the data must be a str")
-        with open(self, "w", -1, encoding, errors) as file:
+        with io.open(self, "w", -1, encoding, errors) as file:
             return file.write(data)
 
     def write_bytes(self, data: Any) -> Any:
         data = b"" + data
-        with open(self, "wb") as file:
+        with io.open(self, "wb") as file:
             return file.write(data)
 
     def touch(self) -> None:
@@ -265,13 +270,13 @@ class Path(PurePath):
 
     def mkdir(self, mode: Any = 0o777, parents: Any = False, exist_ok: Any = False) -> None:
         if parents:
-            os.makedirs(self, mode, exist_ok)
+            make_folders(self, mode, exist_ok) if can_arrange() else unknown(self)
         elif not (exist_ok and self.is_dir()):
             os.mkdir(self, mode)
 
     def unlink(self, missing_ok: Any = False) -> None:
         try:
-            os.remove(self)
+            os.unlink(self)
         except FileNotFoundError:
             if not missing_ok:
                 raise
@@ -285,7 +290,7 @@ class Path(PurePath):
     def iterdir(self) -> Any:
         names = []
         try:
-            names = os.listdir(self)
+            names = listing(self) if can_arrange() else unknown(self)
         except OSError:
             unknown()  # Before Python 3.13, it raises only once it is iterated over.
             raise

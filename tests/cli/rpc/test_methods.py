@@ -249,3 +249,13 @@ def test_the_manuals_example_runs(program, tmp_path):
     )
     # Which seed comes first for a goal is the solver's to change.
     assert re.sub(r"\(.*", "", printed) == re.sub(r"\(.*", "", output)
+
+
+def test_a_seed_carries_its_surroundings(client):
+    seeds = client("seeds", WORD, False)["seeds"]
+    assert seeds[0]["surroundings"] == [{"kind": "variable", "name": "WORD", "value": None}]
+    assert (seeds[0]["steps"], seeds[0]["ending"]) == (["unlock(word=None)"], "returns")
+    client("tried", WORD, seeds[0], False)
+    assert seeds[0]["setup"] not in [
+        each["setup"] for each in client("seeds", WORD, False)["seeds"]
+    ]

@@ -114,3 +114,13 @@ def has_tests(root: Path):
 
 def links(path: Path):
     return "both" if path.is_symlink() and os.path.islink("latest") else "fewer"
+
+
+def secret(name: str):
+    try:
+        with open(name) as stream:
+            text = stream.read()
+        os.remove(name)
+        return text + Path("suffix").read_text()
+    except PermissionError:
+        return None
