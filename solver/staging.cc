@@ -195,6 +195,7 @@ class Stager {
       define("    today = utcnow = now");
     }
     define("");
+    define(name + ".__name__ = %", {text(type)});
     return name;
   }
 

@@ -41,7 +41,7 @@ class _Reader(_Open):
     """It holds the rest as one text, until that is first read by lines."""
 
     def __init__(self, data: Any, node: Any = None) -> None:
-        self._model_node = node
+        self._model_node, self._model_whole = node, data
         self._model_rest, self._model_empty, self._model_lines = data, untraced(data)[:0], None
 
     def _model_fresh(self) -> Any:
@@ -49,7 +49,7 @@ class _Reader(_Open):
         node, self._model_node = self._model_node, None
         if node is None or node.reads != 1 or self.closed:
             return None
-        self._model_rest = unsaid()
+        self._model_rest = self._model_whole = unsaid()
         return node
 
     def __iter__(self) -> Any:
@@ -61,6 +61,15 @@ class _Reader(_Open):
 
     def __next__(self) -> Any:
         return next(self.__iter__())
+
+    def seek(self, offset: Any, /) -> Any:
+        self._model_check()
+        self._model_rest = self._model_whole if plain(offset) == 0 else unknown(offset)
+        # An iterator that the code still holds would start again too.
+        if self._model_lines is not None:
+            self._model_lines = None
+            unknown()
+        return offset
 
     def readline(self) -> Any:
         return next(self.__iter__(), self._model_empty)

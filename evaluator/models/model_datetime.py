@@ -21,6 +21,7 @@ from _evaluator import (
 
 _DAY = 86_400_000_000
 _LAST_DAY = 3_652_059
+_EPOCH = 719_163
 _DAYS_BEFORE = (0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365)
 _OWN = ("<date>", "<datetime>", "<time>", "<timedelta>")
 _DAY_FIELDS = ("year", "month", "day")
@@ -434,7 +435,7 @@ def _later(moment: Any, microseconds: int) -> Any:
 
 
 @sealed("year month day hour minute second microsecond tzinfo fold")
-@lacks("astimezone timestamp timetz utcfromtimestamp utctimetuple")
+@lacks("astimezone timetz utcfromtimestamp utctimetuple")
 class datetime(date, _Clock):
     _model_sort = "moment"
 
@@ -517,6 +518,13 @@ class datetime(date, _Clock):
 
     def __str__(self) -> str:
         return self.isoformat(" ")
+
+    def timestamp(self) -> Any:
+        """Local time is likely to be UTC."""
+        if plain(self.microsecond) or not 1970 < plain(self.year) < 3000:
+            return unknown(self.year)
+        seconds = float(_on_the_clock(self) - _EPOCH * 86_400)
+        return seconds if self.tzinfo is real.timezone.utc else likely(seconds)
 
     def date(self) -> Any:
         return date(self.year, self.month, self.day)

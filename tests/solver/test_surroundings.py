@@ -163,6 +163,25 @@ def test_a_failure_is_an_exception_that_its_imports_can_make(tmp_path):
     assert isinstance(eval(text, names), subprocess.CalledProcessError)
 
 
+@pytest.mark.parametrize(
+    ("imports", "condition"),
+    [
+        ("from datetime import date", "type(date.today()).__name__ == 'date'"),
+        (
+            "from datetime import date, datetime",
+            "isinstance(datetime.now(), date) and date.today()",
+        ),
+        ("import os\nfolder = mock = undo = arranged = 'x'", "open('f').read() == os.getenv(mock)"),
+        ("import os as o\nos = 1", "o.getenv('%<b>') == '<os>%s'"),
+    ],
+)
+def test_the_arranging_code_does_not_show(tmp_path, imports, condition):
+    seed = first_seed(tmp_path, asking(imports, condition))
+    code = "\n".join(["from depot import *", *seed.imports, *seed.setup, f"print({seed.call})"])
+    ran = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert (ran.stdout, seed.checked) == ("found\n", True), ran.stderr
+
+
 def test_a_caller_cannot_change_a_remembered_seed(tmp_path):
     engine = engine_for(tmp_path, asking("import sys", "sys.argv[1:] == ['a']"))
     engine.seeds("depot.py:3")[0].surroundings[0].value.append("b")

@@ -80,3 +80,8 @@ def is_due(stamp: str):
 
 def is_stale(name: str):
     return "yes" if time.time() - os.path.getmtime(name) > 3600 else "no"
+
+
+def is_past_2038():
+    now = datetime.now(timezone.utc)
+    return "yes" if now.timestamp() > 2**31 + len(type(now).__name__) * 86_400 else "no"

@@ -124,3 +124,11 @@ def secret(name: str):
         return text + Path("suffix").read_text()
     except PermissionError:
         return None
+
+
+def is_script(name: str):
+    with open(name) as stream:
+        if stream.read(2) != "#!":
+            return False
+        stream.seek(0)
+        return "yes" if stream.read().endswith("sh") else "no"
