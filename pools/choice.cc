@@ -7,6 +7,7 @@
 #include "evaluator/builtins.h"
 #include "evaluator/program.h"
 #include "pools/globals.h"
+#include "pools/outside.h"
 #include "rules/rules.h"
 
 namespace branchseed::pools {
@@ -232,6 +233,17 @@ class Chooser {
   Tracer tracer_;
 };
 
+// What only the surroundings feed records no operands: they would be those of the user's machine.
+void count_outside(const Outside& read, Choice& choice) {
+  if (choice.pool == Pool::kDynamic) {
+    if (!read.source.empty()) choice.pool = Pool::kBoth;
+  } else if (!read.source.empty()) {
+    choice = {Pool::kStatic, "a seed can arrange what " + read.source + " gives"};
+  } else if (!read.settings.empty()) {
+    choice = {Pool::kStatic, "a seed can set " + read.settings.begin()->first};
+  }
+}
+
 }  // namespace
 
 std::vector<Choice> choose_pools(evaluator::Program& program, const ModuleSource& source,
@@ -242,6 +254,12 @@ std::vector<Choice> choose_pools(evaluator::Program& program, const ModuleSource
     for (const cfg::BranchIndex index : graph.branches()) {
       choices[index] = chooser.choose(graphs.branches[index]);
     }
+  }
+  // This comes last, as it reads further modules, and in a cycle their order matters.
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    if (choices[i].pool != Pool::kDynamic && choices[i].reason != kUnfed) continue;
+    const cfg::Branch& branch = graphs.branches[i];
+    count_outside(outside_of(program, source, graphs.graph(*branch.scope), branch), choices[i]);
   }
   return choices;
 }
