@@ -22,7 +22,7 @@ COLUMNS = (
 )
 POOLS = ("branch", "static", "global")
 _FILE = "test_written.py"
-_PATCH = re.compile(r"\bmock\.patch(\.object)?\(")
+_PATCH = re.compile(r"\bmock\.patch\((?!'sys\.(argv|stdin)')")
 _FAILED = re.compile(r"(?m)^(?:FAILED|ERROR) ")
 
 Run = tuple[str, str]
@@ -47,11 +47,11 @@ class Trial:
         (self._folder / "report.json").write_text(ran.stdout)
         return dict(json.loads(ran.stdout))
 
-    def cover(self, *selection: str) -> tuple[int, int, int]:
+    def cover(self, *tests: str) -> tuple[int, int, int]:
         """The module's branches, how many the tests take, and how many tests fail."""
         counts = self._folder / "slipcover.json"
         measuring = "-m", "slipcover", "--branch", "--json", "--out", counts
-        testing = "-m", "pytest", "-q", "-p", "no:cacheprovider", _FILE, *selection
+        testing = "-m", "pytest", "-q", "-p", "no:cacheprovider", *(tests or [_FILE])
         others = (str(each) for each in self._file.parent.rglob("*.py") if each != self._file)
         source = "--source", self._file.parent, "--omit", ",".join(others)
         ran = runs.python([*measuring, *source, *testing], self._folder, self._variables)
@@ -61,13 +61,12 @@ class Trial:
         failing = len(_FAILED.findall(ran.stdout)) if ran else 1
         return taken + len(own["missing_branches"]), taken, failing
 
-    def patching(self) -> list[str]:
-        """The tests that replace a function, a class or a setting."""
+    def tests(self) -> dict[str, bool]:
+        """Each with whether it replaces a function, a class or a setting."""
         tree = ast.parse((self._folder / _FILE).read_text())
-        tests = (each for each in tree.body if isinstance(each, ast.FunctionDef))
-        return [
-            t.name for t in tests if t.name.startswith("test") and _PATCH.search(ast.unparse(t))
-        ]
+        functions = (each for each in tree.body if isinstance(each, ast.FunctionDef))
+        tests = (each for each in functions if each.name.startswith("test_"))
+        return {f"{_FILE}::{each.name}": bool(_PATCH.search(ast.unparse(each))) for each in tests}
 
 
 def main() -> None:
@@ -99,10 +98,13 @@ def main() -> None:
             status, tests, executions = str(report), 0, 0
             if not isinstance(report, str):
                 status, tests, executions = "ok", report["tests"], report["executions"]
-                patched = [f"not {name}" for name in trial.patching()]
-                unpatched = trial.cover("-k", " and ".join(patched))[1] if patched else -1
                 total, covered, failing = trial.cover()
-                unpatched = unpatched if patched else covered
+                patches = trial.tests()
+                plain = [name for name, has_patch in patches.items() if not has_patch]
+                if len(plain) == len(patches):
+                    unpatched = covered
+                elif plain:
+                    unpatched = trial.cover(*plain)[1]
             if options.keep:
                 shutil.copytree(scratch, options.keep / pool / module, dirs_exist_ok=True)
         counts = total, covered, unpatched, rival[module], tests, failing, executions

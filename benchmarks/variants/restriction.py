@@ -27,7 +27,7 @@ class Restriction(Variant):
         match case.statements:
             case [Call(name=name, receiver=None, arguments=arguments)] if name in self._types:
                 types = self._types[name]
-                return all(
+                return not case.surroundings and all(
                     fits(_value(each.value), types.get(each.parameter, [])) for each in arguments
                 )
         return False

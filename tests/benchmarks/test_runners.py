@@ -102,3 +102,30 @@ def test_extend_is_counted_by_coverage_py_with_and_without_recordings(script, wr
     with_them, without = ran.stdout.splitlines()
     assert "recordings=yes missed=2 closed=2 tests=2 redundant=0 failing=0" in with_them
     assert "recordings=no missed=2 closed=1 tests=1 redundant=0 failing=0" in without
+
+
+def test_weak_patterns_are_counted_by_case(script, write):
+    write(
+        "kept/test_it.py",
+        """
+        @pytest.mark.parametrize("n", [pytest.param(1, id="a"), pytest.param(2, id="b")])
+        def test_f(n):
+            assert f(n) is None
+
+        def test_f_2():
+            with pytest.raises(TypeError):
+                f([])
+
+        def test_f_when_n_is_404():
+            with pytest.raises(TypeError, match="no such n"):
+                f(404)
+        """,
+    )
+    assert [
+        line.split(maxsplit=2)
+        for line in script("measure_quality.py", "kept").stdout.splitlines()[1:]
+    ] == [
+        ["2", "50.0%", "asserts only a type or None"],
+        ["1", "25.0%", "expects an accidental exception"],
+        ["1", "25.0%", "is named with a counter"],
+    ]

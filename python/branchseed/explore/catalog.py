@@ -146,7 +146,8 @@ class Catalog:
             objects.append(self.recognise_node(node, kinds))
             kinds[object_at(index)] = kind_of(objects[-1])
         steps = tuple(self.recognise_node(step, kinds) for step in case.steps)
-        return Case(tuple(objects), steps, case.surroundings)
+        around = (replace(e, value=self.recognise_node(e.value, {})) for e in case.surroundings)
+        return Case(tuple(objects), steps, tuple(around))
 
     def recognise_node(self, node: Node, kinds: Mapping[Node, str]) -> Node:
         """`kinds` are those of the case's objects."""

@@ -6,6 +6,7 @@
 | scripts | `Script`: a case as lines of source. |
 | recorded | `RecordedCall`: a call that `trace` saw, with its objects, as data. |
 | supply | `Supply`: the engine's seeds and pools as such trees. |
+| arranged | A seed's surroundings in that form. |
 | targets | `Targets`: the uncovered goals, each with the tests that came nearest. |
 | inquiries | `Inquiries`: the next seed to run, by the engine's scheduler. |
 | consumers | How a test uses a generator, a coroutine or a context manager. |

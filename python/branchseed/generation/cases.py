@@ -78,6 +78,8 @@ MOCK = "from unittest import mock"
 
 
 SCRIPTED = ("return_value", "side_effect")
+PROGRAM = Code("'program'")
+"""The first of `sys.argv`."""
 ABSENT = Code("absent")
 """As the value of a mock's attribute: reading that raises."""
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from branchseed import _native
 from branchseed.engine import Engine
+from branchseed.generation.arranged import surroundings_of
 from branchseed.generation.cases import (
     SUBJECT,
     Argument,
@@ -78,7 +79,10 @@ def _served(fields: _Data, objects: list[_Data], steps: list[_Data], operand: _D
         case Case((), (Call(receiver=Call() as made) | Call(receiver=made, form="set") as step,)):
             if made is not None:
                 case = Case((made,), (replace(step, receiver=SUBJECT),))
-    return Served(Seed(*fields), case, _node(operand, names))
+    seed = Seed(*fields)
+    return Served(
+        seed, replace(case, surroundings=tuple(surroundings_of(seed))), _node(operand, names)
+    )
 
 
 def _node(data: _Data, objects: Mapping[str, Node]) -> Node:

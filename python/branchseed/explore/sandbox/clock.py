@@ -15,6 +15,7 @@ from branchseed import _native
 from branchseed.explore import limits
 from branchseed.explore.conditions import MOMENT
 
+SLEPT = "slept too long"
 _TICK = 0.001  # At every look at a timer, so that a loop that waits for it ends.
 SHIFT = 500 * 86_400 + 7 * 3_600 + 23 * 60 + 17.5  # Changes every field of a date and time.
 
@@ -91,7 +92,7 @@ class Clock:
         if isinstance(seconds, int | float) and seconds > 0:
             self._slept += seconds
             if self._slept > limits.SLEEP_SECONDS:
-                self._refuse("slept too long")
+                self._refuse(SLEPT)
             if self._steady:
                 self._elapsed += seconds
                 return

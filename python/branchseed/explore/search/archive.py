@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from branchseed.explore import limits
-from branchseed.explore.sandbox.protocol import Raised, Result
+from branchseed.explore.sandbox.protocol import Ending, Raised, Result
 from branchseed.explore.search.experience import Slot
 from branchseed.explore.search.flaws import ACCIDENT, ILL_FORMED, STAND_IN, replaces_a_class
 from branchseed.generation import targets
@@ -122,7 +122,8 @@ class Archive:
         if goal not in self._makeshifts and not self.is_focused:
             return
         minds_stand_ins = self.is_focused or any(map(replaces_a_class, test.case.nodes()))
-        if test.flaws < (STAND_IN if minds_stand_ins else ACCIDENT):
+        is_cut_short = test.raised and test.raised.ending is not Ending.MEANT
+        if not is_cut_short and test.flaws < (STAND_IN if minds_stand_ins else ACCIDENT):
             for each in self._groups.get(goal, [goal]):
                 self._makeshifts.pop(each, None)
 

@@ -49,6 +49,8 @@ def _grafted(seed: Case, real: Case) -> Iterator[Case]:
         return
     given = [each for each in ours.arguments if _says_something(each)]
     whole = real.with_statement(len(real.statements) - 1, _with(theirs, given))
+    known = {(each.kind, each.name): each for each in (*real.surroundings, *seed.surroundings)}
+    whole = replace(whole, surroundings=tuple(known.values()))
     yield whole
     if steps := [each for each in seed.steps[:-1] if _is_real(each) and real.objects]:
         yield replace(whole, steps=(*whole.steps[:-1], *steps, whole.steps[-1]))

@@ -14,7 +14,7 @@ import types
 from collections.abc import Iterator
 from typing import Any
 
-from branchseed.explore.sandbox import guard
+from branchseed.explore.sandbox import clock, guard
 from branchseed.explore.sandbox.blanks import commands
 from branchseed.explore.sandbox.blanks.blank import cell_of, plain
 from branchseed.explore.sandbox.blanks.cell import Cell
@@ -26,7 +26,15 @@ from branchseed.explore.sandbox.blanks.take import PACKAGE, Take, outwards
 from branchseed.explore.sandbox.blanks.texts import Text, text_of
 from branchseed.explore.sandbox.spelling import SCALARS, class_key
 from branchseed.explore.wishes import LATER, MOMENT, Kind, Pin, Want
-from branchseed.generation.cases import Argument, Arranged, Call, Code, Const, Display, Node
+from branchseed.generation.cases import (
+    PROGRAM,
+    Argument,
+    Arranged,
+    Call,
+    Const,
+    Display,
+    Node,
+)
 
 _PATCH = re.compile(r"patch ([\w.]+)")
 _VARIABLE = re.compile(r"\w{1,60}", re.ASCII)
@@ -39,7 +47,6 @@ _MOMENTS = (
     *("2024-02-29 09:00", "2001-03-01 09:00", "2041-09-30 09:00"),
 )
 _PRIMITIVES = {guard.NETWORK: "socket.socket", guard.PROCESS: "subprocess.Popen"}
-_PROGRAM = Code("'program'")
 _WAITS = (2, 90, 2 * 3_600, 2 * 86_400, 40 * 86_400, 400 * 86_400)
 
 
@@ -75,7 +82,7 @@ class Outside:
                 stream = self._made("TextIOWrapper", data)
             yield Arranged("patch", "sys.stdin", stream)
         if words := commands.spelt(self._words).items:
-            yield Arranged("patch", "sys.argv", Display("list", (_PROGRAM, *words)))
+            yield Arranged("patch", "sys.argv", Display("list", (PROGRAM, *words)))
         for name, cell in self._patches.items():
             is_idle = cell.kind == "callable" and not getattr(cell.form, "is_used", True)
             if not is_idle and not (self._words and name == "sys.argv"):
@@ -114,7 +121,7 @@ class Outside:
     def on_refusal(self, reason: str) -> None:
         """The call by which the project's code led to what the sandbox refuses must be patched."""
         frame, callee = self._innermost()
-        if frame is None:
+        if frame is None or reason not in (*_PRIMITIVES, clock.SLEPT):
             return
         found = []
         for chain in (c for c, is_called in self._take.line(frame).chains.items() if is_called):
@@ -249,7 +256,7 @@ def _with_program(value: Node, name: str) -> Node:
     """A list that the code has only searched would start with an argument."""
     if name == "sys.argv" and isinstance(value, Display):
         is_option = value.items and str(getattr(value.items[0], "value", "")).startswith("-")
-        return Display("list", (_PROGRAM, *value.items[not is_option :]))
+        return Display("list", (PROGRAM, *value.items[not is_option :]))
     return value
 
 
