@@ -149,3 +149,14 @@ def test_the_file_follows_the_projects_formatter(project):
     assert main(["fees", "-o", "test_fees.py"]) == 0
     subprocess.run([sys.executable, "-m", "black", "--check", "test_fees.py"], check=True)
     assert main(["fees", "-o", "test_fees.py"]) == 0  # Its seal is whole.
+
+
+def test_a_value_against_its_annotation_is_no_finding(generate):
+    text = """
+        import datetime
+        def age(day: datetime.date, kind: type):
+            if day.year > 2030 and kind is int:
+                return 0
+            return day.year
+    """
+    assert generate("ages", text, pool="none", budget=400).suite.findings() == []

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from branchseed.explore.catalog import Catalog, Hint, Parameter
 from branchseed.explore.sandbox.protocol import Ending, Raised
 from branchseed.explore.search.experience import filled_slots
-from branchseed.generation.cases import Call, Case, Const, Display, Node, kind_of
+from branchseed.generation.cases import Call, Case, Const, Display, Node, is_object, kind_of
 
 STAND_IN = 4
 """The flaw of passing a mock, or some other object that only has the right attributes."""
@@ -14,10 +14,8 @@ ACCIDENT = 12
 ILL_FORMED = 24
 """The flaw of an accident that the case itself may be to blame for. It never becomes a test."""
 
-_PLAIN = frozenset(
-    ["NoneType", "bool", "int", "float", "complex", "str", "bytes", "list", "tuple", "set", "dict"]
-)
-_ALSO = {"float": ("int",), "complex": ("int", "float"), "list": ("tuple",)}
+_UNKNOWN = ("other", "mock", "namespace")
+_ALSO = {"float": ("int",), "complex": ("int", "float"), "list": ("tuple",), "callable": ("type",)}
 _ENDINGS = {Ending.MEANT: 1, Ending.PASSED_ON: 3, Ending.ACCIDENT: ACCIDENT}
 
 
@@ -39,7 +37,9 @@ def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
     flaws += 2 * any(c.form != "call" and c.name.startswith("_") and not c.action for c in calls)
     flaws += 2 * any(isinstance(node, Call) and node.receiver for node in nested)
     flaws += 2 * sum(each.kind == "patch" for each in case.surroundings)
-    flaws += 3 * any(each.annotated and not _fits(value, each.hint) for each, value in arguments)
+    flaws += 3 * any(
+        each.annotated and not _fits(value, each.hint, catalog) for each, value in arguments
+    )
     flaws += STAND_IN * any(map(is_stand_in, calls))
     if raised and raised.ending is Ending.ACCIDENT:
         is_contrived = flaws or any(call.form == "set" for call in calls) or not raised.place
@@ -55,7 +55,9 @@ def is_vouched_for(case: Case, catalog: Catalog) -> bool:
     """Whether annotations say of all its arguments that they are right."""
     calls = [node for node in case.nodes() if isinstance(node, Call)]
     arguments = list(_arguments(calls, catalog))
-    return bool(arguments) and all(p.annotated and _is_exact(p.hint) for p, _ in arguments)
+    is_known = all(is_object(value) or kind_of(value) not in _UNKNOWN for _, value in arguments)
+    is_said = all(each.annotated and _is_exact(each.hint) for each, _ in arguments)
+    return bool(arguments) and is_known and is_said
 
 
 def _arguments(calls: list[Call], catalog: Catalog) -> Iterator[tuple[Parameter, Node]]:
@@ -72,19 +74,21 @@ def _is_exact(hint: Hint) -> bool:
     return not is_vague and all(map(_is_exact, hint.parts))
 
 
-def _fits(node: Node, hint: Hint) -> bool:
-    """Only built-in values are judged."""
+def _fits(node: Node, hint: Hint, catalog: Catalog) -> bool:
+    """What is of no known kind is given the benefit of the doubt."""
     kind = kind_of(node)
-    if kind not in _PLAIN or hint.kind in ("any", "range", "words", "iterator", "frozenset"):
+    if hint.kind in ("any", "range", "words", "iterator", "frozenset") or kind in _UNKNOWN:
         return True
     if hint.kind == "union":
-        return any(_fits(node, each) for each in hint.parts)
+        return any(_fits(node, each, catalog) for each in hint.parts)
     if hint.kind == "choice":
         return node in hint.choices
-    if kind != hint.kind and kind not in _ALSO.get(hint.kind, ()):
+    if hint.kind not in catalog.lineage(kind) and kind not in _ALSO.get(hint.kind, ()):
         return False
     if not isinstance(node, Display) or not hint.parts or (hint.fixed and kind == "dict"):
         return True
     parts = hint.parts if hint.fixed else hint.parts * len(node.items)
     has_length = not hint.fixed or len(parts) == len(node.items)
-    return has_length and all(map(_fits, node.items, parts))
+    return has_length and all(
+        _fits(*each, catalog) for each in zip(node.items, parts, strict=False)
+    )

@@ -87,6 +87,7 @@ def _with_holes(body: Body) -> tuple[ast.Module, list[tuple[ast.Name, ast.expr, 
             case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name)):
                 known = declared.get(name, [])[index : index + 1]
                 usual = {"approx": "expected", "write_text": "text", "dict": "variables"}
+                usual |= {"_fixed_clock": "moment", "StringIO": "typed"}
                 return known[0] if known else usual.get(name, "value")
         return "value"
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
+from dataclasses import replace
 
 from branchseed.explore import made_up
 from branchseed.explore.catalog import Catalog
@@ -13,6 +14,7 @@ from branchseed.generation.cases import (
     Display,
     Node,
     children,
+    mapped,
     with_child,
 )
 from branchseed.generation.scripts import singular
@@ -25,6 +27,11 @@ _ROUND = (1, 2, 10, 100)
 
 def plainer_cases(case: Case, catalog: Catalog, kept: Container[object]) -> Iterator[Case]:
     """Each differs in one value. Those in `kept` are the source's own, or at one of its edges."""
+    for each in case.surroundings:
+        usual = made_up.text(each.kind)
+        is_free = all(other.name != usual for other in case.surroundings)
+        if each.kind in ("file", "folder") and each.name not in kept and is_free:
+            yield _renamed(case, each.name, usual)
     for index, statement in enumerate(case.statements):
         for node in _plainer(statement, "", False, catalog, kept):
             yield case.with_statement(index, node)
@@ -34,6 +41,13 @@ def plainer_cases(case: Case, catalog: Catalog, kept: Container[object]) -> Iter
             _plainer(each.value, name, True, catalog, kept) if each.kind != "moment" else ()
         ):
             yield case.with_arranged(index, node)
+
+
+def _renamed(case: Case, old: str, new: str) -> Case:
+    """A path changes where it is made and where it is passed at once."""
+    around = tuple(replace(e, name=new) if e.name == old else e for e in case.surroundings)
+    changed = replace(case, surroundings=around)
+    return mapped(changed, lambda node: Const(new) if node == Const(old) else node)
 
 
 def _plainer(
@@ -77,7 +91,7 @@ def _values(value: object, name: str, is_typed: bool, kept: Container[object]) -
 
 
 def _texts(text: str, usual: str, kept: Container[object]) -> Iterator[str]:
-    if text == usual or (_ORDINARY.fullmatch(text) and len(text) > 3 and text not in kept):
+    if text == usual:
         return
     yield usual
     is_data = text.startswith(("{", "[")) and text.endswith(("}", "]"))

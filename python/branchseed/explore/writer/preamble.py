@@ -33,10 +33,10 @@ _FIXED_CLOCK = f'''\
 def _fixed_clock(moment="{MOMENT_TEXT}"):
     """The clock stands still, in UTC."""
     time_machine = pytest.importorskip("time_machine", reason="needs {CLOCK_LIBRARY}")
-    seconds = datetime.datetime.fromisoformat(f"{{moment}}+00:00").timestamp()
+    seconds = calendar.timegm(time.strptime(moment, "%Y-%m-%d %H:%M:%S"))
     with time_machine.travel(seconds, tick=False) as clock:
         yield clock'''
-_IMPORTS = ("import datetime", "import importlib.util", "import pytest")
+_IMPORTS = ("import calendar", "import importlib.util", "import pytest")
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import collections
 import re
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.sandbox.protocol import About, Raised, Result
 from branchseed.explore.search.archive import Archive, Objective, Test
-from branchseed.explore.search.flaws import ACCIDENT, ILL_FORMED, flaws_of
+from branchseed.explore.search.flaws import ACCIDENT, ILL_FORMED, flaws_of, replaces_a_class
 from branchseed.explore.writer.operators import with_operators
 from branchseed.explore.writer.plausible import plainer_cases
 from branchseed.generation.cases import (
@@ -79,7 +79,9 @@ class Minimiser:
         self._archive = archive
         self._found = archive.prizes(archive.best)
         tests = {t.text: t for t in archive.best.values() if t.flaws < ILL_FORMED}.values()
-        self._tests = select([replace(test, covers=archive.prizes(test.covers)) for test in tests])
+        self._tests = select(
+            [replace(test, covers=archive.prizes(_earned(test))) for test in tests]
+        )
         self._catalog = catalog
         self._run = run
         numbers = [each for each in constants if isinstance(each, int | float)]
@@ -193,6 +195,12 @@ class Minimiser:
             return None
         is_sound = flaws_of(test.case, raised, self._catalog) <= test.flaws
         return covers if is_sound and not result.unfit and needed <= covers <= self._found else None
+
+
+def _earned(test: Test) -> Iterable[Objective]:
+    """An edge is not worth a mock in the place of a class of the project's."""
+    is_double = any(map(replaces_a_class, test.case.nodes()))
+    return (each for each in test.covers if not (is_double and isinstance(each, int) and each < 0))
 
 
 def _end(raised: Raised | None) -> object:

@@ -114,7 +114,7 @@ class Outside:
         frame = self._innermost()[0]
         if frame and not self._take.ordinal(f"clock {frame.f_code.co_name}:{frame.f_lineno}"):
             for moment in _MOMENTS:
-                self._take.wish(Want.SHAPE, moment, (MOMENT, moment), at=frame)
+                self._take.wish(Want.SHAPE, moment, (MOMENT, f"{moment}:00"), at=frame)
             for seconds in _WAITS if self._take.ordinal("clock") else ():
                 self._take.wish(Want.SHAPE, f"after {seconds}", (LATER, seconds), at=frame)
 
