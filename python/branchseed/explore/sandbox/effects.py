@@ -199,6 +199,7 @@ class Effects:
                 continue
             if said.count("\n") < limits.ASSERTED_LINES and (text := self._checker.literal(said)):
                 yield Check(f"capsys.readouterr().{name} == {text}", about=About.OUTPUT)
-            if text := self._checker.literal(said.strip().splitlines()[-1][: limits.LINE_LENGTH]):
+            last = said.strip().splitlines()[-1]
+            if text := self._checker.literal(last[: limits.MESSAGE_LENGTH]):
                 yield Check(f"{text} in capsys.readouterr().{name}", (), 1, About.OUTPUT)
             return

@@ -14,7 +14,14 @@ from branchseed.explore.sandbox.protocol import HUNG, Result
 from branchseed.explore.search.archive import Archive, Objective, Target, Test
 from branchseed.explore.search.builder import Builder
 from branchseed.explore.search.experience import Experience, words
-from branchseed.explore.search.flaws import ACCIDENT, ILL_FORMED, STAND_IN, flaws_of, is_vouched_for
+from branchseed.explore.search.flaws import (
+    ACCIDENT,
+    ILL_FORMED,
+    STAND_IN,
+    flaws_of,
+    is_vouched_for,
+    replaces_a_class,
+)
 from branchseed.explore.search.grafts import Stocks
 from branchseed.explore.search.improvising import Improviser
 from branchseed.explore.search.mutator import Mutator
@@ -333,7 +340,9 @@ class Search:
         if accident and record and (new or not record.returned) and record.repairs < limits.REPAIRS:
             record.repairs += 1
             self._broken.append(test)
-        self._pool.learn(test.text, result, new)
+        # The engine may still know a sound call, or one with real objects.
+        is_final = test.flaws < ILL_FORMED and not any(map(replaces_a_class, case.nodes()))
+        self._pool.learn(test.text, result, [o for o in new if is_final or isinstance(o, int)])
         self._note_calls(called, result, new)
         return test, self._archive.covered > covered
 

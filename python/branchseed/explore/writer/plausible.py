@@ -54,6 +54,8 @@ def _plainer(
     node: Node, name: str, is_typed: bool, catalog: Catalog, kept: Container[object]
 ) -> Iterator[Node]:
     if isinstance(node, Const):
+        if not is_typed and singular(name) != name and node.value in (None, True, 0):
+            yield Display("list", (Const(made_up.text(singular(name))),))
         yield from map(Const, _values(node.value, name, is_typed, kept))
     action = catalog.actions.get(node.action) if isinstance(node, Call) else None
     if isinstance(node, Call) and node.name.rpartition(".")[2] in ("date", "datetime"):
