@@ -122,3 +122,16 @@ def test_a_module_that_no_import_statement_can_name(generate):
     report = generate("checks/assert", "def holds(n: int):\n    if n > 4:\n        return 1\n")
     assert not report.missed
     assert 'importlib.import_module("checks.assert").holds' in report.text
+
+
+def test_a_metaclass_is_given_a_class(generate):
+    text = """
+        class Registry(type):
+            def __new__(cls, name, bases, members, table=None):
+                if table is not None and "key" in members:
+                    table[name] = members["key"]
+                return super().__new__(cls, name, bases, members)
+    """
+    report = generate("registry", text)
+    assert not report.missed
+    assert 'Registry("Sample"' in report.text

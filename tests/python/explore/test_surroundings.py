@@ -24,6 +24,8 @@ import socket, subprocess, sys, urllib.request
         ('shutil.which("no-such-till")', '"shutil.which"'),
         ('os.path.isdir("spool/today")', 'Path("spool/today").mkdir('),
         ('os.path.exists("/etc/till/closed")', "_own_files("),
+        ('len(glob.glob("/sys/class/net/*")) > 0', '"/sys/class/net/"'),
+        ('"MemTotal" in open("/proc/meminfo").read()', '"/proc/meminfo": "'),
         ('glob.glob("spool/*.job")', 'Path("spool/data.job")'),
         ('any(name.endswith(".job") for name in os.listdir("spool"))', '.job")'),
         ('pathlib.Path.home().joinpath(".till").read_text() == "on"', ".expanduser().write_text("),

@@ -23,7 +23,8 @@ from branchseed.explore.sandbox.protocol import Look
 # These look at source files for Python's own purposes.
 _MACHINERY = frozenset(("importlib", "inspect", "linecache", "pkgutil", "tokenize", "zipimport"))
 _PATH_HELPERS = frozenset(("genericpath", "glob", "os", "pathlib", "posixpath", "_collections_abc"))
-_VOLATILE = ("/dev", "/run")  # The sandbox has no terminal and no services' files.
+# The sandbox has no terminal and no services' files, and its own processes and network devices.
+VOLATILE = ("/dev", "/proc", "/run", "/sys")
 _STEADY_DEVICE = re.compile(r"/dev/(null|zero|full|u?random|std(out|err))")
 _REMOVING = frozenset(("move", "remove", "rename", "rmdir", "rmtree", "unlink", "write_text"))
 _CHANGING = re.compile(
@@ -174,7 +175,7 @@ class Observer(guard.Listener):
         for path, look in self.looks.items():
             kind = self._places.kind(path)
             is_doubtful = look.by_changer or kind == "other" or (look.listed and kind != "system")
-            if within(path, _VOLATILE) and not _STEADY_DEVICE.fullmatch(path):
+            if within(path, VOLATILE) and not _STEADY_DEVICE.fullmatch(path):
                 return True
             if is_doubtful and not look.read:
                 return True

@@ -143,7 +143,10 @@ class Surveyor:
         elif name and not issubclass(cls, enum.Enum | type):
             self._add(self._constructor(cls, name, entry.key))
         elif name and own and issubclass(cls, type):
-            self._add(replace(self._constructor(cls, name, entry.key), parameters=_CLASS_PARTS))
+            maker = self._constructor(cls, name, entry.key)
+            options = (each for each in maker.parameters if not each.required)
+            named = (replace(e, passing="keyword") for e in options if e.name.isidentifier())
+            self._add(replace(maker, parameters=(*_CLASS_PARTS, *named)))
         if own and not issubclass(cls, type):
             self._add_members(cls, name, entry.key)
 

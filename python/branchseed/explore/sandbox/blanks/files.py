@@ -17,6 +17,7 @@ from branchseed.explore.sandbox.blanks.cell import Cell
 from branchseed.explore.sandbox.blanks.take import Take
 from branchseed.explore.sandbox.blanks.texts import Text, text_of
 from branchseed.explore.sandbox.guard import Guard
+from branchseed.explore.sandbox.observer import VOLATILE
 from branchseed.explore.wishes import Want
 from branchseed.generation.cases import Arranged, Const
 
@@ -219,9 +220,8 @@ class Files:
                 self._decide(os.path.dirname(name), os.path.dirname(full), "listed", is_wanted)
             return
         path = take.site("file", frame)
-        usual = (
-            "real" if exists and use != "written" and not is_wanted else _USUALLY.get(use, "file")
-        )
+        is_real = exists and use != "written" and not is_wanted and not within(full, VOLATILE)
+        usual = "real" if is_real else _USUALLY.get(use, "file")
         is_direct = frame.f_code.co_filename == take.lines.file
         usual = "nothing" if usual != "real" and use != "read" and not is_direct else usual
         kind = str(take.pins.get(f"{path}?", usual))
