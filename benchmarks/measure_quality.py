@@ -9,9 +9,9 @@ from pathlib import Path
 
 _SLIPS = (
     "TypeError|AttributeError|KeyError|IndexError|NameError|UnboundLocalError|ZeroDivisionError"
-    "|StopIteration|AssertionError|OverflowError|RuntimeError"
+    "|StopIteration|OverflowError|RuntimeError"
 )
-# A written test matches the message of every exception that the project raises itself.
+# A written test matches the message of an exception that the project raises itself.
 _ACCIDENT = re.compile(rf"pytest\.raises\(({_SLIPS})\)")
 _WEAK = re.compile(r"assert (isinstance\(|type\(|.* is None$)")
 _STAND_IN = re.compile(r"Mock\(|SimpleNamespace\(")
@@ -25,6 +25,7 @@ def patterns(test: ast.FunctionDef, names: set[str]) -> Iterator[str]:
     stem, _, last = test.name.rpartition("_")
     found = {
         "expects an accidental exception": _ACCIDENT.search(text),
+        "expects a bare `assert` to fail": "pytest.raises(AssertionError)" in text,
         "is a finding": "pytest.mark.xfail" in text,
         "asserts only a type or None": not has_more and all(map(_WEAK.match, asserted)),
         "is named with a counter": last.isdigit() and stem in names,

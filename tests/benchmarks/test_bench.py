@@ -44,10 +44,10 @@ def test_pools_ablations_and_mutants(gate, script, rows, tmp_path):
     first = script("bench.py", *call)
     assert "[seed 1/1, ablation] 4/4 " in first.stderr
     covered = {row["pool"]: int(row["covered"]) for row in rows("out/coverage.csv")}
-    assert covered["branch"] == 7 > max(covered["global"], covered["none"])
+    assert covered["branch"] == 8 > max(covered["global"], covered["none"])
     ablation = {row["variant"]: row for row in rows("out/ablation.csv")}
     assert {row["status"] for row in ablation.values()} == {"ok"}
-    solved = {name for name, row in ablation.items() if row["budget"] and row["covered"] == "7"}
+    solved = {name for name, row in ablation.items() if row["budget"] and row["covered"] == "8"}
     assert solved == {"static", "poured"}
     assert ablation["global"]["time_limit"] == ablation["branch"]["time_limit"] == "0.5"
     assert [row["executions"] for row in rows("out/curves.csv")] == ["10", "20", "30"] * 7

@@ -69,6 +69,7 @@ BETTER_TRIES = 30  # For a goal whose test rests on a mock, or ends in an accide
 HANG_COST = (
     50  # What a case that runs into the timeout counts for, where only some goals are wanted.
 )
+PROBES = 60  # Calls with an empty argument, once every goal is covered.
 REPAIRS = 5  # Of type errors, per callable.
 CALLS_WITHOUT_SUCCESS = 30  # Per callable, once every goal is covered.
 

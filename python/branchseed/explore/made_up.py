@@ -19,7 +19,9 @@ _BY_WORD = (
 )
 # By the last word of a parameter's or an attribute's name.
 _EXAMPLES: tuple[tuple[str, str | int], ...] = (
-    ("amount price total balance limit size length width height timeout age", 10),
+    ("amount price total balance size length height timeout age", 10),
+    ("limit width columns", 80),
+    ("indent prefix", "  "),
     ("count index number quantity level depth retries days seconds", 2),
     ("port", 8080),
     ("plan kind category mode tier role", "basic"),

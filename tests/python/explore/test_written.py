@@ -160,3 +160,16 @@ def test_a_value_against_its_annotation_is_no_finding(generate):
             return day.year
     """
     assert generate("ages", text, pool="none", budget=400).suite.findings() == []
+
+
+def test_nothing_rests_on_a_short_process_id_or_on_a_test_having_no_source(generate):
+    text = """
+        import collections.abc, inspect, os
+        def lock(name: str):
+            return f"{name}.{os.getpid()}".ljust(2) * 300
+        def size(function: collections.abc.Callable[[], int]):
+            return inspect.getsource(function).count("\\0")
+    """
+    report = generate("probes", text, pool="none", budget=40)
+    assert "len(result)" not in report.text
+    assert "OSError" not in report.text

@@ -3,6 +3,7 @@
 import contextlib
 import inspect
 import io
+import linecache
 import logging
 import math
 import re
@@ -14,6 +15,8 @@ from typing import Any
 from unittest import mock
 
 from branchseed.explore.sandbox.clock import Clock
+
+_NAME = "<written tests>"
 
 
 def message_of(error: BaseException) -> str:
@@ -114,8 +117,10 @@ class WrittenFile:
         real = sys.modules.get("pytest")
         sys.modules["pytest"] = stand_in
         self._namespace: dict[str, Any] = {"__name__": "written_tests"}
+        # Code may ask for the source of a function that a test passes.
+        linecache.cache[_NAME] = len(text), None, text.splitlines(keepends=True), _NAME
         try:
-            exec(compile(text, "<written tests>", "exec", dont_inherit=True), self._namespace)
+            exec(compile(text, _NAME, "exec", dont_inherit=True), self._namespace)
         finally:
             del sys.modules["pytest"]
             if real:

@@ -36,6 +36,7 @@ _STRAYED = "looked for files that may differ when the test runs"
 # How native code says that Landlock stopped it. Nothing would stop the written test.
 _DENIED = re.compile(r"Permission denied|readonly database|unable to open database")
 _HELD_DESCRIPTORS = 9
+_MANY_DIGITS = 1_234_500
 _FAR_ZONE = "FAR-12:45"
 
 
@@ -248,6 +249,8 @@ def _as_under_pytest() -> None:
         os.waitpid(child, 0)
     else:
         os._exit(0)
+    real = os.getpid
+    os.getpid = lambda: real() + _MANY_DIGITS  # A namespace's own ids have one.
     os.environ["PATH"] = f"/usr/elsewhere{os.pathsep}{os.environ.get('PATH', os.defpath)}"
 
 

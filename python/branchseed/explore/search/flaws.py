@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from branchseed.explore.catalog import Catalog, Hint, Parameter
 from branchseed.explore.sandbox.protocol import Ending, Raised
 from branchseed.explore.search.experience import filled_slots
-from branchseed.generation.cases import Call, Case, Const, Display, Node, is_object, kind_of
+from branchseed.generation.cases import Call, Case, Const, Display, Node, kind_of, walk
 
 STAND_IN = 4
 """The flaw of passing a mock, or some other object that only has the right attributes."""
@@ -44,20 +44,22 @@ def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
     if raised and raised.ending is Ending.ACCIDENT:
         is_contrived = flaws or any(call.form == "set" for call in calls) or not raised.place
         has_none = any(value == Const(None) and not each.annotated for each, value in arguments)
-        is_misshapen = raised.mistyped or raised.name == "KeyError"
-        if is_contrived or has_none or (is_misshapen and not is_vouched_for(case, catalog)):
+        is_misshapen = raised.mistyped and not is_vouched_for(case, catalog)
+        if is_contrived or has_none or is_misshapen or raised.name in ("KeyError", "LookupError"):
             return ILL_FORMED
     flaws = min(flaws + bool(case.surroundings), ACCIDENT - 4)
     return flaws + (_ENDINGS[raised.ending] if raised else 0)
 
 
 def is_vouched_for(case: Case, catalog: Catalog) -> bool:
-    """Whether annotations say of all its arguments that they are right."""
+    """Whether its arguments are plain values of their annotated types. An object may lack parts."""
     calls = [node for node in case.nodes() if isinstance(node, Call)]
     arguments = list(_arguments(calls, catalog))
-    is_known = all(is_object(value) or kind_of(value) not in _UNKNOWN for _, value in arguments)
+    parts = (part for _, value in arguments for part in walk(value))
+    is_plain = all(isinstance(each, Const | Display) for each in parts)
+    is_named = all(each.name.isidentifier() for each, _ in arguments)
     is_said = all(each.annotated and _is_exact(each.hint) for each, _ in arguments)
-    return bool(arguments) and is_known and is_said
+    return bool(arguments) and is_plain and is_named and is_said
 
 
 def _arguments(calls: list[Call], catalog: Catalog) -> Iterator[tuple[Parameter, Node]]:

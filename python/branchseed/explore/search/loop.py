@@ -1,10 +1,11 @@
 """The search: many goals at once, each with its nearest tests, within a budget of executions."""
 
 import collections
+import itertools
 import math
 import random
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from branchseed.explore import limits
@@ -26,6 +27,7 @@ from branchseed.explore.search.grafts import Stocks
 from branchseed.explore.search.improvising import Improviser
 from branchseed.explore.search.mutator import Mutator
 from branchseed.explore.search.pools import Pool
+from branchseed.explore.search.probes import emptied
 from branchseed.explore.search.recordings import Recordings
 from branchseed.explore.search.sketches import Sketcher
 from branchseed.explore.wishes import Pins
@@ -91,6 +93,7 @@ class Search:
             rng,
             uses_operands=pool.puts_operands_back,
         )
+        self._probes: Iterator[Case] | None = None
         self._filled: Case | None = None
         """The values that a run with blanks has come to, which run next."""
         self._yield_of_blanks = 0.4
@@ -116,7 +119,18 @@ class Search:
                 place = traceback.extract_tb(error.__traceback__)[-1]
                 self.errors.append(f"{type(error).__name__} in {place.name}: {error}")
                 if len(self.errors) >= limits.INTERNAL_ERRORS or isinstance(error, ExploreError):
-                    break
+                    return False
+        return not self._archive.is_focused and self._probe()
+
+    def _probe(self) -> bool:
+        """What is left of the budget goes to a few calls that may show a bug."""
+        if self._probes is None:
+            cases = emptied(list(self._archive.pioneers), self._catalog)
+            self._probes = itertools.islice(cases, limits.PROBES)
+        for case in self._probes:
+            if self._is_worth_running(case, script := script_of(case)) and self._admits(case):
+                self._execute(case, script)
+                return True
         return False
 
     def _turn(self) -> bool:
