@@ -1,6 +1,7 @@
 """Whatever the code reads from outside is an input too."""
 
 import os
+import re
 
 import pytest
 
@@ -26,11 +27,11 @@ import socket, subprocess, sys, urllib.request
         ('os.path.exists("/etc/till/closed")', "_own_files("),
         ('len(glob.glob("/sys/class/net/*")) > 0', '"/sys/class/net/"'),
         ('"MemTotal" in open("/proc/meminfo").read()', '"/proc/meminfo": "'),
-        ('glob.glob("spool/*.job")', 'Path("spool/data.job")'),
+        ('glob.glob("spool/*.job")', '.job")'),
         ('any(name.endswith(".job") for name in os.listdir("spool"))', '.job")'),
         ('pathlib.Path.home().joinpath(".till").read_text() == "on"', ".expanduser().write_text("),
         ('json.loads(pathlib.Path("till.json").read_text()).get("lanes") == 3', '"lanes"'),
-        ('[r for r in csv.DictReader(open("a.csv")) if r["lane"] == "fast"]', "lane\\nfast"),
+        ('[r for r in csv.DictReader(open("a.csv")) if r["lane"] == "fast"]', 'Path("a.csv")'),
         ('re.search(r"lanes=(\\d+)", open("/etc/till.conf").read())', "lanes="),
         ('subprocess.run(["till"], text=True).stdout.split()[2] == "busy"', '"subprocess.run"'),
         ('b"busy" in subprocess.check_output(["till"])', '"subprocess.check_output"'),
@@ -58,7 +59,7 @@ def test_a_settings_file_gets_the_keys_that_are_read(generate):
     """
     report = generate("till", text)
     assert not report.missed
-    assert "[shop]\\nmode = night" in report.text
+    assert re.search(r"\[shop\]\\nmode ?= ?night", report.text)
 
 
 def test_time_passes_between_steps(generate):

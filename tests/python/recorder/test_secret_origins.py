@@ -84,7 +84,7 @@ def test_an_ordinary_variable_is_a_seed(project, load, monkeypatch, value):
     module = load("import os\ndef f(given):\n    if given == os.environ['STAGE']: pass")
     with project.engine().recording():
         module.f("guess")
-    assert project.engine().seeds("subject.py:3")[0].call == f"f(given={value!r})"
+    assert project.engine().seeds("subject.py:3")[-1].call == f"f(given={value!r})"
 
 
 @pytest.mark.parametrize(

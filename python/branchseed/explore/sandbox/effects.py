@@ -62,7 +62,8 @@ class Effects:
         def showing(message: Any, category: type[Warning], *more: Any, **named: Any) -> None:
             frames = (frame for frame, _ in traceback.walk_stack(sys._getframe(1)))
             warner = next(f for f in frames if "warnings" not in str(f.f_globals.get("__name__")))
-            self._warned += [category] * self._is_own(warner.f_code.co_filename)
+            is_meant = self._is_own(warner.f_code.co_filename) and category is not ResourceWarning
+            self._warned += [category] * is_meant
             show(message, category, *more, **named)
 
         hooks = [(logging.Logger, "callHandlers", handling), (warnings, "showwarning", showing)]

@@ -196,6 +196,8 @@ class Search:
         return self._doomed.isdisjoint(beginnings) and self._doomed.isdisjoint(calls)
 
     def _is_complete(self) -> bool:
+        if self._filled:
+            return False
         if self._archive.is_focused:
             patience = limits.PATIENCE + limits.PATIENCE_PER_GOAL * len(self._archive.targets)
             is_stuck = self.executions + self.wasted - self._last_gain > patience
