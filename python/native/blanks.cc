@@ -24,7 +24,12 @@ nb::list fitting_texts(const std::string& pattern, std::uint32_t flags, const st
 // Python forbids this for its built-in types, and caches what their methods are.
 void set_on_type(const nb::type_object& type, const nb::str& name, nb::handle value) {
   auto* own = reinterpret_cast<PyTypeObject*>(type.ptr());
-  if (PyDict_SetItem(own->tp_dict, name.ptr(), value.ptr()) != 0) throw nb::python_error();
+#if PY_VERSION_HEX >= 0x030C0000
+  const nb::object members = nb::steal(PyType_GetDict(own));
+#else
+  const nb::object members = nb::borrow(own->tp_dict);
+#endif
+  members[name] = value;
   PyType_Modified(own);
 }
 

@@ -79,6 +79,7 @@ def test_time_passes_between_steps(generate):
 
 
 def test_a_library_that_would_connect_is_patched_and_can_fail(generate):
+    pytest.importorskip("requests")
     text = """
         import requests
         def _fetch(name):

@@ -35,8 +35,8 @@ _PASSED_BY += (types.GetSetDescriptorType, types.MemberDescriptorType, threading
 _SCALARS = frozenset((types.NoneType, bool, int, float, complex, str, bytes))
 # Python changes these by itself, or a written test puts them back.
 _EXEMPT = {
-    "sys": "argv displayhook excepthook meta_path modules path path_hooks path_importer_cache "
-    "stderr stdin stdout",
+    "sys": "argv displayhook excepthook lazy_modules meta_path modules path path_hooks "
+    "path_importer_cache stderr stdin stdout",
     "tempfile": "tempdir",
     "time": "altzone daylight timezone tzname",
     "warnings": "filters onceregistry",
