@@ -23,6 +23,13 @@ COLUMNS = (
 )
 _OUTPUT = "written_tests"
 _FAILED = re.compile(r"(?m)^(?:FAILED|ERROR) (\S+)")
+# A plugin for pytest. coverage.py's own contexts do not tell a function's cases apart.
+_BY_CASE = """\
+import coverage
+
+def pytest_runtest_setup(item):
+    coverage.Coverage.current().switch_context(item.nodeid)
+"""
 
 Arc = tuple[str, int, int]
 
@@ -57,7 +64,8 @@ class Subject:
         report = json.loads(output)
         (self._folder / f"extend-{recordings}.json").write_text(output)
         files = [file["path"] for file in report["files"]]
-        self._cover("-m", "pytest", "-q", *files, by_test=True)
+        (self._folder / "by_case.py").write_text(_BY_CASE)
+        self._cover("-m", "pytest", "-q", "-p", "by_case", *files)
         left = self._missed & self._missing()[0]
         together = set(_FAILED.findall(self._timed(*project.suite, *files)[1]))
         counts = len(self._missed), len(self._missed - left), report["tests"]
@@ -77,12 +85,11 @@ class Subject:
         output = self._python(*arguments)
         return time.monotonic() - started, output
 
-    def _cover(self, *arguments: str, by_test: bool = False) -> float:
+    def _cover(self, *arguments: str) -> float:
         """The projects' own settings for coverage.py differ, and are not read."""
         source, tests = self._project.source, self._project.tests
         settings = f"[run]\nbranch = True\nsource = {source}\n"
         settings += f"omit = {source}/{tests}*\n" * bool(tests)
-        settings += "dynamic_context = test_function\n" * by_test
         (self._folder / ".measuring").write_text(settings)
         return self._timed("-m", "coverage", "run", "--rcfile=.measuring", *arguments)[0]
 
