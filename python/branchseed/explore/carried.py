@@ -160,7 +160,7 @@ def finalised() -> Iterator[None]:
 
 @contextlib.contextmanager
 def kept_logging() -> Iterator[None]:
-    """Nothing is logged to real files, and the loggers' settings are put back."""
+    """Records go to pytest and not to real files; settings are put back."""
     manager = logging.root.manager
 
     def settings(logger: logging.Logger) -> dict[str, Any]:
@@ -175,7 +175,7 @@ def kept_logging() -> Iterator[None]:
     before = {each: settings(each) for each in loggers()}
     for each in before:
         kept = [h for h in each.handlers if not isinstance(h, logging.FileHandler)]
-        each.handlers, each.filters = kept, each.filters[:]
+        each.handlers, each.filters, each.propagate = kept, each.filters[:], True
     try:
         yield
     finally:

@@ -173,3 +173,11 @@ def test_nothing_rests_on_a_short_process_id_or_on_a_test_having_no_source(gener
     report = generate("probes", text, pool="none", budget=40)
     assert "len(result)" not in report.text
     assert "OSError" not in report.text
+
+
+def test_a_log_record_is_seen_after_a_test_that_cuts_its_logger_off(generate, project, run_pytest):
+    text = "import logging\nlog = logging.getLogger('till')\ndef close():\n    log.error('shut')\n"
+    report = generate("till", text)
+    assert "caplog" in report.text
+    project("test_a", "import till\ndef test_cut():\n    till.log.propagate = False\n")
+    run_pytest(report.tests + 1)

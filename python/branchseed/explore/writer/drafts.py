@@ -106,6 +106,8 @@ def settle(
         last = draft.case.steps[-1]
         action = catalog.actions.get(last.action) if isinstance(last, Call) else None
         code = "".join("".join(lines[a - 1 : b]) for a, b in (action.spans if action else ()))
+        if any(check.about is About.LOG for check in draft.checks):
+            draft.uses |= Use.LOGGING  # Another test may have cut its logger off from pytest.
         # A fresh import also writes inside the test.
         is_alone = not draft.uses & (Use.STATE | Use.INTERPRETER)
         held = [c for c in draft.checks if is_alone or c.about is not About.OUTPUT or c.tier]
