@@ -90,9 +90,9 @@ class Archive:
     def add(self, test: Test, result: Result) -> list[Objective]:
         """What the test is the first to cover. An ill-formed one leaves its goals open."""
         new: list[Objective] = []
+        is_sound = test.flaws < ILL_FORMED
         for objective in self.objectives(result):
             holder = self.best.get(objective)
-            is_sound = test.flaws < ILL_FORMED
             if holder is None or (is_sound and holder.flaws >= ILL_FORMED):
                 new.append(objective)
             if is_sound and not isinstance(objective, int):
@@ -121,7 +121,7 @@ class Archive:
             self._close(goal)
         if goal not in self._makeshifts and not self.is_focused:
             return
-        minds_stand_ins = self.is_focused or any(map(replaces_a_class, test.case.nodes()))
+        minds_stand_ins = self.is_focused or replaces_a_class(test.case)
         is_cut_short = test.raised and test.raised.ending is not Ending.MEANT
         if not is_cut_short and test.flaws < (STAND_IN if minds_stand_ins else ACCIDENT):
             for each in self._groups.get(goal, [goal]):

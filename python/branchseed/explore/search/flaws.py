@@ -23,9 +23,9 @@ def is_stand_in(node: Node) -> bool:
     return isinstance(node, Call) and node.name.endswith(("SimpleNamespace", "Mock"))
 
 
-def replaces_a_class(node: Node) -> bool:
-    is_mock = isinstance(node, Call) and node.kind == "mock"
-    return is_mock and any(each.parameter == "spec" for each in node.arguments)  # type: ignore[union-attr]
+def replaces_a_class(case: Case) -> bool:
+    mocks = (node for node in case.nodes() if isinstance(node, Call) and node.kind == "mock")
+    return any(each.parameter == "spec" for node in mocks for each in node.arguments)
 
 
 def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:

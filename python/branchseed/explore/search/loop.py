@@ -357,7 +357,7 @@ class Search:
             record.repairs += 1
             self._broken.append(test)
         # The engine may still know a sound call, or one with real objects.
-        is_final = test.flaws < ILL_FORMED and not any(map(replaces_a_class, case.nodes()))
+        is_final = test.flaws < ILL_FORMED and not replaces_a_class(case)
         self._pool.learn(test.text, result, [o for o in new if is_final or isinstance(o, int)])
         self._note_calls(called, result, new)
         return test, self._archive.covered > covered

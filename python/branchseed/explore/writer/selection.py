@@ -199,7 +199,7 @@ class Minimiser:
 
 def _earned(test: Test) -> Iterable[Objective]:
     """An edge is not worth a mock in the place of a class of the project's."""
-    is_double = any(map(replaces_a_class, test.case.nodes()))
+    is_double = replaces_a_class(test.case)
     return (each for each in test.covers if not (is_double and isinstance(each, int) and each < 0))
 
 

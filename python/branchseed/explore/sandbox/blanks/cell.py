@@ -151,10 +151,6 @@ class Cell:
             self.form = Form.by_kind[kind](self, kind)
         return self.form
 
-    @property
-    def is_used(self) -> bool:
-        return bool(self.form or self.is_tested or self.members or self._sized)
-
     def node(self) -> Node:
         if self.form:
             return self.form.node()
@@ -288,8 +284,8 @@ class Cell:
 
     def is_a(self, classes: Any) -> bool:
         options = flattened(classes)
-        if self.form is None and (object in options or self._is_text_among(options)):
-            self.become("str") if object not in options else None
+        if self.form is None and object not in options and self._is_text_among(options):
+            self.become("str")
         actual = self.cls or (self.form.python if self.form else object)
         Blank.latest = actual
         holds = any(is_subclass(actual, each) for each in options)
