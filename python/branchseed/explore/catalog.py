@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from branchseed.explore.vocabulary import Vocabulary
 from branchseed.generation.cases import (
     Argument,
     Call,
@@ -124,6 +125,7 @@ class Catalog:
     imports: dict[str, str] = field(default_factory=dict)
     """For each name in the module's namespace, the statement that gives it to a test file."""
     uses_sets: bool = False
+    vocabulary: Vocabulary = field(default_factory=Vocabulary, compare=False)
 
     def adopt(self, item: Action | Class) -> bool:
         """Whether it is new."""

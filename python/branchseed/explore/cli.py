@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from branchseed import UsageError, _native
 from branchseed.engine import Engine
-from branchseed.explore import console
+from branchseed.explore import console, limits
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.gaps import modules
 from branchseed.explore.jobs import Jobs, cores
@@ -30,7 +30,8 @@ def main(arguments: Sequence[str], variant: Variant | None = None) -> int:
         parsed = vars(_parser().parse_intermixed_args(arguments))
         as_json, force, output = parsed.pop("json"), parsed.pop("force"), parsed.pop("output")
         targets = parsed.pop("targets")
-        shared = Options("", **parsed)
+        budget = parsed.pop("budget")
+        shared = Options("", budget=budget or limits.BUDGET, gives_up=budget is None, **parsed)
         _check(shared)
         tasks = _tasks(targets, shared, output)
         if len(tasks) > 1 or output.endswith(os.sep):
@@ -160,8 +161,7 @@ def _parser() -> argparse.ArgumentParser:
         "--budget",
         metavar="EXECUTIONS",
         type=console.count,
-        default=2_000,
-        help="how many test cases the search may run (default: 2000)",
+        help="how many test cases to run (default: up to 2000, while they gain)",
     )
     console.add_search_options(parser, "the search")
     add("--source", metavar="PATH", default="", help="what to index (default: the module's file)")

@@ -16,7 +16,7 @@ class Use(enum.Flag):
     VIEW = enum.auto()
     """It only reads the environment, the command line, standard input or its folder's name."""
     STATE = enum.auto()
-    """It changes what the project's modules hold."""
+    """It changes what the project's modules hold, in a way that no `Reset` undoes."""
     CLOCK = enum.auto()
     CHANCE = enum.auto()
     NETWORK = enum.auto()
@@ -29,6 +29,16 @@ class Use(enum.Flag):
 
 
 NOTHING = Use(0)
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Reset:
+    """An attribute that a test changes, and which it can set back to what the import left."""
+
+    target: str
+    """Its dotted name, from the module on."""
+    value: str
+    """A literal."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,8 @@ SECRET_LENGTH = 4  # A shorter one would be found in any text.
 STATE_OBJECTS = 500  # In the search; the checks of the written tests look at the next number.
 STATE_OBJECTS_CHECKED = 200_000
 STATE_ITEMS = 300  # Of a larger container only the length is compared in the search.
+RESETS = 6  # Attributes that one test may set back by name. With more it imports anew.
+RESET_LENGTH = 60  # Characters of such an attribute's value.
 
 # The catalog.
 FOREIGN_CLASSES = 80
@@ -59,16 +61,16 @@ CLAIMS = 3  # Runs with values for one goal or line that a run with blanks has c
 OPTIONAL_STEPS = 8  # Methods that may be called on an object first.
 
 # The search.
+BUDGET = 2_000
 REMEMBERED_VALUES = 24  # Per parameter name and per class.
 DYNAMIC_CONSTANTS = 200  # Per type, in the global pool.
 DUPLICATES_IN_A_ROW = 300  # After that many the search has nothing new to run.
 INTERNAL_ERRORS = 100  # After that many the search stops, and what it found is written.
-PATIENCE = 300  # Executions without a gain where only some goals are wanted, and for each of them:
-PATIENCE_PER_GOAL = 15
+PATIENCE = 300  # Executions without a gain, after which a search may give up. It gets more:
+PATIENCE_PER_GOAL = 15  # For each open goal, where only some are wanted.
+PATIENCE_PER_EXECUTION = 0.75  # Else for each execution up to the last gain.
 BETTER_TRIES = 30  # For a goal whose test rests on a mock, or ends in an accident.
-HANG_COST = (
-    50  # What a case that runs into the timeout counts for, where only some goals are wanted.
-)
+HANG_COST = 50  # Executions that a timeout counts for, in a search that may give up.
 PROBES = 60  # Calls with an empty argument, once every goal is covered.
 REPAIRS = 5  # Of type errors, per callable.
 CALLS_WITHOUT_SUCCESS = 30  # Per callable, once every goal is covered.
@@ -78,16 +80,24 @@ SHRINK_RUNS = 24  # Per test, and one more for each so many characters of it:
 CHARACTERS_PER_SHRINK_RUN = 8
 MOST_SHRINK_RUNS = 160
 SHRINK_SECONDS = 30  # For all tests, or half of `--seconds` if that is more.
+TEXT_PIECES = 16  # Words and signs of a text that is made plainer one by one.
+EXAMPLE_LENGTH = 60  # Of a text from the project's docs, calls and recordings.
+HEAD_LINES = 20  # Their comments name authors and licences, and hold no examples.
+VOCABULARY_FILES = 6
+PROPOSED_PARTS = 60  # Of one object, among which the assertions are chosen.
 LITERAL_LENGTH = 400
-ASSERTED_ATTRIBUTES = 4
+ASSERTED_ATTRIBUTES = 6
 ASSERTED_LINES = 6  # Of output. Of more, only the last is asserted.
+POSITIONAL = 3  # With more arguments, all go by name.
 PARAMETERS = 4  # Of a test with cases.
 REASONS = 6  # The conditions that a test may be named after.
 NAME_LENGTH = 80
+ID_LENGTH = 52
 FIXTURE_USERS = 3
 FIXTURE_LENGTH = 30  # Characters of source. A shorter set-up is repeated.
 FINDINGS = 5  # Per module, besides those that take a goal which nothing else does.
-MESSAGE_LENGTH = 48
+MESSAGE_LENGTH = 60
+OUTPUT_LENGTH = 46
 LINE_LENGTH = 88
 HASH_SEEDS = 3
 HASH_SEEDS_WITH_SETS = 10  # Two items in a set keep their order under every other hash seed.

@@ -34,14 +34,60 @@ _EXAMPLES: tuple[tuple[str, str | int], ...] = (
     ("owner user username author", "alice"),
     ("encoding charset", "utf-8"),
     ("errors", "strict"),
+    ("cmd command commandline executable program", "ls"),
+    ("status state", "ready"),
+    ("action task job", "deploy"),
+    ("group team", "staff"),
+    ("package pkg project module repo", "toolbox"),
+    ("method", "GET"),
+    ("sep separator delimiter", ","),
+    ("pattern regex", "[a-z]+"),
+    ("id ident identifier", "a1b2c3"),
+    ("err stderr", ""),
+    ("rc returncode", 0),
     ("version release", "1.2"),
     ("ip address addr", "192.0.2.1"),
     ("date isoformat", "2025-03-14"),
     ("uuid", "01234567-89ab-cdef-0123-456789abcdef"),
-    ("text line content out output stdout stderr err string str", "hello"),
+    ("text line content out output stdout string str word", "hello"),
     ("answer", "no"),
     ("value val item data obj arg other result key name", "example"),
 )
+_BY_LAST_WORD = {word: value for words, value in _EXAMPLES for word in words.split()}
+SAMPLES = (
+    "report.txt",
+    "docs/index.html",
+    "/srv/app/settings.ini",
+    "archive.tar.gz",
+    "https://example.invalid/items?page=2#top",
+    "https://example.invalid/team/project.git",
+    "git+https://example.invalid/team/project.git",
+    "someone@example.invalid",
+    "example.invalid:8080",
+    "192.0.2.0/24",
+    "2025-03-14",
+    "09:30",
+    "09:30:15",
+    "2025-03-14T09:30:15+01:00",
+    "1.2.3",
+    "12.5",
+    "50%",
+    "red,green",
+    "red,green,blue",
+    "first second",
+    "first-second",
+    "name=value",
+    "name=value; other=thing",
+    "Name: value",
+    "text/html",
+    "--verbose",
+    "# A comment",
+    "<b>bold</b>",
+    "Hello, world!",
+    "*.txt",
+    "C:\\Users\\alice",
+)
+"""Texts of common forms, for a branch that needs only their signs."""
 _URL_WORDS = frozenset(("url", "uri", "dsn", "endpoint"))
 _URLS = (("redis", "redis://example.invalid"), ("database db sqlalchemy", "sqlite://"))
 # A number, a flag, JSON, and keys of 32 bytes in hexadecimal and in base 64.
@@ -68,19 +114,16 @@ def values(name: str) -> list[str]:
 def text(name: str) -> str:
     """What a person might pass under that name."""
     usual, words = example(name), re.findall(r"[a-z]+", name.lower())
-    return (
-        usual
-        if isinstance(usual, str)
-        else "_".join(words)
-        if len("".join(words)) > 2
-        else "sample"
-    )
+    if isinstance(usual, str) and usual:
+        return usual
+    return "_".join(words) if len("".join(words)) > 2 else "sample"
 
 
 def example(name: str) -> str | int | None:
     """A value of the type that the name suggests, if it does."""
     last = ("value", *re.findall(r"[a-z]+", name.lower()))[-1]
-    return next((value for keys, value in _EXAMPLES if last in keys.split()), None)
+    ending = re.search(r"(file|path|name|dir|url)$", last)
+    return _BY_LAST_WORD.get(last, _BY_LAST_WORD[ending[0]] if ending else None)
 
 
 def another(text: str, count: int) -> str:

@@ -12,14 +12,17 @@ from dataclasses import dataclass, field, replace
 from branchseed import _native
 from branchseed.engine import Engine
 from branchseed.explore import limits
+from branchseed.explore.catalog import Catalog
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.project import Prelude, Project
 from branchseed.explore.sandbox.host import Sandbox
-from branchseed.explore.sandbox.protocol import Means, Setup
+from branchseed.explore.sandbox.protocol import Loaded, Means, Setup
 from branchseed.explore.search.archive import Archive, Wanted
+from branchseed.explore.search.experience import filled_slots
 from branchseed.explore.search.loop import Search
 from branchseed.explore.search.recordings import reenacted
 from branchseed.explore.variant import Parts, Variant
+from branchseed.explore.vocabulary import Vocabulary
 from branchseed.explore.writer.suite import Suite, write_suite
 from branchseed.generation.cases import Const
 from branchseed.generation.supply import Supply
@@ -35,7 +38,7 @@ _NO_STABLE_TEST, _ILL_FORMED, _NOT_TAKEN, _NOT_REACHED = CAUSES
 class Options:
     module: str
     pool: str = "branch"
-    budget: int = 2_000
+    budget: int = limits.BUDGET
     seed: int = 0
     timeout: float = limits.CPU_SECONDS
     source: str = ""
@@ -45,6 +48,8 @@ class Options:
     project: Project = field(default_factory=Project)
     wanted: Wanted | None = None
     """The only goals to write tests for."""
+    gives_up: bool = False
+    """Whether the search ends once it has long gained nothing, as it does with `wanted`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +132,7 @@ def explore(
             raise ExploreError(
                 f"{options.module} defines nothing to call; name the module that holds the code."
             )
+        catalog.vocabulary = _vocabulary(catalog, sandbox.loaded)
         archive = Archive(branches, sandbox.loaded.covered, options.wanted)
         rng = random.Random(options.seed)
         supply = Supply(engine)
@@ -138,10 +144,14 @@ def explore(
             if is_seeded
             else None
         )
+        for name, value in recordings.values if recordings else ():
+            for (_, inner), node in ((("", name), value), *filled_slots(value, ("", name))):
+                catalog.vocabulary.note("", inner, node)
         parts = Parts(supply, archive, catalog, rng, options.seconds / max(options.budget, 1))
         pool = variant.pool(options.pool, file, parts)
         fill = sandbox.fill if variant.uses_blanks else None
         search = Search(catalog, archive, pool, sandbox.run, rng, variant.admits, recordings, fill)
+        search.gives_up = options.gives_up
         history = [(0, archive.covered)]
         deadline = max(deadline, time.monotonic() + options.seconds / 2)
         while search.executions + search.wasted < options.budget and search.step():
@@ -188,6 +198,15 @@ def _sandbox(setup: Setup, project: Project) -> Sandbox:
         except ExploreError as error:
             failures.append(error)
     raise failures[0]
+
+
+def _vocabulary(catalog: Catalog, loaded: Loaded) -> Vocabulary:
+    """Of the module, and of the project's modules that hold the classes which it uses."""
+    classes = sorted(catalog.classes.values(), key=lambda cls: -cls.affinity)
+    keys = (key for cls in classes for key in (cls.key, *cls.bases))
+    files = (loaded.modules.get(key.rpartition(".")[0]) for key in keys)
+    found = dict.fromkeys((loaded.file, *filter(None, files)))
+    return Vocabulary(list(found)[: limits.VOCABULARY_FILES])
 
 
 def _cause(archive: Archive, branch: Branch, outcome: bool) -> str:

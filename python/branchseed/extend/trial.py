@@ -16,7 +16,7 @@ from typing import Any
 from branchseed.engine import Engine
 from branchseed.explore.places import within
 from branchseed.explore.sandbox.confinement import Confinement
-from branchseed.explore.sandbox.protocol import Setup
+from branchseed.explore.sandbox.protocol import Setup, Stage
 from branchseed.generation.targets import Goal
 from branchseed.recorder.watch import Watch
 
@@ -86,7 +86,7 @@ def serve(exchange: str) -> None:
 
     request: Request = pickle.loads(Path(exchange).read_bytes())
     here, trial = os.getcwd(), Trial()
-    Confinement(Setup("", (here,)), os.path.dirname(exchange))
+    Confinement(Setup("", (here,), stage=Stage.CHECK), os.path.dirname(exchange))
     os.chdir(here)
     sys.path[:0] = here, *(request.bare_path or ())
     watch = Watch(Engine(request.source, None), request.watched)

@@ -187,3 +187,12 @@ def test_a_package_gets_a_file_for_each_module_that_imports(program, project):
     assert sorted(os.listdir("written")) == [
         f"test_maths_{each}_explored.py" for each in ("again", "signs")
     ]
+
+
+def test_without_a_budget_the_search_ends_once_it_gains_nothing(project, capsys):
+    project("stuck", "def f(n: int):\n    if n * n < 0:\n        return 1\n    return 0\n")
+    executions = []
+    for budget in ([], ["--budget", "900"]):
+        assert main(["stuck", "-o", "test_stuck.py", "--json", *budget]) == 0
+        executions.append(json.loads(capsys.readouterr().out)["executions"])
+    assert executions[0] < 500 < executions[1]

@@ -214,7 +214,7 @@ def test_a_module_that_cannot_be_imported_twice_shares_its_copy(generate, run_py
 
         assert not hasattr(builtins, "imported_once")
         builtins.imported_once = True
-        SEEN = []
+        SEEN = [object()]
 
         def add():
             SEEN.append(1)

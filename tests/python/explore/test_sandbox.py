@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from branchseed.explore.conditions import Use
+from branchseed.explore.conditions import Reset, Use
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.protocol import Stage
 from branchseed.generation.scripts import Script
@@ -129,7 +129,7 @@ def test_input_is_empty_and_output_is_swallowed(sandbox, capfd):
 def test_changed_state_is_undone(sandbox):
     box = sandbox(TOOLS)
     assert not run(box, "sign(1)").uses
-    assert run(box, "SEEN.append(1)").uses == Use.STATE
+    assert run(box, "SEEN.append(1)").resets == {Reset("sample.SEEN", "[]")}
     assert value(box, "SEEN") == "result == []"
 
 
@@ -166,10 +166,11 @@ def test_each_kind_of_state_is_noticed(sandbox, project):
         for line in (
             *("next(numbers)", "next(ring)", "dice.random()", "next(letters)", "tick()"),
             *("buffer.write('a')", "raw[0] = 1", "user.set(1)", "large[500] = 0", "remember()"),
-            *("database.execute('create table t(x)')", "Plain.made += 1", "plain.x = 1"),
+            *("database.execute('create table t(x)')", "plain.x = 1"),
             *("settings()", "other.TABLE['deep'][0][0][0][0][0][0] = 1", "tick.calls = 1"),
         ):
             assert run(box, line).uses == Use.STATE, line
+        assert run(box, "Plain.made += 1").resets == {Reset("sample.Plain.made", "0")}
         for line in (
             "Plain()",
             "counter()()",

@@ -49,7 +49,7 @@ def test_everything_gets_called_in_its_own_way(generate):
         "shout(",
         "types.SimpleNamespace(centimetres=",
         r'with pytest.raises(ValueError, match=r"count is negative \(too low\)"):',
-        "def test_order_raises_value_error_when_count_is_below_zero():",
+        "def test_order_raises_count_is_negative():",
     ):
         assert expected in report.text
     assert max(map(len, report.text.splitlines())) <= 88

@@ -65,7 +65,7 @@ def test_a_sound_call_that_crashes_is_a_finding(project):
     report = explore(Options("means"))
     (finding,) = report.suite.findings()
     assert (finding.exception, finding.place) == ("ZeroDivisionError", "means.py:4")
-    assert finding.call == "mean([], True)"
+    assert finding.call == "mean([], rounded=True)"
     assert "strict=True" in report.text
     assert "pytest.raises" not in report.text
     Path("test_written.py").write_text(report.text)
@@ -128,7 +128,7 @@ def test_code_that_only_reads_its_surroundings_keeps_its_own(generate, expressio
     ("text", "outcome", "expected"),
     [
         ("self.balance < 0", True, "balance_is_below_zero"),
-        ("user is None", False, "user_is_set"),
+        ("user is None", False, "user_is_given"),
         ("'@' in address", False, "address_lacks_at"),
         ("not line.startswith('#')", False, "line_starts_with_hash"),
         ("isinstance(value, (list, tuple))", True, "value_is_list_or_tuple"),

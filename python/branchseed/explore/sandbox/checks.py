@@ -1,8 +1,10 @@
 """Proposes assertions about a value. The writer keeps those that hold in every run."""
 
+import ast
 import contextlib
 import dataclasses
 import enum
+import inspect
 import math
 import re
 import types
@@ -16,6 +18,7 @@ from branchseed.explore.sandbox.spelling import SCALARS, Speller, is_name, is_st
 from branchseed.generation.cases import display_source, literal
 
 ADDRESS = re.compile(r"\bat 0x[0-9a-fA-F]+|\bid=\\?'\d{6}")
+_DULL = re.compile(r" (None|False|''|\[\]|\{\}|\(\)|set\(\)|0)$")
 _DEPTH = 2
 _OUTCOMES = (("click.testing", "Result"), ("typer.testing", "Result"))
 _EXACT, _ORDERLESS, _SHAPE, _TYPE = range(4)
@@ -23,30 +26,36 @@ _EXACT, _ORDERLESS, _SHAPE, _TYPE = range(4)
 
 class Checker:
     def __init__(self, speller: Speller, local_texts: Iterable[str]) -> None:
+        self.named: dict[str, object] = {}
+        """The objects of the case that is running."""
         self._speller = speller
         self._local_texts = [each for each in local_texts if each not in ("/", "/usr")]
 
     def checks(self, name: str, value: Any) -> list[Check]:
         found = [self._type(name, value, _TYPE)]
-        if exact := self._exact(name, value):
+        if (
+            exact := self._exact(name, value)
+            or self._identical(name, value)
+            or self._rebuilt(name, value)
+        ):
             found.append(exact)
         elif type(value) in SCALARS:
             found += self._start(name, value)
         else:
-            parts = self._parts(name, value, 0) or self._properties(name, value)
+            parts = self._parts(name, value, 0) + self._properties(name, value)
             is_builtin = type(value) in (list, tuple, dict, set, frozenset)
             is_builtin |= (type(value).__module__, type(value).__name__) in _OUTCOMES
             found += [self._type(name, value, _EXACT)] * (not is_builtin)
-            found += parts[: limits.ASSERTED_ATTRIBUTES + 1] or self._shown(name, value)
+            found += self._text(name, value) + parts or self._shown(name, value)
         if type(value) is list and {type(item) for item in value} == {str}:
             found += self._equal("sorted", name, sorted(value), _ORDERLESS)
         return found + self._length(name, value, _SHAPE)
 
     def state(self, name: str, value: Any) -> list[Check]:
-        """All that can be said of it without running its code, private fields included."""
+        """All that can be said of it, private fields included."""
         if exact := self._exact(name, value):
             return [exact]
-        return self._parts(name, value, 0, private=True)
+        return self._text(name, value) + self._parts(name, value, 0, private=True)
 
     def _parts(self, name: str, value: Any, depth: int, *, private: bool = False) -> list[Check]:
         """Those that say most come first."""
@@ -70,20 +79,53 @@ class Checker:
             parts = [(f"{name}.{field}", item) for field, item in fields]
         inner = []
         for part, item in parts:
-            if exact := self._exact(part, item):
+            if exact := self._exact(part, item) or self._identical(part, item):
                 found.append(exact)
             elif type(item) in SCALARS:
                 inner += self._start(part, item)
-            elif depth < _DEPTH and not callable(item):
-                deeper = self._parts(part, item, depth + 1)[:3] or self._shown(part, item)
-                inner += deeper or [self._type(part, item, _EXACT)] * part.endswith("]")
-        is_dull = re.compile(r" (None|False|''|\[\]|\{\}|\(\)|0)$").search
-        return sorted(found + inner, key=lambda check: bool(is_dull(check.text)))
+            elif depth < _DEPTH and not callable(item) and len(inner) < limits.PROPOSED_PARTS:
+                deeper = self._parts(part, item, depth + 1) or self._shown(part, item)
+                is_item = part.endswith("]") and not (deeper and is_standard(type(item)))
+                inner += [self._type(part, item, _EXACT)] * is_item + deeper
+        return (found + inner)[: limits.PROPOSED_PARTS]
+
+    def _identical(self, name: str, value: Any) -> Check | None:
+        """Where it is one of the case's objects, or a list or a tuple of them."""
+        names = {id(each): own for own, each in self.named.items() if plain_source(each) is None}
+        if id(value) in names:
+            return Check(f"{name} is {names[id(value)]}")
+        if type(value) in (list, tuple) and value and all(id(each) in names for each in value):
+            items = [names[id(each)] for each in value]
+            return Check(f"{name} == {display_source(type(value).__name__, items)}")
+        return None
+
+    def _rebuilt(self, name: str, value: Any) -> Check | None:
+        """Where its `repr` is a call of its class that makes an equal one."""
+        kind: Any = type(value)
+        if kind.__eq__ is object.__eq__ or issubclass(kind, mock.NonCallableMock):
+            return None
+        with contextlib.suppress(Exception):
+            cls, text = self._speller.spell(kind), repr(value)
+            call: Any = ast.parse(text, mode="eval").body
+            given = [ast.literal_eval(each) for each in call.args]
+            named = {each.arg: ast.literal_eval(each.value) for each in call.keywords}
+            is_fit = cls and self.literal(text) and self.literal([given, named])
+            if cls and is_fit and (kind(*given, **named) == value) is True:
+                return Check(f"{name} == {cls.text}({text.partition('(')[2]}", cls.needs)
+        return None
+
+    def _text(self, name: str, value: Any) -> list[Check]:
+        """Of an object of the project's that has a `__str__`."""
+        own = inspect.getattr_static(type(value), "__str__", None)
+        is_own = type(own) is types.FunctionType and not is_standard(type(value))
+        return self._shown(name, value) if is_own else []
 
     def _properties(self, name: str, value: Any) -> list[Check]:
         found = []
+        kind = type(value)
+        is_foreign = is_standard(kind) or (kind.__module__, kind.__name__) in _OUTCOMES
         for field, member in (pair for cls in type(value).__mro__ for pair in vars(cls).items()):
-            if type(member) is property and field[0] != "_" and not is_standard(type(value)):
+            if type(member) is property and field[0] != "_" and not is_foreign:
                 with contextlib.suppress(Exception):
                     found.append(self._exact(f"{name}.{field}", getattr(value, field)))
         return list(dict.fromkeys(filter(None, found)))
@@ -157,6 +199,11 @@ class Checker:
 
     def is_local(self, text: str) -> bool:
         return any(each in text for each in self._local_texts)
+
+
+def is_dull(check: Check) -> bool:
+    """Whether it expects what a field most often holds before anything has happened."""
+    return bool(_DULL.search(check.text))
 
 
 def _is_rounded(value: Any) -> bool:

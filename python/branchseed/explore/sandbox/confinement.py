@@ -12,7 +12,10 @@ _UNAVAILABLE = 77
 
 
 class Confinement:
-    """With namespaces, making one goes on in a descendant, and this process only waits."""
+    """With namespaces, making one goes on in a descendant, and this process only waits.
+
+    Only at the stage of the first check is the scratch folder the real one.
+    """
 
     def __init__(self, setup: Setup, scratch: str) -> None:
         self.means = Means.HOOKS
@@ -48,7 +51,7 @@ class Confinement:
                 os._exit(_status_of(child))
             linux.end_with_parent()
             host = "elsewhere" if setup.stage is Stage.ELSEWHERE else "sandbox"
-            self.overlay = Overlay(setup.view, scratch, host)
+            self.overlay = Overlay(setup.view, scratch, host, on_disk=setup.stage is Stage.CHECK)
             self.overlay.mount_again(setup.path[0], self.moved)
             linux.drop_privileges()
         except OSError:

@@ -1,6 +1,7 @@
 """Proposes assertions about what a case's last line does besides giving a result."""
 
 import contextlib
+import enum
 import io
 import logging
 import os
@@ -14,7 +15,7 @@ from typing import Any
 from unittest import mock
 
 from branchseed.explore import limits
-from branchseed.explore.sandbox.checks import Checker
+from branchseed.explore.sandbox.checks import Checker, public_fields
 from branchseed.explore.sandbox.protocol import About, Check
 from branchseed.explore.sandbox.spelling import Speller, is_name
 from branchseed.generation.scripts import Script
@@ -44,6 +45,8 @@ class Effects:
         self._calls: dict[str, int] = {}
         self._files: _Files = {}
         self._work = ""
+        self._logged_before = 0
+        self._said_before: dict[str, str] = {}
 
     @contextlib.contextmanager
     def listening(self) -> Iterator[None]:
@@ -83,18 +86,25 @@ class Effects:
         return any(each.closed for each in self._streams.values())
 
     def before_last_line(self) -> None:
+        self._checker.named = {name: self._namespace.get(name) for name in self._names}
         with contextlib.suppress(Exception):
             self._states = {name: self._state(name) for name in self._names}
             self._calls = {name: len(each.mock_calls) for name, each in self._mocks().items()}
         self._work = os.getcwd()
         self._files = self._read_files()
         self._warned.clear()
+        self._logged_before = len(self._logged)
+        self._said_before = {name: _content(each) for name, each in self._streams.items()}
 
     def identities(self, value: object) -> Iterator[Check]:
-        """A result that is one of the case's own objects, or what a mock has given."""
+        """A result that is one of the case's objects, a field of one, or what a mock has given."""
         for name in self._names:
             if value is self._namespace.get(name) and type(value).__module__ != "builtins":
                 yield Check(f"result is {name}")
+        is_plain = type(value).__module__ == "builtins" and not callable(value)
+        for name in self._names if not is_plain and not isinstance(value, enum.Enum) else ():
+            fields = public_fields(self._namespace.get(name))
+            yield from (Check(f"result is {name}.{e}") for e, item in fields if item is value)
         if isinstance(value, mock.NonCallableMock):
             for name, root in self._mocks().items():
                 steps, part = [], value
@@ -130,6 +140,8 @@ class Effects:
     def _calls_on_mocks(self) -> Iterator[Check]:
         """A call whose result the case has scripted is a question, and any other an order."""
         for name, root in self._mocks().items():
+            if not root.mock_calls:
+                yield Check(f"{name}.mock_calls == []", about=About.QUESTION)
             by_method: dict[str, list[Any]] = {}
             for call in root.mock_calls:
                 path = f"{name}.{call[0]}".replace("()", ".return_value").replace("..", ".")
@@ -191,16 +203,27 @@ class Effects:
                 yield Check(f"{path}.is_file()", maker.needs, 1, About.FILE)
 
     def _said(self) -> Iterator[Check]:
-        for message in filter(None, map(self._checker.literal, self._logged[-1:])):
+        for message in filter(
+            None, map(self._checker.literal, self._logged[self._logged_before :][-1:])
+        ):
             yield Check(f"{message} in caplog.messages", about=About.LOG)
         for name, stream in self._streams.items():
-            stream.flush()
-            said = stream.buffer.getvalue().decode(errors="replace")
-            if not said.strip() or (name == "err" and self._logged):
+            said = _content(stream)
+            is_silent = not said.removeprefix(self._said_before.get(name, "")).strip()
+            if is_silent or (name == "err" and self._logged):
                 continue
             if said.count("\n") < limits.ASSERTED_LINES and (text := self._checker.literal(said)):
                 yield Check(f"capsys.readouterr().{name} == {text}", about=About.OUTPUT)
             last = said.strip().splitlines()[-1]
-            if text := self._checker.literal(last[: limits.MESSAGE_LENGTH]):
+            start = last[: limits.OUTPUT_LENGTH + 1]
+            start = start if start == last else start.rpartition(" ")[0] or start
+            if text := self._checker.literal(start):
                 yield Check(f"{text} in capsys.readouterr().{name}", (), 1, About.OUTPUT)
             return
+
+
+def _content(stream: Any) -> str:
+    if stream.closed:
+        return ""
+    stream.flush()
+    return str(stream.buffer.getvalue().decode(errors="replace"))

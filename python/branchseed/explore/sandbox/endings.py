@@ -58,7 +58,7 @@ class Endings:
         if not own or last is None:
             return Ending.ACCIDENT
         code = last.tb_frame.f_code
-        is_stated = code.co_code[last.tb_lasti] == _RAISE
+        is_stated = code.co_code[last.tb_lasti] == _RAISE and "must derive from Base" not in message
         if is_stated and code is own[-1]:
             return Ending.MEANT
         said = (each.co_consts[0] for each in own if each.co_consts)

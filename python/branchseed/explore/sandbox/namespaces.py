@@ -42,7 +42,8 @@ def unshare() -> None:
 class Overlay:
     """Making one moves this process into it. Raises OSError if the system does not allow that."""
 
-    def __init__(self, view: View, scratch: str, host_name: str) -> None:
+    def __init__(self, view: View, scratch: str, host_name: str, *, on_disk: bool) -> None:
+        """Unless `on_disk`, the scratch folder is in memory too, where it is tidied faster."""
         self._view = view
         self._layers: list[str] = []
         """The real folder of each, by its number."""
@@ -64,6 +65,8 @@ class Overlay:
                 self._hide(path)
         self._add_system()
         self._bind(scratch, scratch)
+        if not on_disk:
+            _mount("tmpfs", self._root + scratch, "tmpfs", 0, f"size={limits.OVERLAY_BYTES}")
         self._bind(f"{self._memory}/layers", self._memory)
         os.chdir(self._root)
         linux.pivot_root()

@@ -10,7 +10,7 @@ import sys
 import tempfile
 import types
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from io import open_code
 from typing import Any
 from unittest import mock
@@ -126,6 +126,10 @@ class Observer(guard.Listener):
         ):
             setattr(owner, name, noting(getattr(owner, name)))
         sys.argv, sys.stdin = Arguments(sys.argv), Input(io.BytesIO(), "utf-8")
+
+    def hear_of_finalisers(self, classes: Iterable[Any]) -> None:
+        for cls in classes:
+            cls.__del__ = self._noting(cls.__del__, Use.FINALISERS)
 
     def is_importing(self) -> bool:
         return self._first_import or (self.lenient and bool(_importer()))

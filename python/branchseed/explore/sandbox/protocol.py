@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import Action, Class
-from branchseed.explore.conditions import NOTHING, Arrangement, Use
+from branchseed.explore.conditions import NOTHING, Arrangement, Reset, Use
 from branchseed.explore.project import Prelude
 from branchseed.explore.wishes import Filled, Pins
 from branchseed.generation.cases import Case, Node
@@ -111,6 +111,8 @@ class Loaded:
     file: str = ""
     covered: frozenset[Goal] = frozenset()
     uses: Use = NOTHING
+    resets: frozenset[Reset] = frozenset()
+    """For what the module keeps, and other tests may have changed."""
     modules: dict[str, str] = field(default_factory=dict)
     """The project's, with their files."""
     variables: list[str] = field(default_factory=list)
@@ -249,6 +251,7 @@ class Result:
     reenacted: Reenacted = Reenacted()
     checks: list[Check] = field(default_factory=list)
     uses: Use = NOTHING
+    resets: frozenset[Reset] = frozenset()
     looked: tuple[str, ...] = ()
     """The paths outside its own place that it looked at."""
     filled: Filled | None = None

@@ -1,6 +1,8 @@
 """Runs a written test file as pytest would. The user's Python need not have pytest."""
 
 import contextlib
+import functools
+import importlib
 import inspect
 import io
 import linecache
@@ -27,10 +29,12 @@ def message_of(error: BaseException) -> str:
 
 
 @contextlib.contextmanager
-def _raises(expected: type[BaseException], match: str = "") -> Iterator[None]:
+def _raises(expected: type[BaseException], match: str = "") -> Iterator[object]:
+    raised = types.SimpleNamespace()
     try:
-        yield
+        yield raised
     except expected as error:
+        raised.value = error
         if not re.search(match, message_of(error)):
             raise AssertionError("another message") from error
     else:
@@ -89,6 +93,18 @@ def _caplog() -> Iterator[object]:
         logging.root.removeHandler(handler)
 
 
+@contextlib.contextmanager
+def _monkeypatch() -> Iterator[object]:
+    def set_attribute(target: str, value: object) -> None:
+        first, *between, name = target.split(".")
+        owner = functools.reduce(getattr, between, importlib.import_module(first))
+        stack.callback(setattr, owner, name, getattr(owner, name))
+        setattr(owner, name, value)
+
+    with contextlib.ExitStack() as stack:
+        yield types.SimpleNamespace(setattr=set_attribute)
+
+
 def _marking(**marks: Any) -> Callable[[Any], Any]:
     return lambda function: vars(function).update(marks) or function
 
@@ -102,14 +118,17 @@ class WrittenFile:
     """Making one collects it, and enters its fixture if that serves the whole file."""
 
     def __init__(self, text: str, clock: Clock) -> None:
-        self._automatic: dict[str, Callable[[], Any]] = {}
+        self._automatic: dict[str, list[Any]] = {"module": [], "function": []}
         self._named: dict[str, Callable[[], Any]] = {"capsys": _capsys, "caplog": _caplog}
+        self._named["monkeypatch"] = _monkeypatch
         stand_in = types.ModuleType("pytest")
         vars(stand_in).update(
             approx=_Approx,
             fixture=self._fixture,
             importorskip=lambda *_, **__: clock,
-            mark=types.SimpleNamespace(xfail=_marking, parametrize=_parametrize),
+            mark=types.SimpleNamespace(
+                xfail=_marking, parametrize=_parametrize, filterwarnings=lambda _: _marking()
+            ),
             param=lambda *values, **options: (options["id"], values),
             raises=_raises,
             warns=_warns,
@@ -125,8 +144,8 @@ class WrittenFile:
             del sys.modules["pytest"]
             if real:
                 sys.modules["pytest"] = real
-        self._entered = self._automatic.get("module", contextlib.nullcontext)()
-        self._entered.__enter__()
+        self._entered = contextlib.ExitStack()
+        self._enter("module", self._entered)
 
     def run(self, test: str) -> None:
         """`test` may end in the id of one of its cases, in brackets."""
@@ -134,12 +153,25 @@ class WrittenFile:
         function = self._namespace[name]
         given = dict(function.cases[label]) if label else {}
         with contextlib.ExitStack() as stack:
-            stack.enter_context(self._automatic.get("function", contextlib.nullcontext)())
-            for parameter in inspect.signature(function).parameters.keys() - given.keys():
-                given[parameter] = stack.enter_context(self._named[parameter]())
+            self._enter("function", stack)
+            given |= self._arguments(function, given, stack)
             if expected := getattr(function, "raises", None):
                 stack.enter_context(_raises(expected))
             function(**given)
+
+    def _enter(self, scope: str, stack: contextlib.ExitStack) -> None:
+        for fixture in self._automatic[scope]:
+            given = self._arguments(fixture, {}, stack)
+            if inspect.isgeneratorfunction(fixture):
+                stack.enter_context(contextlib.contextmanager(fixture)(**given))
+            else:
+                fixture(**given)
+
+    def _arguments(
+        self, function: Any, given: dict[str, object], stack: contextlib.ExitStack
+    ) -> dict[str, object]:
+        names = inspect.signature(function).parameters.keys() - given.keys()
+        return {name: stack.enter_context(self._named[name]()) for name in names}
 
     def _fixture(
         self, function: Any = None, *, autouse: bool = False, scope: str = "function"
@@ -148,4 +180,4 @@ class WrittenFile:
             self._named[function.__name__] = lambda: contextlib.nullcontext(function())
             return function
         assert autouse
-        return lambda each: self._automatic.update({scope: contextlib.contextmanager(each)})
+        return self._automatic[scope].append

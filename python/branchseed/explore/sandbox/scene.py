@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import importlib
 import logging
 import os
@@ -27,8 +28,9 @@ from branchseed.explore.sandbox.confinement import Confinement
 from branchseed.explore.sandbox.folder import Folder
 from branchseed.explore.sandbox.observer import Observer
 from branchseed.explore.sandbox.protocol import Failure, Loaded, Result, Setup, Stage
+from branchseed.explore.sandbox.resets import Resets
 from branchseed.explore.sandbox.settings import Settings
-from branchseed.explore.sandbox.state import ForeignState, OwnState, awaits_state
+from branchseed.explore.sandbox.state import ForeignState, OwnState
 from branchseed.explore.sandbox.tracking import Tracker
 from branchseed.generation.modules import locate
 
@@ -81,6 +83,8 @@ class Scene:
         seconds = self._setup.seconds
         with self._chance(), self.guard.armed(seconds, seconds * limits.WALL_FACTOR):
             yield
+            if self._finalised and self._setup.stage is Stage.CHECK:
+                gc.collect()
         started = set(threading.enumerate()) - threads
         if any(not (self._replaying and thread.daemon) for thread in started):
             result.unfit = "left a thread running"
@@ -112,9 +116,13 @@ class Scene:
             result.packages = frozenset(name.partition(".")[0] for name in new)
         # A search keeps its fork after a late import, which would be slow to repeat.
         is_late = result.packages and self._setup.stage is not Stage.SEARCH
-        if is_late or self._state.changed() or sys.path != self._path:
+        if self._state.changed():
+            result.resets = self._resets.restore()
+            is_undone = 0 < len(result.resets) <= limits.RESETS and not self._state.changed()
+            changed |= NOTHING if is_undone else Use.STATE
+        if is_late or sys.path != self._path:
             changed |= Use.STATE
-        result.uses = self._observer.uses | changed | (self.loaded.uses & Use.FINALISERS)
+        result.uses = self._observer.uses | changed
         if self._folder.changed():
             result.uses |= Use.PLACE
             self._is_untidy = True
@@ -173,6 +181,7 @@ class Scene:
         except BaseException as error:
             loaded.failure = loading.failure_of(error, observer.is_own)
         self._modules = self._own_modules()
+        self._finalised: list[type] = []
         loaded.modules = {name: str(each.__file__) for name, each in self._modules.items()}
         loaded.covered = frozenset(imported.covered)
         loaded.uses = observer.uses | settings.changed()
@@ -181,7 +190,11 @@ class Scene:
             if value is urandom:
                 loaded.uses |= Use.CHANCE
             elif issubclass(type(value), type) and "__del__" in vars(value):
-                loaded.uses |= Use.FINALISERS if value.__module__ in self._modules else NOTHING
+                self._finalised += [value] * (value.__module__ in self._modules)
+        if self._finalised and {*map(type, gc.get_objects())}.intersection(
+            subclass for each in self._finalised for subclass in (each, *type.__subclasses__(each))
+        ):
+            loaded.uses |= Use.FINALISERS
         loaded.variables, loaded.looked = observer.variables, observer.looks
         loaded.changed = observer.changed
         changes = self._overlay.changes() if self._overlay else []
@@ -198,6 +211,7 @@ class Scene:
         self._is_untidy = True  # As each new fork finds it.
         if self._setup.stage is Stage.CHECK:
             self._observer.hear_of_views(lambda: self.guard.is_armed)
+            self._observer.hear_of_finalisers(self._finalised)
         if self._replaying:
             os.environ["TZ"] = _FAR_ZONE
             time.tzset()
@@ -206,7 +220,10 @@ class Scene:
         thorough = self._setup.stage is Stage.CHECK
         modules = list(dict.fromkeys((self.module, *self._modules.values())))
         source = Path(self.loaded.file).read_text("utf-8", "replace")
-        self.loaded.uses |= Use.STATE if awaits_state(self.module, source) else NOTHING
+        self._resets = Resets(modules if thorough else modules[:1])
+        awaited = self._resets.awaited(self.module, source)
+        self.loaded.uses |= Use.STATE if awaited is None else NOTHING
+        self.loaded.resets = awaited or frozenset()
         self._foreign = ForeignState(modules, source) if thorough else None
         self._state = OwnState(modules, thorough=thorough)
         if self._replaying:

@@ -88,14 +88,6 @@ def _read(probe: Callable[[Any], object], value: object) -> object:
         return type(error)
 
 
-def awaits_state(module: types.ModuleType, source: str) -> bool:
-    """Whether it has an empty container or a `global` statement, which other tests may use."""
-    values = (value for name, value in vars(module).items() if not str(name).startswith("__"))
-    containers = (*_SIZED, collections.defaultdict, collections.OrderedDict, collections.Counter)
-    has_empty = any(type(value) in containers and not value for value in values)
-    return has_empty or bool(re.search(r"(?m)^[ \t]+global \w+(, \w+)*\s*(#|$)", source))
-
-
 class _Referents:
     """What some objects refer to. The old values stay alive, so no address is used twice."""
 

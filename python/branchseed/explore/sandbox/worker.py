@@ -178,6 +178,7 @@ class Worker:
                 result.gave = self._discover(value, result)
             if effects and not result.unfit and index == len(compiled) - 1:
                 self._propose(script, effects, value, result)
+        self._checker.named = {}
 
     def _propose(self, script: Script, effects: Effects, value: object, result: Result) -> None:
         with self._scene.guard.unheard():

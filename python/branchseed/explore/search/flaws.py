@@ -12,9 +12,10 @@ STAND_IN = 4
 ACCIDENT = 12
 """The flaw of ending in an exception that nobody meant. With a sound call, that is a finding."""
 ILL_FORMED = 24
-"""The flaw of an accident that the case itself may be to blame for. It never becomes a test."""
+"""The flaw of a call that no caller would make, as its accident shows. It is never written."""
 
 _UNKNOWN = ("other", "mock", "namespace")
+_OF_TEXT = frozenset(("endswith", "lstrip", "rstrip", "splitlines", "startswith", "strip"))
 _ALSO = {"float": ("int",), "complex": ("int", "float"), "list": ("tuple",), "callable": ("type",)}
 _ENDINGS = {Ending.MEANT: 1, Ending.PASSED_ON: 3, Ending.ACCIDENT: ACCIDENT}
 
@@ -34,13 +35,18 @@ def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
     nested = (node for each in case.statements for _, node in filled_slots(each))
     arguments = list(_arguments(calls, catalog))
     flaws = 2 * any(action.private and action.spans for action in actions)
-    flaws += 2 * any(c.form != "call" and c.name.startswith("_") and not c.action for c in calls)
+    flaws += 2 * any(_bypasses_the_interface(call, catalog) for call in calls)
+    flaws += 2 * any(_misfits(call, catalog) for call in calls)
     flaws += 2 * any(isinstance(node, Call) and node.receiver for node in nested)
     flaws += 2 * sum(each.kind == "patch" for each in case.surroundings)
     flaws += 3 * any(
         each.annotated and not _fits(value, each.hint, catalog) for each, value in arguments
     )
     flaws += STAND_IN * any(map(is_stand_in, calls))
+    if raised and raised.name == "AssertionError" and not raised.message:
+        return ILL_FORMED  # A bare `assert` says what callers must never do.
+    if any(e.parameter in _OF_TEXT for call in calls if is_stand_in(call) for e in call.arguments):
+        return ILL_FORMED  # A mock of a text can do what no text does.
     if raised and raised.ending is Ending.ACCIDENT:
         is_contrived = flaws or any(call.form == "set" for call in calls) or not raised.place
         has_none = any(value == Const(None) and not each.annotated for each, value in arguments)
@@ -60,6 +66,21 @@ def is_vouched_for(case: Case, catalog: Catalog) -> bool:
     is_named = all(each.name.isidentifier() for each, _ in arguments)
     is_said = all(each.annotated and _is_exact(each.hint) for each, _ in arguments)
     return bool(arguments) and is_plain and is_named and is_said
+
+
+def _bypasses_the_interface(call: Call, catalog: Catalog) -> bool:
+    """By assigning a plain field, or reading a private one."""
+    action = catalog.actions.get(call.action)
+    is_hidden = call.form == "get" and call.name.startswith("_") and not action
+    return is_hidden or (call.form == "set" and not (action and action.spans))
+
+
+def _misfits(call: Call, catalog: Catalog) -> bool:
+    scope = call.name.rpartition(".")[2]
+    return bool(call.action) and any(
+        not each.annotated and catalog.vocabulary.misfits(scope, each.name, value)
+        for each, value in _arguments([call], catalog)
+    )
 
 
 def _arguments(calls: list[Call], catalog: Catalog) -> Iterator[tuple[Parameter, Node]]:

@@ -65,6 +65,8 @@ class Search:
     ) -> None:
         """`fill` runs a case with blanks."""
         self.executions = 0
+        self.gives_up = False
+        """Whether it ends once it has long gained nothing. With wanted goals it always does."""
         self.wasted = 0
         """Executions for which there would have been time, but for cases that hung."""
         self.lost: collections.Counter[str] = collections.Counter()
@@ -122,6 +124,10 @@ class Search:
                     return False
         return not self._archive.is_focused and self._probe()
 
+    @property
+    def _is_hasty(self) -> bool:
+        return self.gives_up or self._archive.is_focused
+
     def _probe(self) -> bool:
         """What is left of the budget goes to a few calls that may show a bug."""
         if self._probes is None:
@@ -169,7 +175,7 @@ class Search:
         ran = self._improviser.step() if self._rng.random() < share else None
         if ran:
             self.executions += 1
-            self.wasted += limits.HANG_COST * (ran[0].unfit == HUNG and self._archive.is_focused)
+            self.wasted += limits.HANG_COST * (ran[0].unfit == HUNG and self._is_hasty)
             self._filled = ran[1]
             self._yield_of_blanks *= 0.95
             self._pool.learn("", Result(), [])
@@ -198,10 +204,14 @@ class Search:
     def _is_complete(self) -> bool:
         if self._filled:
             return False
+        if self._probes is not None:
+            return True
+        idle = self.executions + self.wasted - self._last_gain - limits.PATIENCE
         if self._archive.is_focused:
-            patience = limits.PATIENCE + limits.PATIENCE_PER_GOAL * len(self._archive.targets)
-            is_stuck = self.executions + self.wasted - self._last_gain > patience
+            is_stuck = idle > limits.PATIENCE_PER_GOAL * len(self._archive.targets)
             return is_stuck or not (self._archive.targets or self._archive.makeshifts())
+        if self.gives_up and idle > limits.PATIENCE_PER_EXECUTION * self._last_gain:
+            return True
         is_eager = self._improviser and self._improviser.is_eager
         return not (self._archive.targets or self._archive.makeshifts() or is_eager) and all(
             record.returned or record.tries >= limits.CALLS_WITHOUT_SUCCESS
@@ -320,7 +330,7 @@ class Search:
         result = self._run(script)
         called = [node.action for node in case.statements if isinstance(node, Call)]
         if result.unfit:
-            if result.unfit == HUNG and self._archive.is_focused:
+            if result.unfit == HUNG and self._is_hasty:
                 self.wasted += limits.HANG_COST
             self.lost[result.unfit] += 1
             if self._improviser:

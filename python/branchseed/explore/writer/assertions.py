@@ -1,42 +1,136 @@
-"""Chooses among the checks that have held: those that say what the call did, and few of them."""
+"""Chooses among the checks that have held: those that tell this outcome from the others."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from branchseed.explore import limits
+from branchseed.explore.sandbox.checks import is_dull
 from branchseed.explore.sandbox.protocol import About, Check
+from branchseed.generation.scripts import Script
 
 _EFFECTS = (About.CHANGE, About.ORDER, About.FILE, About.OUTPUT, About.LOG, About.WARNING)
-_WEAK = re.compile(r"isinstance\(result, |type\(result\)|result is None$")
+_TYPE = re.compile(r"isinstance\(result, (\S+)\)|type\(result\)")
 _SUBJECT = re.compile(r".*?(?=\.assert_|\.call_count|\.read_|\.is_file| == | is )|.*")
+_LITERAL = re.compile(r"'([^']{2,})'|(?<![\w\[])(\d+)\b")
+_TELLING = 2
+_ENOUGH = 4
 
 
-def chosen(checks: list[Check], words: Container[str]) -> list[Check]:
-    """`words` are those of the called code. If it has done nothing, they say what it left alone."""
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What surrounds one test."""
+
+    script: Script
+    rivals: Sequence[Sequence[Check]]
+    """What has held in the other tests of the same callable."""
+    code: str
+    """The callable's."""
+    near: Container[str]
+    """The words at and just after the conditions that set the test apart."""
+
+
+def chosen(checks: list[Check], setting: Setting) -> list[Check]:
+    effects = [e for about in _EFFECTS for e in _telling(_best(checks, about), setting, _ENOUGH)]
+    result = _about_result(checks, setting, 0 if effects else _ENOUGH)
+    is_none = [check.text for check in result] == ["result is None"]
+    is_weak = is_none or all(_TYPE.match(check.text) for check in result)
+    if not is_weak or any("._" not in subject_of(each) for each in effects):
+        effects = [each for each in effects if "._" not in subject_of(each)]
+    effects = [e for e in effects if not _is_cached(e, setting)]
+    is_procedure = not re.search(r"\breturn (?!None\b)\S", setting.code)
+    if is_weak and not effects and (is_procedure or not is_none):
+        effects = list(_left_alone(checks, setting))[:_TELLING]
+    effects = effects or ([] if result else _telling(_best(checks, About.UNCHANGED), setting, 1))
+    return effects if is_none and is_procedure and effects else result + effects
+
+
+def is_idle(checks: Sequence[Check]) -> bool:
+    """Whether the call has neither given nor done anything."""
+    is_none = any(check.text == "result is None" for check in checks)
+    return is_none and not any(check.about in _EFFECTS for check in checks)
+
+
+def subject_of(check: Check) -> str:
+    found = _SUBJECT.match(check.text)
+    return re.sub(r"^(?:len|str)\((.*)\)$", r"\1", found[0]) if found else ""
+
+
+def _is_cached(check: Check, setting: Setting) -> bool:
+    """Whether it looks into a private field that the callable itself never names."""
+    found = re.search(r"\.(_\w+)[.\[]", subject_of(check))
+    return bool(found and found[1] not in setting.code and found[1] not in setting.near)
+
+
+def _about_result(checks: list[Check], setting: Setting, least: int) -> list[Check]:
+    """A constructor's result needs no check of its type."""
     result = [check for check in checks if check.about is About.RESULT]
     best = min((check.tier for check in result), default=0)
-    result = [check for check in result if check.tier == best]
-    effects = [check for about in _EFFECTS for check in _best(checks, about)]
-    if all(_WEAK.match(check.text) for check in result) and not effects:
-        still = _best(checks, About.UNCHANGED, most=None)
-        named = [c for c in still if re.findall(r"\w+", _subject(c))[-1] in words]
-        effects = _best(checks, About.QUESTION)[-2:] + named[:2] or still[:1] * (not result)
-    is_idle = [check.text for check in result] == ["result is None"]
-    return effects if is_idle and any(e.about in _EFFECTS for e in effects) else result + effects
+    types = [check for check in result if check.tier == best and _TYPE.match(check.text)]
+    parts = [check for check in result if check.tier == best and check not in types]
+    call = setting.script.lines[-1]
+    is_made = any(f"result, {call.partition('(')[0]})" in check.text for check in types)
+    told = _telling(parts, setting, least if is_made else max(least, 1))
+    return types * (not (is_made and (told or not least))) + told
 
 
-def _best(
-    checks: list[Check], about: About, most: int | None = limits.ASSERTED_ATTRIBUTES
-) -> list[Check]:
-    """The most exact for each thing. What is private counts only if nothing else does."""
+def _telling(checks: list[Check], setting: Setting, least: int) -> list[Check]:
+    """Those to which the branch, the inputs or other tests give a point; others up to `least`."""
+    given = {"".join(each) for each in _LITERAL.findall(setting.script.text)} - {"0"}
+    spoken = set(re.findall(r"(\w+) ?=", setting.script.text)) - {"subject"}
+    names = set(re.findall(r"(?m)^(\w+) = ", setting.script.text))
+
+    def worth(check: Check) -> int:
+        subject, _, expected = check.text.replace(" is ", " == ").partition(" == ")
+        is_near = any(
+            word in setting.near or word in spoken for word in re.findall(r"\w+", subject)[-1:]
+        )
+        is_given = expected.lstrip("[(").partition(",")[0].rstrip("])") in names
+        is_given |= any("".join(each) in given for each in _LITERAL.findall(expected))
+        sharing = sum(check in rival for rival in setting.rivals)
+        is_own = sharing * 2 < len(setting.rivals) and not (is_dull(check) and sharing)
+        is_whole = subject.startswith(("len(", "str("))
+        depth = max(subject.count(".") + subject.count("[") - 2, 0)
+        return 2 * is_near + 2 * is_given + is_own + is_whole + (not is_dull(check)) - depth
+
+    ranked = sorted(((worth(check), check) for check in checks), key=lambda each: -each[0])
+    kept = [check for score, check in ranked[: limits.ASSERTED_ATTRIBUTES] if score >= _TELLING]
+    kept += [check for score, check in ranked[len(kept) : least] if score > 0]
+    kept = kept or [check for _, check in ranked[: min(least, _TELLING)]]
+    for rival in setting.rivals:
+        if all(check in rival for check in kept) and len(kept) <= limits.ASSERTED_ATTRIBUTES:
+            kept += [check for _, check in ranked if check not in rival][:1]
+    return [check for check in checks if check in kept]
+
+
+def _left_alone(checks: list[Check], setting: Setting) -> Iterator[Check]:
+    """For a call that has done nothing: first, that it has not done what it does in other tests."""
+    done = [check for rival in setting.rivals for check in rival if check.about in _EFFECTS]
+    changed = {subject_of(check) for check in done}
+    lines = *setting.script.before, *setting.script.lines
+    orders = dict.fromkeys(subject_of(c).partition(".")[2] for c in done if c.about is About.ORDER)
+    for check in checks:
+        name, _, rest = check.text.partition(".")
+        if rest == "mock_calls == []":
+            methods = [each for each in orders if each.isidentifier()]
+            is_clear = methods and [e for e in lines if "Mock(" in e] == [f"{name} = mock.Mock()"]
+            text = f"{name}.{methods[0]}.assert_not_called()" if is_clear else check.text
+            is_scripted = any(line.startswith(f"{name}.") for line in lines)
+            yield replace(check, text=check.text if is_scripted else text)
+    still = _best(checks, About.UNCHANGED)
+    yield from (check for check in still if subject_of(check) in changed)
+    yield from [e for e in _best(checks, About.QUESTION) if "mock_calls" not in e.text][-1:]
+    for check in still:
+        last = re.findall(r"\w+", subject_of(check))[-1]
+        if subject_of(check) not in changed and re.search(
+            rf"\b{last}\b(?: [-+|]?= |\.|\[|.\])", setting.code
+        ):
+            yield check
+
+
+def _best(checks: list[Check], about: About) -> list[Check]:
+    """The most exact for each thing."""
     by_thing: dict[str, Check] = {}
     for check in sorted((c for c in checks if c.about is about), key=lambda check: check.tier):
-        by_thing.setdefault(_subject(check) if about is not About.OUTPUT else "", check)
-    found = [check for check in checks if check in by_thing.values()]
-    public = [check for check in found if "._" not in _subject(check)]
-    return (public if public and most else found)[:most]
-
-
-def _subject(check: Check) -> str:
-    found = _SUBJECT.match(check.text)
-    return found[0].removeprefix("len(").removesuffix(")") if found else ""
+        by_thing.setdefault(subject_of(check) if about is not About.OUTPUT else "", check)
+    return list(by_thing.values())

@@ -15,10 +15,13 @@ from branchseed.explore.writer.drafts import Draft
 from branchseed.explore.writer.phrases import snake
 from branchseed.generation.cases import Call, children, kind_of, object_at
 from branchseed.generation.names import free_names
+from branchseed.generation.scripts import singular
 
 FIXTURES = ("caplog", "capsys")
 # pytest has fixtures of these names, or a test file has other uses for them.
-RESERVED = frozenset((*FIXTURES, "cache", "clock", "mock", "pytest", "request", "result"))
+RESERVED = frozenset((*FIXTURES, "cache", "clock", "mock", "pytest", "raised", "request", "result"))
+_READING = re.compile(r"^(\w+\()?(result|subject\w*)[.\[]|^(str|repr)\(|Path\(|== \w+\(")
+_ITEM = re.compile(r"(?:result|subject\w*)(?:\.\w+)*\.(\w+)\[[^\]]+\](?=\.)")
 _SPECIAL = re.compile(r"[][\\.^$*+?{}|()]")
 
 
@@ -39,13 +42,26 @@ def body_of(draft: Draft, catalog: Catalog) -> Body:
     needs = [*script.needs, *(need for check in draft.checks for need in check.needs)]
     # The module may have a `result` of its own.
     result = "outcome" if "result" in free_names(ast.parse(script.text)) else "result"
-    conditions = [_parsed(c.text, result) for c in draft.checks if c.about is not About.WARNING]
-    around = [_parsed(c.text, result) for c in draft.checks if c.about is About.WARNING]
+    naming, texts = _shortened(
+        [c.text for c in draft.checks if c.about is not About.WARNING], draft
+    )
+    conditions = [_parsed(text, result) for text in texts]
+    warned = (check for check in draft.checks if check.about is About.WARNING)
+    around = [ast.withitem(_parsed(check.text, result)) for check in warned]
     if draft.raised and not draft.is_finding:
         needs += draft.raised.needs
-        around = [_raises(draft.raised.name, draft.message, len(script.within) > 0)]
-    call, asserted = _asserting(last, conditions, result, may_inline=not around)
-    steps += _within([ast.withitem(each) for each in around], call) + asserted
+        around = [ast.withitem(_raises(draft.raised.name, "" if draft.status else draft.message))]
+    if draft.status:
+        around[0].optional_vars = ast.Name("raised", ast.Store())
+        conditions.insert(0, _parsed(f"raised.value.code == {int(draft.status)}", result))
+    steps, last = _hoisted([*steps, last], draft)
+    call, asserted = _asserting(last, conditions, result, may_inline=not around and not naming)
+    asserted[:0] = (
+        ast.Assign([ast.Name(n, ast.Store())], _parsed(t, result), lineno=0) for n, t in naming
+    )
+    # Reading an object or a file may take what the test has arranged.
+    is_settled = not any(_READING.search(text) for text in texts) and not naming
+    steps += _within(around, call) + asserted * (not is_settled)
     items: list[ast.withitem] = []
     if script.within:
         (arranging,) = ast.parse(f"with {', '.join(script.within)}: pass").body
@@ -55,7 +71,11 @@ def body_of(draft: Draft, catalog: Catalog) -> Body:
             each if each.optional_vars and "clock" in used else ast.withitem(each.context_expr)
             for each in arranging.items
         ]
-    body = Body(draft, ast.parse("\n".join(script.before)).body + _within(items, steps), (*needs,))
+    body = Body(
+        draft,
+        ast.parse("\n".join(script.before)).body + _within(items, steps) + asserted * is_settled,
+        (*needs,),
+    )
     _name_objects(body, catalog)
     return body
 
@@ -67,8 +87,58 @@ def free_name(wanted: str, taken: Container[str]) -> str:
         if name.isidentifier() and name not in taken and not name.startswith("test"):
             if not is_reserved:
                 return name
-            return free_name(f"{wanted}_object", taken)
+            return free_name(f"given_{wanted}", taken)
     return ""
+
+
+def _shortened(texts: list[str], draft: Draft) -> tuple[list[tuple[str, str]], list[str]]:
+    """An item of which much is asserted gets a name. With that name and what it stands for."""
+    items = [found for text in texts if (found := _ITEM.match(text))]
+    taken = set(re.findall(r"(?<![.\w])\w+", " ".join((draft.script.text, *texts))))
+    for found in items:
+        name = free_name(singular(found[1].strip("_")), taken)
+        is_last = found[0].startswith("result") and all(
+            found[0] in t for t in texts if "result" in t
+        )
+        if (
+            name
+            and not is_last
+            and sum(each[0] == found[0] for each in items) >= limits.FIXTURE_USERS
+        ):
+            return [(name, found[0])], [text.replace(found[0], name) for text in texts]
+    return [], texts
+
+
+def _hoisted(statements: list[ast.stmt], draft: Draft) -> tuple[list[ast.stmt], ast.stmt]:
+    """A long call has its objects made first, under their parameters' names."""
+    calls = [node for node in draft.case.nodes() if isinstance(node, Call) and node.action]
+    declared = {c.name.rpartition(".")[2]: [a.parameter for a in c.arguments] for c in calls}
+    taken = {*re.findall(r"(?<![.\w])\w+\b(?!=)", draft.script.text), *draft.script.needs}
+    taken.update(word for check in draft.checks for word in re.findall(r"^\w+", check.text))
+    done: list[ast.stmt] = []
+
+    def shorten(call: ast.expr) -> None:
+        if not isinstance(call, ast.Call) or len(layout.flat(call)) <= limits.LINE_LENGTH - 16:
+            return
+        values = [*call.args, *(each.value for each in call.keywords)]
+        parameters = declared.get(layout.flat(call.func).rpartition(".")[2], [])
+        for index, (value, parameter) in enumerate(zip(values, parameters, strict=False)):
+            is_made = any(isinstance(each, ast.Call) for each in ast.walk(value))
+            name = free_name(snake(parameter), taken)
+            if is_made and name and len(layout.flat(value)) > limits.FIXTURE_LENGTH:
+                taken.add(name)
+                shorten(value)
+                done.append(ast.Assign([ast.Name(name, ast.Store())], value, lineno=0))
+                if index < len(call.args):
+                    call.args[index] = ast.Name(name, ast.Load())
+                else:
+                    call.keywords[index - len(call.args)].value = ast.Name(name, ast.Load())
+
+    for statement in statements:
+        if isinstance(statement, ast.Assign | ast.Expr):
+            shorten(statement.value)
+        done.append(statement)
+    return done[:-1], done[-1]
 
 
 def _parsed(text: str, result: str) -> ast.expr:
@@ -105,30 +175,29 @@ def _asserts_itself(node: ast.expr) -> bool:
     return isinstance(node, ast.Call) and getattr(node.func, "attr", "").startswith("assert_")
 
 
-def _raises(expected: str, message: str, is_nested: bool) -> ast.expr:
-    """The message is matched by its first words, as many as fit on the line."""
+def _raises(expected: str, message: str) -> ast.expr:
+    """A long message is matched by its first words."""
     words = message[: limits.MESSAGE_LENGTH + 1].partition("\n")[0].split(" ")
     if len(message) > limits.MESSAGE_LENGTH:
         words.pop()
-    while text := " ".join(words).strip():
-        pattern = _SPECIAL.sub(r"\\\g<0>", text)
-        call = ast.parse(f"pytest.raises({expected}, match={pattern!r})", mode="eval").body
-        if len(f"    with {layout.flat(call)}:") + 4 * is_nested <= limits.LINE_LENGTH:
-            return call
-        words.pop()
-    return ast.parse(f"pytest.raises({expected})", mode="eval").body
+    pattern = _SPECIAL.sub(r"\\\g<0>", " ".join(words).strip().rstrip(".:,"))
+    match = f", match={pattern!r}" * bool(pattern)
+    return ast.parse(f"pytest.raises({expected}{match})", mode="eval").body
 
 
 def _name_objects(body: Body, catalog: Catalog) -> None:
     """After the parameter that gets it, or else after its class."""
     case = body.draft.case
     calls = [node for node in case.nodes() if isinstance(node, Call)]
-    taken, names = set(free_names(body.tree)), {}
+    taken = {part.id for part in ast.walk(body.tree) if isinstance(part, ast.Name)}
+    names = {}
     for index, node in enumerate(case.objects):
         own = object_at(index)
         passed = (a.parameter for call in calls for a in call.arguments if a.value == own)
         cls = catalog.classes.get(kind_of(node))
         maker = cls.name if cls else getattr(node, "name", "").rpartition(".")[2]
+        if cls and cls.bases and hasattr(builtins, snake(maker)):
+            maker = cls.bases[0].rpartition(".")[2]
         is_receiver = own in (children(call)[-1] for call in calls if call.receiver)
         wanted = [*passed, maker][:: -1 if is_receiver and cls else 1]
         found = (free_name(snake(each), taken) for each in wanted if len(snake(each)) > 1)

@@ -14,17 +14,18 @@ from dataclasses import dataclass, replace
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
-from branchseed.explore.conditions import Use
+from branchseed.explore.conditions import Reset, Use
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import About, Check, Ending, Raised, Result, Stage
-from branchseed.explore.writer.assertions import chosen
+from branchseed.explore.writer.assertions import Setting, chosen
 from branchseed.explore.writer.selection import Choice
-from branchseed.generation.cases import Call, Case
+from branchseed.generation.cases import Case
 from branchseed.generation.consumers import CONSUMERS
 from branchseed.generation.scripts import Script
 from branchseed.results import Branch
 
+_NEAR_REASONS, _NEAR_LINES = 2, 3
 _UNSTEADY = "did not end the same way in every run"
 
 
@@ -37,6 +38,7 @@ class Draft:
     raised: Raised | None
     checks: list[Check]
     uses: Use
+    resets: frozenset[Reset]
     packages: frozenset[str]
     message: str
     """The start of the exception's message, as far as that is stable."""
@@ -53,18 +55,25 @@ class Draft:
         has_moment = any(each.kind == "moment" for each in self.case.surroundings)
         return self.uses & ~Use.CLOCK if has_moment else self.uses
 
+    @property
+    def status(self) -> str:
+        """The number with which it exits, if it does."""
+        is_exit = self.raised and self.raised.name == "SystemExit" and not self.is_finding
+        return self.message if is_exit and self.message.isdecimal() else ""
+
     def agrees_with(self, result: Result) -> bool:
         """Whether it ended in the same way. If so, only what held both times is kept."""
         ours, theirs = self.raised, result.raised
         ending, other = (each and (each.line, each.name) for each in (ours, theirs))
         if result.unfit or ending != other:
             return False
-        self.checks = [check for check in self.checks if check in result.checks]
+        held = set(result.checks)
+        self.checks = [check for check in self.checks if check in held]
         if theirs and theirs.message != self.message:
             words = zip(self.message.split(" "), theirs.message.split(" "), strict=False)
             shared = itertools.takewhile(lambda pair: pair[0] == pair[1], words)
             self.message = " ".join(word for word, _ in shared)
-        self.uses |= result.uses
+        self.uses |= result.uses & ~Use.STATE  # Only the first run has watched all modules.
         return True
 
 
@@ -101,23 +110,35 @@ def settle(
         ):
             break
         drafts = _agreeing(drafts, elsewhere(hash_seed=hash_seed, secrets={}), lost)
-    lines = linecache.getlines(origin.loaded.file)
-    for draft in drafts:
-        last = draft.case.steps[-1]
-        action = catalog.actions.get(last.action) if isinstance(last, Call) else None
-        code = "".join("".join(lines[a - 1 : b]) for a, b in (action.spans if action else ()))
-        if any(check.about is About.LOG for check in draft.checks):
-            draft.uses |= Use.LOGGING  # Another test may have cut its logger off from pytest.
-        # A fresh import also writes inside the test.
-        is_alone = not draft.uses & (Use.STATE | Use.INTERPRETER)
-        held = [c for c in draft.checks if is_alone or c.about is not About.OUTPUT or c.tier]
-        draft.reasons = [each for each in draft.reasons if not origin.leaks(each[0].text)]
-        if draft.raised:
-            held = [
-                c for c in held if c.about in (About.OUTPUT, About.LOG) and not draft.is_finding
-            ]
-        draft.checks = chosen(held, set(re.findall(r"\w+", code)))
+    _choose_checks(drafts, origin, catalog)
     return [draft for draft in drafts if draft.raised or draft.checks]
+
+
+def _choose_checks(drafts: list[Draft], origin: Sandbox, catalog: Catalog) -> None:
+    lines = linecache.getlines(origin.loaded.file)
+    held = [(getattr(draft.case.steps[-1], "action", ""), _usable(draft)) for draft in drafts]
+    for draft, (key, checks) in zip(drafts, held, strict=True):
+        draft.reasons = [each for each in draft.reasons if not origin.leaks(each[0].text)]
+        spans = catalog.actions[key].spans if key in catalog.actions else ()
+        code = "".join("".join(lines[first - 1 : last]) for first, last in spans)
+        starts = (branch.line - 1 for branch, _ in draft.reasons[:_NEAR_REASONS])
+        near = "".join(line for start in starts for line in lines[start : start + _NEAR_LINES])
+        rivals = [
+            theirs for other, theirs in held if other == key and theirs and theirs is not checks
+        ]
+        words = set(re.findall(r"\w+", near))
+        draft.checks = chosen(checks, Setting(draft.script, rivals, code, words))
+        if any(check.about is About.LOG for check in checks):
+            draft.uses |= Use.LOGGING  # Another test may have cut its logger off from pytest.
+
+
+def _usable(draft: Draft) -> list[Check]:
+    # A fresh import also writes inside the test.
+    is_alone = not draft.uses & (Use.STATE | Use.INTERPRETER)
+    held = [c for c in draft.checks if is_alone or c.about is not About.OUTPUT or c.tier]
+    if draft.raised:
+        return [c for c in held if c.about in (About.OUTPUT, About.LOG) and not draft.is_finding]
+    return held
 
 
 def _libraries(tests: Sequence[Choice], origin: Sandbox) -> tuple[str, ...]:
@@ -142,8 +163,13 @@ def _draft(test: Choice, result: Result, branches: dict[str, Branch]) -> Draft:
     if raised := result.raised:
         del lines[raised.line + 1 :]
     explicit = replace(script, lines=tuple(lines), needs=tuple(dict.fromkeys(needs)))
-    message = raised.message if raised and raised.ending is Ending.MEANT else ""
-    found = result.checks, result.uses, result.packages, message
+    is_told = raised and (raised.ending is Ending.MEANT or re.fullmatch(r"\d{1,3}", raised.message))
+    message = raised.message if raised and is_told else ""
+    # The name that it has imported would stay with the old value.
+    names = (each.target.rpartition(".")[2] for each in result.resets)
+    is_named = any(re.search(rf"(?<![.\w]){name}\b(?!=)", explicit.text) for name in names)
+    uses = result.uses | Use.STATE if is_named else result.uses
+    found = result.checks, uses, result.resets, result.packages, message
     reasons = [(branches[branch], outcome) for branch, outcome in test.goals]
     return Draft(test.case, explicit, raised, *found, test.is_finding and bool(raised), reasons)
 

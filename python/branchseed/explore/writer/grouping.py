@@ -4,6 +4,7 @@ import ast
 import collections
 import copy
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -13,6 +14,7 @@ from branchseed.explore.conditions import Use
 from branchseed.explore.writer import layout, phrases
 from branchseed.explore.writer.bodies import Body, body_of, free_name
 from branchseed.explore.writer.drafts import Draft
+from branchseed.explore.writer.situations import callee, endings, situations
 from branchseed.generation.cases import Call
 from branchseed.generation.names import free_names
 
@@ -44,12 +46,12 @@ def functions(drafts: Sequence[Draft], catalog: Catalog) -> list[Function]:
         alike[
             shape, body.needs, draft.uses & ~Use.VIEW, index if draft.is_finding else None
         ].append(index)
-    found = []
+    found, told = [], situations(drafts, catalog)
     for members in alike.values():
-        joined = _joined(members, bodies, catalog) if members[1:] else None
+        joined = _joined(members, bodies, told) if members[1:] else None
         found += [joined] if joined else [Function("", bodies[each], [each]) for each in members]
     found.sort(key=lambda function: function.members[0])
-    _name(found, drafts, catalog)
+    _name(found, drafts, told, catalog)
     return found
 
 
@@ -72,6 +74,12 @@ def _with_holes(body: Body) -> tuple[ast.Module, list[tuple[ast.Name, ast.expr, 
 
     def role(parent: ast.AST, part: str, index: int) -> str:
         match parent:
+            case ast.Compare(
+                ast.Attribute(_, name) | ast.Subscript(_, ast.Constant(str(name)))
+            ) if part == "comparators":
+                return f"expected_{name}"
+            case ast.Compare(left=ast.Call(ast.Name("len"))) if part == "comparators":
+                return "expected_length"
             case ast.Compare() if part == "comparators" or isinstance(parent.ops[0], ast.In):
                 return "expected"
             case ast.keyword(arg=str(name)):
@@ -88,7 +96,7 @@ def _with_holes(body: Body) -> tuple[ast.Module, list[tuple[ast.Name, ast.expr, 
                 known = declared.get(name, [])[index : index + 1]
                 usual = {"approx": "expected", "write_text": "text", "dict": "variables"}
                 usual |= {"_fixed_clock": "moment", "StringIO": "typed"}
-                return known[0] if known else usual.get(name, "value")
+                return known[0] if known and known[0].isidentifier() else usual.get(name, "value")
         return "value"
 
     def visit(parent: ast.AST) -> None:
@@ -96,7 +104,7 @@ def _with_holes(body: Body) -> tuple[ast.Module, list[tuple[ast.Name, ast.expr, 
         for part, value in ast.iter_fields(parent):
             items = value if isinstance(value, list) else [value]
             for index, item in enumerate(items):
-                if _is_data(item) and not (is_fixed and index == 0):
+                if _is_data(item) and not (is_fixed and index == 0) and part != "slice":
                     items[index] = ast.Name(_HOLE, ast.Load())
                     holes.append((items[index], item, role(parent, part, index)))
                 elif isinstance(item, ast.AST):
@@ -107,12 +115,12 @@ def _with_holes(body: Body) -> tuple[ast.Module, list[tuple[ast.Name, ast.expr, 
     return tree, holes
 
 
-def _joined(members: list[int], bodies: list[Body], catalog: Catalog) -> Function | None:
+def _joined(members: list[int], bodies: list[Body], told: list[list[str]]) -> Function | None:
     first = bodies[members[0]]
     tree, holes = _with_holes(first)
     rows = [[data for _, data, _ in _with_holes(bodies[each])[1]] for each in members]
     varying = [i for i in range(len(holes)) if len({ast.dump(row[i]) for row in rows}) > 1]
-    varying.sort(key=lambda index: holes[index][2] in ("expected", "message"))
+    varying.sort(key=lambda index: holes[index][2].startswith(("expected", "message")))
     if not 0 < len(varying) <= limits.PARAMETERS:
         return None
     taken, parameters = set(free_names(first.tree)), []
@@ -129,37 +137,58 @@ def _joined(members: list[int], bodies: list[Body], catalog: Catalog) -> Functio
         def visit_Name(self, node: ast.Name) -> ast.expr:
             return steady.get(id(node), node)
 
-    drafts = [bodies[each].draft for each in members]
-    labels = _distinct([_labels(draft, catalog) for draft in drafts], "case")
+    common = set(told[members[0]]).intersection(*(told[each] for each in members))
+    options = [
+        _labels(
+            [e for e in told[each] if e not in common],
+            bodies[each].draft,
+            [row[i] for i in varying],
+        )
+        for each, row in zip(members, rows, strict=True)
+    ]
+    short = (
+        [e.removeprefix("when_") for e in own if len(e) <= limits.ID_LENGTH] for own in options
+    )
+    labels = _distinct(list(map(iter, short)), "case")
     cases = {label: [row[i] for i in varying] for label, row in zip(labels, rows, strict=True)}
     body = Body(first.draft, Refill().visit(tree).body, first.needs)
     return Function("", body, members, parameters, cases)
 
 
-def _labels(draft: Draft, catalog: Catalog) -> Iterator[str]:
-    """The better first."""
-    reasons = list(itertools.islice(phrases.circumstances(draft, catalog), limits.REASONS))
-    yield from reasons[:1]
-    yield from (f"{reasons[0]}_and_{other}" for other in reasons[1:])
-    yield from reasons[1:]
-    yield from ("_".join((*reasons[:1], each)) for each in phrases.arguments(draft))
+def _labels(own: list[str], draft: Draft, data: Sequence[ast.expr] = ()) -> Iterator[str]:
+    """The better first. Where nothing else tells tests apart, their values do."""
+    yield from own[:2]
+    yield from (f"{own[0]}_and_{re.sub('^(when|with)_', '', other)}" for other in own[1:])
+    yield from own[2:]
+    calls = (n for line in draft.script.lines[::-1] for n in ast.walk(ast.parse(line)))
+    for value in (*data, *(a for call in calls if isinstance(call, ast.Call) for a in call.args)):
+        if words := phrases.snake(phrases.noun(value)):
+            yield from ("_".join((*start, "given", words)) for start in (own[:1], ()))
 
 
-def _name(found: list[Function], drafts: Sequence[Draft], catalog: Catalog) -> None:
+def _name(
+    found: list[Function], drafts: Sequence[Draft], told: list[list[str]], catalog: Catalog
+) -> None:
+    stems = collections.Counter(callee(drafts[each.members[0]], catalog) for each in found)
+
     def candidates(function: Function) -> Iterator[str]:
-        own = [drafts[each] for each in function.members]
-        endings = {phrases.ending(draft) for draft in own}
-        stem = f"test_{phrases.callee(own[0], catalog)}"
-        stem += f"_{endings.pop()}" if len(endings) == 1 and endings != {""} else ""
-        if function.cases:
-            yield stem
-            yield f"{stem}_by_{function.parameters[0]}"
-        elif not own[0].reasons:
-            yield stem
-        labels = [*_labels(own[0], catalog)]
-        names = [f"{stem}_{'when_' * (not each.startswith('given_'))}{each}" for each in labels]
-        fitting = [name for name in names if len(name) <= limits.NAME_LENGTH]
-        yield from (*fitting, stem, *names)
+        first, *others = function.members
+        called = callee(drafts[first], catalog)
+        ends = [e for e in endings(drafts[first]) if all(e in endings(drafts[o]) for o in others)]
+        stem = "_".join((f"test_{called}", *ends[:1]))
+        own = [each for each in told[first] if all(each in told[other] for other in others)]
+        is_said = bool(ends[1:]) or (bool(others) and (stems[called] == 1 or bool(ends)))
+        yield from [stem] * (is_said or not own)
+        for start in dict.fromkeys(
+            (stem, "_".join((f"test_{called}", *ends[-1:])), f"test_{called}")
+        ):
+            labels = own if others else _labels(own, drafts[first])
+            link = "given_" if start != f"test_{called}" else "with_"
+            names = [f"{start}_{re.sub('^with_', link, each)}" for each in labels]
+            yield from (name for name in names if len(name) <= limits.NAME_LENGTH)
+        yield stem
+        yield from (f"{stem}_by_{each}" for each in function.parameters)
+        yield from (f"{stem}_{each}" for each in _labels(own, drafts[first]))
 
     for function, name in zip(found, _distinct(list(map(candidates, found)), "test"), strict=True):
         function.name = name

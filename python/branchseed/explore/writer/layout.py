@@ -9,6 +9,8 @@ _INDENT = "    "
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 _REQUOTED = {"\\\\": "\\\\", "\\'": "'", '"': '\\"'}
 _QUOTE = re.compile("|".join(map(re.escape, _REQUOTED)))
+_RUN = re.compile(r"(.)\1{19,}", re.DOTALL)
+_RUNS = re.compile(r"(.)\1{19,}|(?:(?!(.)\2{19}).)+", re.DOTALL)
 _ATOMS = (ast.Call, ast.Constant, ast.Dict, ast.List, ast.Set, ast.Tuple)
 _BRACKETS = {ast.List: "[]", ast.Tuple: "()", ast.Set: "{}"}
 
@@ -64,7 +66,8 @@ def flat(node: ast.AST) -> str:
 
     def requote(match: re.Match[str]) -> str:
         text = match.group().encode("ascii", "backslashreplace").decode()
-        is_pattern = match.string.endswith("match=", 0, match.start()) and "\\\\" in text
+        is_pattern = bool(re.search(r"\\\\[^\w\\']", text)) and not text.endswith("\\'")
+        is_pattern = is_pattern and not match.string.endswith("b", 0, match.start())
         if is_pattern and not re.search(r'["\\]', text[1:-1].replace("\\\\", "")):
             return 'r"' + text[1:-1].replace("\\\\", "\\") + '"'
         if text[0] == '"' or text.count('"') > text.count("'") - 2:
@@ -111,18 +114,32 @@ def _split(before: str, node: ast.expr, after: str, indent: str) -> str:
 
 
 def _split_text(before: str, text: str | bytes, after: str, indent: str) -> str:
-    """A repeated character as a product, and other long text as adjacent literals."""
-    if len(set(text)) == 1:
-        return f"{indent}{before}{flat(ast.Constant(text[:1]))} * {len(text)}{after}"
+    """A repeated character as a product, and other long text as literals of whole words."""
+    pieces = [text[run.start() : run.end()] for run in _RUNS.finditer(_characters(text))]
+    terms = [
+        f"{flat(ast.Constant(e[:1]))} * {len(e)}"
+        if _RUN.match(_characters(e))
+        else flat(ast.Constant(e))
+        for e in pieces
+    ]
+    if terms and len(whole := f"{indent}{before}{' + '.join(terms)}{after}") <= limits.LINE_LENGTH:
+        return whole
     inner = indent + _INDENT
     room = max(limits.LINE_LENGTH - len(inner), 16)
     lines = []
     while text:
         size = room
-        while len(piece := flat(ast.Constant(text[:size]))) > room:
+        while len(flat(ast.Constant(text[:size]))) > room:
             size -= 1
-        lines.append(inner + piece)
+        part = _characters(text[:size])
+        if size < len(text):
+            size = part.rfind("\n") + 1 or part.rfind(" ") + 1 or size
+        lines.append(inner + flat(ast.Constant(text[:size])))
         text = text[size:]
     if not lines:
         lines.append(inner + flat(ast.Constant(text)))
     return "\n".join((f"{indent}{before}(", *lines, f"{indent}){after}"))
+
+
+def _characters(text: str | bytes) -> str:
+    return text if isinstance(text, str) else text.decode("latin-1")

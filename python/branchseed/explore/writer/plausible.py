@@ -1,104 +1,182 @@
 """Variants of a test with the values that a person would have chosen."""
 
-import re
-from collections.abc import Container, Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, replace
 
 from branchseed.explore import made_up
 from branchseed.explore.catalog import Catalog
+from branchseed.explore.search.flaws import is_stand_in
+from branchseed.explore.writer.phrases import snake
+from branchseed.explore.writer.texts import Texts
 from branchseed.generation.cases import (
     SCRIPTED,
     Call,
     Case,
+    Code,
     Const,
     Display,
     Node,
     children,
+    is_object,
+    kind_of,
     mapped,
+    mock_of,
+    walk,
     with_child,
 )
 from branchseed.generation.scripts import singular
 
-_PIECE = re.compile(r"[^\W_]+|.", re.DOTALL)
-_ORDINARY = re.compile(r"[A-Za-z]?[a-z]{2,}([ _.-][a-z]{2,})*")
 _YEAR = 2025
 _ROUND = (1, 2, 10, 100)
 
 
-def plainer_cases(case: Case, catalog: Catalog, kept: Container[object]) -> Iterator[Case]:
-    """Each differs in one value. Those in `kept` are the source's own, or at one of its edges."""
-    for each in case.surroundings:
-        usual = made_up.text(each.kind)
-        is_free = all(other.name != usual for other in case.surroundings)
-        if each.kind in ("file", "folder") and each.name not in kept and is_free:
-            yield _renamed(case, each.name, usual)
-    for index, statement in enumerate(case.statements):
-        for node in _plainer(statement, "", False, catalog, kept):
-            yield case.with_statement(index, node)
-    for index, each in enumerate(case.surroundings):
-        name = each.name.rpartition(".")[2] if each.kind != "file" else "text"
-        for node in (
-            _plainer(each.value, name, True, catalog, kept) if each.kind != "moment" else ()
-        ):
-            yield case.with_arranged(index, node)
+@dataclass(frozen=True, slots=True)
+class _Place:
+    """Where a value stands."""
+
+    scope: str
+    name: str
+    is_typed: bool = False
+    """Whether an annotation or a default has settled its kind."""
+    parts: tuple[str, ...] = ()
+    """For a reply, the names that it is unpacked into."""
 
 
-def _renamed(case: Case, old: str, new: str) -> Case:
-    """A path changes where it is made and where it is passed at once."""
-    around = tuple(replace(e, name=new) if e.name == old else e for e in case.surroundings)
-    changed = replace(case, surroundings=around)
-    return mapped(changed, lambda node: Const(new) if node == Const(old) else node)
+class Plainer:
+    """`constants` are the module's own. They stay where they matter, as do numbers beside them."""
 
+    def __init__(self, catalog: Catalog, constants: Set[object]) -> None:
+        self._catalog, self._vocabulary = catalog, catalog.vocabulary
+        numbers = [each for each in constants if isinstance(each, int | float)]
+        self._kept = {*constants, *(each + step for each in numbers for step in (-1, 1))}
+        self._texts = Texts(constants, self._vocabulary.texts)
+        self._has_stand_ins = False
 
-def _plainer(
-    node: Node, name: str, is_typed: bool, catalog: Catalog, kept: Container[object]
-) -> Iterator[Node]:
-    if isinstance(node, Const):
-        if not is_typed and singular(name) != name and node.value in (None, True, 0):
-            yield Display("list", (Const(made_up.text(singular(name))),))
-        yield from map(Const, _values(node.value, name, is_typed, kept))
-    action = catalog.actions.get(node.action) if isinstance(node, Call) else None
-    if isinstance(node, Call) and node.name.rpartition(".")[2] in ("date", "datetime"):
-        if node.arguments[:1] and node.arguments[0].value != Const(_YEAR):
-            yield with_child(node, 0, Const(_YEAR))
-        return
-    for index, child in enumerate(children(node)):
-        inner, is_fixed = singular(name), is_typed
-        if isinstance(node, Call) and index < len(node.arguments):
-            given = node.arguments[index].parameter
+    def cases(self, case: Case) -> Iterator[Case]:
+        """Each differs in one value, which changes everywhere at once if it can."""
+        nodes = list(case.nodes())
+        self._has_stand_ins = any(map(is_stand_in, nodes))
+        for each in case.surroundings:
+            usual = made_up.text(each.kind)
+            is_free = all(other.name != usual for other in case.surroundings)
+            if each.kind in ("file", "folder") and each.name not in self._kept and is_free:
+                yield _renamed(case, Const(each.name), Const(usual))
+        for index, statement in enumerate(case.statements):
+            for old, new, changed in self._within(statement, _Place("", "", True)):
+                is_key = kind_of(old) in ("str", "NoneType") and kind_of(new) == "str"
+                if is_key and nodes.count(old) > 1:
+                    yield _renamed(case, old, new)
+                yield case.with_statement(index, changed)
+        for index, each in enumerate(case.surroundings):
+            name = each.name.rpartition(".")[2] if each.kind != "file" else "text"
+            place = _Place("", name, True, self._vocabulary.results(name))
+            for _, _, changed in self._within(each.value, place) if each.kind != "moment" else ():
+                yield case.with_arranged(index, changed)
+
+    def _within(self, node: Node, place: _Place) -> Iterator[tuple[Node, Node, Node]]:
+        """A part of it, what takes that part's place, and the whole after that."""
+        yield from ((node, new, new) for new in self._others(node, place))
+        if isinstance(node, Call) and node.name.rpartition(".")[2] in ("date", "datetime"):
+            if node.arguments[:1] and node.arguments[0].value != Const(_YEAR):
+                yield node, node, with_child(node, 0, Const(_YEAR))
+            return
+        for index, child in enumerate(children(node)):
+            for old, new, changed in self._within(child, self._inner(node, index, place)):
+                yield old, new, with_child(node, index, changed)
+
+    def _inner(self, node: Node, index: int, place: _Place) -> _Place:
+        if isinstance(node, Call):
+            given = node.arguments[index].parameter if index < len(node.arguments) else ""
+            if given in SCRIPTED:
+                is_typed = given == "side_effect" or not place.name.startswith(("is_", "has_"))
+                return replace(place, is_typed=is_typed)
+            if is_stand_in(node) or node.form == "set":
+                name = node.name if node.form == "set" else given
+                return _Place("", name, name == "spec", self._vocabulary.results(name))
+            action = self._catalog.actions.get(node.action)
             parameter = action.parameter(given) if action else None
-            inner = name if given in SCRIPTED or given in ("", "text") else given
-            is_fixed = parameter is None or parameter.annotated or parameter.hint.kind != "any"
-        elif isinstance(node, Display) and node.kind == "dict":
+            is_typed = parameter is None or parameter.annotated or parameter.hint.kind != "any"
+            name = place.name if given in ("", "text", "*") and is_typed else given
+            return _Place(node.name.rpartition(".")[2], name, is_typed)
+        assert isinstance(node, Display)
+        if node.kind == "dict":
             key = node.items[index - index % 2]
-            is_named = index % 2 and isinstance(key, Const) and isinstance(key.value, str)
-            inner = str(key.value) if is_named else "key" if index % 2 == 0 else "value"  # type: ignore[union-attr]
-        for plainer in _plainer(child, inner, is_fixed, catalog, kept):
-            yield with_child(node, index, plainer)
+            if (
+                index % 2
+                and isinstance(key, Const)
+                and type(key.value) is str
+                and key.value in self._kept
+            ):
+                return _Place("", str(key.value))
+            return _Place("", "value" if index % 2 else "name", place.is_typed or bool(index % 2))
+        if node.kind == "tuple" and len(place.parts) == len(node.items):
+            return _Place("", place.parts[index], made_up.example(place.parts[index]) is not None)
+        return replace(place, name=singular(place.name))
+
+    def _others(self, node: Node, place: _Place) -> Iterator[Node]:
+        """Each is plainer than the one that it replaces, so that trying them comes to an end."""
+        wanted = "" if place.is_typed else self._vocabulary.kind(place.scope, place.name)
+        is_blank = node == Const(None) and wanted not in ("", "object")
+        is_stray = isinstance(node, Code) and not is_object(node) and kind_of(node) == "other"
+        if wanted and (
+            is_blank or is_stray or self._vocabulary.misfits(place.scope, place.name, node)
+        ):
+            yield from self._of_kind(wanted, place, node)
+        elif wanted == "str" and is_stand_in(node):
+            yield from (each for each in walk(node) if kind_of(each) == "str")
+        elif not place.is_typed and self._is_foreign(node, place.name):
+            yield from self._of_kind(wanted or "object", place, node)
+        value = node.value if isinstance(node, Const) else None
+        examples = self._vocabulary.examples(place.scope, place.name)
+        if value is None or node in examples or value == made_up.example(place.name):
+            return
+        is_open = not wanted and not place.is_typed and (type(value) in (bool, bytes) or value == 0)
+        if is_open or (value is True and type(made_up.example(place.name)) is str):
+            yield Const(made_up.text(place.name))
+        if isinstance(value, str | bytes):
+            text = value if isinstance(value, str) else value.decode("latin-1")
+            known = [e.value for e in examples if isinstance(e, Const) and type(e.value) is str]
+            usual = "" if made_up.example(place.name) == "" else made_up.text(place.name)
+            for each in self._texts.instead_of(text, usual, known) if text != usual else ():
+                yield Const(each if isinstance(value, str) else each.encode("latin-1", "replace"))
+        elif isinstance(value, int | float) and value not in (0, -1, *_ROUND, *self._kept):
+            yield from (Const(type(value)(each)) for each in (*_ROUND, -1))
+
+    def _is_foreign(self, node: Node, name: str) -> bool:
+        """Whether it is an object of the project's, with nothing of that name about its classes."""
+        cls = self._catalog.classes.get(kind_of(node))
+        if cls is None or cls.is_value or not isinstance(node, Call) or node.arguments:
+            return False
+        names = " ".join(key.rpartition(".")[2] for key in self._catalog.lineage(cls.key)).lower()
+        return not any(word in names for word in name.split("_"))
+
+    def _of_kind(self, kind: str, place: _Place, node: Node) -> Iterator[Node]:
+        usual = made_up.example(place.name)
+        if kind == "bool":
+            is_true = bool(node.value if isinstance(node, Const) else children(node))
+            yield Const(is_true)
+        elif kind == "str":
+            yield from (Const(made_up.text(place.name)), Const(None), Const(""))
+        elif kind == "int":
+            yield from map(Const, dict.fromkeys((usual if type(usual) is int else 1, 0)))
+        elif kind == "list":
+            item = Const(made_up.text(singular(place.name)))
+            yield from (Display("list", each) for each in ((), (item,), (node,)))
+        elif kind == "dict":
+            yield from (Display("dict", each) for each in ((), (Const("name"), Const("example"))))
+        else:
+            for action in self._catalog.actions.values():
+                is_named = snake(action.name.rpartition(".")[2]) == place.name.strip("_")
+                if is_named and action.gives in self._catalog.classes and not action.owner:
+                    yield from [action.call([])] * (not any(e.required for e in action.parameters))
+            yield from (mock_of(()), Const(None))[:: 1 if self._has_stand_ins else -1]
 
 
-def _values(value: object, name: str, is_typed: bool, kept: Container[object]) -> Iterator[object]:
-    """Each is plainer than the one that it replaces, so that trying them comes to an end."""
-    usual = made_up.example(name)
-    if isinstance(value, bool) or value == usual:
-        return
-    if not is_typed and usual is not None and type(usual) is not type(value):
-        yield usual
-    if isinstance(value, int | float) and value not in kept and value not in (0, -1, *_ROUND):
-        yield from (type(value)(each) for each in (*_ROUND, -1))
-    if isinstance(value, str | bytes):
-        text = value if isinstance(value, str) else value.decode("latin-1")
-        for plainer in _texts(text, made_up.text(name), kept):
-            yield plainer if isinstance(value, str) else plainer.encode("latin-1", "replace")
-
-
-def _texts(text: str, usual: str, kept: Container[object]) -> Iterator[str]:
-    if text == usual:
-        return
-    yield usual
-    is_data = text.startswith(("{", "[")) and text.endswith(("}", "]"))
-    pieces = _PIECE.findall(text) if text not in kept and not is_data else []
-    for index in reversed(range(len(pieces) if 1 < len(pieces) <= 16 else 0)):
-        is_odd = not pieces[index].isalnum() or not pieces[index].isascii()
-        if is_odd or (pieces[index] not in kept and not _ORDINARY.fullmatch(pieces[index])):
-            yield "".join(pieces[:index] + pieces[index + 1 :])
+def _renamed(case: Case, old: Node, new: Node) -> Case:
+    """A path changes where it is made and where it is passed at once."""
+    assert isinstance(new, Const)
+    around = (
+        replace(e, name=str(new.value)) if e.kind != "variable" and Const(e.name) == old else e
+        for e in case.surroundings
+    )
+    return mapped(replace(case, surroundings=(*around,)), lambda node: new if node == old else node)

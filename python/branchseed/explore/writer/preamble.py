@@ -9,9 +9,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from branchseed.explore import carried, limits
-from branchseed.explore.conditions import MOMENT_TEXT, NOTHING, Arrangement, Use
+from branchseed.explore.conditions import MOMENT_TEXT, NOTHING, Arrangement, Reset, Use
 from branchseed.explore.places import import_root, within
 from branchseed.explore.writer import layout
+from branchseed.explore.writer.drafts import Draft
 from branchseed.explore.writer.imports import Imports
 
 CLOCK_LIBRARY = "time-machine"
@@ -50,25 +51,36 @@ class Plan:
     arrangement: Arrangement
     uses: Use
     """By the import."""
+    resets: frozenset[Reset]
+    """For what the module keeps, and other tests may have changed."""
     own_copy: bool
     """Whether the file imports a copy of its own, and not the one that other tests share."""
     own_place: bool = True
     """Without one its tests run where they are, since they use nothing around them."""
 
     def is_fresh(self, uses: Use) -> bool:
-        """Whether a test needs a copy of its own. Those of the file's copy share its place."""
-        return bool(uses & (Use.STATE | Use.PLACE if self.own_copy else Use.STATE))
+        """Whether a test needs a copy of its own. Stand-ins are in the place of the import."""
+        has_stand_ins = self.arrangement.variables or self.arrangement.files
+        return bool(uses & (Use.STATE | Use.PLACE if has_stand_ins else Use.STATE))
+
+    def moves(self, uses: Use) -> bool:
+        """Whether a test of the file's copy leaves the place of that import for a new one."""
+        return self.own_copy and Use.PLACE in uses and not self.is_fresh(uses)
 
     def decorators(self, uses: Use) -> list[str]:
-        names = ["fresh_import"] * self.is_fresh(uses) + _helper_names(uses)
-        return [f"@_{name}()" for name in names]
+        marks = ['@pytest.mark.filterwarnings("ignore")'] * (Use.WARNINGS in uses)
+        names = ["fresh_import"] * self.is_fresh(uses) + ["own_place"] * self.moves(uses)
+        names += _helper_names(uses & ~Use.WARNINGS)
+        return marks + [f"@_{name}()" for name in names]
 
     def needs_clock(self, tests: Iterable[Use]) -> bool:
         return any(Use.CLOCK in uses for uses in (*tests, self.uses))
 
 
-def preamble(plan: Plan, tests: Sequence[Use], imports: Imports, *, diverts: bool) -> list[str]:
+def preamble(plan: Plan, drafts: Sequence[Draft], imports: Imports) -> list[str]:
     """Call it before a test claims a name, since the helpers' text is not renamed."""
+    tests = [draft.uses & ~Use.WARNINGS for draft in drafts]
+    diverts = any(item.startswith("_own_files") for each in drafts for item in each.script.within)
     imports_anew = plan.own_copy or any(map(plan.is_fresh, tests))
     used = functools.reduce(Use.__or__, tests, plan.uses if imports_anew else NOTHING)
     names = ["own_place"] * plan.own_place + _helper_names(used)
@@ -85,8 +97,23 @@ def preamble(plan: Plan, tests: Sequence[Use], imports: Imports, *, diverts: boo
             f"@pytest.fixture(autouse=True{scope})\n"
             f"def _surroundings():\n    with {entered}():\n        yield"
         )
+    shared = (draft.resets for draft in drafts if not plan.is_fresh(draft.uses))
+    if resets := frozenset(() if plan.own_copy else plan.resets).union(*shared):
+        blocks.append(_module_state(sorted(resets)))
     imports.reserve(ast.parse("\n".join(blocks)), (*_carried_imports(), *_IMPORTS))
     return blocks
+
+
+def _module_state(resets: Sequence[Reset]) -> str:
+    calls = (ast.parse(f"monkeypatch.setattr({e.target!r}, {e.value})").body[0] for e in resets)
+    return "\n".join(
+        (
+            "@pytest.fixture(autouse=True)",
+            "def _module_state(monkeypatch):",
+            '    """Each test starts from what the import left, and leaves what it found."""',
+            *(layout.statement(each, 1) for each in calls),
+        )
+    )
 
 
 def _helper_names(uses: Use) -> list[str]:

@@ -22,8 +22,7 @@ def render(plan: Plan, drafts: Sequence[Draft], catalog: Catalog) -> tuple[str, 
     """The file, and each draft's name in it."""
     imports = Imports(plan.module, catalog.imports)
     uses = [draft.uses for draft in drafts]
-    diverts = any(item.startswith("_own_files") for each in drafts for item in each.script.within)
-    helpers = preamble(plan, uses, imports, diverts=diverts)
+    helpers = preamble(plan, drafts, imports)
     found = functions(drafts, catalog)
     fixtures = [] if plan.own_copy else _fixtures(found, imports, catalog)
     tests = [_function(each, drafts, plan, imports) for each in found]

@@ -4,48 +4,56 @@ import collections
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
-from typing import Any
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.sandbox.protocol import About, Raised, Result
 from branchseed.explore.search.archive import Archive, Objective, Test
-from branchseed.explore.search.flaws import ACCIDENT, ILL_FORMED, flaws_of, replaces_a_class
+from branchseed.explore.search.flaws import (
+    ACCIDENT,
+    ILL_FORMED,
+    STAND_IN,
+    flaws_of,
+    replaces_a_class,
+)
+from branchseed.explore.writer.assertions import is_idle
 from branchseed.explore.writer.operators import with_operators
-from branchseed.explore.writer.plausible import plainer_cases
+from branchseed.explore.writer.plausible import Plainer
+from branchseed.explore.writer.smaller import smaller_cases
 from branchseed.generation.cases import (
     ABSENT,
-    SCRIPTED,
     Call,
     Case,
     Const,
     Display,
     Node,
     children,
-    is_object,
     kind_of,
     mapped,
     mock_of,
     object_at,
+    source,
     with_child,
 )
 from branchseed.generation.scripts import Script, script_of
 from branchseed.generation.targets import Goal
+
+_MUTE = frozenset(("None", "True", "False", "[]", "{}", "()", "mock.Mock()"))
 
 
 def select(tests: list[Test]) -> list[Test]:
     """A greedy cover in which flawed tests get only what better ones leave."""
     chosen: list[Test] = []
     covered: set[Objective] = set()
-    for flaws in sorted({max(test.flaws, 1) for test in tests}):
-        candidates = [test for test in tests if max(test.flaws, 1) == flaws]
+    for grade in sorted(set(map(_grade, tests))):
+        candidates = [test for test in tests if _grade(test) == grade]
         while candidates := [test for test in candidates if not test.covers <= covered]:
             best = max(candidates, key=lambda test: (len(test.covers - covered), -len(test.text)))
             chosen.append(best)
             covered |= best.covers
     holders = collections.Counter(objective for test in chosen for objective in test.covers)
     kept = []
-    for test in sorted(chosen, key=lambda test: test.cost, reverse=True):
+    for test in sorted(chosen, key=lambda test: (_grade(test), len(test.text)), reverse=True):
         if all(holders[objective] > 1 for objective in test.covers):
             holders.subtract(test.covers)
         else:
@@ -79,14 +87,12 @@ class Minimiser:
         self._archive = archive
         self._found = archive.prizes(archive.best)
         tests = {t.text: t for t in archive.best.values() if t.flaws < ILL_FORMED}.values()
-        self._tests = select(
-            [replace(test, covers=archive.prizes(_earned(test))) for test in tests]
-        )
         self._catalog = catalog
         self._run = run
-        numbers = [each for each in constants if isinstance(each, int | float)]
-        self._kept = {*constants, *(each + step for each in numbers for step in (-1, 1))}
         self._is_late = is_late
+        first = select([replace(test, covers=archive.prizes(_earned(test))) for test in tests])
+        self._tests = select([*first, *(part for test in first for part in self._parts(test))])
+        self._plainer = Plainer(catalog, constants)
         self._holders = collections.Counter(each for test in self._tests for each in test.covers)
 
     def choices(self) -> list[Choice]:
@@ -102,27 +108,55 @@ class Minimiser:
             tests += (self._finish(test, set()) for test in findings[: limits.FINDINGS])
         return [Choice(t.case, script, self._goals(t), t.flaws >= ACCIDENT) for t, script in tests]
 
+    def _parts(self, test: Test) -> Iterator[Test]:
+        """Each step as a test of its own, since only the last is asserted."""
+        case = test.case
+        for step in case.steps if len(_calls(case)) > 1 and not self._is_late() else ():
+            part = replace(case, steps=(step,))
+            if isinstance(step, Call) and step.form != "set" and step.action:
+                result = self._run(script := script_of(part))
+                covers = self._archive.prizes(self._archive.objectives(result)) & self._found
+                flaws = flaws_of(part, result.raised, self._catalog)
+                is_whole = not result.raised or result.raised.line == len(script.lines) - 1
+                if is_whole and not result.unfit and flaws < ACCIDENT:
+                    yield Test(part, script.text, covers, result.raised, (), flaws)
+
     def _goals(self, test: Test) -> list[Goal]:
         lines = {branch.id: (branch.line, branch.column) for branch in self._archive.branches}
         goals = [each for each in test.covers if not isinstance(each, int) and each[0] in lines]
         # Where it has taken both outcomes, the true one says more.
         goals = [goal for goal in goals if goal[1] or (goal[0], True) not in test.covers]
         goals.sort(key=lambda goal: lines[goal[0]], reverse=True)
-        action = self._catalog.actions.get(getattr(test.case.steps[-1], "action", ""))
+        keys = [getattr(each, "action", "") for each in test.case.nodes()]
+        last = getattr(test.case.steps[-1], "action", "")
+
+        def is_within(goal: Goal, actions: Iterable[str]) -> bool:
+            known = (self._catalog.actions[key] for key in actions if key in self._catalog.actions)
+            return any(low <= lines[goal[0]][0] <= high for e in known for low, high in e.spans)
+
+        # What only its set-up takes says nothing about its call.
+        is_made = any(key != last and key in self._catalog.actions for key in keys)
+        goals = [
+            goal
+            for goal in goals
+            if is_within(goal, [last])
+            or not (is_within(goal, keys) or (is_made and self._holders[goal] > limits.REASONS))
+        ]
 
         def rank(goal: Goal) -> tuple[bool, int, bool]:
-            line = lines[goal[0]][0]
-            is_own = any(low <= line <= high for low, high in (action.spans if action else ()))
+            is_own = is_within(goal, [last])
             return not is_own or self._holders[goal] > 2, self._holders[goal], not goal[1]
 
         return sorted(goals, key=rank)
 
     def _finish(self, test: Test, needed: set[Objective]) -> tuple[Test, Script]:
-        test = self._improve(test, needed, lambda case: _smaller_cases(case, self._catalog))
+        test = self._improve(test, needed, lambda case: smaller_cases(case, self._catalog))
         test = self._improve(
             test, needed, lambda case: (mapped(case, way) for way in (self._respelt, _as_mock))
         )
-        test = self._improve(test, needed, lambda c: plainer_cases(c, self._catalog, self._kept))
+        test = self._improve(test, needed, self._plainer.cases, effort=3)
+        test = self._with_bystanders(test, needed)
+        test = self._improve(test, needed, lambda case: iter([mapped(case, self._labelled)]))
         test = replace(test, case=self._with_changed_named(mapped(test.case, _without_absent)))
         script = script_of(test.case)
         natural = with_operators(script, self._catalog.imports)
@@ -138,13 +172,48 @@ class Minimiser:
         arguments = action.call(values).arguments if "" not in dict(values) else ()
         return replace(node, arguments=arguments) if len(arguments) == len(values) else node
 
+    def _labelled(self, node: Node) -> Node:
+        """Arguments go by name from the first whose value does not say what it is for."""
+        action = self._catalog.actions.get(node.action) if isinstance(node, Call) else None
+        if action is None or not isinstance(node, Call) or node.name.endswith("__"):
+            return node
+        given = [each for each in node.arguments if not each.keyword]
+        named = {each.name for each in action.parameters if each.passing == "either"}
+        if node.form != "call" or not given[1:] or any(e.parameter not in named for e in given):
+            return node
+        mute = (i for i, each in enumerate(given) if source(each.value) in _MUTE and i)
+        first = 0 if len(given) > limits.POSITIONAL else next(mute, len(given))
+        labelled = (replace(each, keyword=True) for each in node.arguments[first:])
+        return replace(node, arguments=(*node.arguments[:first], *labelled))
+
+    def _with_bystanders(self, test: Test, needed: set[Objective]) -> Test:
+        """A call that does nothing gets mocks for its collaborators, to confirm that."""
+        last = call = test.case.steps[-1]
+        if not isinstance(last, Call) or test.raised:
+            return test
+        for index, each in enumerate(last.arguments):
+            kind = self._catalog.vocabulary.kind(last.name.rpartition(".")[2], each.parameter)
+            if kind == "object" and each.value == Const(None):
+                call = with_child(call, index, mock_of(()))
+        case = test.case.with_statement(len(test.case.statements) - 1, call)
+        if call is last or not is_idle(self._run(script_of(test.case), observe=True).checks):
+            return test
+        watched = replace(test, case=case, flaws=test.flaws + STAND_IN)
+        return (
+            test
+            if self._try(script_of(case), watched, needed) is None
+            else replace(test, case=case, flaws=min(watched.flaws, ACCIDENT - 1))
+        )
+
     def _with_changed_named(self, case: Case) -> Case:
-        """An argument that the call changes gets a name, by which it can be asserted."""
+        """An argument that is changed, called or returned gets a name for the assertions."""
         last = case.steps[-1]
         places = [
             index
             for index, part in enumerate(children(last)[: len(getattr(last, "arguments", ()))])
-            if isinstance(part, Display | Call) and part.kind not in ("tuple", "mock")
+            if isinstance(part, Display | Call)
+            and part.kind != "tuple"
+            and not (part.kind == "mock" and children(part))
         ]
         if not places or self._is_late():
             return case
@@ -157,16 +226,25 @@ class Minimiser:
             return Case(tuple(objects), (*case.steps[:-1], call), case.surroundings)
 
         checks = self._run(script_of(naming(places)), observe=True).checks
-        changes = " ".join(check.text for check in checks if check.about is About.CHANGE)
-        names = (object_at(len(case.objects) + number).text for number in range(len(places)))
+        told = (About.CHANGE, About.ORDER, About.RESULT)
+        changes = " ".join(check.text for check in checks if check.about in told)
+        names = [object_at(len(case.objects) + number).text for number in range(len(places))]
+        mocks = (
+            n for i, n in zip(places, names, strict=True) if kind_of(children(last)[i]) == "mock"
+        )
+        changes += " ".join(("", *mocks)) * is_idle(checks)
         pairs = zip(places, names, strict=True)
         return naming([index for index, name in pairs if re.search(rf"\b{name}\b", changes)])
 
     def _improve(
-        self, test: Test, needed: set[Objective], variants: Callable[[Case], Iterator[Case]]
+        self,
+        test: Test,
+        needed: set[Objective],
+        variants: Callable[[Case], Iterator[Case]],
+        effort: int = 1,
     ) -> Test:
         tried = {test.text}
-        runs = limits.SHRINK_RUNS + len(test.text) // limits.CHARACTERS_PER_SHRINK_RUN
+        runs = effort * (limits.SHRINK_RUNS + len(test.text) // limits.CHARACTERS_PER_SHRINK_RUN)
         start = 0  # What came before the last success has failed, and most likely would again.
         while True:
             cases = list(enumerate(variants(test.case)))
@@ -197,6 +275,15 @@ class Minimiser:
         return covers if is_sound and not result.unfit and needed <= covers <= self._found else None
 
 
+def _calls(case: Case) -> list[Node]:
+    return [each for each in case.steps if getattr(each, "form", "") != "set"]
+
+
+def _grade(test: Test) -> int:
+    """To raise on purpose is no flaw here, and to do several things is one."""
+    return max(test.flaws, 1) + 2 * (len(_calls(test.case)) > 1)
+
+
 def _earned(test: Test) -> Iterable[Objective]:
     """An edge is not worth a mock in the place of a class of the project's."""
     is_double = replaces_a_class(test.case)
@@ -220,64 +307,3 @@ def _without_absent(node: Node) -> Node:
     if isinstance(node, Call) and node.kind == "mock":
         return replace(node, arguments=tuple(a for a in node.arguments if a.value != ABSENT))
     return node
-
-
-def _smaller_cases(case: Case, catalog: Catalog) -> Iterator[Case]:
-    for index in range(len(case.surroundings)):
-        yield case.with_arranged(index, None)
-    if len(case.steps) > 1:
-        for index in range(len(case.steps)):
-            yield replace(case, steps=case.steps[:index] + case.steps[index + 1 :])
-    elif isinstance(case.subject, Call):
-        yield Case((), (case.subject,), case.surroundings)
-    uses = collections.Counter(filter(is_object, case.nodes()))
-    receivers = [step.receiver for step in case.steps if isinstance(step, Call)]
-    for index in range(len(case.objects)):
-        if uses[object_at(index)] <= 1 and object_at(index) not in receivers:
-            yield case.inlined(index)
-    for shorten_text in (False, True):
-        for index, statement in enumerate(case.statements):
-            for node in _smaller_nodes(statement, catalog, shorten_text):
-                yield case.with_statement(index, node)
-        for index, arranged in enumerate(case.surroundings):
-            if arranged.kind != "moment":
-                for node in _smaller_nodes(arranged.value, catalog, shorten_text):
-                    yield case.with_arranged(index, node)
-
-
-def _smaller_nodes(node: Node, catalog: Catalog, shorten_text: bool) -> Iterator[Node]:
-    if shorten_text:
-        if isinstance(node, Const) and isinstance(node.value, str | bytes):
-            yield from map(Const, _shorter(node.value))
-    elif isinstance(node, Display):
-        width = 2 if node.kind == "dict" else 1
-        if len(node.items) > 3 * width:
-            half = len(node.items) // width // 2 * width
-            yield from (Display(node.kind, x) for x in ((), node.items[:half], node.items[half:]))
-        for start in range(0, len(node.items), width):
-            yield Display(node.kind, node.items[:start] + node.items[start + width :])
-    elif isinstance(node, Call) and node.kind == "mock":
-        # Without one of its fields a mock would make something up, where it should fail.
-        for index, field in enumerate(node.arguments):
-            if field.value != ABSENT and field.parameter not in ("spec", *SCRIPTED):
-                yield with_child(node, index, ABSENT)
-    elif isinstance(node, Call):
-        action = catalog.actions.get(node.action)
-        for index, argument in enumerate(node.arguments):
-            parameter = action.parameter(argument.parameter) if action else None
-            movable = argument.keyword or argument.parameter == "*"
-            if movable and not (parameter and parameter.required):
-                yield replace(node, arguments=node.arguments[:index] + node.arguments[index + 1 :])
-    for index, child in enumerate(children(node)):
-        for smaller in _smaller_nodes(child, catalog, shorten_text):
-            yield with_child(node, index, smaller)
-
-
-def _shorter(text: Any) -> Iterator[Any]:
-    """Of a str or bytes."""
-    if (size := len(text)) > 12:
-        for start, end in ((0, 1), (0, size // 2), (size // 2, size), (0, size * 3 // 4)):
-            yield text[start:end]
-        lines = text.splitlines(keepends=True)
-        for line in range(len(lines) if len(lines) > 2 else 0):
-            yield text[:0].join(lines[:line] + lines[line + 1 :])

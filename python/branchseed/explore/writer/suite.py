@@ -118,7 +118,8 @@ def _plan(sandbox: Sandbox, drafts: list[Draft]) -> Plan:
     if setup.prelude and not _has_stand_ins(sandbox):  # A second import would lack its effects.
         own_copy = False
     names = tuple(sorted(packages))
-    return Plan(setup.module, loaded.file, names, setup.arrangement, loaded.uses, own_copy)
+    found = setup.arrangement, loaded.uses, loaded.resets
+    return Plan(setup.module, loaded.file, names, *found, own_copy)
 
 
 def _needs_no_place(plan: Plan, drafts: list[Draft]) -> bool:
@@ -156,6 +157,8 @@ def _passing(plan: Plan, drafts: list[Draft], catalog: Catalog, origin: Sandbox)
         for draft, name in zip(drafts, names, strict=True):
             if name not in failures:
                 kept.append(draft)
+            elif plan.moves(draft.uses):
+                kept.append(replace(draft, uses=draft.uses | Use.STATE))
             elif (quiet := _without_output(draft)) != draft:
                 kept.append(quiet)
             elif plan.is_fresh(draft.uses) or origin.setup.prelude:

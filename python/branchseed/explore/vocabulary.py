@@ -1,0 +1,224 @@
+"""What a project's own text says about its names: the kind of value each holds, and examples.
+
+It only tells likely values from unlikely ones. A run decides whether one of them will do.
+"""
+
+import ast
+import collections
+import contextlib
+import io
+import re
+import tokenize
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from branchseed import _native
+from branchseed.explore import limits, made_up
+from branchseed.generation.cases import Const, Node, kind_of
+from branchseed.generation.scripts import singular
+
+_Key = tuple[str, str]
+"""A function or a class, or nothing for any of them, and a name in it."""
+
+_BY_METHOD = {
+    **dict.fromkeys((name for name in dir(str) if name[0] != "_"), "str"),
+    **dict.fromkeys(("get", "items", "keys", "values", "setdefault", "update"), "dict"),
+    **dict.fromkeys(("append", "extend", "insert", "sort"), "list"),
+    **dict.fromkeys(("add", "clear", "copy", "count", "decode", "index", "pop", "remove"), ""),
+}
+_DISPLAYS = {ast.List: "list", ast.ListComp: "list", ast.Dict: "dict", ast.DictComp: "dict"}
+_FITTING = {
+    "str": ("str", "bytes"),
+    "int": ("int", "float"),
+    "list": ("list", "tuple", "set", "dict", "iterator"),
+}
+_HINTS = frozenset(("tested", "iterated", "passed"))
+_PLAIN = ("str", "bytes", "int", "float", "bool", "list", "tuple", "set", "dict")
+_FLAG = re.compile(r"(is|has|can|should|use|allow|ignore|skip|force|no)_|.*_mode$|[a-z_]{3,}ed$")
+_DOCUMENTED = re.compile(
+    r"(?m)^\s*(?::type )?(\w+)\s*(?::|\()\s*(str|int|bool|list|dict)(?:ing|eger|ean)?\b"
+)
+_SAMPLE = re.compile(r"(?<![^\s'\"])[\w/~][\w~-]*(?:[/.:@=+,]+[\w~-]+)+")
+_REAL = re.compile(r"[^_A-Z]*(://|@|\d[.:/]\d|/.*\.)[^_A-Z]*")
+
+
+class Vocabulary:
+    """The first file is the module, and counts for more than the others."""
+
+    def __init__(self, files: Iterable[str] = ()) -> None:
+        self.texts: list[str] = []
+        """Addresses, paths and the like, from comments and docstrings."""
+        self.known: set[Node] = set()
+        """The examples for all names."""
+        self._votes: dict[_Key, collections.Counter[str]] = collections.defaultdict(
+            collections.Counter
+        )
+        self._examples: dict[_Key, collections.Counter[Node]] = collections.defaultdict(
+            collections.Counter
+        )
+        self._results: dict[str, tuple[str, ...]] = {}
+        self._parameters: dict[str, list[str]] = {}
+        self._calls: list[ast.Call] = []
+        for number, file in enumerate(files):
+            with contextlib.suppress(OSError, SyntaxError, ValueError, RecursionError):
+                source = Path(file).read_bytes()
+                self._read(ast.parse(source), "", "", 1 if number else 3)
+                self._read_comments(b"" if number else source)
+        for call in self._calls:
+            self._read_call(call)
+        self._calls.clear()
+
+    def kind(self, scope: str, name: str) -> str:
+        """One of "str", "int", "bool", "list", "dict" and "object", or nothing if unknown."""
+        name = name.strip("_")
+        votes: dict[str, int] = self._votes.get((scope, name), {})
+        if not votes.keys() - _HINTS:
+            votes = self._votes.get(("", name), {})
+        firm = {kind: count for kind, count in votes.items() if kind not in _HINTS}
+        if firm:
+            best = max(firm, key=firm.__getitem__)
+            return best if best != "any" and firm[best] >= 0.7 * sum(firm.values()) else ""
+        if "iterated" in votes:
+            return "list"
+        if _FLAG.match(name):
+            return "bool"
+        if (usual := made_up.example(name)) is not None:
+            return type(usual).__name__ if usual != made_up.text("value") or name == "name" else ""
+        return "list" if singular(name) != name else "bool" if [*votes] == ["tested"] else ""
+
+    def misfits(self, scope: str, name: str, node: Node) -> bool:
+        """Whether a plain value stands where the code's use of the name wants another kind."""
+        wanted, kind = self.kind(scope, name), kind_of(node)
+        return bool(wanted) and kind in _PLAIN and kind not in _FITTING.get(wanted, (wanted,))
+
+    def examples(self, scope: str, name: str) -> list[Node]:
+        """The commonest first. What others pass as any `value` or `text` says nothing."""
+        is_vague = made_up.text(name) in (made_up.text("value"), made_up.text("text"))
+        keys = [(scope, name)] + [("", name)] * (not is_vague or name == "name")
+        counts = (self._examples[key].most_common() for key in keys if key in self._examples)
+        return list(dict.fromkeys(node for each in counts for node, _ in each))
+
+    def results(self, function: str) -> tuple[str, ...]:
+        """The names into which a caller unpacks what it returns."""
+        return self._results.get(function, ())
+
+    def note(self, scope: str, name: str, node: Node) -> None:
+        """Of a value that has really been passed."""
+        value = node.value if isinstance(node, Const) else None
+        text = value if isinstance(value, str) else ""
+        is_short = len(text) <= limits.EXAMPLE_LENGTH and not _native.is_secret(name, ascii(text))
+        if value and type(value) in (str, int, float) and is_short and text.isascii():
+            self._examples[scope, name][node] += 1
+            self.known.add(node)
+        if kind_of(node) in ("str", "int", "bool", "list", "dict"):
+            self._vote(scope, name, kind_of(node), 2)
+
+    def _vote(self, scope: str, name: str, kind: str, weight: int) -> None:
+        for key in {(scope, name.strip("_")), ("", name.strip("_"))} if name and kind else ():
+            self._votes[key][kind] += weight
+
+    def _read(self, node: ast.AST, scope: str, cls: str, weight: int) -> None:
+        if isinstance(node, ast.ClassDef):
+            scope = cls = node.name
+        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            scope = cls if node.name == "__init__" else node.name
+            names = [each.arg for each in (*node.args.posonlyargs, *node.args.args)]
+            self._parameters.setdefault(scope, [e for e in names if e not in ("self", "cls")])
+            for name, default in zip(names[::-1], node.args.defaults[::-1], strict=False):
+                self._vote(scope, name, _literal_kind(default), 2 * weight)
+        elif isinstance(node, ast.Call):
+            self._calls.append(node)
+        match node:
+            case ast.Expr(ast.Constant(str(text))):
+                self._read_docstring(text, scope, weight)
+            case ast.Assign([ast.Tuple(targets)], ast.Call(function)):
+                self._results.setdefault(_name(function), tuple(map(_name, targets)))
+        for part, kind in _uses(node):
+            self._vote(scope, _name(part), kind, weight)
+        for child in ast.iter_child_nodes(node):
+            self._read(child, scope, cls, weight)
+
+    def _read_docstring(self, text: str, scope: str, weight: int) -> None:
+        for name, kind in _DOCUMENTED.findall(text):
+            self._vote(scope, name, kind, 4 * weight)
+        for line in re.findall(r">>> (.*)", text):
+            with contextlib.suppress(SyntaxError):
+                self._calls += (n for n in ast.walk(ast.parse(line)) if isinstance(n, ast.Call))
+        self._sample(text if weight > 1 else "")
+
+    def _read_comments(self, source: bytes) -> None:
+        for token in tokenize.tokenize(io.BytesIO(source).readline):
+            is_past_the_head = token.start[0] > limits.HEAD_LINES
+            self._sample(
+                token.string if token.type == tokenize.COMMENT and is_past_the_head else ""
+            )
+
+    def _sample(self, prose: str) -> None:
+        for text in _SAMPLE.findall(prose):
+            is_short = len(text) <= limits.EXAMPLE_LENGTH and text.isascii()
+            if is_short and _REAL.fullmatch(text) and not _native.is_secret("", text):
+                self.texts.append(text)
+
+    def _read_call(self, call: ast.Call) -> None:
+        function = _name(call.func)
+        given = list(zip(self._parameters.get(function, ()), call.args, strict=False))
+        given += ((each.arg, each.value) for each in call.keywords if each.arg)
+        for name, value in given if function in self._parameters else ():
+            if isinstance(value, ast.Constant):
+                self.note(function, name, Const(value.value))
+            else:
+                self._vote(function, name, _literal_kind(value), 2)
+
+
+def _uses(node: ast.AST) -> Iterator[tuple[ast.expr, str]]:
+    """The parts of it whose kind it shows."""
+    match node:
+        case ast.Attribute(owner, name) if not name.startswith("__"):
+            yield owner, _BY_METHOD.get(name, "object")
+        case ast.Subscript(owner, ast.Constant(str())):
+            yield owner, "dict"
+        case ast.For(iter=items) | ast.comprehension(iter=items):
+            yield items, "iterated"
+        case ast.If(test) | ast.IfExp(test) | ast.While(test) | ast.UnaryOp(ast.Not(), test):
+            yield test, "tested"
+        case ast.BoolOp(_, values):
+            yield from ((each, "tested") for each in values)
+        case ast.Assign([target], value):
+            yield target, _literal_kind(value)
+        case ast.Compare(
+            left, [ast.In() | ast.NotIn()], [ast.Tuple([one, *_]) | ast.List([one, *_])]
+        ):
+            yield left, _literal_kind(one)
+        case ast.Compare(_, [ast.In() | ast.NotIn()]) | ast.BinOp(_, ast.Mod() | ast.Mult()):
+            pass
+        case ast.Compare(left, _, [right]) | ast.BinOp(left, _, right):
+            yield from ((left, _literal_kind(right)), (right, _literal_kind(left)))
+        case ast.Call(ast.Name("isinstance" | "callable"), [value, *_]):
+            yield from [(value, "any")] * 3
+        case ast.Call(ast.Attribute(ast.Attribute(_, "path") | ast.Name("re")), values):
+            yield from ((each, "str") for each in values[:2])
+        case ast.Call(ast.Name("range"), values):
+            yield from ((each, "int") for each in values)
+        case ast.Call(ast.Name() as function):
+            yield function, "object"
+    if isinstance(
+        node, ast.Call | ast.List | ast.Tuple | ast.Dict | ast.FormattedValue | ast.Return
+    ):
+        parts = ast.iter_child_nodes(node)
+        yield from ((each, "passed") for each in parts if isinstance(each, ast.expr))
+
+
+def _name(node: ast.expr) -> str:
+    match node:
+        case ast.Name(name) | ast.Attribute(_, name) | ast.Subscript(_, ast.Constant(str(name))):
+            return name
+        case ast.Call(ast.Attribute(_, "get"), [ast.Constant(str(name)), *_]):
+            return name
+    return ""
+
+
+def _literal_kind(node: ast.expr) -> str:
+    if isinstance(node, ast.Constant):
+        kind = type(node.value).__name__
+        return kind if kind in ("str", "int", "bool") else ""
+    return "str" if isinstance(node, ast.JoinedStr) else _DISPLAYS.get(type(node), "")

@@ -1,0 +1,106 @@
+"""Variants of a test with one step, argument or item less, or with a shorter text."""
+
+import collections
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from branchseed.explore.catalog import Catalog
+from branchseed.generation.cases import (
+    ABSENT,
+    SCRIPTED,
+    Call,
+    Case,
+    Const,
+    Display,
+    Node,
+    children,
+    is_object,
+    mock_of,
+    object_at,
+    with_child,
+)
+
+_RETURNS_NOTHING = mock_of([("return_value", Const(None))])
+
+
+def smaller_cases(case: Case, catalog: Catalog) -> Iterator[Case]:
+    for index in range(len(case.surroundings)):
+        yield case.with_arranged(index, None)
+    if len(case.steps) > 1:
+        for index in range(len(case.steps)):
+            yield replace(case, steps=case.steps[:index] + case.steps[index + 1 :])
+    elif isinstance(case.subject, Call):
+        yield Case((), (case.subject,), case.surroundings)
+    yield from _with_fields_passed(case, catalog)
+    uses = collections.Counter(filter(is_object, case.nodes()))
+    receivers = [step.receiver for step in case.steps if isinstance(step, Call)]
+    for index in range(len(case.objects)):
+        if uses[object_at(index)] <= 1 and object_at(index) not in receivers:
+            yield case.inlined(index)
+    for shorten_text in (False, True):
+        for index, statement in enumerate(case.statements):
+            for node in _smaller_nodes(statement, catalog, shorten_text):
+                yield case.with_statement(index, node)
+        for index, arranged in enumerate(case.surroundings):
+            if arranged.kind != "moment":
+                for node in _smaller_nodes(arranged.value, catalog, shorten_text):
+                    yield case.with_arranged(index, node)
+
+
+def _with_fields_passed(case: Case, catalog: Catalog) -> Iterator[Case]:
+    """Each has an argument of a constructor in the place of an assignment."""
+    places: dict[Node | None, int] = {object_at(i): i for i in range(len(case.objects))}
+    for index, step in enumerate(case.steps[:-1]):
+        if not isinstance(step, Call) or step.form != "set" or step.receiver not in places:
+            continue
+        made, name = case.objects[places[step.receiver]], step.name.lstrip("_")
+        action = catalog.actions.get(getattr(made, "action", ""))
+        if isinstance(made, Call) and action and action.parameter(name) and not made.receiver:
+            others = [(e.parameter, e.value) for e in made.arguments if e.parameter != name]
+            passing = action.call([*others, (name, step.arguments[0].value)])
+            shorter = replace(case, steps=case.steps[:index] + case.steps[index + 1 :])
+            yield shorter.with_statement(places[step.receiver], passing)
+
+
+def _smaller_nodes(node: Node, catalog: Catalog, shorten_text: bool) -> Iterator[Node]:
+    if shorten_text:
+        is_example = isinstance(node, Const) and node in catalog.vocabulary.known
+        if isinstance(node, Const) and isinstance(node.value, str | bytes) and not is_example:
+            yield from map(Const, _shorter(node.value))
+    elif isinstance(node, Display):
+        width = 2 if node.kind == "dict" else 1
+        if len(node.items) > 3 * width:
+            half = len(node.items) // width // 2 * width
+            yield from (Display(node.kind, x) for x in ((), node.items[:half], node.items[half:]))
+        for start in range(0, len(node.items), width):
+            yield Display(node.kind, node.items[:start] + node.items[start + width :])
+    elif isinstance(node, Call) and node.kind == "mock":
+        # Without one of its fields a mock would make something up, where it should fail.
+        for index, field in enumerate(node.arguments):
+            if field.value != ABSENT and field.parameter not in ("spec", *SCRIPTED):
+                yield with_child(node, index, ABSENT)
+            if field.value == _RETURNS_NOTHING and all(
+                e.parameter != "spec" for e in node.arguments
+            ):
+                yield replace(node, arguments=node.arguments[:index] + node.arguments[index + 1 :])
+    elif isinstance(node, Call):
+        action = catalog.actions.get(node.action)
+        for index, argument in enumerate(node.arguments):
+            parameter = action.parameter(argument.parameter) if action else None
+            movable = argument.keyword or argument.parameter == "*"
+            if movable and not (parameter and parameter.required):
+                yield replace(node, arguments=node.arguments[:index] + node.arguments[index + 1 :])
+    for index, child in enumerate(children(node)):
+        for smaller in _smaller_nodes(child, catalog, shorten_text):
+            yield with_child(node, index, smaller)
+
+
+def _shorter(text: Any) -> Iterator[Any]:
+    """Of a str or bytes."""
+    if (size := len(text)) > 12:
+        for start, end in ((0, 1), (0, size // 2), (size // 2, size), (0, size * 3 // 4)):
+            yield text[start:end]
+        lines = text.splitlines(keepends=True)
+        for line in range(len(lines) if len(lines) > 2 else 0):
+            yield text[:0].join(lines[:line] + lines[line + 1 :])

@@ -1,0 +1,64 @@
+"""How a written test keeps what a module holds apart from other tests."""
+
+COUNTING = """
+    SEEN = {}
+
+    class Ticket:
+        issued = 0
+
+        def __init__(self, owner: str):
+            Ticket.issued += 1
+            self.number = Ticket.issued
+            if owner in SEEN:
+                raise ValueError("one each")
+            SEEN[owner] = self.number
+"""
+
+
+def test_named_state_is_set_back_without_a_new_import(generate, run_pytest):
+    report = generate("tickets", COUNTING)
+    assert 'monkeypatch.setattr("tickets.Ticket.issued", 0)' in report.text
+    assert 'monkeypatch.setattr("tickets.SEEN", {})' in report.text
+    assert "_fresh_import" not in report.text
+    before = """
+import atexit, os, tickets
+tickets.Ticket("alice")
+atexit.register(lambda: (tickets.SEEN, tickets.Ticket.issued) == ({"alice": 1}, 1) or os._exit(9))
+"""
+    run_pytest(report.tests, "test_written.py", before=before)
+
+
+def test_a_container_with_a_second_name_needs_a_new_import(generate):
+    report = generate("tickets", COUNTING + "    ALSO = [SEEN]\n")
+    assert 'setattr("tickets.SEEN"' not in report.text
+    assert "_fresh_import" in report.text
+
+
+def test_no_text_of_the_module_is_copied_but_a_plain_word(generate):
+    text = """
+        address = "postgres://db.example/shop"
+
+        def move(to: str):
+            global address
+            address = to
+            return len(address)
+    """
+    assert "postgres" not in generate("places", text).text
+
+
+def test_only_a_test_that_leaves_an_object_with_a_finaliser_collects_it(generate):
+    text = """
+        class Handle:
+            def __del__(self):
+                pass
+
+        def opened():
+            return Handle()
+
+        def double(n: int):
+            return 2 * n
+    """
+    written = generate("handles", text).text
+    assert "@_finalised()\ndef test_opened" in written
+    assert "\n\n\ndef test_double" in written
+    assert "_fresh_import" not in written

@@ -1,0 +1,122 @@
+"""The values, names and assertions by which a written test reads like a person's."""
+
+import ast
+import re
+
+import pytest
+
+from branchseed.explore.vocabulary import Vocabulary
+from branchseed.explore.writer import layout
+
+
+@pytest.mark.parametrize(
+    ("code", "kind"),
+    [
+        ("thing.strip()", "str"),
+        ("thing['a']", "dict"),
+        ("[each for each in thing]", "list"),
+        ("thing < 3", "int"),
+        ("thing.send(1)", "object"),
+        ("1 if thing else 2", "bool"),
+        ("print(thing) if thing else 2", ""),
+        ("isinstance(thing, str) and thing.strip()", ""),
+        ("""\'\'\':type thing: dict\'\'\'""", "dict"),
+    ],
+)
+def test_the_use_of_a_name_says_its_kind(project, code, kind):
+    file = project("sample", f"def work(thing):\n    {code}\n")
+    assert Vocabulary([str(file)]).kind("work", "thing") == kind
+
+
+def test_a_value_that_does_not_matter_has_the_kind_that_the_code_uses(generate):
+    text = """
+        def deliver(parcel, courier, labels, hold):
+            if hold:
+                return "held"
+            courier.take(parcel.strip(), [each for each in labels])
+    """
+    written = " ".join(generate("post", text).text.split())
+    assert re.search(r'deliver\( ?parcel="parcel", courier=\S+ labels=\[.*?\], hold=True', written)
+
+
+def test_examples_come_from_the_docs(generate):
+    text = """
+        def shout(word):
+            \'\'\'
+            >>> shout("good morning")
+            \'\'\'
+            return word.upper() if word else "?"
+    """
+    assert '"GOOD MORNING"' in generate("calls", text).text
+
+
+def test_a_text_with_needed_parts_has_a_common_form(generate):
+    text = """
+        def is_release(source: str):
+            if "://" in source and source.endswith(".zip"):
+                return 1
+            return 0
+    """
+    assert '"https://example.invalid/team/project.zip"' in generate("sources", text).text
+
+
+def test_a_name_speaks_of_what_the_caller_gives_and_sees(generate):
+    text = """
+        def ship(weight: int, express=False):
+            tmp = weight * 2
+            if tmp > 90:
+                raise ValueError(f"Parcel is too heavy: {weight}")
+            r = int(express)
+            if r:
+                return [weight, "air"]
+            return weight + 0.5
+    """
+    written = generate("ships", text).text
+    assert "def test_ship_raises_parcel_is_too_heavy(" in written
+    assert "with_express" in written
+    assert "_r_is" not in written
+
+
+def test_the_field_that_the_branch_sets_is_asserted_among_many(generate):
+    fields = "".join(f"        self.f{number} = {number + 2}\n" for number in range(12))
+    text = f"class Form:\n    def __init__(self):\n{fields}"
+    text += "def make(big: bool):\n    form = Form()\n    if big:\n        form.f11 = 77\n"
+    written = generate("forms", f"{text}    return form\n").text
+    assert "result.f11 ==" in written
+    assert written.count("result.f") <= 10
+
+
+def test_a_call_that_does_nothing_has_not_done_what_the_others_do(generate):
+    text = "def alert(level: int, pager):\n    if level > 3:\n        pager.send(level)\n"
+    assert "pager.send.assert_not_called()" in generate("alerts", text).text
+
+
+def test_a_result_that_its_repr_makes_again_is_compared_whole(generate):
+    text = """
+        import dataclasses
+
+        @dataclasses.dataclass
+        class Size:
+            width: int
+            height: int
+
+        def square():
+            return Size(3, 3)
+    """
+    assert "== Size(width=3, height=3)" in generate("sizes", text).text
+
+
+def test_the_status_of_an_exit_is_asserted(generate):
+    written = generate("stops", "import sys\ndef stop():\n    sys.exit(3)\n").text
+    assert "def test_stop_exits_with_3(" in written
+    assert "raised.value.code == 3" in written
+
+
+def test_a_bare_assert_is_not_expected_to_fail(generate):
+    text = "def half(n: int):\n    assert n > 0\n    return n / 2\n"
+    assert "AssertionError" not in generate("halves", text).text
+
+
+def test_a_long_run_of_one_character_is_a_product():
+    (statement,) = ast.parse(f"x = {'a' * 300 + '@b'!r}").body
+    assert layout.statement(statement, 0) == 'x = "a" * 300 + "@b"'
