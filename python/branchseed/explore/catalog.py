@@ -125,6 +125,8 @@ class Catalog:
     imports: dict[str, str] = field(default_factory=dict)
     """For each name in the module's namespace, the statement that gives it to a test file."""
     uses_sets: bool = False
+    homes: list[str] = field(default_factory=list)
+    """Of a package, the modules that define what it exports."""
     vocabulary: Vocabulary = field(default_factory=Vocabulary, compare=False)
 
     def adopt(self, item: Action | Class) -> bool:

@@ -129,9 +129,11 @@ def explore(
         branches = engine.branches(file)
         catalog = variant.catalog(sandbox.catalog())
         if not any(action.spans for action in catalog.actions.values()):
-            raise ExploreError(
-                f"{options.module} defines nothing to call; name the module that holds the code."
-            )
+            if len(catalog.homes) != 1:
+                raise ExploreError(_nothing_to_call(options.module, catalog.homes))
+            sandbox.close()
+            home = replace(options, module=catalog.homes[0])
+            return explore(home, progress, variant, is_stopped=is_stopped)
         catalog.vocabulary = _vocabulary(catalog, sandbox.loaded)
         archive = Archive(branches, sandbox.loaded.covered, options.wanted)
         rng = random.Random(options.seed)
@@ -198,6 +200,13 @@ def _sandbox(setup: Setup, project: Project) -> Sandbox:
         except ExploreError as error:
             failures.append(error)
     raise failures[0]
+
+
+def _nothing_to_call(module: str, homes: Sequence[str]) -> str:
+    advice = "name the module that holds the code"
+    if homes:
+        advice = f"its code is in {', '.join(homes)}, so name one of those or give -o a folder"
+    return f"{module} defines nothing to call; {advice}."
 
 
 def _vocabulary(catalog: Catalog, loaded: Loaded) -> Vocabulary:

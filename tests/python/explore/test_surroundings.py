@@ -2,6 +2,7 @@
 
 import os
 import re
+from pathlib import Path
 
 import pytest
 
@@ -162,6 +163,32 @@ def test_a_click_group_is_run_with_words(generate):
     assert not report.missed
     assert '"--wide", "express"]' in report.text
     assert '"closed\\n"' in report.text
+
+
+def test_a_typer_application_is_run_with_words(generate):
+    pytest.importorskip("typer", reason="typer needs Python 3.11")
+    text = """
+        import typer
+        app = typer.Typer()
+        @app.command()
+        def close(lane: str, wide: bool = False):
+            if lane == "express" and wide:
+                print("closed")
+        del close
+    """
+    report = generate("tool", text)
+    assert not report.missed
+    assert "CliRunner().invoke(" in report.text
+    assert '"closed\\n"' in report.text
+
+
+def test_no_assertion_rests_on_the_systems_settings(generate):
+    text = """
+        import os
+        def accounts():
+            return len(open("/etc/passwd").read()) if os.path.exists("/etc/passwd") else 0
+    """
+    assert f"== {len(Path('/etc/passwd').read_text())}" not in generate("users", text).text
 
 
 def test_no_test_rests_on_there_being_no_terminal(generate):

@@ -81,6 +81,9 @@ class HintReader:
         except Exception:
             return ANY
 
+    def of_class(self, cls: type) -> Hint:
+        return self._read(cls, {}, 0)
+
     def of_value(self, value: object) -> Hint:
         kind = type(value)
         if value is None or kind is object:

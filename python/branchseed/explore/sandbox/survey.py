@@ -15,6 +15,7 @@ from typing import Any
 from branchseed.explore import limits
 from branchseed.explore.catalog import ANY, Action, Catalog, Class, Hint, Parameter, member_key
 from branchseed.explore.sandbox.checks import public_fields
+from branchseed.explore.sandbox.declared import model_fields, sample_subclass
 from branchseed.explore.sandbox.hints import UNKNOWN_SIGNATURE, HintReader, names_for_type_checkers
 from branchseed.explore.sandbox.recipes import recipes
 from branchseed.explore.sandbox.spelling import Speller, class_key, is_name, is_standard
@@ -66,6 +67,16 @@ class Surveyor:
             if own or foreign <= limits.FOREIGN_CLASSES:
                 self._add_class(cls, own)
         self._catalog.imports = self._speller.imports()
+        package = self._module.__name__
+        public = (value for name, value in namespace.items() if not name.startswith("_"))
+        homes = (
+            each.__module__
+            for each in public
+            if type(each) is types.FunctionType or issubclass(type(each), type)
+        )
+        self._catalog.homes = sorted(
+            {each for each in homes if str(each).startswith(f"{package}.")}
+        )
         mentioned = _mentioned(self._file)
         self._catalog.uses_sets = bool(mentioned & {"set", "frozenset"}) or any(
             type(value) in (set, frozenset) for value in namespace.values()
@@ -149,9 +160,13 @@ class Surveyor:
             self._add(replace(maker, parameters=(*_CLASS_PARTS, *named)))
         if own and not issubclass(cls, type):
             self._add_members(cls, name, entry.key)
+            if name and (sample := sample_subclass(cls, name, self._speller)):
+                maker = self._constructor(cls, sample[0], entry.key)
+                self._add(replace(maker, parameters=(*maker.parameters, *sample[1])))
+                self._add_members(cls, sample[0], entry.key)
 
     def _constructor(self, cls: type, name: Code, kind: str) -> Action:
-        parameters = self._hints.constructor(cls)
+        parameters = model_fields(cls, self._hints) or self._hints.constructor(cls)
         methods = (inspect.getattr_static(cls, method, None) for method in _CONSTRUCTION)
         spans = tuple(span for method in methods for span in self._spans(method))
         private = _is_private(name.text)

@@ -1,13 +1,15 @@
 """Finds what each test can assert, by running all of them under several conditions.
 
 The module runs as it is here, with no recorder. Between the runs differs all that a written test
-does not carry, such as the hash seed and the checkout's path, so an assertion on that drops out.
+does not carry, such as the hash seed, the checkout's path and the system's settings, so an
+assertion on that drops out.
 """
 
 import collections
 import functools
 import itertools
 import linecache
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -86,6 +88,7 @@ def settle(
 ) -> list[Draft]:
     """The tests that always end the same way. The others are counted in `lost`."""
     drafts, by_id = [], {branch.id: branch for branch in branches}
+    looked: set[str] = set()
     libraries = _libraries(tests, origin)
     with origin.another(Stage.CHECK, watch=False, hash_seed=1, preloaded=libraries) as sandbox:
         for test in tests:
@@ -95,10 +98,16 @@ def settle(
                 lost[result.unfit or _UNSTEADY] += 1
             else:
                 drafts.append(_draft(test, result, by_id))
+                looked.update(result.looked)
     proposed = _assertions(drafts)
     elsewhere = functools.partial(origin.another, Stage.ELSEWHERE, watch=False)
+    arrangement = origin.setup.arrangement
+    settings = (
+        each for each in sorted(looked) if each.startswith("/etc/") and os.path.isfile(each)
+    )
+    without = replace(arrangement, files=dict.fromkeys(settings, False) | arrangement.files)
     try:
-        sandbox = elsewhere(hash_seed=2, moved=True)
+        sandbox = elsewhere(hash_seed=2, moved=True, arrangement=without)
     except ExploreError:  # The import reaches above the current folder, or checks a secret's form.
         sandbox = elsewhere(hash_seed=2, secrets={})
     drafts = _agreeing(drafts, sandbox, lost)

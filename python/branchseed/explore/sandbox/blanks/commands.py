@@ -1,6 +1,7 @@
 """The words of a command line, from the grammar that argparse, click or typer has for it."""
 
 import argparse
+import enum
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -99,13 +100,16 @@ def _of_parameter(parameter: Any) -> _Slot:
     is_option = parameter.param_type_name == "option"
     flags = (max(parameter.opts, key=len), *parameter.secondary_opts[:1]) if is_option else ()
     is_flag = is_option and (parameter.is_flag or parameter.count)
-    choices = getattr(parameter.type, "choices", ())
+    kind = getattr(parameter, "type", None)  # typer has the annotation instead.
+    annotation = getattr(getattr(parameter, "type_descriptor", None), "annotation", None)
+    choices: Any = (
+        annotation if is_instance(annotation, enum.EnumMeta) else getattr(kind, "choices", ())
+    )
     return _Slot(
         parameter.name or "value",
         flags,
         0 if is_flag else max(parameter.nargs, 1),
         bool(parameter.required or (getattr(parameter, "prompt", None) and not is_flag)),
         tuple(str(getattr(each, "value", each)) for each in choices),
-        is_file=getattr(parameter.type, "exists", False)
-        or "r" in getattr(parameter.type, "mode", ""),
+        is_file=getattr(kind, "exists", False) or "r" in getattr(kind, "mode", ""),
     )
