@@ -1,7 +1,8 @@
 """Asks for seeds for every goal of the corpus, calls each in the sandbox, and sees what it takes.
 
 Nothing is recorded first, so these are the seeds of the static pools alone. Goals of code that runs
-only on import are left out, since no input reaches them.
+only on import are left out, since no input reaches them. A call ends well if it returns, or
+raises on purpose.
 """
 
 import argparse
@@ -26,6 +27,8 @@ _SHARES = {
     "checked seeds that take their goal": ("confirmed", "checked"),
     "served seeds that are checked": ("checked", "served"),
     "goals taken by the top three": ("taken", "goals"),
+    "first seeds that take their goal and end well": ("ends", "first"),
+    "goals whose first seed takes them and ends well": ("ends", "goals"),
 }
 
 
@@ -66,6 +69,10 @@ def _measure_goal(
             quality.findings.append(f"WRONG  {goal}\n       {account}")
         if rank == 0:
             best = account
+            ends = takes and not result.unfit and (not result.raised or result.raised.deliberate)
+            quality.counts.update(first=1, ends=ends)
+            if takes and not ends:
+                quality.findings.append(f"CRASH  {goal}\n       {account}")
     quality.counts.update(goals=1, taken=taken)
     if not taken:
         quality.findings.append(f"MISSED {goal}\n       {best}")
@@ -74,7 +81,7 @@ def _measure_goal(
 def _account(seed: Seed, branch: Branch, result: Result) -> str:
     reached = (branch.id, True) in result.distances
     ending = result.unfit or ("took the other outcome" if reached else "did not reach it")
-    if result.raised and not reached:
+    if result.raised and (not reached or not result.raised.deliberate):
         ending = f"raised {result.raised.name}: {result.raised.message[:120]!r}"
     return "; ".join((*seed.setup, seed.call))[:_SHOWN_LENGTH] + f"  -> {ending}"
 
@@ -99,7 +106,8 @@ def main() -> None:
     parser.add_argument(
         "--list",
         action="store_true",
-        help="also list each wrongly checked seed, and each missed goal with its best seed",
+        help="also list each wrongly checked seed, each first seed that crashes after its goal, "
+        "and each missed goal with its best seed",
     )
     options = parser.parse_args()
     subjects = corpus.prepare(options)

@@ -12,13 +12,6 @@ namespace {
 // How long a generator's loop goes on without a look at the disk.
 constexpr auto kLookInterval = std::chrono::seconds(1);
 
-std::string file_named(const TargetName& name, SourceTree& tree, Index& index) {
-  if (name.id.empty()) return tree.named(name.file);
-  if (std::optional<std::string> file = index.file_with(name.id)) return std::move(*file);
-  throw UsageError("No branch has the id " + name.id +
-                   "; an edit to a condition changes its id, so list the branches again.");
-}
-
 }  // namespace
 
 Analysis::Analysis(const std::string& source, const std::string& store)
@@ -140,10 +133,17 @@ Workspace& Analysis::workspace_for(const std::string& file) {
   return *workspace;
 }
 
+std::string Analysis::file_named(const TargetName& name) {
+  if (name.id.empty()) return tree_.named(name.file);
+  if (std::optional<std::string> file = index_.file_with(name.id)) return std::move(*file);
+  throw UsageError("No branch has the id " + name.id +
+                   "; an edit to a condition changes its id, so list the branches again.");
+}
+
 const Aim& Analysis::aim(std::string_view target) {
   if (const auto known = aims_.find(target); known != aims_.end()) return known->second;
   const TargetName name = parse_target(target);
-  const std::string file = file_named(name, tree_, index_);
+  const std::string file = file_named(name);
   Workspace& workspace = workspace_for(file);
   const Target found = find_target(workspace.project.open(file), name);
   return aims_.emplace(target, Aim{file, &workspace, found}).first->second;

@@ -78,6 +78,7 @@ class Analysis {
 
   // The engine's own workspaces, which remember their answers.
   Workspace& workspace_for(const std::string& file);
+  std::string file_named(const TargetName& name);  // Throws UsageError.
   const Aim& aim(std::string_view target);
   // Ones for the caller to keep, or to use on another thread. These three are safe to call there.
   SearchPath search_path_of(const std::string& file);
@@ -87,6 +88,7 @@ class Analysis {
   }
 
  private:
+  friend class Batch;
   friend class Engine;
   using Clock = std::chrono::steady_clock;
 

@@ -4,13 +4,15 @@
 #include <utility>
 
 #include "engine/analysis.h"
-#include "engine/entry_lookup.h"
-#include "engine/secrets/notice.h"
+#include "engine/batch.h"
 #include "pools/log.h"
 #include "value/printable.h"
 
 namespace branchseed {
 namespace {
+
+// Fewer requests are served sooner by a workspace that has its modules loaded already.
+constexpr std::size_t kLargeBatch = 32;
 
 void count(const FileSummary& summary, IndexReport& report) {
   report.functions += summary.functions;
@@ -130,13 +132,23 @@ SeedReply Engine::seeds(std::string_view target, bool outcome, const SeedQuery& 
   SeedReply reply;
   read(Look::kIfDue, [&](Analysis& analysis) {
     const Aim& aim = analysis.aim(target);
-    analysis.recorded();
-    Target goal = aim.towards(outcome);
-    goal.entry = find_entry(analysis, entry, &aim).entry;
-    reply = aim.workspace->seeder.serve(goal, query);
-    secrets::mention_withheld(aim.target, analysis.recorded_, reply);
+    reply = serve(aim, analysis.recorded(), {std::string(target), outcome, query, entry});
   });
   return reply;
+}
+
+void Engine::seeds_batch(std::span<const SeedRequest> requests, const SeedSink& sink) {
+  if (requests.size() < kLargeBatch) {
+    for (std::size_t at = 0; at < requests.size(); ++at) {
+      const SeedRequest& one = requests[at];
+      sink(at, result_of([&] { return seeds(one.target, one.outcome, one.query, one.entry); }));
+    }
+    return;
+  }
+  std::unique_ptr<Batch> batch;
+  read(Look::kIfDue,
+       [&](Analysis& analysis) { batch = std::make_unique<Batch>(analysis, requests); });
+  batch->run(sink);
 }
 
 std::uint64_t Engine::generation() {

@@ -4,9 +4,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -81,12 +83,28 @@ struct Probe {
   bool records_operands = false;
 };
 
+struct SeedRequest {
+  std::string target;
+  bool outcome = true;
+  SeedQuery query;
+  std::string entry;
+};
+
+struct SeedResult {
+  SeedReply reply;
+  std::exception_ptr failure;  // What Engine::seeds() would have thrown.
+};
+
+// Takes a request's position and its result. It is called from any thread, one at a time, and may
+// throw to end the batch.
+using SeedSink = std::function<void(std::size_t, SeedResult)>;
+
 // A `file` is tried against the current folder, then the source folder; an empty one means all. A
 // `target` is FILE:LINE, FILE:LINE:COLUMN or a branch id. A mistake in either throws UsageError.
 //
 // index(), branches(), files() and probes() always look at the disk. The calls of a generator's
 // loop look again only now and then, unless refresh() comes first. Calls from several threads take
-// turns.
+// turns, but none waits for the searches of a large batch.
 class Engine {
  public:
   // Reads no source yet, and creates the store only when there is something to put in it. An empty
@@ -115,6 +133,9 @@ class Engine {
   // function's or, where that cannot be called, those of the one around it.
   SeedReply seeds(std::string_view target, bool outcome, const SeedQuery& query,
                   const std::string& entry = {});
+  // Answers each request, on every core unless they are few. The answers do not depend on the
+  // number of cores.
+  void seeds_batch(std::span<const SeedRequest> requests, const SeedSink& sink);
   // While this stays the same, seeds() answers a request as it did before. It never waits: 0 means
   // that the engine is busy, or due to look at the disk.
   std::uint64_t generation();

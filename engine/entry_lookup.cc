@@ -108,30 +108,39 @@ std::vector<std::string> files_with(Analysis& analysis, const std::string& place
                              "; name one, as in " + names + "."));
 }
 
+[[noreturn]] void refuse_missing(const std::string& text, const std::string& where) {
+  throw UsageError(printable("There is no function " + text + " in " + where +
+                             "; name one as FUNCTION, CLASS.METHOD or PACKAGE.MODULE:FUNCTION."));
+}
+
 }  // namespace
 
-FoundEntry find_entry(Analysis& analysis, const std::string& text, const Aim* aim) {
-  Project* project = aim != nullptr ? &aim->workspace->project : nullptr;
+FoundEntry find_entry(Analysis& analysis, const std::string& text) {
+  for (const auto& [place, function] : readings(text)) {
+    const std::vector<std::string> files = files_with(analysis, place, function);
+    if (files.empty()) continue;
+    if (files.size() > 1) refuse_rivals(analysis.tree(), files, function);
+    Project& project = analysis.workspace_for(files.front()).project;
+    const Entry found = function_in(project, project.open(files.front()), function,
+                                    place.empty() ? 0 : kExportDepth);
+    if (found.scope != nullptr) return {&project, found};
+  }
+  refuse_missing(text, analysis.tree().source());
+}
+
+Entry find_entry(const std::string& text, const Aim& aim) {
   // Of a property's getter and setter, the one that holds the branch.
-  if (aim != nullptr && (text.empty() || text == aim->target.scope().qualified)) {
-    return {project, {aim->target.file, &aim->target.scope()}};
+  if (text.empty() || text == aim.target.scope().qualified) {
+    return {aim.target.file, &aim.target.scope()};
   }
   for (const auto& [place, function] : readings(text)) {
-    const SourceFile* file = nullptr;
-    if (aim != nullptr) {
-      file = file_near(*aim, place);
-    } else if (const auto files = files_with(analysis, place, function); !files.empty()) {
-      if (files.size() > 1) refuse_rivals(analysis.tree(), files, function);
-      project = &analysis.workspace_for(files.front()).project;
-      file = &project->open(files.front());
-    }
+    const SourceFile* file = file_near(aim, place);
     if (file == nullptr) continue;
-    const Entry found = function_in(*project, *file, function, place.empty() ? 0 : kExportDepth);
-    if (found.scope != nullptr) return {project, found};
+    const Entry found =
+        function_in(aim.workspace->project, *file, function, place.empty() ? 0 : kExportDepth);
+    if (found.scope != nullptr) return found;
   }
-  throw UsageError(printable("There is no function " + text + " in " +
-                             (aim != nullptr ? aim->target.file->path : analysis.tree().source()) +
-                             "; name one as FUNCTION, CLASS.METHOD or PACKAGE.MODULE:FUNCTION."));
+  refuse_missing(text, aim.target.file->path);
 }
 
 }  // namespace branchseed

@@ -13,8 +13,10 @@ struct FoundEntry {
   Entry entry;
 };
 
-// With an aim, it is looked for in the aim's file and in the modules that can be imported there;
-// else in the whole source. Throws UsageError unless that gives just one function.
-FoundEntry find_entry(Analysis& analysis, const std::string& text, const Aim* aim = nullptr);
+// Both throw UsageError unless they find just one function. This looks in the whole source.
+FoundEntry find_entry(Analysis& analysis, const std::string& text);
+// This looks in the aim's file and in the modules that can be imported there, and changes nothing
+// outside the aim's workspace. An empty text means the branch's own function.
+Entry find_entry(const std::string& text, const Aim& aim);
 
 }  // namespace branchseed

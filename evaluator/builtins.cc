@@ -123,6 +123,20 @@ void prepare(Interpreter& vm, std::string_view name, std::vector<Value>& argumen
   }
 }
 
+// The library cannot run a key's own `__hash__`, but an empty dict lacks it whatever that gives.
+std::optional<Value> get_from_empty(Interpreter& vm, std::vector<Value> given) {
+  if (given.size() < 2 || given.size() > 3 || !given[0].is(Kind::kDict)) return std::nullopt;
+  const auto is_empty = [&] {
+    vm.refresh(given[0]);
+    return !given[0].guess && given[0].table().size() == 0;
+  };
+  const auto code = is_empty() ? call_special(vm, given[1], "__hash__", {}) : std::nullopt;
+  if (!code) return std::nullopt;
+  if (!code->is_integral() || !is_empty()) return vm.opaque(std::move(given));
+  const Value absent = given.size() == 3 ? given[2] : Value::none();
+  return vm.derive("dict.get", std::move(given), absent);
+}
+
 Value call_primitive(Interpreter& vm, const library::Primitive& primitive,
                      CallArguments arguments) {
   std::vector<Value>& given = arguments.positional;
@@ -158,6 +172,9 @@ Value call_primitive(Interpreter& vm, const library::Primitive& primitive,
   prepare(vm, primitive.name, given);
   if (std::optional<Value> result = vm.attempt(primitive, given, arguments.keywords)) {
     return *result;
+  }
+  if (primitive.name == "dict.get" && arguments.keywords.empty()) {
+    if (std::optional<Value> result = get_from_empty(vm, given)) return *result;
   }
   if (!fallback.empty() && !primitive.name.starts_with("re.")) {
     return use_model();

@@ -8,9 +8,12 @@
 #include "evaluator/instances.h"
 #include "evaluator/library/objects.h"
 #include "evaluator/operations.h"
+#include "evaluator/surroundings.h"
 
 namespace branchseed::evaluator {
 namespace {
+
+constexpr std::size_t kWatchedMembers = 8;  // The order of a larger set is a guess anyway.
 
 Value number(std::size_t count) { return Value::integer(static_cast<std::int64_t>(count)); }
 Pull end() { return {std::nullopt, Value::boolean(false)}; }
@@ -28,6 +31,13 @@ class Indexed final : public Iterator {
   Pull next(Interpreter& vm) override {
     if (watched_.is_table() && watched_.table().size() != size_) {
       vm.raise("RuntimeError", "changed size during iteration");
+    }
+    // A set that has lost one member and gained another may give either.
+    if (watched_.is_set() && at_ > 0 && size_ <= kWatchedMembers &&
+        !std::ranges::all_of(sequence_.items(), [&](const Value& member) {
+          return or_default([&] { return watched_.table().find(member); }) != nullptr;
+        })) {
+      sequence_.guess = true;
     }
     vm.refresh(sequence_);
     const std::size_t length = length_of(sequence_);
@@ -224,8 +234,13 @@ Value iterate(Interpreter& vm, const Value& iterable) {
     if (!left.known()) return make<Mysterious>(vm, iterable);
     return make<Draining>(vm, iterable, iterate(vm, vm.derive("list", {iterable}, left)));
   }
-  const Value items = vm.apply("list", {iterable});
+  Value items = vm.apply("list", {iterable});
   if (!items.is_sequence()) return make<Mysterious>(vm, items);
+  if (iterable.is_set() && vm.surroundings != nullptr) {
+    Value members = iterable;
+    vm.refresh(members);
+    if (!is_doubtful(members) && vm.surroundings->put_in_order(items.items())) items.guess = false;
+  }
   const auto* view = iterable.as<library::DictView>();
   return make<Indexed>(vm, items, view != nullptr ? view->dict : iterable);
 }

@@ -3,7 +3,7 @@
 namespace branchseed::evaluator {
 namespace {
 
-constexpr std::size_t kScannedNames = 24;
+constexpr std::size_t kScannedNames = 64;
 
 }  // namespace
 
@@ -12,8 +12,14 @@ std::size_t Namespace::position(std::string_view name) const {
     const auto found = positions_.find(name);
     return found == positions_.end() ? entries_.size() : found->second;
   }
+  // Many names share a length, and in `__init__` and its kin the ends too.
+  const std::size_t middle = name.size() / 2;
+  const auto is_it = [&](const std::string& own) {
+    return own.size() == name.size() && (name.empty() || own[middle] == name[middle]) &&
+           own == name;
+  };
   std::size_t at = 0;
-  while (at < entries_.size() && entries_[at].first != name) ++at;
+  while (at < entries_.size() && !is_it(entries_[at].first)) ++at;
   return at;
 }
 

@@ -40,6 +40,10 @@ class Surroundings {
   virtual std::optional<Value> setting(std::string_view module, std::string_view name,
                                        const Value& present) = 0;
   virtual void rebound(std::string_view module, std::string_view name) = 0;
+
+  // The order in which a loop gets a set's members, which no seed can arrange. It may put them in
+  // one, and returns whether it has: it then answers for all the others too.
+  virtual bool put_in_order(std::vector<Value>& members) = 0;
 };
 
 // What code gets that finds the value under a module's name, which a seed may have patched.

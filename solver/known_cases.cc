@@ -1,6 +1,8 @@
 #include "solver/known_cases.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "solver/tuning.h"
 
@@ -8,8 +10,17 @@ namespace branchseed::solver {
 
 void KnownCases::note(const Case& test, const Run& run, std::size_t size, bool is_dynamic) {
   using Type = evaluator::Event::Type;
+  // A loop repeats its events, and the first of each is the most certain.
+  std::array<const evaluator::Event*, 64> recent{};
   for (const evaluator::Event& event : run.trace.events) {
     if (event.type == Type::kChoice || event.type == Type::kFault || event.guessed) continue;
+    const evaluator::Event*& last =
+        recent[(2 * (event.place.site + event.place.scope->index) + event.outcome) % recent.size()];
+    if (last != nullptr && last->place.scope == event.place.scope &&
+        last->place.site == event.place.site && last->certain >= event.certain) {
+      continue;
+    }
+    last = &event;
     const std::size_t weight = size + (event.certain ? 0 : kUncertain) +
                                (run.ending == Run::Ending::kReturned ? 0 : kRaising);
     // Entering a function is kept under the site that no branch has.
@@ -20,6 +31,19 @@ void KnownCases::note(const Case& test, const Run& run, std::size_t size, bool i
     known = {{event.place.source, event.place.scope, site}, event.outcome, weight,
              is_new ? known_.size() : known.order,          test,          is_dynamic};
   }
+}
+
+std::size_t KnownCases::wasted_at(std::size_t edge) const {
+  const auto found = wasted_.find(edge);
+  return found != wasted_.end() ? found->second : 0;
+}
+
+void KnownCases::waste(std::size_t edge, std::size_t steps) {
+  wasted_[edge] = std::max(wasted_[edge], steps);
+}
+
+void KnownCases::review(std::uint64_t version) {
+  if (std::exchange(version_, version) != version) wasted_.clear();
 }
 
 std::vector<Beginning> KnownCases::nearest(const GoalDistances& distances,

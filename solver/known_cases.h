@@ -1,6 +1,7 @@
 // For each outcome that some search has seen the evaluator take, a case that takes it.
 //
-// Most goals lie behind others, so a later search need not find the way there again.
+// Most goals lie behind others, so a later search need not find the way there again, nor spend
+// its steps where the earlier ones could not get on.
 #pragma once
 
 #include <map>
@@ -29,6 +30,12 @@ class KnownCases {
   // Those that came nearest to the goal, the nearest first.
   std::vector<Beginning> nearest(const GoalDistances& distances, std::size_t count) const;
 
+  // The most steps that a search has spent in vain on one obstacle, by its edge_of().
+  std::size_t wasted_at(std::size_t edge) const;
+  void waste(std::size_t edge, std::size_t steps);
+  // Forgets those if `version`, which stands for what the searches may consult, has changed.
+  void review(std::uint64_t version);
+
  private:
   struct Known {
     evaluator::Place place;
@@ -39,6 +46,8 @@ class KnownCases {
     bool is_dynamic = false;
   };
   std::map<std::tuple<const ir::Scope*, ir::NodeId, bool>, Known> known_;
+  std::map<std::size_t, std::size_t> wasted_;
+  std::uint64_t version_ = 0;
 };
 
 }  // namespace branchseed::solver

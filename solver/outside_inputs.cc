@@ -113,6 +113,17 @@ void OutsideInputs::rebound(std::string_view module, std::string_view name) {
   if (has_settings_) rebound_.insert(key_of(module, name));
 }
 
+// Each member in turn changes places with one of those from it on.
+bool OutsideInputs::put_in_order(std::vector<Value>& members) {
+  for (std::size_t i = 0; i + 1 < members.size(); ++i) {
+    const std::size_t turn = run_.set_choices.size();
+    run_.set_choices.push_back(members.size() - i);
+    if (!test_.set_order || turn >= test_.set_order->size()) continue;
+    std::swap(members[i], members[i + (*test_.set_order)[turn] % (members.size() - i)]);
+  }
+  return test_.set_order.has_value();
+}
+
 bool is_left_alone(const Case& test, const std::string& key) {
   return !test.left_alone.empty() && test.left_alone.contains(group_of(key));
 }

@@ -20,6 +20,7 @@ class OutsideInputs final : public evaluator::Surroundings {
   std::optional<Value> setting(std::string_view module, std::string_view name,
                                const Value& present) override;
   void rebound(std::string_view module, std::string_view name) override;
+  bool put_in_order(std::vector<Value>& members) override;
 
  private:
   evaluator::Interpreter& vm_;

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -63,6 +64,8 @@ struct Case {
   // By the key under which a model asks for it: each input from the surroundings that was edited.
   std::map<std::string, Value> outside;
   std::set<std::string> left_alone;  // See evaluator::Surroundings::input().
+  // What to choose at each of Run::set_choices, or 0. Without it, a set's order is a guess.
+  std::optional<std::vector<std::size_t>> set_order;
 
   const Value& subject() const { return statements.front(); }
   const Recipe& call() const { return *statements.back().as<Recipe>(); }

@@ -39,6 +39,8 @@ struct Run {
   std::size_t call_event = SIZE_MAX;  // The first event of the last statement, if that began.
   std::size_t lazy_event = SIZE_MAX;  // The first one of iterating over or awaiting its result.
   std::vector<Value> built;           // The constructor calls that certainly succeeded.
+  // For each member that a loop took from a set: among how many. See set_orders.h.
+  std::vector<std::size_t> set_choices;
 };
 
 // With `as_spelled`, defaults are left out of calls. Otherwise they are passed, and so traced.

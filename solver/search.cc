@@ -7,13 +7,22 @@
 #include "solver/novelty.h"
 #include "solver/outside_inputs.h"
 #include "solver/ranking.h"
+#include "solver/set_orders.h"
 #include "solver/staging.h"
 #include "solver/tuning.h"
+#include "solver/variation.h"
 
 namespace branchseed::solver {
 namespace {
 
 using evaluator::Event;
+
+constexpr std::string_view kVariation = "variation";
+
+struct Effort {
+  std::size_t runs = 0;
+  std::size_t steps = 0;
+};
 
 // A case that has been run.
 struct Candidate {
@@ -24,6 +33,7 @@ struct Candidate {
   double cost = 0;
   bool is_dynamic = false;
   bool is_aimed = false;
+  bool is_varied = false;
   bool has_crashed = false;          // An earlier form of it did, after the goal.
   std::shared_ptr<const Edit> own;   // The goal's own rule made it, and later ones only its ending.
   std::vector<std::size_t> detours;  // Its last few, since it came nearer.
@@ -61,19 +71,29 @@ class Search {
  public:
   explicit Search(Problem problem)
       : problem_(std::move(problem)),
-        strategies_(problem_.factory, problem_.guide.sources(), problem_.static_pool) {}
+        strategies_(problem_.factory, problem_.guide.sources(), problem_.static_pool) {
+    if (!problem_.repair && !problem_.beginnings.empty()) {
+      variation_.emplace(problem_.distances, problem_.beginnings.front().test);
+    }
+  }
 
   Findings run() {
     for (const Beginning& beginning : problem_.beginnings) begin(beginning);
-    bool consulted = false;
+    // An earlier search has most likely found the way, or most of it.
+    if (problem_.learns && !is_reached_) {
+      for (const Beginning& known : problem_.known_cases.nearest(problem_.distances, 1))
+        begin(known);
+    }
     while (!is_over()) {
       const bool is_stuck = queue_.empty() || queue_.top().priority > nearest_ + kHopeless;
-      if (!consulted && !is_reached_ && (is_stuck || findings_.runs >= kRunsBeforeKnownCases)) {
-        consulted = true;
-        for (const Beginning& known :
-             problem_.known_cases.nearest(problem_.distances, kKnownCases)) {
-          begin(known);
-        }
+      if (!has_consulted_ && !is_reached_ &&
+          (is_stuck || findings_.runs >= kRunsBeforeKnownCases)) {
+        consult();
+        continue;
+      }
+      // Variation and the queue take turns, a run each.
+      if ((is_stuck || findings_.runs > varied_at_) && may_vary(is_stuck)) {
+        vary();
         continue;
       }
       if (is_stuck) break;
@@ -89,19 +109,76 @@ class Search {
         try_edit(work);
       }
     }
+    if (findings_.solutions.empty() && findings_.obstacle && problem_.learns && !is_dead_end()) {
+      // With steps to spare, it has tried all that it could think of.
+      const bool is_cut = findings_.steps >= problem_.most_steps;
+      problem_.known_cases.waste(
+          obstacle_edge(), is_cut ? findings_.steps - nearest_at_.steps : problem_.most_steps);
+    }
     findings_.solutions = best_of(problem_, std::move(findings_.solutions));
     return std::move(findings_);
   }
 
  private:
-  bool is_over() const {
+  Effort now() const { return {findings_.runs, findings_.steps}; }
+
+  bool is_out_of_patience() const {
+    return findings_.steps - progress_.steps >= problem_.patience &&
+           findings_.runs - progress_.runs >= kLeastPatience && (has_consulted_ || is_reached_);
+  }
+
+  void consult() {
+    has_consulted_ = true;
+    for (const Beginning& known : problem_.known_cases.nearest(problem_.distances, kKnownCases)) {
+      begin(known);
+    }
+    if (!problem_.reserves || !findings_.solutions.empty()) return;
+    for (const Beginning& reserve : problem_.reserves()) begin(reserve);
+  }
+
+  std::size_t obstacle_edge() const {
+    return edge_of(*findings_.obstacle, findings_.obstacle->outcome);
+  }
+
+  // The goal's own condition is always worth a search.
+  bool is_dead_end() const {
+    return problem_.learns && has_consulted_ && findings_.obstacle && nearest_ >= 1 &&
+           findings_.runs - nearest_at_.runs >= kRunsAtDeadEnd &&
+           problem_.known_cases.wasted_at(obstacle_edge()) >= problem_.most_steps / 2;
+  }
+
+  bool may_vary(bool is_due) {
+    return checked_ == 0 && variation_ &&
+           (is_due || is_reached_ || findings_.runs >= kRunsBeforeVariation) &&
+           variation_->is_promising();
+  }
+
+  void vary() {
+    Candidate candidate{variation_->next()};
+    candidate.level = 2 * kUnreached;
+    candidate.cost = kVariedCost;
+    candidate.is_varied = true;
+    candidate.is_dynamic = problem_.beginnings.back().is_dynamic;
+    const Effort before = now();
+    evaluate(std::move(candidate), Edit(), "", false, kVariation);
+    // It has an allowance of its own.
+    progress_.steps = std::min(progress_.steps + findings_.steps - before.steps, findings_.steps);
+    varied_at_ = findings_.runs;
+  }
+
+  bool is_over() {
     if (findings_.runs >= capacity::kSolverRuns || findings_.steps >= problem_.most_steps)
       return true;
+    if (findings_.solutions.empty() && is_dead_end()) return true;
+    // Other data is no remedy for code that has no model.
+    if ((findings_.solutions.empty() || is_reached_ || may_hang_) && may_vary(false)) return false;
+    if (is_out_of_patience()) return true;
     if (findings_.solutions.empty()) return findings_.runs - last_news_ >= kPatience;
     const std::size_t since = findings_.runs - first_solution_;
     if (checked_ >= problem_.wanted && (has_own_choice_ || since >= 2)) return true;
-    return since >= kRunsPerFurtherSeed *
-                        (problem_.wanted + (best_standing_ <= Standing::kPredicted ? 1 : 5));
+    const std::size_t further = problem_.wanted + (best_standing_ <= Standing::kPredicted ? 1 : 5);
+    return since >=
+           kRunsPerFurtherSeed * further + (is_reached_ && checked_ == 0 ? kRunsToEndWell : 0);
   }
 
   void begin(const Beginning& beginning) {
@@ -160,6 +237,8 @@ class Search {
     problem_.known_cases.note(candidate.test, run, text.size(), candidate.is_dynamic);
 
     Assessment assessment = assess(problem_.distances, run);
+    const bool is_fittest =
+        variation_ && variation_->note(candidate.test, run, assessment, candidate.is_varied);
     const double level = level_of(assessment);
     const bool is_nearer =
         novelty_.comes_nearer(problem_.distances, run, assessment) || level < nearest_;
@@ -169,11 +248,13 @@ class Search {
     }
     if (is_nearer) {
       candidate.cost *= kCarriedCost;
+      progress_ = now();
       // What narrowed a gap, such as one more round of a loop, may well do so again.
       if (level >= nearest_) productive_.insert(candidate.detours.begin(), candidate.detours.end());
       candidate.detours.clear();
     }
     if (level <= nearest_) note_obstacle(run, assessment, level < nearest_);
+    if (level < nearest_) nearest_at_ = now();
     nearest_ = std::min(nearest_, level);
     candidate.level = std::min(candidate.level, level);
     std::optional<Case> served;
@@ -185,6 +266,9 @@ class Search {
       candidate.is_dynamic |= problem_.guide.first_assumption() <= *assessment.hit;
       Solution found{std::move(*served), std::move(*script), candidate.run, *assessment.hit};
       found.identity = text;
+      if (rests_on_set_order(found) && ordered_++ < kOrderedSolutions) {
+        settle_set_orders(problem_, found, findings_.steps);
+      }
       accept(candidate, std::move(found), assessment);
       const Solution& solution = findings_.solutions.back();
       if (problem_.report) problem_.report({solution.script, strategy, &solution});
@@ -192,6 +276,8 @@ class Search {
       problem_.report(
           {*script, strategy, nullptr, assessment.hit.has_value(), obstacle_of(run, assessment)});
     }
+    // Most draws are nothing to build on, and would crowd out the rest.
+    if (strategy == kVariation && !is_fittest && !assessment.hit) return;
     const auto shared = std::make_shared<const Candidate>(std::move(candidate));
     const double base = shared->level + kPerStaleRun * shared->stale + shared->cost;
     for (Move& move : assessment.moves) {
@@ -229,11 +315,12 @@ class Search {
   }
 
   void accept(const Candidate& candidate, Solution solution, const Assessment& assessment) {
-    const Event& event = candidate.run->trace.events[solution.hit];
+    const Run& run = *solution.run;
+    const Event& event = run.trace.events[solution.hit];
     const Edit own = candidate.own != nullptr ? *candidate.own : Edit();
     if (event.guessed) {
       solution.standing = candidate.is_aimed ? Standing::kAimed : Standing::kReached;
-    } else if (candidate.run->ending == Run::Ending::kHalted || assessment.guesses > 0) {
+    } else if (run.ending == Run::Ending::kHalted || assessment.guesses > 0) {
       solution.standing = Standing::kAimed;
     } else if (!event.certain) {
       solution.standing = Standing::kPredicted;
@@ -244,13 +331,15 @@ class Search {
     solution.cost = own.kind.empty() ? candidate.cost + 1 : own.cost;
     if (findings_.solutions.empty() || solution.standing < best_standing_) {
       first_solution_ = findings_.runs;
+      progress_ = now();
       best_standing_ = solution.standing;
     }
+    may_hang_ = run.ending == Run::Ending::kHalted && (may_hang_ || findings_.solutions.empty());
     is_reached_ |= solution.standing == Standing::kChecked;
     // To lose sight of a crash is not to be rid of it.
-    const bool may_crash = candidate.has_crashed && event.certain && !candidate.run->is_certain;
+    const bool may_crash = candidate.has_crashed && event.certain && !run.is_certain;
     if (may_crash) solution.cost += kMayStillCrash;
-    if (!candidate.run->crashes() && !may_crash) {
+    if (!run.crashes() && !may_crash) {
       checked_ += solution.standing == Standing::kChecked ? 1 : 0;
       has_own_choice_ |= !own.kind.empty();
     }
@@ -288,6 +377,13 @@ class Search {
   std::priority_queue<Work> queue_;
   std::unordered_set<std::string> seen_;
   Novelty novelty_;
+  std::optional<Variation> variation_;
+  std::size_t varied_at_ = 0;
+  std::size_t ordered_ = 0;
+  bool may_hang_ = false;       // Every solution so far does.
+  bool has_consulted_ = false;  // The known cases.
+  Effort nearest_at_;           // When `nearest_` was reached.
+  Effort progress_;  // When a run last came nearer in any way, or gave a better solution.
   std::unordered_set<std::size_t> productive_;
   double nearest_ = 2 * kUnreached;
   std::size_t order_ = 0;

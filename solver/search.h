@@ -60,7 +60,10 @@ struct Problem {
   std::function<Case(const Case&)> repair;
   std::size_t most_steps = capacity::kSolverSteps;
   bool arranges = false;  // The surroundings are inputs too.
+  bool learns = false;    // It gives up early where the searches of `known_cases` have failed.
+  std::size_t patience = SIZE_MAX;  // The steps that it may take without coming nearer.
   PoolSource static_pool;
+  std::function<std::vector<Beginning>()> reserves;  // For when the beginnings do not lead there.
   std::function<void(const RunReport&)> report;
 };
 

@@ -24,6 +24,7 @@ struct SeedQuery {
   std::vector<std::string> starts;
   std::size_t steps = capacity::kSolverSteps;  // After which the search gives up.
   bool arranges = true;   // False for a client that cannot arrange a seed's surroundings.
+  bool is_brief = false;  // For one of very many goals: give up soon after coming no nearer.
   bool explains = false;  // Fill in SeedReply::explanation.
 
   auto operator<=>(const SeedQuery&) const = default;

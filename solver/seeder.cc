@@ -7,11 +7,13 @@
 #include "pools/global_pool.h"
 #include "pools/static_pool.h"
 #include "solver/answer.h"
+#include "solver/baseline.h"
 #include "solver/beginnings.h"
 #include "solver/callees.h"
 #include "solver/entries.h"
 #include "solver/explanation.h"
 #include "solver/reader.h"
+#include "solver/set_ups.h"
 #include "solver/tuning.h"
 
 namespace branchseed {
@@ -98,6 +100,11 @@ struct Seeder::State {
   pools::StaticPools& static_pools_of(const SourceFile& file) {
     return static_pools.try_emplace(&file, program, file).first->second;
   }
+  const std::set<std::string>& tried_for(const Target& target) const {
+    const auto found =
+        tried.find({target.file->path, target.decision, target.branch, target.outcome});
+    return found != tried.end() ? found->second : none_tried;
+  }
 
   std::vector<const SourceFile*> callers_of(const Target& target, const Entry& entry);
   std::vector<Value> static_pool(const GoalDistances& distances);
@@ -105,11 +112,15 @@ struct Seeder::State {
   std::vector<Beginning> beginnings(Knowledge knowledge, const GoalDistances& distances,
                                     const SeedQuery& query);
   std::uint64_t version(const Target& target, const Reply& known);
+  std::uint64_t recorded_version(const Target& target) const;
   Answer search_with(Knowledge knowledge, const Target& target, const SeedQuery& query);
   Answer from_source(const Target& target, SeedQuery query);
   bool has_recorded(const Target& target, const std::set<std::string>& consulted) const;
   SeedReply solve(const Target& target, const SeedQuery& query, std::set<std::string>& consulted);
-  SeedReply draw(const Target& target, const SeedQuery& query);
+  SeedReply draw(const Target& target, const SeedQuery& query) {
+    Home& home = home_of(*entry_of(target).file);
+    return draw_baseline(home.factory, home.speller, recorded, target, query.k, tried_for(target));
+  }
 
   SourceSet& sources;
   const pools::DynamicPools& recorded;
@@ -120,7 +131,9 @@ struct Seeder::State {
   std::map<const ir::Scope*, KnownCases> known_cases;       // By entry.
   std::map<const ir::Scope*, KnownCases> source_cases;      // Likewise, and owing nothing to runs.
   std::map<const ir::Scope*, std::vector<Callee>> reached;  // Likewise.
-  std::map<GoalKey, std::set<std::string>> tried;
+  SetUps set_ups;
+  Tried tried;
+  const std::set<std::string> none_tried;
   std::map<RequestKey, Reply> replies;
   std::map<RequestKey, Answer> source_answers;
   std::size_t start_bytes = 0;  // In the keys of `replies`.
@@ -164,10 +177,15 @@ bool Seeder::State::is_from_static_pool(const Solution& solution, const GoalDist
 
 // Grows with whatever could change the answer.
 std::uint64_t Seeder::State::version(const Target& target, const Reply& known) {
-  const cfg::ModuleGraphs& graphs = target.file->graphs;
-  const auto used = tried.find(key_of(target));
-  std::uint64_t sum = 1 + (used != tried.end() ? used->second.size() : 0);
+  std::uint64_t sum = 1 + tried_for(target).size() + recorded_version(target);
   for (const std::string& id : known.consulted) sum += recorded.version(id);
+  return sum;
+}
+
+// Of the pools of the target's function.
+std::uint64_t Seeder::State::recorded_version(const Target& target) const {
+  const cfg::ModuleGraphs& graphs = target.file->graphs;
+  std::uint64_t sum = 0;
   for (const cfg::BranchIndex index : graphs.graph(target.scope()).branches()) {
     sum += recorded.version(graphs.branches[index].id);
   }
@@ -246,10 +264,22 @@ Answer Seeder::State::search_with(Knowledge knowledge, const Target& target,
           : (is_informed ? known_cases
                          : source_cases)[query.starts.empty() ? entry.scope
                                                               : &target.file->source.module->top()];
-  const std::set<std::string>& used = tried[key_of(target)];
+  const std::set<std::string>& used = tried_for(target);
   Problem problem{distances, home.factory, speller, guide, known, std::move(first), query.k, used};
   problem.most_steps = query.steps;
   problem.arranges = query.arranges;
+  problem.learns = query.starts.empty();
+  if (query.is_brief) {
+    problem.patience =
+        knowledge == Knowledge::kSource ? kBriefPatience : kBriefPatience / kLaterShare;
+    if (is_informed) problem.most_steps = query.steps / kLaterShare;
+  }
+  if (knowledge == Knowledge::kSource) {
+    problem.reserves = [this, plain = problem.beginnings.front().test] {
+      return set_ups.before(plain);
+    };
+  }
+  if (is_informed) known.review(recorded_version(target));
   problem.static_pool = [&] { return static_pool(distances); };
   Answer answer;
   if (query.explains) {
@@ -262,6 +292,9 @@ Answer Seeder::State::search_with(Knowledge knowledge, const Target& target,
   }
   const Findings findings = search(std::move(problem));
   answer.steps = findings.steps;
+  if (knowledge == Knowledge::kSource && !findings.solutions.empty()) {
+    set_ups.note(findings.solutions.front().test);
+  }
   answer.consulted = guide.consulted();
   const bool saw_stale = std::ranges::any_of(answer.consulted, [&](const std::string& id) {
     return !pools.of(id).empty() && pools.of(id).front().stale;
@@ -288,7 +321,7 @@ Answer Seeder::State::from_source(const Target& target, SeedQuery query) {
   const RequestKey key(key_of(target), entry_of(target).scope, query);
   const auto known = source_answers.find(key);
   const auto is_tried = [&](const Answer::Entry& entry) {
-    return tried[key_of(target)].contains(entry.text);
+    return tried_for(target).contains(entry.text);
   };
   if (known != source_answers.end() && std::ranges::none_of(known->second.entries, is_tried)) {
     return known->second;
@@ -358,46 +391,6 @@ SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query,
   return reply;
 }
 
-// The baseline knows nothing of the branch: any constant may go to any parameter.
-SeedReply Seeder::State::draw(const Target& target, const SeedQuery& query) {
-  const Entry entry = entry_of(target);
-  Home& home = home_of(*entry.file);
-  const std::vector<Case> cases = initial_cases(home.factory, *entry.scope);
-  const cfg::ModuleGraphs& graphs = target.file->graphs;
-  const std::string& id =
-      graphs.branches[target.branch.value_or(graphs.decisions[target.decision].branches.front())]
-          .id;
-  std::vector<pools::Constant> pool =
-      pools::global_pool(program, target.file->source, graphs, recorded);
-  pools::shuffle(pool, id + (target.outcome ? "+" : "-"));
-  const std::set<std::string>& used = tried[key_of(target)];
-  SeedReply reply;
-  for (std::size_t i = 0; i < pool.size() && reply.seeds.size() < query.k && !cases.empty(); ++i) {
-    const std::vector<Slot>& slots = cases.front().call().slots;
-    std::vector<std::uint32_t> fitting;
-    for (std::uint32_t at = 0; at < slots.size(); ++at) {
-      if (!slots[at].is_starred() && conforms(pool[i].value, slots[at].hint)) fitting.push_back(at);
-    }
-    if (fitting.empty()) continue;
-    const std::uint32_t at = fitting[i % fitting.size()];
-    const Case test = cases.front().with({1, at}, pool[i].value);
-    std::optional<Script> script = home.speller.script(test);
-    if (!script || used.contains(script->text())) continue;
-    SeedData data{std::move(*script), {.value = pool[i].value}};
-    if (test.subject().known())
-      data.inputs.emplace_back("self", *home.speller.input(test.subject()));
-    data.inputs.emplace_back(slots[at].name, data.value);
-    Seed seed = printed(std::move(data));
-    seed.kind = "constant";
-    seed.origin = pool[i].is_recorded ? "dynamic" : "static";
-    seed.score = 1.0 / static_cast<double>(pool.size());
-    seed.why = "drawn from the module's " + std::to_string(pool.size()) + " constants";
-    reply.seeds.push_back(std::move(seed));
-  }
-  if (reply.seeds.empty()) reply.reason = "no constant of the module is left that fits a parameter";
-  return reply;
-}
-
 Seeder::Seeder(SourceSet& sources, const pools::DynamicPools& recorded)
     : state_(std::make_unique<State>(sources, recorded)) {}
 
@@ -427,8 +420,13 @@ SeedReply Seeder::serve(const Target& target, const SeedQuery& query) {
 }
 
 void Seeder::tried(const Target& target, const Seed& seed) {
-  state_->tried[key_of(target)].insert(Script::text_of(seed.setup, seed.call));
+  state_->tried[{target.file->path, target.decision, target.branch, target.outcome}].insert(
+      Script::text_of(seed.setup, seed.call));
 }
+
+const Seeder::Tried& Seeder::tried() const { return state_->tried; }
+
+void Seeder::take_over(Tried tried) { state_->tried = std::move(tried); }
 
 void Seeder::forget_recorded() {
   state_->replies.clear();

@@ -1,8 +1,11 @@
 // Serves ranked seeds for a goal, from the branch's static and dynamic pools.
 #pragma once
 
+#include <map>
 #include <memory>
+#include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "cfg/source_set.h"
@@ -34,6 +37,11 @@ struct Target {
 // It remembers evaluated modules and its answers, so make a new one when the source changes.
 class Seeder {
  public:
+  // The texts of the seeds that were tried, by a goal's file, decision, branch and outcome.
+  using Tried =
+      std::map<std::tuple<std::string, cfg::DecisionIndex, std::optional<cfg::BranchIndex>, bool>,
+               std::set<std::string>>;
+
   Seeder(SourceSet& sources, const pools::DynamicPools& recorded);
   ~Seeder();
 
@@ -41,6 +49,8 @@ class Seeder {
 
   // The seed with that setup and call was run: later answers for the target make way for others.
   void tried(const Target& target, const Seed& seed);
+  const Tried& tried() const;
+  void take_over(Tried tried);  // From another seeder of the same source, before any request.
 
   // The recorded pools were replaced: drops all that was derived from them.
   void forget_recorded();

@@ -75,6 +75,8 @@ void check_idle_inputs(const Problem& problem, Solution& solution) {
 
 bool confirm(const Problem& problem, Solution& solution) {
   if (solution.standing != Standing::kChecked) return true;
+  // It has run as it is spelt, and a smaller case would need all its orders run again.
+  if (solution.test.set_order) return true;
   check_idle_inputs(problem, solution);
   std::size_t next = 0;
   std::vector<Case> smaller = reductions(solution);

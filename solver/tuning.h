@@ -31,6 +31,8 @@ inline constexpr std::size_t kSharedCases =
     2;  // That the search with recordings takes from the one without.
 inline constexpr std::size_t kSettingsShare =
     4;  // A search that sets globals gets this part of the steps.
+inline constexpr std::size_t kBriefPatience = 90'000;  // In steps.
+inline constexpr std::size_t kLaterShare = 4;  // Of a brief request's searches after the first.
 inline constexpr std::size_t kRememberedReplies = 20'000;
 inline constexpr std::size_t kRememberedStartBytes = std::size_t{64} << 20;
 
@@ -47,9 +49,31 @@ inline constexpr double kMayStillCrash = 3;  // For a way past a crash into code
 inline constexpr double kHopeless = 10;      // Beyond the nearest run.
 inline constexpr std::size_t kRunsBeforeKnownCases = 16;
 inline constexpr std::size_t kKnownCases = 4;
+inline constexpr std::size_t kRunsBeforeVariation = 16;
+inline constexpr double kVariedCost = 0.5;
+inline constexpr std::size_t kRunsAtDeadEnd = 16;    // Where earlier searches gave up.
+inline constexpr std::size_t kRunsToEndWell = 32;    // More, while every checked solution crashes.
+inline constexpr std::size_t kOrderedSolutions = 4;  // That are run in every order of their sets.
 inline constexpr std::size_t kCreditedDetours = 3;
 inline constexpr std::size_t kRunsPerFurtherSeed = 8;
-inline constexpr std::size_t kPatience = 120;  // Runs without anything new.
+inline constexpr std::size_t kPatience = 120;      // Runs without anything new.
+inline constexpr std::size_t kLeastPatience = 12;  // Runs, however many steps they take.
+
+// set_ups.cc
+inline constexpr std::size_t kSetUps = 6;  // For each class.
+
+// variation.cc, shapes.cc
+inline constexpr std::size_t kVariations = 300;
+inline constexpr std::size_t kFirstVariations = 24;  // Unless one comes as near as any other case.
+inline constexpr std::size_t kDrawsPerSize = 6;      // Before the arguments may be larger.
+inline constexpr std::int64_t kLargestSize = 6;
+inline constexpr std::int64_t kLargestLiteral = 1'000;
+inline constexpr std::size_t kShortAlphabet = 6;  // A longer literal is a word.
+inline constexpr int kShapeDepth = 4;
+inline constexpr int kShapeCalls = 2;  // Followed into helpers.
+
+// set_orders.cc
+inline constexpr std::size_t kSetOrders = 48;  // Runs for one case.
 
 // moves.cc
 inline constexpr double kPerRank = 0.25;  // For each later event that could be opposed instead.

@@ -1,4 +1,4 @@
-"""Seed requests from Python: a first one for each goal of the corpus, and a repeated one."""
+"""Seed requests from Python: a first one for each goal of the corpus, a repeated one, a batch."""
 
 import argparse
 import json
@@ -47,6 +47,29 @@ def repeated_request(file: Path) -> tuple[float, float]:
     return best("engine.seeds(target)"), best("choice(pool)")
 
 
+def batch(package: Path, cores: set[int]) -> float:
+    """Seconds on the clock for one seed for every goal of the package, once it is indexed."""
+    engine = Engine(package, store=None)
+    goals = [(branch, outcome) for branch in engine.branches() for outcome in branch.outcomes]
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores)
+    try:
+        start = time.perf_counter()
+        engine.seeds_batch(goals, k=1)
+        return time.perf_counter() - start
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
+def batch_rows(package: Path) -> list[tuple[str, float, str, float]]:
+    """None where the process cannot choose two cores."""
+    cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+    if len(cores) < 2 or not package.is_dir():
+        return []
+    one, two = (batch(package, set(cores[:count])) for count in (1, 2))
+    return [(f"All goals of `{package.name}`, on one core", one, "On two", two)]
+
+
 def pynguin_executions(module: str, packages: Path, budget: int) -> list[float]:
     """Processor seconds. Nothing for a module on which Pynguin fails."""
     with tempfile.TemporaryDirectory() as folder:
@@ -68,6 +91,7 @@ def main() -> None:
     corpus.add_options(parser)
     parser.add_argument("--stride", type=int, default=3, metavar="N", help="ask for every Nth goal")
     parser.add_argument("--budget", type=int, default=300, metavar="N", help="Pynguin's, a module")
+    parser.add_argument("--package", default="packaging", metavar="NAME", help="for the batch")
     options = parser.parse_args()
     if "PYNGUIN_DANGER_AWARE" not in os.environ:
         sys.exit("This runs Pynguin, which has no sandbox; set PYNGUIN_DANGER_AWARE=1 to allow it.")
@@ -90,6 +114,7 @@ def main() -> None:
             ("A repeated request", ours, "`random.choice`", theirs),
             ("A first request, `k=1`", median(one), *execution),
             ("A first request, `k=5`", median(five), *execution),
+            *batch_rows(subjects.folder / options.package),
         ]
     )
 

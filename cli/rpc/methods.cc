@@ -58,10 +58,16 @@ SeedQuery query_in(const Params& params) {
   return query;
 }
 
-SeedReply ask(Client& client, const Params& params) {
-  const std::string target = target_in(params);
-  const bool outcome = outcome_in(params);
-  return client.engine().seeds(target, outcome, query_in(params), params["entry"].text_or_empty());
+SeedRequest request_in(const Params& params) {
+  return {target_in(params), outcome_in(params), query_in(params), params["entry"].text_or_empty()};
+}
+
+Fault fault_of(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (...) {
+    return current_fault();
+  }
 }
 
 void write_seeds(const SeedReply& reply, Writer& out, const std::optional<Fault>& fault = {}) {
@@ -74,7 +80,9 @@ void write_seeds(const SeedReply& reply, Writer& out, const std::optional<Fault>
 const Names kSeedsParameters{"target", "outcome", "k", "entry", "pool", "starts", "quick"};
 
 void seeds(Client& client, const Params& params, Writer& out) {
-  write_seeds(ask(client, params), out);
+  const SeedRequest request = request_in(params);
+  write_seeds(client.engine().seeds(request.target, request.outcome, request.query, request.entry),
+              out);
 }
 
 void seeds_batch(Client& client, const Params& params, Writer& out) {
@@ -83,23 +91,34 @@ void seeds_batch(Client& client, const Params& params, Writer& out) {
   if (params["outcome"]) params["outcome"].boolean();
   query_in(params);
 
-  const std::span<const Node> requests = params["requests"].items(kBatchRequests);
-  const std::size_t before = out.size();
-  out.array(requests.size());
-  for (const Node& request : requests) {
+  const std::span<const Node> given = params["requests"].items(kBatchRequests);
+  // Each is packed as it comes, so that a batch that is too large ends early.
+  std::vector<std::string> answers(given.size());
+  std::size_t bytes = 0;
+  const auto keep = [&](std::size_t at, const SeedResult& result) {
     if (client.gone()) throw Fault{kAbandoned, "The connection is closing."};
-    SeedReply reply;
-    std::optional<Fault> fault;
-    try {
-      reply = ask(client, Params(kSeedsParameters, request, &params));
-    } catch (...) {
-      fault = current_fault();
-    }
-    write_seeds(reply, out, fault);
-    if (out.size() - before > kBatchReplyBytes) {
+    Writer packer(answers[at]);
+    write_seeds(result.reply, packer,
+                result.failure ? std::optional(fault_of(result.failure)) : std::nullopt);
+    bytes += answers[at].size();
+    if (bytes > kBatchReplyBytes) {
       throw Fault{kTooLarge, "The answer is too large; send smaller batches."};
     }
+  };
+  std::vector<SeedRequest> requests;
+  std::vector<std::size_t> positions;
+  for (std::size_t at = 0; at < given.size(); ++at) {
+    try {
+      requests.push_back(request_in(Params(kSeedsParameters, given[at], &params)));
+      positions.push_back(at);
+    } catch (...) {
+      keep(at, {.failure = std::current_exception()});
+    }
   }
+  client.engine().seeds_batch(
+      requests, [&](std::size_t at, const SeedResult& result) { keep(positions[at], result); });
+  out.array(answers.size());
+  for (const std::string& answer : answers) out.packed(answer);
 }
 
 void version(Client& client, const Params& /*params*/, Writer& out) {

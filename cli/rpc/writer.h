@@ -18,6 +18,8 @@ class Writer {
 
   std::size_t size() const { return out_.size(); }
 
+  void packed(std::string_view bytes) { out_ += bytes; }  // What another Writer has written.
+
   void nil() { scalars_.none(); }
   // That many values follow, or names and values.
   void array(std::size_t size) { scalars_.array(size); }

@@ -134,6 +134,24 @@ const Hierarchy& hierarchy() {
   return kHierarchy;
 }
 
+// With each class's bases, theirs, and so on.
+const Hierarchy& ancestry() {
+  static const Hierarchy kAncestry = [] {
+    Hierarchy all = hierarchy();
+    for (auto& [name, ancestors] : all) {
+      for (std::size_t i = 0; i < ancestors.size(); ++i) {
+        const auto further = hierarchy().find(ancestors[i]);
+        if (further == hierarchy().end()) continue;
+        for (const std::string_view base : further->second) {
+          if (std::ranges::count(ancestors, base) == 0) ancestors.push_back(base);
+        }
+      }
+    }
+    return all;
+  }();
+  return kAncestry;
+}
+
 }  // namespace
 
 std::optional<std::vector<std::string_view>> bases(std::string_view type) {
@@ -143,10 +161,8 @@ std::optional<std::vector<std::string_view>> bases(std::string_view type) {
 
 bool is_subtype(std::string_view type, std::string_view base) {
   if (type == base || base == "object") return true;
-  const auto found = hierarchy().find(type);
-  return found != hierarchy().end() &&
-         std::ranges::any_of(found->second,
-                             [&](std::string_view parent) { return is_subtype(parent, base); });
+  const auto found = ancestry().find(type);
+  return found != ancestry().end() && std::ranges::find(found->second, base) != found->second.end();
 }
 
 }  // namespace branchseed::library

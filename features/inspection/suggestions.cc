@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/jobs.h"
 #include "evaluator/program.h"
 #include "features/inspection/diagnosis.h"
 #include "features/inspection/jobs.h"
@@ -16,11 +17,7 @@ namespace {
 constexpr std::size_t kSearches = 10'000;
 constexpr std::size_t kSearchesWithTaken = 2'000;
 constexpr std::size_t kSeedsForDecision = 3;
-// A job pays for its file's graphs and constants again, so only large files are split.
-constexpr std::size_t kGoalsPerJob = 200;
-constexpr std::size_t kJobsPerFile = 8;
-
-using Job = std::vector<GoalRef>;
+constexpr std::size_t kThoroughSearches = 200;  // With more, each is brief.
 
 std::vector<GoalRef> affordable_goals(const Request& request, Inspection& inspection) {
   std::vector<GoalRef> goals = open_goals(inspection);
@@ -38,25 +35,6 @@ std::vector<GoalRef> affordable_goals(const Request& request, Inspection& inspec
   }
   goals.resize(std::min(goals.size(), budget));
   return goals;
-}
-
-// A search builds on the earlier ones of its job. So a job is in source order, and the split
-// depends on neither the cores nor the timing.
-std::vector<Job> split(const std::vector<GoalRef>& goals, std::size_t files) {
-  std::vector<Job> by_file(files);
-  for (const GoalRef& goal : goals) by_file[goal.file].push_back(goal);
-  std::vector<Job> jobs;
-  for (Job& all : by_file) {
-    std::ranges::sort(all, {},
-                      [](const GoalRef& goal) { return std::pair(goal.branch, !goal.outcome); });
-    const std::size_t size = std::max(kGoalsPerJob, all.size() / kJobsPerFile + 1);
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      if (i % size == 0) jobs.emplace_back();
-      jobs.back().push_back(all[i]);
-    }
-  }
-  std::ranges::stable_sort(jobs, std::greater(), [](const Job& job) { return job.size(); });
-  return jobs;
 }
 
 // The names that the module binds when it runs: not those that are for type checkers only.
@@ -98,12 +76,17 @@ void add_suggestions(Analysis& analysis, const std::vector<const Index::Entry*>&
                      const pools::DynamicPools& recorded, const Request& request,
                      Inspection& inspection) {
   const std::vector<GoalRef> goals = affordable_goals(request, inspection);
-  const std::vector<Job> jobs = split(goals, entries.size());
+  std::vector<IndexedGoal> indexed;
+  indexed.reserve(goals.size());
+  for (const GoalRef& goal : goals)
+    indexed.push_back({entries[goal.file], goal.branch, goal.outcome});
+  const std::vector<Job> jobs = split_into_jobs(analysis.tree(), indexed);
   Counter searched(request.searching, goals.size());
   in_parallel(jobs.size(), [&](std::size_t i) {
-    const Index::Entry& entry = *entries[jobs[i].front().file];
-    FileView& view = inspection.files[jobs[i].front().file];
-    Workspace workspace = analysis.new_workspace(search_path_of(analysis, entry), recorded);
+    const std::size_t own = goals[jobs[i].goals.front()].file;
+    const Index::Entry& entry = *entries[own];
+    FileView& view = inspection.files[own];
+    Workspace workspace = analysis.new_workspace(jobs[i].path, recorded);
     const SourceFile* file = nullptr;
     ir::Names globals;
     const std::string unopened = failure_of([&] {
@@ -118,7 +101,9 @@ void add_suggestions(Analysis& analysis, const std::vector<const Index::Entry*>&
       searched.step();
     };
     std::vector<Target> targets;
-    for (const auto& [at, branch, outcome] : jobs[i]) {
+    for (const std::size_t at : jobs[i].goals) {
+      const cfg::BranchIndex branch = goals[at].branch;
+      const bool outcome = goals[at].outcome;
       if (unopened.empty()) {
         targets.push_back({file, file->graphs.branches[branch].decision, branch, outcome});
       } else {
@@ -129,8 +114,8 @@ void add_suggestions(Analysis& analysis, const std::vector<const Index::Entry*>&
       OutcomeView& outcome = view.branches[*goal.branch].outcomes[goal.outcome];
       SeedReply reply;
       finish(outcome, failure_of([&] {
-               reply =
-                   workspace.seeder.serve(goal, {.k = outcome.taken && !in_detail ? 1 : wanted});
+               reply = workspace.seeder.serve(goal, {.k = outcome.taken && !in_detail ? 1 : wanted,
+                                                     .is_brief = goals.size() > kThoroughSearches});
                outcome.reason = reply.reason;
              }));
       for (Seed& seed : reply.seeds) {

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import EllipsisType
-from typing import Literal
+from typing import Any, Literal
 
 from branchseed import _native
 from branchseed._native import UsageError
@@ -40,7 +40,8 @@ class Engine:
         self._store = os.path.abspath(folder) if folder else ""
         self._native = _native.Engine(os.fspath(source), self._store)
         self._recorder: Recorder | None = None
-        self._answers: tuple[int, dict[object, Seeds]] = (0, {})  # With their generation.
+        # With their generation. Each is kept with the copy of it that was last served.
+        self._answers: tuple[int, dict[object, list[Seeds | None]]] = (0, {})
 
     def __repr__(self) -> str:
         return f"Engine({self._native.source()!r}, store={self._store or None!r})"
@@ -87,27 +88,48 @@ class Engine:
         are test cases to extend, each in the form of a seed's `steps`, a line each.
         A `quick` search gives up after a sixteenth of the usual work.
         """
-        if not isinstance(k, int) or k < 1:
-            raise UsageError(f"k is {k!r}; ask for at least one seed.")
-        if pool not in ("branch", "global"):
-            raise UsageError(f"There is no pool {pool!r}; use 'branch' or 'global'.")
-        if isinstance(starts, str):
-            raise UsageError("starts is one string; pass a list of test cases.")
-        request = (_aim(target, outcome), k, entry, pool, tuple(starts), quick)
-        native = self._current()
+        # A generator repeats most requests, so one that was answered passes as few lines as can be.
+        if type(target) is not str or type(outcome) is not bool:
+            target, outcome = _aim(target, outcome)
+        if type(starts) is not tuple or type(k) is not int:
+            starts = _query(k, entry, pool, starts, quick)[3]
+        request = (target, outcome, k, entry, pool, starts, quick)
+        native = self._native if self._recorder is None else self._current()
         generation = native.generation()
         made_in, answers = self._answers
-        if generation != made_in or not generation or len(answers) >= _MOST_ANSWERS:
+        if generation != made_in or not generation:
             answers = {}
             self._answers = (generation, answers)
-        answer = answers.get(request)
-        if answer is None:
-            query = min(k, _MOST_SEEDS), entry or "", pool == "global", list(request[4])
-            name, taken = request[0]
-            seeds, reason = native.seeds(name, taken, *query, bool(quick))
+        kept = answers.get(request)
+        if kept is None:
+            found = native.seeds(target, outcome, *_query(k, entry, pool, starts, quick))
             self._warn()
-            answer = answers[request] = Seeds((Seed(*fields) for fields in seeds), reason)
-        return _native.copy_seeds(answer)
+            if len(answers) >= _MOST_ANSWERS:
+                answers.clear()
+            kept = answers[request] = [_seeds(*found), None]
+        return _native.serve_again(kept)
+
+    def seeds_batch(
+        self,
+        targets: Iterable[Target | tuple[Target, bool]],
+        outcome: bool = True,
+        k: int = 5,
+        entry: str | None = None,
+        pool: Literal["branch", "global"] = "branch",
+        starts: Iterable[str] = (),
+        quick: bool = False,
+    ) -> list[Seeds]:
+        """The seeds for each target, in their order, searched for on every core.
+
+        A Goal or a (target, outcome) pair brings its own outcome. The options are those of `seeds`.
+        """
+        if isinstance(targets, str):
+            raise UsageError("targets is one string; pass a list of targets.")
+        query = _query(k, entry, pool, starts, quick)
+        goals = [_aim(*one) if isinstance(one, tuple) else _aim(one, outcome) for one in targets]
+        found = self._current().seeds_batch(goals, *query)
+        self._warn()
+        return [_seeds(*each) for each in found]
 
     def goals(self, file: StrPath | None = None) -> list[Goal]:
         """The goals not yet taken that are within reach of those that are."""
@@ -164,10 +186,7 @@ class Engine:
         counts = min(k, _MOST_SEEDS), min(most_goals, _MOST_SEEDS)
         found = _native.context_seeds(self._flushed(), encodable(context), *counts)
         self._warn()
-        return {
-            Goal(*goal): Seeds((Seed(*fields) for fields in seeds), reason)
-            for goal, seeds, reason in found
-        }
+        return {Goal(*goal): _seeds(seeds, reason) for goal, seeds, reason in found}
 
     @contextmanager
     def recording(self, context: str = "", secrets: Iterable[str] | None = None) -> Iterator[None]:
@@ -252,6 +271,22 @@ class Engine:
 
 def _name(path: StrPath | None) -> str:
     return "" if path is None else os.fspath(path)
+
+
+def _query(
+    k: int, entry: str | None, pool: str, starts: Iterable[str], quick: bool
+) -> tuple[int, str, bool, tuple[str, ...], bool]:
+    if not isinstance(k, int) or k < 1:
+        raise UsageError(f"k is {k!r}; ask for at least one seed.")
+    if pool not in ("branch", "global"):
+        raise UsageError(f"There is no pool {pool!r}; use 'branch' or 'global'.")
+    if isinstance(starts, str):
+        raise UsageError("starts is one string; pass a list of test cases.")
+    return min(k, _MOST_SEEDS), entry or "", pool == "global", tuple(starts), bool(quick)
+
+
+def _seeds(found: Iterable[tuple[Any, ...]], reason: str) -> Seeds:
+    return Seeds((Seed(*fields) for fields in found), reason)
 
 
 def _aim(target: Target, outcome: bool) -> tuple[str, bool]:

@@ -1,6 +1,7 @@
 // The Engine, for branchseed/engine.py. A result crosses as a tuple of its fields.
 #include "engine/engine.h"
 
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/vector.h>
 
 #include "engine/project/settings.h"
@@ -48,12 +49,40 @@ nb::list goals(Engine& engine, const std::string& file) {
   return fields(unlocked([&] { return engine.goals(file); }));
 }
 
-nb::tuple seeds(Engine& engine, const std::string& target, bool outcome, std::size_t k,
-                const std::string& entry, bool global, const Strings& starts, bool quick) {
+SeedQuery query_of(std::size_t k, bool global, const Strings& starts, bool quick) {
   SeedQuery query{.k = k, .global = global, .starts = starts};
   if (quick) query.steps = kQuickSteps;
+  return query;
+}
+
+nb::tuple seeds(Engine& engine, const std::string& target, bool outcome, std::size_t k,
+                const std::string& entry, bool global, const Strings& starts, bool quick) {
+  const SeedQuery query = query_of(k, global, starts, quick);
   const SeedReply reply = unlocked([&] { return engine.seeds(target, outcome, query, entry); });
   return nb::make_tuple(fields(reply.seeds), reply.reason);
+}
+
+nb::list seeds_batch(Engine& engine, const std::vector<std::pair<std::string, bool>>& goals,
+                     std::size_t k, const std::string& entry, bool global, const Strings& starts,
+                     bool quick) {
+  std::vector<SeedRequest> requests;
+  requests.reserve(goals.size());
+  for (const auto& [target, outcome] : goals) {
+    requests.push_back({target, outcome, query_of(k, global, starts, quick), entry});
+  }
+  std::vector<SeedResult> results(requests.size());
+  unlocked([&] {
+    engine.seeds_batch(requests, [&](std::size_t at, SeedResult result) {
+      for (Seed& seed : result.reply.seeds) seed.data.reset();  // There may be thousands.
+      results[at] = std::move(result);
+    });
+  });
+  nb::list answers;
+  for (const SeedResult& result : results) {
+    if (result.failure) std::rethrow_exception(result.failure);
+    answers.append(nb::make_tuple(fields(result.reply.seeds), result.reply.reason));
+  }
+  return answers;
 }
 
 Strings global_pool(Engine& engine, const std::string& file) {
@@ -97,6 +126,7 @@ void bind_engine(nb::module_& module) {
       .def("take_warnings", &Engine::take_warnings, Unlocked())
       .def("branches", branches)
       .def("seeds", seeds)
+      .def("seeds_batch", seeds_batch)
       .def("generation", &Engine::generation)
       .def("goals", goals)
       .def(

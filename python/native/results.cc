@@ -4,6 +4,8 @@
 // Python.h must come first.
 #include <structmember.h>
 
+#include <array>
+
 namespace branchseed::python {
 namespace {
 
@@ -51,8 +53,52 @@ nb::object copy_seeds(const nb::list& seeds) {
   return copy;
 }
 
+bool is_spare(PyObject* copy, PyObject* model);
+
+bool has_spare_items(PyObject* copy, PyObject* model) {
+  if (PyList_GET_SIZE(copy) != PyList_GET_SIZE(model)) return false;
+  for (Py_ssize_t at = 0; at < PyList_GET_SIZE(model); ++at) {
+    if (!is_spare(PyList_GET_ITEM(copy, at), PyList_GET_ITEM(model, at))) return false;
+  }
+  return true;
+}
+
+bool has_same_entries(PyObject* copy, PyObject* model) {
+  if (PyDict_GET_SIZE(copy) != PyDict_GET_SIZE(model)) return false;
+  std::array<PyObject*, 2> ours{};
+  std::array<PyObject*, 2> theirs{};
+  for (Py_ssize_t at = 0, other = 0; PyDict_Next(model, &at, &ours[0], &ours[1]) != 0;) {
+    if (PyDict_Next(copy, &other, &theirs[0], &theirs[1]) == 0 || ours != theirs) return false;
+  }
+  return true;
+}
+
+// Whether the copy is as it was made, and only its owner refers to it or to any part of it.
+bool is_spare(PyObject* copy, PyObject* model) {
+  if (copy == model) return true;  // Only what cannot change is shared.
+  if (copy == nullptr || Py_TYPE(copy) != Py_TYPE(model) || Py_REFCNT(copy) != 1) return false;
+  if (PyList_Check(model)) return has_spare_items(copy, model);
+  if (PyDict_Check(model)) return has_same_entries(copy, model);
+  const PyMemberDef* member = Py_TYPE(model)->tp_members;
+  if (member == nullptr || !PyType_HasFeature(Py_TYPE(model), Py_TPFLAGS_HEAPTYPE)) return false;
+  for (; member->name != nullptr; ++member) {
+    if (!is_spare(slot(copy, *member), slot(model, *member))) return false;
+  }
+  return true;
+}
+
+// `kept` holds the answer and its last copy, which is served again once its receiver has let go.
+nb::object serve_again(const nb::list& kept) {
+  PyObject* model = PyList_GET_ITEM(kept.ptr(), 0);
+  PyObject* last = PyList_GET_ITEM(kept.ptr(), 1);
+  if (PyList_GET_SIZE(model) != 0 && is_spare(last, model)) return nb::borrow(last);
+  nb::object copy = copy_seeds(nb::borrow<nb::list>(model));
+  PyList_SetItem(kept.ptr(), 1, Py_NewRef(copy.ptr()));
+  return copy;
+}
+
 }  // namespace
 
-void bind_results(nb::module_& module) { module.def("copy_seeds", copy_seeds); }
+void bind_results(nb::module_& module) { module.def("serve_again", serve_again); }
 
 }  // namespace branchseed::python

@@ -39,7 +39,7 @@ def test_seed_quality_lists_the_goal_that_cannot_be_taken(runner):
     findings = [line for line in lines if line.startswith(("MISSED", "WRONG"))]
     assert findings == ["MISSED parity:4:8 parity [n > 6] true"]
     assert lines[-1].startswith("| **all** | 100.0% of ")
-    assert "| 75.0% of 4 |" in lines[-1]
+    assert "| 75.0% of 4 | 100.0% of 3 | 75.0% of 4 |" in lines[-1]
 
 
 def test_printed_seeds_are_run_and_a_miss_is_listed(script, write):

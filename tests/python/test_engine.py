@@ -165,6 +165,28 @@ def test_a_repeated_answer_is_not_spoiled_by_what_was_done_to_the_last(engine):
     assert (repr(again), type(again), again.reason) == (expected, branchseed.Seeds, "")
 
 
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda seeds: seeds.reverse(),
+        lambda seeds: seeds[0].inputs.update(count="0"),
+        lambda seeds: seeds[0].steps.append("x = 1"),
+        lambda seeds: object.__setattr__(seeds[0], "call", "other()"),
+    ],
+)
+def test_nor_by_what_was_done_to_one_that_is_gone(engine, spoil):
+    expected = repr(engine.seeds("desk.py:6"))
+    spoil(engine.seeds("desk.py:6"))
+    assert repr(engine.seeds("desk.py:6")) == expected
+
+
+def test_a_part_that_is_still_held_is_not_served_again(engine):
+    inputs = engine.seeds("desk.py:6")[0].inputs
+    again = engine.seeds("desk.py:6")
+    inputs.clear()
+    assert again[0].inputs
+
+
 def test_a_repeated_request_follows_feedback_and_edits(engine):
     [seed] = engine.seeds("desk.py:6", k=1)
     assert engine.seeds("desk.py:6", k=1) == [seed]

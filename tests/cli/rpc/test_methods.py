@@ -87,6 +87,12 @@ def test_a_batch_has_an_answer_for_each_request(client):
     ]
 
 
+def test_a_large_batch_has_the_same_answers_and_errors(client):
+    requests = [TOTAL, "shop.py:1", [CODE, False, 2], 7, "absent.py:1"]
+    large = client("seeds_batch", requests=requests * 20, k=1)
+    assert large == client("seeds_batch", requests=requests, k=1) * 20
+
+
 def test_covering_a_goal_brings_the_next_within_reach(client):
     def goals():
         return {(goal["line"], goal["outcome"]) for goal in client("goals", "shop.py")}
