@@ -13,7 +13,8 @@ if(CMAKE_SCRIPT_MODE_FILE)
 endif()
 
 file(GLOB_RECURSE analysis CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  value/* extractor/* cfg/* evaluator/* rules/* pools/* engine/index/* engine/project/*)
+  value/* extractor/* cfg/* evaluator/* rules/* pools/* engine/index/* engine/project/*
+  engine/secrets/* engine/survey.cc)
 add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/fingerprint.cc
   COMMAND ${CMAKE_COMMAND} "-DSOURCES=${analysis}" -DOUTPUT=${PROJECT_BINARY_DIR}/fingerprint.cc
           -P ${CMAKE_CURRENT_LIST_FILE}

@@ -95,7 +95,7 @@ Screen::Screen(Analysis& analysis)
 const Exposure& Screen::exposure_in(const std::string& file, const std::string& key) {
   Surveyed& known = surveys_[file];
   if (const std::uint64_t hash = analysis_.hash(file); hash != known.hash) {
-    known = {hash, survey(analysis_, file, judge_.names(), Moment::kLater).pools};
+    known = {hash, survey(analysis_, file, judge_.names(), Moment::kLater, Store("")).pools};
   }
   return known.pools[key];
 }

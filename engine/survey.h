@@ -7,6 +7,7 @@
 
 #include "engine/engine.h"
 #include "engine/secrets/exposure.h"
+#include "engine/store/store.h"
 
 namespace branchseed::secrets {
 
@@ -15,6 +16,8 @@ struct Survey {
   std::vector<Probe> reads;               // Of secrets, by name. The id is the expression's text.
 };
 
-Survey survey(Analysis& analysis, const std::string& file, const Names& names, Moment moment);
+// What takes parsing is kept in the store's cache.
+Survey survey(Analysis& analysis, const std::string& file, const Names& names, Moment moment,
+              const Store& store);
 
 }  // namespace branchseed::secrets

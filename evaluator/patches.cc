@@ -1,6 +1,7 @@
 #include "evaluator/patches.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "evaluator/effects.h"
 #include "evaluator/program.h"
@@ -72,18 +73,27 @@ void add_patches(Loader& loader, const ir::Block& body, const std::vector<Import
   });
 }
 
-ir::Names names_used(const ir::Module& module) {
-  ir::Names used;
-  for (const ir::Expr& expr : module.exprs) {
-    if (const auto* name = expr.as<ir::Name>()) used.insert(name->id);
-    if (const auto* attribute = expr.as<ir::Attribute>()) used.insert(attribute->name);
+// The name by which a module would use what it imports.
+std::string_view use_of(const Imported& import) {
+  if (import.runs == import.stands_for) return import.bound;
+  return std::string_view(import.runs).substr(import.runs.rfind('.') + 1);
+}
+
+std::unordered_set<std::string_view> unused_names(const ir::Module& module,
+                                                  const std::vector<Imported>& imports) {
+  std::unordered_set<std::string_view> unused;
+  for (const Imported& each : imports) unused.insert(use_of(each));
+  for (auto expr = module.exprs.begin(); expr != module.exprs.end() && !unused.empty(); ++expr) {
+    if (const auto* name = expr->as<ir::Name>()) unused.erase(name->id);
+    if (const auto* attribute = expr->as<ir::Attribute>()) unused.erase(attribute->name);
   }
-  return used;
+  return unused;
 }
 
 }  // namespace
 
-std::vector<Patch> patches_on_import(Loader& loader, const ModuleSource& imported) {
+std::vector<Patch> patches_on_import(Loader& loader, const ModuleSource& imported,
+                                     const std::function<bool(const ModuleSource&)>& may_search) {
   std::vector<const ModuleSource*> run{&imported};
   const auto reach = [&](const std::string& name) {
     const ModuleSource* source = run.size() < kReadModules ? loader.locate(name) : nullptr;
@@ -97,14 +107,17 @@ std::vector<Patch> patches_on_import(Loader& loader, const ModuleSource& importe
   for (std::size_t at = 0; at < run.size(); ++at) {
     const ModuleSource& source = *run[at];
     if (source.module == nullptr) loader.read(source);
-    if (source.module == nullptr) continue;
+    if (source.module == nullptr || !may_search(source)) continue;
     const std::vector<Imported> imports = imports_of(source);
     if (at > 0) add_patches(loader, source.module->top().body, imports, patches);
-    const ir::Names used = imports.empty() ? ir::Names() : names_used(*source.module);
+    const std::unordered_set<std::string_view> unused = unused_names(*source.module, imports);
     for (const Imported& each : imports) {
-      const bool is_submodule = each.runs != each.stands_for;
-      const std::string last = each.runs.substr(each.runs.rfind('.') + 1);
-      if (!used.contains(is_submodule ? last : each.bound)) reach(each.runs);
+      if (!unused.contains(use_of(each)) || run.size() >= kReadModules) continue;
+      // Only a package has submodules, and one look for it serves all the names that it gives.
+      const std::size_t dot = each.runs.rfind('.');
+      const ModuleSource* owner =
+          dot != std::string::npos ? loader.locate(each.runs.substr(0, dot)) : nullptr;
+      if (dot == std::string::npos || (owner != nullptr && owner->is_package)) reach(each.runs);
     }
   }
   return patches;

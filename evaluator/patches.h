@@ -4,6 +4,7 @@
 // around it, and what is imported only for its effects, and those may change what is read.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct Patch {
 };
 
 // The changes that such modules make when `imported` is imported.
-std::vector<Patch> patches_on_import(Loader& loader, const ModuleSource& imported);
+std::vector<Patch> patches_on_import(Loader& loader, const ModuleSource& imported,
+                                     const std::function<bool(const ModuleSource&)>& may_search);
 
 }  // namespace branchseed::evaluator

@@ -8,6 +8,7 @@
 #include "evaluator/interpreter.h"
 #include "evaluator/models.h"
 #include "evaluator/patches.h"
+#include "evaluator/skimmer.h"
 #include "evaluator/sources.h"
 #include "evaluator/statements.h"
 
@@ -42,7 +43,11 @@ void Program::run(Module& module) {
   module.frame->scope = &source.module->top();
   module.frame->locals.set("__name__", Value::str(module.name));
   if (!module.is_model) {
-    for (Patch& patch : patches_on_import(loader_, source)) {
+    auto* skimmer = dynamic_cast<Skimmer*>(&loader_);
+    const auto may_search = [&](const ModuleSource& each) {
+      return skimmer == nullptr || skimmer->may_search(each);
+    };
+    for (Patch& patch : patches_on_import(loader_, source, may_search)) {
       module_value(*patch.target).as<Module>()->changing.insert(std::move(patch.name));
     }
   }
@@ -84,7 +89,9 @@ Value Program::external(std::string_view name) {
   if (found == externals_.end()) {
     const std::string canonical = canonical_name(name);
     Value value = canonical != name ? external(canonical) : describe_external(canonical);
+    // The last test may have to run a model.
     if (canonical == name && value.as<External>() != nullptr && find_source(canonical) == nullptr &&
+        is_pure_module(name.substr(0, name.rfind('.'))) &&
         !is_modelled(*this, *value.as<External>())) {
       value = from_standard_source(canonical).value_or(value);
     }
@@ -124,7 +131,8 @@ std::optional<Value> Program::model(std::string_view name) {
   const std::string_view owner = built_in ? "builtins" : name.substr(0, dot);
   const std::string_view member = built_in ? name : name.substr(dot + 1);
   std::optional<Value> result;
-  if (const ModuleSource* source = find_model(owner)) {
+  const ModuleSource* source = find_model(owner);
+  if (source != nullptr && source->module->top().locals.contains(member)) {
     const Value* found = load_model(*source).frame->locals.find(member);
     if (found != nullptr && (found->as<Function>() != nullptr || found->as<Class>() != nullptr)) {
       result = *found;
@@ -153,6 +161,9 @@ Value Program::settle(const Value& value) {
 }
 
 std::optional<Value> Program::attribute(Module& module, std::string_view name) {
+  if (auto* skimmer = module.started ? nullptr : dynamic_cast<Skimmer*>(&loader_)) {
+    if (std::optional<Value> skimmed = skimmer->attribute(*this, module, name)) return skimmed;
+  }
   run(module);
   const Value* found = module.frame->locals.find(name);
   const auto* pending = found != nullptr ? found->as<PendingImport>() : nullptr;
@@ -179,7 +190,8 @@ Value Program::resolve(Module& module, const ir::Expr& dotted) {
   if (const auto* name = dotted.as<ir::Name>()) return global(module, name->id);
   const auto* access = dotted.as<ir::Attribute>();
   if (access == nullptr) return {};
-  const Value owner = resolve(module, *access->object);
+  Value owner = resolve(module, *access->object);
+  if (auto* skimmer = dynamic_cast<Skimmer*>(&loader_)) owner = skimmer->unfolded(*this, owner);
   Value result;
   if (auto* inner = owner.as<Module>()) {
     result = attribute(*inner, access->name).value_or(Value());

@@ -1,4 +1,4 @@
-"""Indexing the standard library, one `seeds` command on it, and growth to ten times its size."""
+"""Indexing the standard library and large packages, one `seeds` command, and tenfold growth."""
 
 import argparse
 import json
@@ -15,6 +15,7 @@ from statistics import median
 from ratios import PROGRAM, cost_of, duration, print_table
 
 LEFT_OUT = {"site-packages", "test", "tests", "idle_test"}
+PACKAGES = {"django": "django==5.1.4", "ansible": "ansible-core==2.18.1", "sympy": "sympy==1.13.3"}
 PARSE = (
     "import ast, pathlib, sys\n"
     "for file in pathlib.Path(sys.argv[1]).rglob('*.py'): ast.parse(file.read_bytes())"
@@ -59,6 +60,28 @@ def measure_index(source: Path, store: Path, rounds: int, commands: int) -> None
     )
 
 
+def measure_packages(names: list[str], folder: Path, store: Path, rounds: int) -> None:
+    """The least processor time of the rounds counts."""
+    print("| Package | Lines | Index, cold | `ast.parse` | Ratio | Peak memory |")
+    print("|---|---:|---:|---:|---:|---:|")
+    for name in names:
+        source = folder / name
+        if not source.is_dir():
+            pip = sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"
+            cost_of(*pip, "--target", folder, PACKAGES[name])
+        parse, cold = [], []
+        for _ in range(rounds):
+            shutil.rmtree(store, ignore_errors=True)
+            parse.append(cost_of(sys.executable, "-W", "ignore", "-c", PARSE, source))
+            cold.append(cost_of(*index(source, store)))
+        ours, theirs = (min(cost.processor for cost in costs) for costs in (cold, parse))
+        lines = sum(file.read_bytes().count(b"\n") for file in source.rglob("*.py"))
+        times = f"{duration(ours)} | {duration(theirs)} | {ours / theirs:.1f}"
+        peak = max(cost.megabytes for cost in cold)
+        print(f"| {name} | {lines:,} | {times} | {peak:.0f} MiB |", flush=True)
+    print()
+
+
 def measure_growth(library: Path, scratch: Path, sizes: list[int]) -> None:
     print(
         "| Copies | Cold | Per copy | Nothing changed | Peak memory |\n|---:|---:|---:|---:|---:|"
@@ -80,12 +103,22 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5, metavar="N")
     parser.add_argument("--commands", type=int, default=100, metavar="N", help="at random branches")
     parser.add_argument("--sizes", type=int, nargs="*", default=[1, 3, 10], metavar="COPIES")
+    parser.add_argument("--packages", nargs="*", choices=PACKAGES, default=list(PACKAGES))
+    parser.add_argument(
+        "--folder",
+        type=Path,
+        default=Path(__file__).resolve().parents[2] / "build" / "indexed",
+        metavar="DIR",
+        help="where the packages are installed (default: build/indexed)",
+    )
     options = parser.parse_args()
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         copy_library(options.library, scratch / "library")
         measure_index(scratch / "library", scratch / "store", options.rounds, options.commands)
+        if options.packages:
+            measure_packages(options.packages, options.folder, scratch / "store", options.rounds)
         if options.sizes:
             measure_growth(options.library, scratch, options.sizes)
 

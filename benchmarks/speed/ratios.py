@@ -15,6 +15,8 @@ PROGRAM = str(Path(sys.executable).with_name("branchseed"))
 class Cost:
     seconds: float
     """On the clock."""
+    processor: float
+    """Seconds, with those of the processes that it waited for."""
     megabytes: float
     """At the peak."""
 
@@ -27,7 +29,7 @@ def cost_of(*command: str | Path) -> Cost:
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         sys.exit(f"{' '.join(map(str, command))} failed; see its message above.")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def duration(seconds: float) -> str:

@@ -1,12 +1,12 @@
 """What `trace` costs on comparison-heavy code, beside the plain run and coverage.py's.
 
-Each time is the processor's, for the whole command: start-up, indexing and rewriting included.
+Each time is the processor's, for the whole command: start-up included, and indexing and rewriting
+too while the store is new.
 """
 
 import argparse
 import importlib.util
 import math
-import resource
 import sys
 import sysconfig
 import tempfile
@@ -20,21 +20,14 @@ SCRIPT = Path(__file__).with_name("workloads.py")
 LIBRARY = Path(sysconfig.get_path("stdlib"))
 
 
-def processor_seconds(*command: str | Path) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    cost_of(*command)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def measure(name: str, scale: float, with_coverage: bool) -> list[float]:
-    """Plain, traced into a new store, and under coverage.py."""
+    """Plain, traced into a new store, traced into that again, and under coverage.py."""
     _, part, rounds = WORKLOADS[name]
     source = LIBRARY / part
     work = (SCRIPT, name, str(math.ceil(rounds * scale)))
     with tempfile.TemporaryDirectory() as folder:
         trace = (PROGRAM, "trace", "--source", source, "--store", folder, "--context", name, "--")
-        commands = [(sys.executable, *work), (*trace, sys.executable, *work)]
+        commands = [(sys.executable, *work), *[(*trace, sys.executable, *work)] * 2]
         if with_coverage:
             files = source / "*" if source.is_dir() else source
             settings = Path(folder, "coveragerc")  # coverage.py itself imports some of these.
@@ -42,7 +35,7 @@ def measure(name: str, scale: float, with_coverage: bool) -> list[float]:
             options = ["--branch", f"--include={files}", f"--rcfile={settings}"]
             options.append(f"--data-file={folder}/coverage")
             commands.append((sys.executable, "-m", "coverage", "run", *options, *work))
-        seconds = [processor_seconds(*command) for command in commands]
+        seconds = [cost_of(*command).processor for command in commands]
         if not any(Path(folder, "logs").glob("*.log")):
             sys.exit(f"Nothing was recorded for {name}, so its time says nothing.")
         return seconds
@@ -62,7 +55,7 @@ def main() -> None:
         name for name, row in WORKLOADS.items() if (LIBRARY / row[1]).exists()
     ]
 
-    tools = ["`trace`", "`coverage run --branch`"][: 1 + with_coverage]
+    tools = ["`trace`, new store", "`trace` again", "`coverage run --branch`"][: 2 + with_coverage]
     print(f"| Traced | Plain | {' | '.join(tools)} |\n|---|---:|{'---:|' * len(tools)}")
     rows = []
     for name in names:

@@ -5,6 +5,7 @@
 #include "cli/console/json.h"
 #include "cli/console/output.h"
 #include "cli/console/text.h"
+#include "engine/function_seeds.h"
 #include "engine/system/threads.h"
 #include "evaluator/models.h"
 #include "features/web/ways.h"
@@ -46,7 +47,22 @@ SeedReply seeds_on_two_cores(Engine& engine, const std::string& target, bool out
   return reply;
 }
 
+int crashes(const Arguments& arguments) {
+  const std::string function = arguments.text("--crashes");
+  for (const char* other : {"TARGET", "--outcome", "--entry", "--pool", "--explain"}) {
+    if (!arguments.has(other)) continue;
+    throw UsageError(std::string("--crashes aims at no branch; leave out ") + other + '.');
+  }
+  SeedQuery query;
+  query.k = arguments.count("-k", query.k, "seeds, such as 3");
+  return answer(arguments, [&](Engine& engine) {
+    const SeedReply reply = crash_seeds(engine, function, query);
+    return arguments.json() ? as_json(reply, nullptr) : as_text(reply, "a crash");
+  });
+}
+
 int seeds(const Arguments& arguments) {
+  if (arguments.has("--crashes")) return crashes(arguments);
   const std::string target = arguments.text("TARGET");
   if (target.empty()) {
     throw UsageError("Name a branch: give FILE:LINE, FILE:LINE:COLUMN or a branch id.");
@@ -99,6 +115,7 @@ Command seeds_command() {
                       {"--outcome", "true|false", "The outcome to take (default: true)"},
                       {"-k", "N", "The most seeds to serve (default: " + most + ")"},
                       {"--entry", "FUNCTION", "Whose inputs (default: the branch's own)"},
+                      {"--crashes", "FUNCTION", "In place of TARGET: calls that crash it"},
                       {"--pool", "branch|global", "The branch's pools (default), or the baseline"},
                       {"--explain", "", "Log each call that was tried, and what came of it"},
                       json_option()},

@@ -67,11 +67,13 @@ std::string as_text(const std::vector<BranchInfo>& branches) {
 }
 
 std::string as_text(const SeedReply& reply, const std::vector<BranchInfo>& branches, bool outcome) {
-  std::string out = as_text(branches) + '\n';
-  if (reply.seeds.empty()) {
-    return out + fmt::format("No seeds for {}: {}\n", outcome, printable(reply.reason));
-  }
-  out += fmt::format("{} for {}:\n", counted(reply.seeds.size(), "seed"), outcome);
+  return as_text(branches) + '\n' + as_text(reply, outcome ? "true" : "false");
+}
+
+std::string as_text(const SeedReply& reply, std::string_view goal) {
+  if (reply.seeds.empty())
+    return fmt::format("No seeds for {}: {}\n", goal, printable(reply.reason));
+  std::string out = fmt::format("{} for {}:\n", counted(reply.seeds.size(), "seed"), goal);
   for (std::size_t i = 0; i < reply.seeds.size(); ++i) out += paragraph(i + 1, reply.seeds[i]);
   return out;
 }

@@ -20,6 +20,7 @@ std::string as_text(const IndexReport& report);
 std::string as_text(const std::vector<BranchInfo>& branches);
 // `branches` are those of the goal, and there is at least one.
 std::string as_text(const SeedReply& reply, const std::vector<BranchInfo>& branches, bool outcome);
+std::string as_text(const SeedReply& reply, std::string_view goal);
 std::string as_text(const web::Way& request);
 
 }  // namespace branchseed::cli

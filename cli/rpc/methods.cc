@@ -1,6 +1,7 @@
 #include "cli/rpc/methods.h"
 
 #include "cli/rpc/operands.h"
+#include "engine/function_seeds.h"
 #include "features/contexts/contexts.h"
 #include "value/capacity.h"
 
@@ -121,6 +122,13 @@ void seeds_batch(Client& client, const Params& params, Writer& out) {
   for (const std::string& answer : answers) out.packed(answer);
 }
 
+void crashes(Client& client, const Params& params, Writer& out) {
+  SeedQuery query{.starts = params["starts"].code()};
+  if (params["k"]) query.k = params["k"].count();
+  if (params["quick"] && params["quick"].boolean()) query.steps = kQuickSteps;
+  write_seeds(crash_seeds(client.engine(), params["function"].text(), query), out);
+}
+
 void version(Client& client, const Params& /*params*/, Writer& out) {
   out.map(5);
   out.field("version", BRANCHSEED_VERSION);
@@ -235,6 +243,7 @@ const std::vector<Method>& all_methods() {
       {"seeds_batch",
        {"requests", "outcome", "k", "entry", "pool", "starts", "quick"},
        seeds_batch},
+      {"crashes", {"function", "k", "starts", "quick"}, crashes},
       {"entries", {"target"}, entries},
       {"global_pool", {"file"}, global_pool},
       {"covered", {"target", "outcome"}, covered},

@@ -3,6 +3,7 @@
 #include <exception>
 
 #include "engine/project/goals.h"
+#include "evaluator/skimmer.h"
 #include "pools/globals.h"
 
 namespace branchseed {
@@ -56,7 +57,8 @@ void analyse(SourceTree& tree, Contents& contents, const std::string& path, File
   const SourceFile& file = project.open(path);
   summary.module = file.source.name;
   list_branches(Goals(project), file, summary);
-  evaluator::Program program(project);
+  evaluator::Skimmer skimmer(project, file.source);
+  evaluator::Program program(skimmer);
   std::vector<pools::Choice> choices = pools::choose_pools(program, file.source, file.graphs);
   for (std::size_t i = 0; i < summary.branches.size(); ++i) {
     summary.branches[i].choice = std::move(choices.at(i));

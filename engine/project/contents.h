@@ -1,4 +1,5 @@
-// What the files hold: a hash of each, and its IR on demand. Safe to use from several threads.
+// Where modules are and what their files hold: a hash of each, and its IR on demand. Safe to use
+// from several threads.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +11,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "engine/project/imports.h"
 #include "engine/system/disk.h"
 #include "extractor/ir.h"
 
@@ -28,6 +30,7 @@ class Contents {
 
   std::uint64_t hash(const std::string& file);
   Parsed parsed(const std::string& file);
+  std::optional<ModuleLocation> located(const SearchPath& path, std::string_view name);
 
  private:
   struct Seen {
@@ -36,12 +39,22 @@ class Contents {
     std::uint64_t hash = 0;
   };
 
+  struct Parse {
+    std::shared_future<Parsed> result;
+    std::size_t bytes = 0;  // Of the source.
+    std::uint64_t last_use = 0;
+  };
+
+  void make_room();
+
   std::mutex mutex_;
   std::uint64_t look_ = 1;
   std::unordered_map<std::string, Seen> seen_;
   // By file and hash. Equal files do not share a module, as its address tells them apart.
-  std::map<std::pair<std::string, std::uint64_t>, std::shared_future<Parsed>> parses_;
+  std::map<std::pair<std::string, std::uint64_t>, Parse> parses_;
   std::size_t parsed_bytes_ = 0;
+  std::uint64_t uses_ = 0;
+  std::map<SearchPath, std::map<std::string, std::optional<ModuleLocation>, std::less<>>> located_;
 };
 
 }  // namespace branchseed

@@ -16,7 +16,7 @@ Lookup::Found kind_of(const std::optional<ModuleLocation>& location) {
 
 bool still_hold(const std::vector<Lookup>& lookups, const SearchPath& path, Contents& contents) {
   return std::all_of(lookups.begin(), lookups.end(), [&](const Lookup& lookup) {
-    const std::optional<ModuleLocation> location = locate_module(path, lookup.name);
+    const std::optional<ModuleLocation> location = contents.located(path, lookup.name);
     if (lookup.found != kind_of(location)) return false;
     return lookup.hash == 0 || (location && lookup.hash == contents.hash(location->file));
   });
@@ -35,7 +35,7 @@ Project::Module& Project::add(std::string_view name, const std::string& path, bo
 const ModuleSource* Project::locate(std::string_view name) {
   auto known = by_name_.find(name);
   if (known == by_name_.end()) {
-    const std::optional<ModuleLocation> location = locate_module(path_, name);
+    const std::optional<ModuleLocation> location = contents_.located(path_, name);
     Module* module = location ? &add(name, location->file, !location->folders.empty()) : nullptr;
     if (module) module->lookup = lookups_.size();
     lookups_.push_back({std::string(name), kind_of(location)});

@@ -32,6 +32,7 @@ bool is_small(char c) { return is_lower(c) || static_cast<unsigned char>(c) > 12
 bool spells(std::span<const std::string> words, std::string_view joined) {
   for (std::size_t first = 0; first < words.size(); ++first) {
     if (joined.size() >= kShortestEnding && words[first].ends_with(joined)) return true;
+    if (!words[first].starts_with(joined.front())) continue;
     std::string_view rest = joined;
     for (const std::string& word : words.subspan(first)) {
       if (word.starts_with(rest) && (word == rest || word.substr(rest.size()) == "s")) return true;
@@ -120,11 +121,12 @@ void Names::apply(std::string_view entry) {
 Suspicion Names::judge(std::string_view name) const { return judge(words_of(name)); }
 
 Suspicion Names::judge(std::span<const std::string> words) const {
-  const bool is_about = !words.empty() && is_listed(words.back(), kAbout);
   Suspicion found = Suspicion::kNone;
   for (const Entry& entry : entries_) {
-    if (is_about && !entry.joined.ends_with(words.back())) continue;
-    if (spells(words, entry.joined)) found = std::max(found, entry.suspicion);
+    if (!spells(words, entry.joined)) continue;
+    if (!is_listed(words.back(), kAbout) || entry.joined.ends_with(words.back())) {
+      found = std::max(found, entry.suspicion);
+    }
   }
   return found;
 }

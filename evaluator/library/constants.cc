@@ -126,7 +126,8 @@ constexpr Constant<std::string_view> kBytes[] = {
 template <class T, std::size_t N>
 const T* look_up(const Constant<T> (&table)[N], std::string_view name) {
   for (const Constant<T>& row : table) {
-    if (has_word(row.names, name)) return &row.value;
+    if (row.names.find(name) != std::string_view::npos && has_word(row.names, name))
+      return &row.value;
   }
   return nullptr;
 }

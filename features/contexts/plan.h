@@ -16,6 +16,7 @@ struct RecordingPlan {
 };
 
 // The path is one for which Engine::probes() has just answered.
-RecordingPlan plan_recording(Engine& engine, const std::string& path, const secrets::Names& names);
+RecordingPlan plan_recording(Engine& engine, const std::string& path, const secrets::Names& names,
+                             const Store& store);
 
 }  // namespace branchseed

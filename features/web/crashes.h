@@ -1,7 +1,7 @@
 // The goal "this operation raises", and its opposite: a request that is served.
 //
-// No branch marks either, so this search follows whatever is new. From each run that shows a new
-// fork it turns the other forks, provokes each step, and gives each field its awkward values.
+// No branch marks either, so this roams (solver/roaming.h), and gives each field its awkward
+// values.
 #pragma once
 
 #include <functional>

@@ -3,24 +3,25 @@
 PYTEST_DONT_REWRITE, or pytest would warn under `branchseed trace` that this is imported already.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from branchseed._native import UsageError, __version__
 from branchseed.contexts import context, current_context, set_context
-from branchseed.engine import Engine
-from branchseed.results import (
-    Branch,
-    Context,
-    Goal,
-    IndexReport,
-    Problem,
-    Seed,
-    Seeds,
-    StoreReport,
-    Surrounding,
-)
 
 if TYPE_CHECKING:
+    from branchseed.engine import Engine
+    from branchseed.results import (
+        Branch,
+        Context,
+        Goal,
+        IndexReport,
+        Problem,
+        Seed,
+        Seeds,
+        StoreReport,
+        Surrounding,
+    )
     from branchseed.string_extractor import StringExtractor
 
 __all__ = [
@@ -44,10 +45,13 @@ __all__ = [
 
 if not TYPE_CHECKING:
 
-    def __getattr__(name):
-        # On first use, so that a traced program does not pay for the cache's imports.
-        if name == "StringExtractor":
-            from branchseed.string_extractor import StringExtractor
+    def __getattr__(name: str) -> object:
+        # On first use, since every traced process imports this package and few need these.
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        home = {"Engine": "engine", "StringExtractor": "string_extractor"}.get(name, "results")
+        value = globals()[name] = getattr(import_module(f"{__name__}.{home}"), name)
+        return value
 
-            return StringExtractor
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -131,6 +131,22 @@ class Engine:
         self._warn()
         return [_seeds(*each) for each in found]
 
+    def crashes(
+        self, function: str, k: int = 5, starts: Iterable[str] = (), quick: bool = False
+    ) -> Seeds:
+        """Up to `k` calls that crash, one for each operation that raises by accident.
+
+        `function` is named as an `entry` is. `starts` are calls that get behind its branches.
+        """
+        if not isinstance(k, int) or k < 1:
+            raise UsageError(f"k is {k!r}; ask for at least one seed.")
+        if isinstance(starts, str):
+            raise UsageError("starts is one string; pass a list of test cases.")
+        query = min(k, _MOST_SEEDS), list(starts), bool(quick)
+        found, reason = _native.crash_cases(self._native, function, *query)
+        self._warn()
+        return Seeds((Seed(*fields) for fields, *_ in found), reason)
+
     def goals(self, file: StrPath | None = None) -> list[Goal]:
         """The goals not yet taken that are within reach of those that are."""
         found = self._current().goals(_name(file))

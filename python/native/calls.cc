@@ -16,28 +16,36 @@ constexpr std::size_t kFramesLookedAt = 300;
 struct Frame {
   PyFrameObject* frame;
   PyCodeObject* code;
-  std::string file;
-  std::string function;
   std::size_t place = 0;  // Of all its callers: it stays the same for as long as the call lasts.
+
+  std::string file() const { return text_of(code->co_filename).value_or(""); }
+  std::string function() const {
+#if PY_MINOR_VERSION >= 11
+    return text_of(code->co_qualname).value_or("<");
+#else
+    return text_of(code->co_name).value_or("<");
+#endif
+  }
+  // A line's number would take a search of the code's table.
+  int instruction() const {
+#if PY_MINOR_VERSION >= 11
+    return PyFrame_GetLasti(frame);
+#else
+    return frame->f_lasti;
+#endif
+  }
 };
 
 std::vector<Frame> stack() {
   std::vector<Frame> frames;
   PyFrameObject* frame = PyEval_GetFrame();
   for (; frame && frames.size() < kFramesLookedAt; frame = borrowed(PyFrame_GetBack(frame))) {
-    PyCodeObject* code = borrowed(PyFrame_GetCode(frame));
-#if PY_MINOR_VERSION >= 11
-    PyObject* name = code->co_qualname;
-#else
-    PyObject* name = code->co_name;
-#endif
-    frames.push_back(
-        {frame, code, text_of(code->co_filename).value_or(""), text_of(name).value_or("<")});
+    frames.push_back({frame, borrowed(PyFrame_GetCode(frame))});
   }
   for (std::size_t i = frames.size(); i-- > 1;) {
     frames[i - 1].place = frames[i].place;
     boost::hash_combine(frames[i - 1].place, frames[i - 1].code);
-    boost::hash_combine(frames[i - 1].place, PyFrame_GetLineNumber(frames[i].frame));
+    boost::hash_combine(frames[i - 1].place, frames[i].instruction());
   }
   return frames;
 }
@@ -78,18 +86,21 @@ void Calls::add_file(const std::string& path, const std::string& source_folder) 
 std::vector<pools::Call> Calls::running() {
   const CollectorPause pause;
   const std::vector<Frame> frames = stack();
-  if (frames.empty() || !files_.contains(frames.front().file)) return {};
-  const std::string& file = frames.front().file;
+  if (frames.empty()) return {};
+  const std::string file = frames.front().file();
+  if (!files_.contains(file)) return {};
   const Frame* innermost = nullptr;
   const Frame* in_file = nullptr;
   const Frame* outermost = nullptr;
   for (const Frame& frame : frames) {
-    if (frame.function == "<module>" || is_test_path(disk::name(frame.file))) break;
+    const std::string function = frame.function();
+    const std::string home = frame.file();
+    if (function == "<module>" || is_test_path(disk::name(home))) break;
     const bool is_function = (frame.code->co_flags & CO_OPTIMIZED) != 0;
-    const bool has_name = frame.function.find('<') == std::string::npos;
-    if (!is_function || !has_name || !files_.contains(frame.file)) continue;
+    const bool has_name = function.find('<') == std::string::npos;
+    if (!is_function || !has_name || !files_.contains(home)) continue;
     if (!innermost) innermost = &frame;
-    if (frame.file == file) in_file = &frame;
+    if (home == file) in_file = &frame;
     outermost = &frame;
   }
 
@@ -107,7 +118,7 @@ std::vector<pools::Call> Calls::running() {
     PyObject* globals = globals_of(frame->frame);
     pools::Call& call = calls.emplace_back();
     call.module = text_in(globals, "__name__");
-    call.function = frame->function;
+    call.function = frame->function();
     for (const auto& [name, value] : arguments) {
       pools::ValueWriter(call.arguments.bytes).str(name);
       copy_with_objects(value, globals, constructions_, call.arguments.bytes);

@@ -33,6 +33,7 @@ PyObject* behind_view(PyObject* object) {
 // Python's own encoder would leave a cached copy in the string, and refuses lone surrogates.
 std::string utf8_of(PyObject* text) {
   const void* data = PyUnicode_DATA(text);
+  if (PyUnicode_IS_ASCII(text)) return std::string(view(data, PyUnicode_GET_LENGTH(text)));
   Text points;
   for (Py_ssize_t i = 0; i < PyUnicode_GET_LENGTH(text); ++i) {
     points += static_cast<char32_t>(PyUnicode_READ(PyUnicode_KIND(text), data, i));

@@ -8,7 +8,7 @@ namespace branchseed::python {
 namespace {
 
 // An open gate's constant. It hashes as None does, so that a code object's hash never changes.
-PyObject* open_mark = nullptr;
+PyObject* mark = nullptr;
 
 Py_hash_t hash_as_none(PyObject* /*self*/) { return PyObject_Hash(Py_None); }
 
@@ -38,13 +38,15 @@ Gate::Gate(PyObject* code, Py_ssize_t index)
 
 Gate::~Gate() { Py_DECREF(code_); }
 
+PyObject* Gate::open_mark() { return mark; }
+
 void Gate::count(int claims) {
   claims_ += claims;
   const nb::object code = referent(code_);
   if (!code.is_valid()) return;
   PyObject* constants = reinterpret_cast<PyCodeObject*>(code.ptr())->co_consts;
   PyObject* before = PyTuple_GET_ITEM(constants, index_);
-  PyTuple_SET_ITEM(constants, index_, Py_NewRef(claims_ > 0 ? open_mark : Py_None));
+  PyTuple_SET_ITEM(constants, index_, Py_NewRef(claims_ > 0 ? mark : Py_None));
   Py_DECREF(before);
 }
 
@@ -65,13 +67,13 @@ void bind_gates(nb::module_& module) {
   PyType_Spec spec{"branchseed._native.OpenGate", sizeof(PyObject), 0,
                    Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
   PyObject* type = PyType_FromSpec(&spec);
-  if (type != nullptr) open_mark = PyObject_New(PyObject, reinterpret_cast<PyTypeObject*>(type));
-  if (open_mark == nullptr) throw nb::python_error();
+  if (type != nullptr) mark = PyObject_New(PyObject, reinterpret_cast<PyTypeObject*>(type));
+  if (mark == nullptr) throw nb::python_error();
 #if PY_VERSION_HEX >= 0x030C0000
   // Python 3.14 specialises an instruction by whether its constant is immortal, as None is.
-  Py_SET_REFCNT(open_mark, Py_REFCNT(Py_None));
+  Py_SET_REFCNT(mark, Py_REFCNT(Py_None));
 #endif
-  module.attr("open_gate") = nb::handle(open_mark);
+  module.attr("open_gate") = nb::handle(mark);
 }
 
 }  // namespace branchseed::python

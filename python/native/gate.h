@@ -21,6 +21,8 @@ class Gate {
   ~Gate();
 
   void count(int claims);
+  // What its constant is while it is open.
+  static PyObject* open_mark();
 
  private:
   PyObject* code_;  // A weak reference: the code owns the taps, and they own this.

@@ -94,6 +94,14 @@ nb::list cases(Engine& engine, const std::string& target, bool outcome, std::siz
   return with_data(unlocked([&] { return engine.seeds(target, outcome, query, entry); }).seeds);
 }
 
+nb::tuple crash_cases(Engine& engine, const std::string& function, std::size_t k,
+                      const std::vector<std::string>& starts, bool quick) {
+  SeedQuery query{.k = k, .starts = starts};
+  if (quick) query.steps = kQuickSteps;
+  const SeedReply reply = unlocked([&] { return crash_seeds(engine, function, query); });
+  return nb::make_tuple(with_data(reply.seeds), reply.reason);
+}
+
 nb::object function_cases(Engine& engine, const std::string& file, const std::string& name,
                           std::uint32_t line) {
   const auto found = unlocked([&] { return function_seeds(engine, file, name, line); });
@@ -176,6 +184,7 @@ void bind_scheduler(nb::module_& module) {
 
 void bind_generation(nb::module_& module) {
   module.def("cases", cases);
+  module.def("crash_cases", crash_cases);
   module.def("function_cases", function_cases);
   module.def("global_values", [](Engine& engine, const std::string& file) {
     return data_of(unlocked([&] { return engine.global_pool(file); }));

@@ -100,7 +100,10 @@ class LogSession : public Session {
  public:
   // Without a store, records wait for take_records().
   LogSession(const std::string& store, secrets::Names secrets, const std::string& source_folder)
-      : in_memory_(store.empty()), writer_(store), judge_(std::move(secrets), source_folder) {}
+      : in_memory_(store.empty()),
+        store_(store),
+        writer_(store),
+        judge_(std::move(secrets), source_folder) {}
 
   void open() {
     check_log();
@@ -112,7 +115,7 @@ class LogSession : public Session {
   nb::tuple learn(Engine& engine, const std::string& path) {
     learn_stamps(engine, path);
     calls_.add_file(path, engine.source_folder());
-    RecordingPlan plan = plan_recording(engine, path, judge_.names());
+    RecordingPlan plan = plan_recording(engine, path, judge_.names(), store_);
     for (auto& [id, exposure] : plan.secrets.pools) exposures_[id] = std::move(exposure);
     const nb::dict keys;
     for (const pools::KeyedLine& each : plan.file.lines) keys[nb::int_(each.line)] = each.key;
@@ -271,6 +274,7 @@ class LogSession : public Session {
 
   bool in_memory_;
   bool failed_ = false;
+  Store store_;
   LogWriter writer_;
   secrets::Judge judge_;
   Openings openings_{judge_.origins()};

@@ -7,7 +7,9 @@ namespace branchseed::python::pacing {
 
 // A probe with operands looks at this many evaluations in each context before it sleeps at all.
 inline constexpr std::size_t kFirstEvaluations = 1'024;
-inline constexpr std::size_t kIdleEvaluations = 256;  // Without news, before any probe sleeps.
+inline constexpr std::size_t kIdleEvaluations = 256;  // Without news, before it sleeps.
+// One without operands has nothing more to learn, and waits only to make closing its gates pay.
+inline constexpr std::size_t kIdleRepeats = 8;
 inline constexpr std::size_t kSampleEvaluations = 4;
 inline constexpr std::size_t kTicksBetweenSamples = 8'192;
 inline constexpr std::size_t kTicksPerSleeper = 512;  // More, so that samples stay a small share.

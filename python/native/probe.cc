@@ -36,7 +36,7 @@ void LineProbe::reach() {
   if (session_->notes().mark(slot_)) {
     idle_ = 0;
     session_->report_lines(file_, keys_);
-  } else if (++idle_ % pacing::kIdleEvaluations == 0 && session_->lets_probes_sleep()) {
+  } else if (++idle_ % pacing::kIdleRepeats == 0 && session_->lets_probes_sleep()) {
     claim_.hold(false);
     session_->note_asleep(*this, false);
   }
@@ -212,7 +212,8 @@ void BranchProbe::sample() {
 }
 
 void BranchProbe::stay_awake(std::size_t evaluations) {
-  patience_ = std::max(patience_, evaluations);
+  const bool has_operands = plan_.records || copies_operands();
+  patience_ = std::max(patience_, has_operands ? evaluations : pacing::kIdleRepeats);
   if (!std::exchange(asleep_, false)) return;
   operands_claim_.hold(true);
   for (Claim& claim : outcome_claims_) claim.hold(true);

@@ -1,9 +1,11 @@
-// What writes to the disk: the store's upkeep and dump, and the test files of commands.
+// What writes to the disk: the store's upkeep, dump and code cache, and the test files of commands.
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/vector.h>
+#include <xxhash.h>
 
 #include <system_error>
 
+#include "engine/index/sealed.h"
 #include "engine/output/destination.h"
 #include "engine/store/upkeep.h"
 #include "features/dump/dump.h"
@@ -41,6 +43,23 @@ std::string dump_pools(Engine& engine, Name file, const std::optional<std::strin
   return csv ? dump::as_csv(found) : dump::as_json(found);
 }
 
+std::string_view view(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+
+void bind_sealed_cache(nb::module_& module) {
+  using Bytes = const nb::bytes&;
+  module.def("digest", [](Bytes bytes) { return XXH3_64bits(bytes.data(), bytes.size()); });
+  nb::class_<Store>(module, "SealedCache")
+      .def(nb::init<Name>())
+      .def("read",
+           [](const Store& store, Name subject, Bytes key) {
+             const std::optional<std::string> kept = read_sealed(store, subject, view(key));
+             return kept ? std::optional(nb::bytes(kept->data(), kept->size())) : std::nullopt;
+           })
+      .def("write", [](const Store& store, Name subject, Bytes key, Bytes bytes) {
+        write_sealed(store, subject, view(key), view(bytes));
+      });
+}
+
 void bind_destination(nb::module_& module) {
   using output::Destination;
   nb::enum_<output::Kind>(module, "OutputKind")
@@ -71,6 +90,7 @@ void bind_store(nb::module_& module) {
   module.def("write_private",
              [](Name path, Name text) { on_disk([&] { output::write_private(path, text); }); });
   bind_destination(module);
+  bind_sealed_cache(module);
 }
 
 }  // namespace branchseed::python

@@ -284,15 +284,11 @@ nb::object secret_tap(SessionRef session, const std::string& name) {
       {.role = Role::kSecret, .secret = std::make_shared<SecretProbe>(SecretProbe{session, name})});
 }
 
-// A claim is a tap with an outcome, or with None for whatever else it wants to be told.
-void attach_gate(nb::handle code, Py_ssize_t index, const nb::list& claims) {
-  if (!PyCode_Check(code.ptr()) || index < 0 ||
-      index >= PyObject_Length(nb::object(code.attr("co_consts")).ptr())) {
-    throw nb::value_error("a code object's constant is needed");
-  }
-  const auto gate = std::make_shared<Gate>(code.ptr(), index);
+// A claim is a tap's place with an outcome, or with None for whatever else it wants to be told.
+void attach_gate(nb::handle code, std::size_t index, nb::handle claims, const nb::list& taps) {
+  const auto gate = std::make_shared<Gate>(code.ptr(), static_cast<Py_ssize_t>(index));
   for (const nb::handle claim : claims) {
-    const Probes& probes = probes_in(nb::object(claim[0]));
+    const Probes& probes = probes_in(nb::object(taps[nb::cast<long>(claim[0])]));
     const nb::object outcome = claim[1];
     if (probes.line) probes.line->claim().attach(gate);
     if (probes.function) probes.function->claim().attach(gate);
@@ -302,6 +298,30 @@ void attach_gate(nb::handle code, Py_ssize_t index, const nb::list& claims) {
     (outcome.is_none() ? branch.operands_claim() : branch.outcome_claim(Py_IsTrue(outcome.ptr())))
         .attach(gate);
   }
+}
+
+// A copy of a template's code, with taps and gates in the place of the constants that stand for
+// them; see branchseed/recorder/templates.py. It recurses no deeper than Python's compiler has.
+nb::object with_taps(nb::handle code, double mark, const nb::list& taps, nb::handle gates) {
+  if (!PyCode_Check(code.ptr())) throw nb::type_error("a code object is needed");
+  nb::list constants;
+  std::vector<std::pair<std::size_t, nb::object>> gated;
+  for (const nb::handle constant : nb::tuple(code.attr("co_consts"))) {
+    PyObject* object = constant.ptr();
+    if (PyCode_Check(object)) {
+      constants.append(with_taps(constant, mark, taps, gates));
+    } else if (!PyComplex_CheckExact(object) || PyComplex_RealAsDouble(object) != mark) {
+      constants.append(constant);
+    } else if (const auto place = static_cast<long>(PyComplex_ImagAsDouble(object)); place >= 0) {
+      constants.append(taps[place]);
+    } else {
+      gated.emplace_back(constants.size(), gates[nb::int_(~place)]);
+      constants.append(nb::handle(Gate::open_mark()));
+    }
+  }
+  nb::object bound = code.attr("replace")(nb::arg("co_consts") = nb::tuple(constants));
+  for (const auto& [index, claims] : gated) attach_gate(bound, index, claims, taps);
+  return bound;
 }
 
 }  // namespace
@@ -321,7 +341,7 @@ void bind_taps(nb::module_& module) {
   module.def("secret_tap", secret_tap);
   module.def("unbox_tap", [] { return make_tap({.role = Role::kUnbox}); });
   module.def("idle_tap", [] { return make_tap({}); });
-  module.def("attach_gate", attach_gate);
+  module.def("bind_taps", with_taps);
 }
 
 }  // namespace branchseed::python

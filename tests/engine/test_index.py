@@ -138,3 +138,33 @@ def test_a_module_may_iterate_over_what_differs_between_pythons(folder):
     head = "import sys\nTAG = '.'.join(map(str, sys.version_info))\n"
     folder.write({"a.py": head + CODE.replace("if a", "if a == TAG")})
     assert folder.json("index")["problems"] == []
+
+
+PADDING = "\n# " + "Too long to be run for its definitions. " * 500 + "\n"
+LARGE_PACKAGE = {
+    "big/__init__.py": "from big.kinds import *\nfrom big.limits import MOST, SEED\n",
+    "big/kinds.py": "from big.base import Base\nclass Kind(Base):\n    TAG = 'k'\n    uses = 0\n"
+    "    @classmethod\n    def use(cls): cls.uses += 1\n",
+    "big/base.py": "class Base: pass\n",
+    "big/limits.py": "import os\nMOST = 3 * 7\nSEED = os.urandom(4)\n",
+}
+
+
+def test_pools_are_the_same_where_imports_are_too_large_to_run(folder):
+    tests = ["isinstance(a, Kind)", "a == MOST", "a == SEED", "a == Kind.TAG", "a == Kind.uses"]
+    lines = "".join(f"    if {test}: return 1\n" for test in tests)
+    folder.write({"a.py": f"from big import MOST, SEED, Kind\ndef f(a):\n{lines}"})
+    for padding in ("", PADDING):
+        folder.write({name: text + padding for name, text in LARGE_PACKAGE.items()})
+        pools = [branch["pool"] for branch in folder.branches("a.py")]
+        assert pools == ["static", "static", "dynamic", "static", "dynamic"]
+
+
+def test_a_file_does_not_depend_on_what_lies_behind_a_large_imports_classes(folder):
+    folder.write({name: text + PADDING for name, text in LARGE_PACKAGE.items()})
+    folder.write(
+        {"a.py": "from big import Kind\ndef f(a):\n    if isinstance(a, Kind): return 1\n"}
+    )
+    files = folder.json("index")["files"]
+    folder.write({"big/base.py": "class Base: edited = True\n" + PADDING})
+    assert folder.json("index")["reused"] == files - 1

@@ -1,13 +1,14 @@
 """Does what the engine's scheduler says: asks for seeds goal by goal, and hands out the next."""
 
 import collections
+import contextlib
 import math
 import time
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from branchseed._native import Scheduler, Task
+from branchseed._native import Scheduler, Task, UsageError
 from branchseed.generation.supply import Served, Supply
 from branchseed.generation.targets import Goal, Target
 from branchseed.results import Branch, Seed
@@ -17,6 +18,7 @@ C = TypeVar("C")  # The generator's own form of a test case.
 SEEDS_PER_REQUEST = 2
 STARTS_PER_REQUEST = 3
 OTHER_ENTRIES = 2
+CRASHES_PER_FUNCTION = 4
 REQUESTS_IN_VAIN = 1  # Per function and other entry.
 MISSES_IN_A_ROW = 4  # Per function, before only reached branches are asked for.
 QUICK_REQUESTS = 5  # Per goal.
@@ -60,6 +62,10 @@ class Inquiries(Generic[C]):
         self._inquiries = [_Inquiry[C](target) for target in ordered]
         self._open = {target.goal: number for number, target in enumerate(ordered)}
         self._scheduler = Scheduler(MISSES_IN_A_ROW, QUICK_REQUESTS, THOROUGH_REQUESTS)
+        self._unprovoked = {t.branch.function: t.branch for t in ordered}
+        self._ran: dict[str, list[str]] = collections.defaultdict(list)
+        """The seeds that were handed out, by function."""
+        self._crashing: list[tuple[str, C]] = []
         functions: dict[str, int] = {}
         for target in ordered:
             function = functions.setdefault(target.branch.function, len(functions))
@@ -85,8 +91,32 @@ class Inquiries(Generic[C]):
             if text not in self._seen:
                 self._seen.add(text)
                 self._is_running = True
+                self._ran[inquiry.target.branch.function].append("\n".join(seed.steps))
                 return case
         return None
+
+    def next_crash(self) -> C | None:
+        """A test that is likely to crash a function whose goals are all covered."""
+        self._is_running = False
+        busy = {self._inquiries[number].target.branch.function for number in self._open.values()}
+        due = [function for function in self._unprovoked if function not in busy]
+        while self._crashing or due:
+            if not self._crashing:
+                self._provoke(self._unprovoked.pop(due.pop(0)))
+                continue
+            text, case = self._crashing.pop(0)
+            if text not in self._seen:
+                self._seen.add(text)
+                return case
+        return None
+
+    def _provoke(self, branch: Branch) -> None:
+        if not self._may_call(branch.function):
+            return
+        name = f"{self._supply.engine.source_folder / branch.file}:{branch.function}"
+        with contextlib.suppress(UsageError):  # The branch is in a class's body.
+            found = self._supply.crashes(name, CRASHES_PER_FUNCTION, self._ran[branch.function])
+            self._crashing = [built for each in found if (built := self._build(branch, each))]
 
     def rest(self) -> None:
         """The executions from here on are not of the test that `next` gave last."""

@@ -49,6 +49,11 @@ class Supply:
         self.engine._warn()
         return [_served(*each) for each in found]
 
+    def crashes(self, function: str, k: int, starts: Sequence[str] = ()) -> list[Served]:
+        """As a quick `Engine.crashes` finds them."""
+        found, _ = _native.crash_cases(self.engine._native, function, k, list(starts), True)
+        return [_served(*each) for each in found]
+
     def function_seeds(self, file: str, name: str, line: int) -> list[list[Served]] | None:
         """For each goal that the function reaches. None if the file does not define it there."""
         found = _native.function_cases(self.engine._current(), file, name, line)

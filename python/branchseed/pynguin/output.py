@@ -10,6 +10,9 @@ from branchseed import _native
 
 _write = TestSuiteWriter.write
 
+crashing_tests: list[Any] = []
+"""They join the suite only as it is written, since Pynguin drops what adds no coverage."""
+
 
 def destination(path: Path, force: bool, module_file: str) -> _native.Destination:
     """Raises UsageError if the file must stay."""
@@ -18,6 +21,11 @@ def destination(path: Path, force: bool, module_file: str) -> _native.Destinatio
 
 def guard_output(force: bool, module_file: str) -> None:
     def write(writer: TestSuiteWriter, suite: Any, module: str, folder: Path, **more: Any) -> Path:
+        held = {each.test_case.to_code() for each in suite.test_case_chromosomes}
+        suite = suite.clone()
+        suite.add_test_case_chromosomes(
+            [t for t in crashing_tests if t.test_case.to_code() not in held]
+        )
         with tempfile.TemporaryDirectory(prefix="branchseed-") as scratch:
             draft = _write(writer, suite, module, Path(scratch), **more)
             path = Path(folder, draft.name)

@@ -18,6 +18,7 @@ from branchseed.generation.supply import Served, Supply
 from branchseed.pynguin import cases
 from branchseed.pynguin.admission import Admission
 from branchseed.pynguin.consuming import consuming
+from branchseed.pynguin.output import crashing_tests
 from branchseed.pynguin.predicates import find_sites, link_predicates
 from branchseed.pynguin.progress import Progress, Start
 from branchseed.pynguin.relay import Relay, RelayingTracer
@@ -133,6 +134,10 @@ class _SeededSearch(ExecutionObserver):
             consumer = self._last[-1].consumer if len(self._last) == test.size() else ""
             if consumer and self._algorithm.resources_left():
                 others += self._run(consuming(test, consumer))
+        while self._algorithm.resources_left() and (test := self._inquiries.next_crash()):
+            result = self._algorithm.executor.execute(test)
+            if result.get_first_position_of_thrown_exception() == test.size() - 1:
+                crashing_tests.append(self._chromosome(test, result))
         self._aiming = False
         self._inquiries.rest()
         pioneers, self._pioneers = self._pioneers, []

@@ -5,7 +5,7 @@ All that is due at one place shares a gate, since a closed gate is all that hot 
 
 import ast
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Set
 
 from branchseed.recorder.nodes import Located, at, both, either, start_of
 from branchseed.recorder.taps import Report, Taps
@@ -16,14 +16,11 @@ _HEADED = (ast.If, ast.While, ast.For, ast.AsyncFor, ast.With, ast.AsyncWith)
 
 
 class Blocks:
-    """`keys` has the log's key for each line that starts a statement, if lines are recorded."""
+    """`starts` are the lines that start a statement, if lines are recorded."""
 
-    def __init__(
-        self, taps: Taps, keys: Mapping[int, int], line_tap: Callable[[list[int]], object]
-    ) -> None:
+    def __init__(self, taps: Taps, starts: Set[int]) -> None:
         self._taps = taps
-        self._keys = keys
-        self._line_tap = line_tap
+        self._starts = starts
         self.reports: dict[ast.stmt, list[Report]] = defaultdict(list)
         """What is due just before a statement."""
         self.lines: dict[ast.stmt, list[int]] = defaultdict(list)
@@ -35,12 +32,10 @@ class Blocks:
 
     def line_report(self, lines: list[int]) -> Report:
         """The list may still grow."""
-        keys = self._keys
-        name = self._taps.add(lambda: self._line_tap([keys[n] for n in dict.fromkeys(lines)]))
-        return Report((name, None), "")
+        return Report((self._taps.add(lambda: ("line", tuple(dict.fromkeys(lines)))), None), "")
 
     def known(self, *lines: int) -> list[int]:
-        return [line for line in lines if line in self._keys]
+        return [line for line in lines if line in self._starts]
 
     def visit(self, place: Place) -> None:
         """Call it for a parent before its children."""

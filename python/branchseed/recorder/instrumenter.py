@@ -10,11 +10,12 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from io import open_code
 from types import CodeType
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from branchseed import _native
 from branchseed.recorder.codes import Contents, Pair, contents, pair_up
-from branchseed.recorder.rewrite import Plan, Probe, rewrite
+from branchseed.recorder.rewrite import Plan, rewrite
+from branchseed.recorder.templates import Template, Templates, digest
 
 AssertRewriter = Callable[[ast.Module, bytes], None]
 _Result = TypeVar("_Result")
@@ -28,6 +29,15 @@ class ForeignCodeError(Exception):
     """A module's code is not what its file compiles to."""
 
 
+class _File(NamedTuple):
+    source: bytes
+    plan: Plan | None = None
+    """None if there is nothing to tap."""
+    name: str = ""
+    """In the log, as are the lines' keys."""
+    line_keys: Mapping[int, int] = {}
+
+
 def _say_unrecorded(filename: str, error: Exception) -> None:
     if not isinstance(error, ForeignCodeError):
         message = f"branchseed: {filename!r} runs unrecorded ({type(error).__name__}: {error}).\n"
@@ -38,6 +48,7 @@ def _say_unrecorded(filename: str, error: Exception) -> None:
 class Instrumenter:
     """`only` narrows the source to some real paths. `on_load` hears that one of them is in use.
 
+    Rewritten code is kept in the `store`, if there is one.
     Whatever goes wrong with a file, the program still runs, and `on_failure` hears of it.
     """
 
@@ -45,19 +56,21 @@ class Instrumenter:
         self,
         engine: _native.Engine,
         session: _native.Session,
+        store: str,
         only: Set[str] | None = None,
         on_load: Callable[[], None] | None = None,
         on_failure: Callable[[str, Exception], None] = _say_unrecorded,
     ) -> None:
         self._engine = engine
         self._session = session
+        self._templates = Templates(store, session)
         self._only = only
         self._on_load = on_load
         self._on_failure = on_failure
         self._source = engine.source()
         self._real_source = os.path.realpath(self._source)
         self._paths: dict[str, str | None] = {}
-        self._plans: dict[str, tuple[bytes, Plan | None]] = {}
+        self._files: dict[str, _File] = {}
         self._loaded: set[str] = set()
         self._twins: dict[str, tuple[bytes, dict[Contents, Pair]]] = {}
 
@@ -83,7 +96,7 @@ class Instrumenter:
         filename = code.co_filename
         if filename in self._loaded:
             # It takes its names from its imports anew, so its stamps must follow their edits.
-            self._plans.pop(self._path_of(filename) or "", None)
+            self._files.pop(self._path_of(filename) or "", None)
             self._twins.pop(filename, None)
         self._loaded.add(filename)
         return self._attempt(filename, partial(self._instrumented, code, asserts))
@@ -105,66 +118,76 @@ class Instrumenter:
 
     def _instrumented(self, code: CodeType, asserts: AssertRewriter | None) -> CodeType | None:
         filename = code.co_filename
-        source, plan = self._plan(filename)
-        if not plan:
+        file = self._file(filename)
+        if not file.plan:
             return None
-        if not asserts:
-            given = contents(code)
-            compiled, twins = self._twins.get(filename, (None, {}))
-            if compiled == source and given in twins:
-                return twins[given][1]
-            if given != contents(plain_code(filename, source)):
+        compiled, twins = self._twins.get(filename, (None, {}))
+        if not asserts and compiled == file.source and (pair := twins.get(contents(code))):
+            return pair[1]
+
+        def check() -> None:
+            if not asserts and contents(code) != contents(plain_code(filename, file.source)):
                 raise ForeignCodeError("another tool has rewritten it, or its .pyc file is stale")
-        return self._compile(filename, source, plan, asserts)
+
+        return self._tapped(code, file, file.plan, asserts, check)
 
     def _twins_of(self, filename: str) -> Mapping[Contents, Pair]:
-        source, plan = self._plan(filename)
-        if not plan:
+        file = self._file(filename)
+        if not file.plan:
             return {}
-        if filename not in self._twins or self._twins[filename][0] != source:
-            plain = plain_code(filename, source)
-            tapped = self._compile(filename, source, plan, None)
+        if filename not in self._twins or self._twins[filename][0] != file.source:
+            plain = plain_code(filename, file.source)
+            tapped = self._tapped(plain, file, file.plan, None, lambda: None)
             twins = {contents(pair[0]): pair for pair in pair_up(plain, tapped)}
-            self._twins[filename] = source, twins
+            self._twins[filename] = file.source, twins
         return self._twins[filename][1]
 
-    def _compile(
-        self, filename: str, source: bytes, plan: Plan, asserts: AssertRewriter | None
+    def _tapped(
+        self,
+        code: CodeType,
+        file: _File,
+        plan: Plan,
+        asserts: AssertRewriter | None,
+        check: Callable[[], None],
     ) -> CodeType:
+        """`check` raises unless the file compiles to the code. A kept template may vouch for it."""
+        filename, given = code.co_filename, digest(code)
+        # What pytest has made of the file stands for its version and its settings.
+        inputs = file.source, tuple(plan), given if asserts else None
         with _collector_paused():
-            with _compiler_silenced(filename):
-                tree = ast.parse(source, filename)
-            taps = rewrite(tree, plan, self._session, tap_asserts=asserts is None)
-            with _compiler_silenced(filename):
-                if asserts:
-                    asserts(tree, source)
-                code = compile(tree, filename, "exec", dont_inherit=True)
-            del tree  # So that the collector never has to look at it.
-            return taps.bind(code)
+            template = self._templates.find(filename, inputs) if given else None
+            if not template or template.replaces != given:
+                check()
+            if not template:
+                template = _rewritten(filename, file.source, plan, asserts)._replace(replaces=given)
+                self._templates.keep(filename, inputs, template)
+            tapped = template.bind(self._session, file.name, file.line_keys)
+            del template  # So that the collector never has to look at it.
+            return tapped
 
-    def _plan(self, filename: str) -> tuple[bytes, Plan | None]:
+    def _file(self, filename: str) -> _File:
         path = self._path_of(filename)
         if path is None or not os.path.isfile(path):
-            return b"", None
-        with open_code(path) as file:  # The program may have put a mock in the place of `open`.
-            source = file.read()
-        if path not in self._plans or self._plans[path][0] != source:
+            return _File(b"")
+        with open_code(path) as stream:  # The program may have put a mock in the place of `open`.
+            source = stream.read()
+        if path not in self._files or self._files[path].source != source:
             found = self._engine.probes(path)
-            self._plans[path] = source, None if found is None else self._completed(path, found)
+            self._files[path] = _File(source) if found is None else self._plan(path, source, found)
             if found is not None and self._on_load:
                 self._on_load()
             for _, line, message in self._engine.problems(path) if found == [] else ():
                 if not line:  # The engine has read none of the file.
                     raise _native.UsageError(message.removesuffix("."))
-        return self._plans[path]
+        return self._files[path]
 
-    def _completed(self, path: str, found: list[tuple[Any, ...]]) -> Plan | None:
-        """None if there is nothing to tap."""
+    def _plan(self, path: str, source: bytes, found: list[tuple[Any, ...]]) -> _File:
+        gated = not self._session.taps_every_operand()
         if not isinstance(self._session, _native.LogSession):
-            return Plan([Probe(*row) for row in found]) if found else None
-        file, line_keys, dynamic, secrets = self._session.learn(self._engine, path)
-        probes = [Probe(*row) for row in (*found, *secrets)]
-        return Plan(probes, file, line_keys, frozenset(dynamic)) if line_keys else None
+            return _File(source, Plan(found, gated) if found else None)
+        name, line_keys, dynamic, secrets = self._session.learn(self._engine, path)
+        plan = Plan(found + secrets, gated, list(line_keys), dynamic)
+        return _File(source, plan if line_keys else None, name, line_keys)
 
     def _path_of(self, filename: str) -> str | None:
         """The name by which the engine knows the file. Either may lead through a link."""
@@ -185,6 +208,18 @@ class Instrumenter:
 def plain_code(filename: str, source: bytes) -> CodeType:
     with _compiler_silenced(filename):
         return compile(source, filename, "exec", dont_inherit=True)
+
+
+def _rewritten(
+    filename: str, source: bytes, plan: Plan, asserts: AssertRewriter | None
+) -> Template:
+    with _compiler_silenced(filename):
+        tree = ast.parse(source, filename)
+    taps = rewrite(tree, source, plan, tap_asserts=asserts is None)
+    with _compiler_silenced(filename):
+        if asserts:
+            asserts(tree, source)
+        return taps.template(compile(tree, filename, "exec", dont_inherit=True))
 
 
 def _within(path: str, root: str) -> bool:

@@ -27,6 +27,7 @@ _lock = RLock()
 _instrumenters: list[Instrumenter] = []  # Of those that cover a file, the last one has it.
 _patches: dict[tuple[object, str], tuple[object, object]] = {}  # The original, and ours.
 _plain: dict[str, dict[int, Pair]] = {}  # By file, then by the id of the instrumented code.
+_unpaired: list[Pair] = []  # Modules that are not in there yet. Most runs never swap again.
 
 
 def install(instrumenter: Instrumenter) -> None:
@@ -79,7 +80,7 @@ def _instrumented(code: CodeType, asserts: AssertRewriter | None = None) -> Code
     tapped = owner.instrument(code, asserts) if owner else None
     if tapped is None:
         return code
-    _remember(code.co_filename, pair_up(code, tapped))
+    _unpaired.append((code, tapped))
     return tapped
 
 
@@ -90,6 +91,9 @@ def _remember(filename: str, pairs: Iterable[Pair]) -> None:
 
 def _swap_code() -> None:
     """Gives every function the code that the installed instrumenters call for."""
+    while _unpaired:
+        plain, tapped = _unpaired.pop()
+        _remember(plain.co_filename, pair_up(plain, tapped))
     twins: dict[str, Mapping[Contents, Pair]] = {}
     for function in [each for each in gc.get_objects() if type(each) is FunctionType]:
         code = function.__code__

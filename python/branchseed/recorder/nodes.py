@@ -64,6 +64,11 @@ def over(where: Located, node: _Node) -> _Node:
     return node
 
 
+def copy(node: _Node) -> _Node:
+    """It shares the node's parts."""
+    return type(node)(**node.__dict__)
+
+
 def call(tap: Name, method: str, where: Located, *arguments: ast.expr | str) -> ast.expr:
     """An argument that is a string is a variable's name."""
     callee = at(where, ast.Attribute(at(where, ast.Constant(tap)), method, LOAD))

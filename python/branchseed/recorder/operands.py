@@ -2,8 +2,9 @@
 
 import ast
 from collections.abc import Callable
-from copy import copy
 from typing import NamedTuple
+
+from branchseed.recorder.nodes import copy
 
 # Each holds its receiver against its first argument.
 _TESTS = frozenset(

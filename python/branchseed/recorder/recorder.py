@@ -28,7 +28,7 @@ class Recorder:
         self._engine = engine
         self.secrets = secrets
         self._session = _native.LogSession(engine, store, secrets)
-        self._instrumenter = Instrumenter(engine, self._session, on_load=on_load)
+        self._instrumenter = Instrumenter(engine, self._session, store, on_load=on_load)
         self._labels: dict[_native.Label, bool] = {}  # Whether each is a default.
 
     @property

@@ -22,9 +22,8 @@ For a log, each tap stands behind a gate: `T0[a] < T1[b] if GATE is not None els
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, field
-from typing import NamedTuple, cast
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, cast
 
 from branchseed import _native
 from branchseed.recorder.blocks import Blocks
@@ -41,7 +40,8 @@ from branchseed.recorder.nodes import (
     through,
 )
 from branchseed.recorder.operands import tap_operands
-from branchseed.recorder.taps import Claim, Report, Taps
+from branchseed.recorder.taps import Claim, Report, Taps, place_of
+from branchseed.recorder.templates import Recipe
 from branchseed.recorder.walk import Function, Place, Use, exits_of, jump_position, walk
 
 # A gate doubles the expression behind it. Past this many in one another, taps go without.
@@ -62,25 +62,30 @@ class Probe(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """A file's probes, and for a log, how to name its lines."""
+    """All that decides how a file's tree is rewritten, as plain data."""
 
-    probes: Sequence[Probe]
-    file: str = ""
-    line_keys: Mapping[int, int] = {}
-    dynamic: Set[str] = frozenset()
+    probes: Sequence[tuple[Any, ...]]
+    """The fields of each Probe."""
+    gated: bool
+    lines: Sequence[int] = ()
+    """Those that start a statement, if lines are recorded."""
+    dynamic: Sequence[str] = ()
     """The branches at which only a run can tell an operand."""
 
 
-def rewrite(tree: ast.Module, plan: Plan, session: _native.Session, tap_asserts: bool) -> Taps:
+def rewrite(tree: ast.Module, source: bytes, plan: Plan, tap_asserts: bool) -> Taps:
     """Changes the tree, and returns the taps that its code must be bound to."""
-    secrets = {(probe.line, probe.column) for probe in plan.probes if probe.site == "secret"}
-    places = walk(tree, tap_asserts, secrets)
-    tests = [place for place in places if place.use is Use.TEST] if plan.line_keys else []
-    rewriter = _Rewriter(plan, session, {place.node: jump_position(place) for place in tests})
+    probes = [Probe(*row) for row in plan.probes]
+    secrets = {(probe.line, probe.column) for probe in probes if probe.site == "secret"}
+    # An assignment expression has no tap, but says that a parameter may change.
+    assigning = {number for number, text in enumerate(source.splitlines(), 1) if b":=" in text}
+    places = walk(tree, tap_asserts, secrets, sorted(assigning.union(p.line for p in probes)))
+    tests = [place for place in places if place.use is Use.TEST] if plan.lines else []
+    rewriter = _Rewriter(plan, probes, {place.node: jump_position(place) for place in tests})
     for place in reversed(places):
         rewriter.visit(place)
     for place in places:
-        if plan.line_keys and place.field == "body" and place.index == 0:
+        if plan.lines and place.field == "body" and place.index == 0:
             rewriter.tap_constructor(place)
     for place in places:
         if not isinstance(place.node, ast.expr):
@@ -93,14 +98,14 @@ def idle_tap() -> object:
     return _native.idle_tap()
 
 
-@dataclass
 class _Branch:
-    probe: Probe
-    wants_operands: bool
-    tap: Name = 0j
-    passed: tuple[str, ...] = ()
-    relations: list[str] = field(default_factory=list)
-    watched: list[bool] = field(default_factory=list)
+    def __init__(self, probe: Probe, wants_operands: bool) -> None:
+        self.probe = probe
+        self.wants_operands = wants_operands
+        self.tap: Name = 0j
+        self.passed: tuple[str, ...] = ()
+        self.relations: list[str] = []
+        self.watched: list[bool] = []
 
     def report(self, outcome: bool) -> Report:
         return Report((self.tap, outcome), "yes" if outcome else "no", self.passed)
@@ -109,19 +114,14 @@ class _Branch:
 class _Rewriter:
     """Visits children before their parents, so that it never meets a node of its own."""
 
-    def __init__(
-        self, plan: Plan, session: _native.Session, jumps: Mapping[ast.AST, Located]
-    ) -> None:
-        self._session = session
+    def __init__(self, plan: Plan, probes: list[Probe], jumps: Mapping[ast.AST, Located]) -> None:
         self._jumps = jumps
-        self._dynamic = plan.dynamic
-        self._probes = {_key(probe): probe for probe in plan.probes}
-        self._sites = {probe.site for probe in plan.probes}
-        self.taps = Taps(gated=not session.taps_every_operand())
-        self.blocks = Blocks(
-            self.taps, plan.line_keys, lambda keys: _native.line_tap(session, plan.file, keys)
-        )
-        self._unbox = self.taps.add(_native.unbox_tap)
+        self._dynamic = frozenset(plan.dynamic)
+        self._probes = {_key(probe): probe for probe in probes}
+        self._sites = {probe.site for probe in probes}
+        self.taps = Taps(plan.gated)
+        self.blocks = Blocks(self.taps, frozenset(plan.lines))
+        self._unbox = self.taps.add(lambda: ("unbox",))
         self._entries: dict[ast.AST, tuple[Name, Function]] = {}
         self._nested: set[Function] = set()
         self._doublings: dict[ast.AST, int] = defaultdict(int)
@@ -151,7 +151,7 @@ class _Rewriter:
         owner, function = first.parent, first.function
         is_constructor = isinstance(owner, ast.FunctionDef) and owner.name == "__init__"
         if is_constructor and function and len(names := function.parameters) > 1:
-            tap = self.taps.add(lambda: _native.constructor_tap(self._session, names[1:]))
+            tap = self.taps.add(lambda: ("constructor", names[1:]))
             report = Report((tap, None), "enter", tuple(names))
             self.blocks.reports[cast("ast.stmt", first.node)].insert(0, report)
 
@@ -162,15 +162,15 @@ class _Rewriter:
         branch = _Branch(probe, probe.records_operands or not self.taps.gated)
         entry = None
         if branch.wants_operands and place.function and place.function.parameters:
-            entry = self._entry(place.function, probe.id)
+            entry = place_of(self._entry(place.function, probe.id))
             if place.in_comprehension:
                 self._nested.add(place.function)
             elif self.taps.gated:
                 branch.passed = place.function.unchanged()
         branch.tap = self.taps.add(
-            lambda: _native.branch_tap(
-                self._session,
-                self.taps[entry] if entry else None,
+            lambda: (
+                "branch",
+                entry,
                 probe.id,
                 branch.relations,
                 probe.records_operands,
@@ -180,15 +180,13 @@ class _Rewriter:
         return branch
 
     def _entry(self, function: Function, branch: str) -> Name:
-        def make() -> object:
+        def recipe() -> Recipe:
             passed = [name in function.unchanged() for name in function.parameters]
             nested = function in self._nested
-            return _native.function_tap(
-                self._session, f"{branch} entry", function.parameters, passed, nested
-            )
+            return "function", f"{branch} entry", function.parameters, passed, nested
 
         if function.node not in self._entries:
-            self._entries[function.node] = self.taps.add(make), function
+            self._entries[function.node] = self.taps.add(recipe), function
         return self._entries[function.node][0]
 
     def _tap_entry(self, node: ast.AST) -> None:
@@ -218,9 +216,7 @@ class _Rewriter:
     def _operand(self, branch: _Branch, value: ast.expr, is_receiver: bool = False) -> ast.expr:
         position = len(branch.watched)
         branch.watched.append(False)
-        tap = self.taps.add(
-            lambda: _native.operand_tap(self.taps[branch.tap], position, is_receiver)
-        )
+        tap = self.taps.add(lambda: ("operand", place_of(branch.tap), position, is_receiver))
         return through(tap, value)
 
     def _expression(self, node: ast.expr, place: Place) -> ast.expr:
@@ -251,7 +247,7 @@ class _Rewriter:
             return through(self._unbox, node)
         value = self._secret(node)
         if "global" in self._sites and (found := self._probes.pop(("global", *extent(node)), None)):
-            tap = self.taps.add(lambda: _native.global_tap(self._session, found.id))
+            tap = self.taps.add(lambda: ("global", found.id))
             return self.taps.choice([(tap, None)], through(tap, value), value)
         return value
 
@@ -261,7 +257,7 @@ class _Rewriter:
         )
         if probe is None or isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
             return node
-        return through(self.taps.add(lambda: _native.secret_tap(self._session, probe.id)), node)
+        return through(self.taps.add(lambda: ("secret", probe.id)), node)
 
     def _decision(self, node: ast.If | ast.While, place: Place) -> None:
         """Moves the reports of outcomes to the statements that only they lead to."""

@@ -1,4 +1,4 @@
-"""A module's taps and gates. In its syntax tree each is a number, which `bind` then replaces.
+"""A module's taps and gates. In its syntax tree each is a number, which `Template.bind` replaces.
 
 A gate is a constant that becomes None while the taps behind it have nothing to report; see
 python/native/gate.h.
@@ -6,12 +6,10 @@ python/native/gate.h.
 
 import ast
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from types import CodeType
 from typing import NamedTuple
 
-from branchseed import _native
-from branchseed.recorder.codes import all_code
 from branchseed.recorder.nodes import (
     NOWHERE,
     Located,
@@ -23,6 +21,7 @@ from branchseed.recorder.nodes import (
     over,
     statement,
 )
+from branchseed.recorder.templates import MARK, Recipe, Template
 
 Claim = tuple[Name, bool | None]
 """A tap, with the outcome that it wants to hear of, or None for whatever else it wants."""
@@ -43,34 +42,27 @@ class Report(NamedTuple):
         return call(self.claim[0], self.method, where, *self.arguments)
 
 
+def place_of(name: Name) -> int:
+    return int(name.imag)
+
+
 class Taps:
     """Without `gated`, every tap is always called."""
 
     def __init__(self, gated: bool) -> None:
         self.gated = gated
-        self._makers: dict[Name, Callable[[], object]] = {}
-        self._made: dict[Name, object] = {}
-        self._gates: dict[Name, list[Claim]] = {}
+        self._recipes: list[Callable[[], Recipe]] = []
+        self._gates: list[list[Claim]] = []
 
-    def _new_name(self) -> Name:
-        """No program holds such a constant."""
-        return complex(id(self), 1 + len(self._makers) + len(self._gates))
-
-    def add(self, make: Callable[[], object]) -> Name:
-        """`make` is called once the whole tree is rewritten."""
-        name = self._new_name()
-        self._makers[name] = make
-        return name
-
-    def __getitem__(self, name: Name) -> object:
-        if name not in self._made:
-            self._made[name] = self._makers[name]()
-        return self._made[name]
+    def add(self, recipe: Callable[[], Recipe]) -> Name:
+        """`recipe` is called once the whole tree is rewritten."""
+        self._recipes.append(recipe)
+        return complex(MARK, len(self._recipes) - 1)
 
     def gate(self, claims: Iterable[Claim], where: Located, is_open: bool = True) -> ast.Compare:
         """A test of whether any of the claims is held, or of whether none is."""
-        name = self._new_name()
-        self._gates[name] = list(claims)
+        name = complex(MARK, ~len(self._gates))
+        self._gates.append(list(claims))
         sides = at(where, ast.Constant(name)), at(where, ast.Constant(None))
         return over(where, ast.Compare(sides[0], [_IS_NOT if is_open else _IS], [sides[1]]))
 
@@ -78,7 +70,7 @@ class Taps:
         assert isinstance(gate, ast.Compare)
         assert isinstance(gate.left, ast.Constant)
         assert isinstance(gate.left.value, Name)
-        self._gates[gate.left.value] += claims
+        self._gates[~place_of(gate.left.value)] += claims
 
     def choice(
         self,
@@ -107,26 +99,9 @@ class Taps:
             return body
         return [at(body[0], ast.If(self.gate(claims, body[0]), body, []))]
 
-    def bind(self, code: CodeType) -> CodeType:
+    def template(self, code: CodeType) -> Template:
         """Call it once, for the module's code."""
-        bound: dict[int, CodeType] = {}
-        for each in reversed(all_code(code)):
-            bound[id(each)] = self._bound(each, bound)
-        self._makers.clear()  # They hold the rewriter, which holds this and the whole tree.
-        return bound[id(code)]
-
-    def _bound(self, code: CodeType, inner: Mapping[int, CodeType]) -> CodeType:
-        constants = list(code.co_consts)
-        gates = {}
-        for index, constant in enumerate(constants):
-            if isinstance(constant, CodeType):
-                constants[index] = inner[id(constant)]
-            elif isinstance(constant, Name) and constant in self._makers:
-                constants[index] = self[constant]
-            elif isinstance(constant, Name) and constant in self._gates:
-                constants[index] = _native.open_gate
-                gates[index] = self._gates[constant]
-        bound = code.replace(co_consts=tuple(constants))
-        for index, claims in gates.items():
-            _native.attach_gate(bound, index, [(self[tap], outcome) for tap, outcome in claims])
-        return bound
+        recipes = [recipe() for recipe in self._recipes]
+        self._recipes.clear()  # They hold the rewriter, which holds this and the whole tree.
+        gates = [[(place_of(tap), outcome) for tap, outcome in gate] for gate in self._gates]
+        return Template(code, recipes, gates)

@@ -3,8 +3,8 @@
 import ast
 import enum
 import sys
-from collections.abc import Iterator, Set
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence, Set
 from typing import cast
 
 from branchseed.recorder.nodes import Located
@@ -13,6 +13,7 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _REPEATERS = (*_FUNCTIONS, ast.For, ast.AsyncFor, ast.While)
 _BINDERS = (*_FUNCTIONS, ast.ClassDef, ast.alias, ast.ExceptHandler, ast.match_case, ast.Assert)
+_WRITES = (ast.Store, ast.Del)
 # Annotations can be kept as text, and patterns hold no conditions.
 _SKIPPED_FIELDS = frozenset({"annotation", "returns", "type_params", "pattern", "ctx", "op", "ops"})
 _TEST_FIELDS = frozenset({"test", "ifs", "guard"})
@@ -46,18 +47,27 @@ class Function:
         return self._unchanged
 
 
-@dataclass(slots=True)
 class Place:
-    node: ast.AST
-    parent: ast.AST
-    field: str = ""
-    index: int | None = None
-    use: Use = Use.VALUE
-    function: Function | None = None
-    class_name: str = ""
-    in_comprehension: bool = False
-    repeats: bool = False  # It lies in a function or a loop.
-    up: "Place | None" = None
+    def __init__(
+        self,
+        node: ast.AST,
+        parent: ast.AST,
+        field: str = "",
+        index: int | None = None,
+        use: Use = Use.VALUE,
+        function: Function | None = None,
+        class_name: str = "",
+        in_comprehension: bool = False,
+        repeats: bool = False,
+        up: "Place | None" = None,
+    ) -> None:
+        self.node, self.parent, self.up = node, parent, up
+        self.field, self.index = field, index
+        self.use = use
+        self.function, self.class_name = function, class_name
+        self.in_comprehension = in_comprehension
+        self.repeats = repeats
+        """It lies in a function or a loop."""
 
     def replace(self, node: ast.AST) -> None:
         if self.index is None:
@@ -67,9 +77,15 @@ class Place:
 
 
 def walk(
-    tree: ast.Module, into_asserts: bool, names: Set[tuple[int, int]] = frozenset()
+    tree: ast.Module,
+    into_asserts: bool,
+    names: Set[tuple[int, int]] = frozenset(),
+    lines: Sequence[int] | None = None,
 ) -> list[Place]:
-    """The nodes that can hold a tap, each after its parent. `names` are where others start."""
+    """The nodes that can hold a tap, each after its parent. `names` are where others start.
+
+    Given sorted `lines`, it passes over the expressions that are read and touch none of them.
+    """
     places = [Place(tree, tree)]
     nonlocals: set[str] = set()
     for place in places:
@@ -79,7 +95,7 @@ def walk(
         elif place.function and isinstance(node, _BINDERS):
             place.function.bound.update(_names_bound(node))
         if into_asserts or not isinstance(node, ast.Assert):
-            places.extend(_children(place, names))
+            places.extend(_children(place, names, lines))
     if nonlocals:
         for function in {place.function for place in places if place.function}:
             function.bound |= nonlocals
@@ -145,7 +161,9 @@ def exits_of(body: list[ast.stmt]) -> list[tuple[list[ast.stmt], ast.stmt]]:
     return exits
 
 
-def _children(place: Place, names: Set[tuple[int, int]]) -> Iterator[Place]:
+def _children(
+    place: Place, names: Set[tuple[int, int]], lines: Sequence[int] | None
+) -> Iterator[Place]:
     node = place.node
     # A global's value is noted only where it is compared or looked into.
     consults = isinstance(node, ast.Compare | ast.Subscript | ast.Attribute)
@@ -162,6 +180,8 @@ def _children(place: Place, names: Set[tuple[int, int]]) -> Iterator[Place]:
             function, class_name = None, node.name
         use = _use_of(field, place)
         for index, child in enumerate(value) if isinstance(value, list) else [(None, value)]:
+            if lines is not None and isinstance(child, ast.expr) and _is_apart(child, lines):
+                continue
             if isinstance(child, ast.Name):
                 if function and not isinstance(child.ctx, ast.Load):
                     function.bound.add(child.id)
@@ -187,6 +207,12 @@ def _children(place: Place, names: Set[tuple[int, int]]) -> Iterator[Place]:
                 repeats,
                 place,
             )
+
+
+def _is_apart(node: ast.expr, lines: Sequence[int]) -> bool:
+    after = bisect_left(lines, node.lineno)
+    is_touched = after < len(lines) and lines[after] <= (node.end_lineno or node.lineno)
+    return not is_touched and not isinstance(getattr(node, "ctx", None), _WRITES)
 
 
 def _use_of(field: str, parent: Place) -> Use:

@@ -28,7 +28,7 @@ class Watch:
     """Instruments `files` in this process, whether they are imported yet or not.
 
     A file is tried against the current folder, then the source folder. Probes never back off, and
-    nothing is written to the store. With `every_comparison`, operands are recorded whatever the
+    the store gets only caches. With `every_comparison`, operands are recorded whatever the
     pool choice. A file that is not indexed or cannot be instrumented raises UsageError: here, or
     from `begin` and `end` if only its import shows that.
     """
@@ -44,6 +44,7 @@ class Watch:
         self._instrumenter = Instrumenter(
             engine._native,
             self._session,
+            engine._store,
             only={os.path.realpath(path) for path in paths},
             on_failure=self._note_failure,
         )

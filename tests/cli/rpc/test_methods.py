@@ -312,3 +312,12 @@ def test_a_seed_carries_its_surroundings(client):
     assert seeds[0]["setup"] not in [
         each["setup"] for each in client("seeds", WORD, False)["seeds"]
     ]
+
+
+def test_a_crash_is_served_and_happens(client, folder):
+    folder.write(
+        {"codes.py": "def redeem(code: str):\n  if code[:2] == 'F-': return int(code[2:])"}
+    )
+    [seed] = client("crashes", "codes:redeem")["seeds"]
+    with pytest.raises(ValueError, match="invalid literal"):
+        eval(seed["call"], runpy.run_path("codes.py"))

@@ -3,6 +3,7 @@
 import math
 import random
 import types
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -35,6 +36,7 @@ class ScriptedEngine:
 
     def __init__(self, branches, calls, hard):
         self.engine = self
+        self.source_folder = Path()
         self._hard = hard
         self.clock = 0
         self.efforts = []
@@ -56,6 +58,9 @@ class ScriptedEngine:
         if quick and goal in self._hard:
             return []
         return [served(call, checked) for call, checked in self._calls.get(goal, ())]
+
+    def crashes(self, function, k, starts):
+        return []
 
     def entries(self, branch):
         return []
@@ -137,3 +142,18 @@ def test_a_search_that_is_short_of_time_runs_tests_between_thorough_requests(
     _, ran = search(sandbox(text), calls, budget=6, hard=calls, pace=pace)
     first, second = sorted(ran.index(f"pick(a={n})") for n in (7001, -7002))
     assert second - first - 1 == between
+
+
+def test_a_function_whose_goals_are_covered_is_made_to_crash(generate):
+    text = """
+        def share(code: int):
+            if code > 7000:
+                return 100 // (code - 3 * 7_001)
+
+        def never(a: int):
+            if a * a == -1:
+                return 1
+    """
+    report = generate("coupons", text, budget=60)
+    assert "share(21003)" in report.text
+    assert "ZeroDivisionError" in report.text

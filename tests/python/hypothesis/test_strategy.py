@@ -365,3 +365,14 @@ def identity(thing):
 def test_a_wrong_call(call, message):
     with pytest.raises(InvalidArgument, match=message):
         call()
+
+
+def share(code: int):
+    if code > 7000:
+        return 100 // (code - 3 * 7_001)
+    return 0
+
+
+def test_a_crash_behind_a_branch_is_drawn():
+    with pytest.raises(ZeroDivisionError):
+        results(share, arguments(share))

@@ -209,3 +209,16 @@ def test_a_module_s_own_subject_and_a_huge_number_reach_pynguin_as_they_are(proj
     assert project.run(budget=60) == 0
     assert re.search(r"= lock_\.subject\b", project.written)
     assert hex(2**256) in project.written
+
+
+def test_a_crash_behind_a_covered_branch_is_written(project):
+    text = """
+        def redeem(code: int):
+            if code > 7000:
+                return 100 // (code - 3 * 7_001)
+    """
+    project.add("coupons", text)
+    assert project.run(*WITHOUT_POOLS, budget=200) == 0
+    assert "21003" in project.written
+    assert "xfail" in project.written
+    project.hits()

@@ -1,5 +1,6 @@
 """Instrumented code does what plain code does, and its taps see what the pools expect."""
 
+import ast
 import copy
 import pickle
 import re
@@ -7,6 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+from branchseed.recorder.rewrite import Plan, rewrite
 
 PROGRAMS = sorted((Path(__file__).parent / "programs").glob("*.py"))
 
@@ -285,3 +288,11 @@ def test_a_lazy_import_stays_lazy_and_unpacking_is_recorded(project):
         "TF",
         "F",
     ]
+
+
+def test_an_assignment_expression_far_from_any_branch_still_changes_its_parameter():
+    text = b"def f(a, b):\n    print([\n        (a := 1),\n    ])\n    if a: pass\n"
+    tree = ast.parse(text)
+    plan = Plan([("id", "condition", 5, 7, 5, 8, True)], gated=True)
+    taps = rewrite(tree, text, plan, tap_asserts=True).template(compile("", "", "exec")).taps
+    assert ("function", "id entry", ["a", "b"], [False, True], False) in taps

@@ -64,6 +64,7 @@ class BranchPool(BranchValues):
         super().__init__(rng)
         self._engine = supply.engine
         self._catalog = catalog
+        self._is_focused = archive.is_focused
         targets = archive.targets.values()
         self._inquiries = Inquiries(supply, targets, self._build, may_call, pace)
         # These serve mutation even where the solver finds no input.
@@ -71,7 +72,11 @@ class BranchPool(BranchValues):
             self.keep_values(branch, supply.static_pool(branch.id))
 
     def case(self, rival: float, *, is_hurried: bool = False) -> Case | None:
-        return self._inquiries.next(rival, is_hurried=is_hurried)
+        return self._inquiries.next(rival, is_hurried=is_hurried) or self.crash()
+
+    def crash(self) -> Case | None:
+        """A call that may show a bug in a function whose goals are covered."""
+        return None if self._is_focused else self._inquiries.next_crash()
 
     def rest(self) -> None:
         self._inquiries.rest()
