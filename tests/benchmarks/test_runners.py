@@ -89,13 +89,13 @@ def test_extend_is_counted_by_coverage_py_with_and_without_recordings(script, wr
         import hashlib
 
         def enter(word: str, floor: int):
-            if hashlib.sha1(word.encode()).hexdigest().startswith("aaf4c61d"):
+            if hashlib.sha1(word.encode()).hexdigest().startswith("07566c86"):
                 if floor == 13:
                     return "stairs"
                 return "lift"
         """,
     )
-    write("toy-1/tests/test_it.py", "from toy.door import enter\ndef test_it(): enter('hello', 1)")
+    write("toy-1/tests/test_it.py", "from toy.door import enter\ndef test_it(): enter('ajar', 1)")
     ran = script(
         "measure_extend.py", "--corpus", "projects.toml", "--folder", ".", "--output", "out.csv"
     )

@@ -72,8 +72,8 @@ class Sandbox:
         assert isinstance(reply, Catalog)
         return reply
 
-    def run(self, script: Script, *, observe: bool = False) -> Result:
-        result, privacy = self._result(Run(script, observe)), self._privacy
+    def run(self, script: Script, *, observe: bool = False, mutant: int | None = None) -> Result:
+        result, privacy = self._result(Run(script, observe, mutant)), self._privacy
         if any(os.path.exists(path) and privacy.is_private(path) for path in result.looked):
             result.unfit = "looked at a private file"
         elif privacy.leaks(script.text):

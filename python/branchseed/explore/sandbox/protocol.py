@@ -136,6 +136,8 @@ class Run:
     script: Script
     observe: bool = False
     """Whether to propose assertions."""
+    mutant: int | None = None
+    """Its number in `Mutants`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,6 +229,10 @@ class Raised:
     """The innermost line of the module that it passed through."""
     place: str
     """The project's innermost file and line."""
+
+    @property
+    def site(self) -> tuple[str, str]:
+        return self.name, self.place
 
     @property
     def deliberate(self) -> bool:

@@ -53,6 +53,7 @@ class Scene:
         self._setup = setup = _moved(setup, confinement.moved) if setup.moved else setup
         self._overlay = confinement.overlay
         self._replaying = setup.stage is Stage.REPLAY
+        self.is_searching = setup.stage is Stage.SEARCH
         self.loaded = Loaded(confinement.means)
         self.places = Places(setup.path)
         self.spoiled = False
@@ -115,7 +116,7 @@ class Scene:
             new = self._own_modules().keys() - self.loaded.modules.keys()
             result.packages = frozenset(name.partition(".")[0] for name in new)
         # A search keeps its fork after a late import, which would be slow to repeat.
-        is_late = result.packages and self._setup.stage is not Stage.SEARCH
+        is_late = result.packages and not self.is_searching
         if self._state.changed():
             result.resets = self._resets.restore()
             is_undone = 0 < len(result.resets) <= limits.RESETS and not self._state.changed()

@@ -17,6 +17,7 @@ from branchseed.explore.sandbox.checks import Checker
 from branchseed.explore.sandbox.effects import Effects
 from branchseed.explore.sandbox.endings import Endings
 from branchseed.explore.sandbox.hints import HintReader
+from branchseed.explore.sandbox.mutating import Mutating
 from branchseed.explore.sandbox.protocol import (
     Fill,
     Lost,
@@ -43,7 +44,9 @@ class Worker:
         self._speller = Speller(self._module)
         self._checker = Checker(self._speller, scene.local_texts())
         self._endings = Endings(self._file, scene.is_own, self._speller, self._checker)
-        self._facts = Lines(self._file)
+        # Only the search's sandbox needs these, and its forks share them.
+        self._facts = Lines(self._file) if scene.is_searching else None
+        self._mutating = Mutating(self._file) if scene.is_searching else None
         self._seen: set[str] = set()
         self._written: replay.WrittenFile | None = None
         self._cases = 0
@@ -57,7 +60,8 @@ class Worker:
         result = Result()
         if isinstance(request, Run):
             self._cases += 1
-            with self._scene.case(result):
+            mutated = self._mutating and self._mutating.applied(request.mutant)
+            with mutated or contextlib.nullcontext(), self._scene.case(result):
                 self._run(request.script, result, observe=request.observe)
         elif isinstance(request, Fill):
             self._cases += 1
@@ -93,6 +97,7 @@ class Worker:
 
     def _fill(self, request: Fill, result: Result) -> None:
         scene, namespace = self._scene, dict(vars(self._module))
+        assert self._facts
         take = Take(request.pins, self._facts, scene.is_own, self._speller, self._hints)
         filling = Filling(request.case, take, scene, namespace)
         self._run(script_of(request.case), result, namespace=namespace, filling=filling)

@@ -65,6 +65,8 @@ class Archive:
         ordered = (each for each in branches if _ORDER.search(each.text))
         goals = ((each.id, outcome) for each in ordered for outcome in (True, False))
         self._edges = {goal: -number for number, goal in enumerate(goals, 1)}
+        self.sound: list[Test] = []
+        """All that have ended well."""
         self.pioneers: list[Test] = []
         """The tests that were the first to cover something."""
         self.targets = targets.Targets[Test](branches)
@@ -99,6 +101,8 @@ class Archive:
                 self._take(objective, test)
             if holder is None or test.cost < holder.cost:
                 self.best[objective] = test
+        if test.flaws < ACCIDENT:
+            self.sound.append(test)
         if new:
             self.pioneers.append(test)
         for function in self.targets.open_functions(branch for branch, _ in result.distances):
@@ -108,7 +112,7 @@ class Archive:
     def note_finding(self, test: Test) -> None:
         """Of the sound calls that end in the same accident, the shortest is kept."""
         assert test.raised
-        key = test.raised.name, test.raised.place
+        key = test.raised.site
         if key not in self.findings or test.cost < self.findings[key].cost:
             self.findings[key] = test
 

@@ -28,9 +28,19 @@ class Setting:
     """The callable's."""
     near: Container[str]
     """The words at and just after the conditions that set the test apart."""
+    alarms: Sequence[Container[str]]
+    """For each of some faults, the checks that would notice it. Its own condition's is first."""
 
 
 def chosen(checks: list[Check], setting: Setting) -> list[Check]:
+    found = _natural(checks, setting)
+    for alarm in setting.alarms:
+        if not any(check.text in alarm for check in found):
+            found += [check for check in checks if check.text in alarm][:1]
+    return sorted(found, key=lambda check: check.about is not About.RESULT)
+
+
+def _natural(checks: list[Check], setting: Setting) -> list[Check]:
     effects = [e for about in _EFFECTS for e in _telling(_best(checks, about), setting, _ENOUGH)]
     result = _about_result(checks, setting, 0 if effects else _ENOUGH)
     is_none = [check.text for check in result] == ["result is None"]
@@ -91,7 +101,15 @@ def _telling(checks: list[Check], setting: Setting, least: int) -> list[Check]:
         is_own = sharing * 2 < len(setting.rivals) and not (is_dull(check) and sharing)
         is_whole = subject.startswith(("len(", "str("))
         depth = max(subject.count(".") + subject.count("[") - 2, 0)
-        return 2 * is_near + 2 * is_given + is_own + is_whole + (not is_dull(check)) - depth
+        is_alarm = any(check.text in each for each in setting.alarms[:1])
+        return (
+            2 * (is_near or is_alarm)
+            + 2 * is_given
+            + is_own
+            + is_whole
+            + (not is_dull(check))
+            - depth
+        )
 
     ranked = sorted(((worth(check), check) for check in checks), key=lambda each: -each[0])
     kept = [check for score, check in ranked[: limits.ASSERTED_ATTRIBUTES] if score >= _TELLING]

@@ -21,6 +21,7 @@ from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import About, Check, Ending, Raised, Result, Stage
 from branchseed.explore.writer.assertions import Setting, chosen
+from branchseed.explore.writer.faults import Alarm
 from branchseed.explore.writer.selection import Choice
 from branchseed.generation.cases import Case
 from branchseed.generation.consumers import CONSUMERS
@@ -48,6 +49,7 @@ class Draft:
     """Whether it ends in an accident, which is then expected to be mended."""
     reasons: Sequence[tuple[Branch, bool]]
     """The outcomes that set it apart, the most telling first."""
+    alarms: Sequence[Alarm]
     notes: Sequence[str] = ()
     """Comments, each of one printable line."""
 
@@ -136,7 +138,7 @@ def _choose_checks(drafts: list[Draft], origin: Sandbox, catalog: Catalog) -> No
             theirs for other, theirs in held if other == key and theirs and theirs is not checks
         ]
         words = set(re.findall(r"\w+", near))
-        draft.checks = chosen(checks, Setting(draft.script, rivals, code, words))
+        draft.checks = chosen(checks, Setting(draft.script, rivals, code, words, draft.alarms))
         if any(check.about is About.LOG for check in checks):
             draft.uses |= Use.LOGGING  # Another test may have cut its logger off from pytest.
 
@@ -180,7 +182,9 @@ def _draft(test: Choice, result: Result, branches: dict[str, Branch]) -> Draft:
     uses = result.uses | Use.STATE if is_named else result.uses
     found = result.checks, uses, result.resets, result.packages, message
     reasons = [(branches[branch], outcome) for branch, outcome in test.goals]
-    return Draft(test.case, explicit, raised, *found, test.is_finding and bool(raised), reasons)
+    return Draft(
+        test.case, explicit, raised, *found, test.is_finding and bool(raised), reasons, test.alarms
+    )
 
 
 def _agreeing(drafts: list[Draft], sandbox: Sandbox, lost: collections.Counter[str]) -> list[Draft]:

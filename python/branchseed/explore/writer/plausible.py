@@ -27,6 +27,7 @@ from branchseed.generation.cases import (
 from branchseed.generation.scripts import singular
 
 _YEAR = 2025
+_TELLING = (3, 5, 7, 12, 20, 45, 250)
 _ROUND = (1, 2, 10, 100)
 
 
@@ -50,12 +51,11 @@ class Plainer:
         numbers = [each for each in constants if isinstance(each, int | float)]
         self._kept = {*constants, *(each + step for each in numbers for step in (-1, 1))}
         self._texts = Texts(constants, self._vocabulary.texts)
-        self._has_stand_ins = False
+        self._nodes: list[Node] = []
 
     def cases(self, case: Case) -> Iterator[Case]:
         """Each differs in one value, which changes everywhere at once if it can."""
-        nodes = list(case.nodes())
-        self._has_stand_ins = any(map(is_stand_in, nodes))
+        nodes = self._nodes = list(case.nodes())
         for each in case.surroundings:
             usual = made_up.text(each.kind)
             is_free = all(other.name != usual for other in case.surroundings)
@@ -139,8 +139,17 @@ class Plainer:
             usual = "" if made_up.example(place.name) == "" else made_up.text(place.name)
             for each in self._texts.instead_of(text, usual, known) if text != usual else ():
                 yield Const(each if isinstance(value, str) else each.encode("latin-1", "replace"))
-        elif isinstance(value, int | float) and value not in (0, -1, *_ROUND, *self._kept):
-            yield from (Const(type(value)(each)) for each in (*_ROUND, -1))
+        elif isinstance(value, int | float) and type(value) is not bool:
+            is_real = node in self._vocabulary.known and value not in _ROUND
+            yield from map(Const, () if is_real else self._numbers(value))
+
+    def _numbers(self, value: float) -> Iterator[float]:
+        """With 0, 1, 2 or two alike, a wrong operator would often give the right result."""
+        others = [each for each in _TELLING if Const(each) not in self._nodes]
+        if value not in _TELLING or self._nodes.count(Const(value)) > 1:
+            yield from (type(value)(each) for each in others[:1] + others[-1:])
+        if value not in (0, -1, *_ROUND, *_TELLING, *self._kept):
+            yield from (type(value)(each) for each in (*_ROUND, -1))
 
     def _is_foreign(self, node: Node, name: str) -> bool:
         """Whether it is an object of the project's, with nothing of that name about its classes."""
@@ -169,7 +178,9 @@ class Plainer:
                 is_named = snake(action.name.rpartition(".")[2]) == place.name.strip("_")
                 if is_named and action.gives in self._catalog.classes and not action.owner:
                     yield from [action.call([])] * (not any(e.required for e in action.parameters))
-            yield from (mock_of(()), Const(None))[:: 1 if self._has_stand_ins else -1]
+            yield from (mock_of(()), Const(None))[
+                :: 1 if any(map(is_stand_in, self._nodes)) else -1
+            ]
 
 
 def _renamed(case: Case, old: Node, new: Node) -> Case:

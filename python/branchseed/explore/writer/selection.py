@@ -1,44 +1,31 @@
-"""Chooses few tests that together cover what the search did, and makes each as small as it can."""
+"""Chooses few tests that together cover what the search did, and notice the most faults."""
 
 import collections
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
-from branchseed.explore.sandbox.protocol import About, Raised, Result
+from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.search.archive import Archive, Objective, Test
 from branchseed.explore.search.flaws import (
     ACCIDENT,
     ILL_FORMED,
-    STAND_IN,
     flaws_of,
     replaces_a_class,
 )
-from branchseed.explore.writer.assertions import is_idle
-from branchseed.explore.writer.operators import with_operators
-from branchseed.explore.writer.plausible import Plainer
-from branchseed.explore.writer.smaller import smaller_cases
+from branchseed.explore.writer.faults import Alarm, Faults
+from branchseed.explore.writer.polishing import Polisher
 from branchseed.generation.cases import (
-    ABSENT,
     Call,
     Case,
-    Const,
-    Display,
     Node,
-    children,
-    kind_of,
-    mapped,
-    mock_of,
-    object_at,
-    source,
-    with_child,
 )
 from branchseed.generation.scripts import Script, script_of
 from branchseed.generation.targets import Goal
 
-_MUTE = frozenset(("None", "True", "False", "[]", "{}", "()", "mock.Mock()"))
+_T = TypeVar("_T")
 
 
 def select(tests: list[Test]) -> list[Test]:
@@ -68,45 +55,113 @@ class Choice:
     goals: Sequence[Goal]
     """Those that it takes, and first those that few other tests do."""
     is_finding: bool
+    alarms: Sequence[Alarm]
 
 
-class Minimiser:
-    """Its runs are outside the budget, so it takes no variant that covers anything new.
+@dataclass(slots=True, eq=False)
+class _Chosen:
+    test: Test
+    script: Script
+    alarms: list[Alarm] = field(default_factory=list)
+    """For each mutant that it is the one to notice."""
 
-    `constants` are the module's own, which need no plainer value.
-    """
 
+class Selection:
     def __init__(
         self,
         archive: Archive,
         catalog: Catalog,
-        run: Callable[..., Result],
+        sandbox: Sandbox,
         constants: Set[object],
         is_late: Callable[[], bool],
     ) -> None:
-        self._archive = archive
+        self._archive, self._catalog = archive, catalog
+        self._run, self._is_late = sandbox.run, is_late
         self._found = archive.prizes(archive.best)
-        tests = {t.text: t for t in archive.best.values() if t.flaws < ILL_FORMED}.values()
-        self._catalog = catalog
-        self._run = run
-        self._is_late = is_late
-        first = select([replace(test, covers=archive.prizes(_earned(test))) for test in tests])
-        self._tests = select([*first, *(part for test in first for part in self._parts(test))])
-        self._plainer = Plainer(catalog, constants)
-        self._holders = collections.Counter(each for test in self._tests for each in test.covers)
+        self._polisher = Polisher(archive, catalog, sandbox.run, constants, is_late)
+        self._faults = Faults(sandbox.loaded.file, sandbox.run, is_late)
+        self._lines = {branch.id: (branch.line, branch.column) for branch in archive.branches}
+        self._holders = collections.Counter[Objective]()
+        self._chosen: list[_Chosen] = []
 
     def choices(self) -> list[Choice]:
-        tests = []
-        for test in self._tests:
+        best = {t.text: t for t in self._archive.best.values() if t.flaws < ILL_FORMED}.values()
+        tests = select([self._prized(test) for test in best])
+        tests = select([*tests, *(part for test in tests for part in self._parts(test))])
+        self._holders.update(each for test in tests for each in test.covers)
+        for test in tests:
             self._holders.subtract(test.covers)
             if needed := {objective for objective in test.covers if not self._holders[objective]}:
-                tests.append(self._finish(test, needed))
-                self._holders.update(tests[-1][0].covers)
-        told = {(t.raised.name, t.raised.place) for t, _ in tests if t.raised}
-        findings = [t for key, t in self._archive.findings.items() if key not in told]
-        if not self._archive.is_focused:
-            tests += (self._finish(test, set()) for test in findings[: limits.FINDINGS])
-        return [Choice(t.case, script, self._goals(t), t.flaws >= ACCIDENT) for t, script in tests]
+                self._add(_Chosen(*self._polisher.polished(test, needed)))
+        self._strengthen()
+        told = {each.test.raised.site for each in self._chosen if each.test.raised}
+        findings = [test for key, test in self._archive.findings.items() if key not in told]
+        for test in () if self._archive.is_focused else findings[: limits.FINDINGS]:
+            self._chosen.append(_Chosen(*self._polisher.polished(test, set())))
+        return [
+            Choice(e.test.case, e.script, self._goals(e.test), e.test.flaws >= ACCIDENT, e.alarms)
+            for e in self._chosen
+        ]
+
+    def _prized(self, test: Test) -> Test:
+        return replace(test, covers=self._archive.prizes(_earned(test)))
+
+    def _add(self, chosen: _Chosen) -> None:
+        self._chosen.append(chosen)
+        self._holders.update(chosen.test.covers)
+
+    def _strengthen(self) -> None:
+        """Each test meets the negation of its own condition, and each other mutant meets a few.
+
+        Where only some goals are wanted, no test is added, so the other mutants are left.
+        """
+        faults, noticed = self._faults, set()
+        negations = {n: e.lines for n, e in enumerate(faults.mutants) if e.is_negation}
+        for chosen in [each for each in self._chosen if each.test.flaws < ACCIDENT]:
+            lines = [self._lines[branch][0] for branch, _ in self._goals(chosen.test)[:1]]
+            own = next((n for n, span in negations.items() if lines and lines[0] in span), None)
+            if own is not None and not faults.is_spent:
+                is_told = self._notices(chosen, own) or self._enlist(own, instead_of=chosen)
+                noticed |= {own} if is_told else set()
+        most = len(self._chosen) * (1 + limits.STRONGER_TESTS)
+        for number in range(0 if self._archive.is_focused else len(faults.mutants)):
+            if number not in noticed and not faults.is_spent:
+                sound = (each for each in self._chosen if each.test.flaws < ACCIDENT)
+                near = [each for each in sound if faults.reaches(each.script, number)]
+                near.sort(key=lambda each: each.test.raises)
+                is_told = any(self._notices(e, number) for e in _spread(near, limits.MUTANT_TESTS))
+                if near and not is_told and len(self._chosen) < most:
+                    self._enlist(number)
+
+    def _notices(self, chosen: _Chosen, number: int) -> bool:
+        alarm = self._faults.alarm(chosen.script, number)
+        chosen.alarms += [] if alarm is None else [alarm]
+        return alarm is not None
+
+    def _enlist(self, number: int, instead_of: _Chosen | None = None) -> bool:
+        """A test of the search that notices the mutant, and is no worse than one it replaces."""
+        faults, lines = self._faults, self._faults.mutants[number].lines
+        old = instead_of.test if instead_of else None
+        needed = {each for each in (old.covers if old else ()) if self._holders[each] == 1}
+        worst = _grade(old) if old else limits.STRONGER_FLAWS
+        near = (t for t in self._archive.sound if not t.covers.isdisjoint(lines))
+        fit = [t for t in near if _grade(t) <= worst and needed <= self._prized(t).covers]
+        fit.sort(key=lambda test: len(test.text))
+
+        def holds(script: Script) -> bool:
+            return faults.alarm(script, number) is not None
+
+        for test in _spread(fit, limits.MUTANT_TESTS):
+            is_same_end = old is None or test.raises <= old.raises
+            if is_same_end and not faults.is_spent and holds(script_of(test.case)):
+                chosen = _Chosen(*self._polisher.polished(self._prized(test), needed, holds))
+                if self._notices(chosen, number):
+                    if instead_of:
+                        self._chosen.remove(instead_of)
+                        self._holders.subtract(instead_of.test.covers)
+                    self._add(chosen)
+                    return True
+        return False
 
     def _parts(self, test: Test) -> Iterator[Test]:
         """Each step as a test of its own, since only the last is asserted."""
@@ -122,7 +177,7 @@ class Minimiser:
                     yield Test(part, script.text, covers, result.raised, (), flaws)
 
     def _goals(self, test: Test) -> list[Goal]:
-        lines = {branch.id: (branch.line, branch.column) for branch in self._archive.branches}
+        lines = self._lines
         goals = [each for each in test.covers if not isinstance(each, int) and each[0] in lines]
         # Where it has taken both outcomes, the true one says more.
         goals = [goal for goal in goals if goal[1] or (goal[0], True) not in test.covers]
@@ -149,130 +204,11 @@ class Minimiser:
 
         return sorted(goals, key=rank)
 
-    def _finish(self, test: Test, needed: set[Objective]) -> tuple[Test, Script]:
-        test = self._improve(test, needed, lambda case: smaller_cases(case, self._catalog))
-        test = self._improve(
-            test, needed, lambda case: (mapped(case, way) for way in (self._respelt, _as_mock))
-        )
-        test = self._improve(test, needed, self._plainer.cases, effort=3)
-        test = self._with_bystanders(test, needed)
-        test = self._improve(test, needed, lambda case: iter([mapped(case, self._labelled)]))
-        test = replace(test, case=self._with_changed_named(mapped(test.case, _without_absent)))
-        script = script_of(test.case)
-        natural = with_operators(script, self._catalog.imports)
-        covers = self._try(natural, test, needed) if natural != script else None
-        return (test, script) if covers is None else (replace(test, covers=covers), natural)
 
-    def _respelt(self, node: Node) -> Node:
-        """Required arguments go by position."""
-        action = self._catalog.actions.get(node.action) if isinstance(node, Call) else None
-        if action is None or not isinstance(node, Call) or node.form != "call":
-            return node
-        values = [(each.parameter, each.value) for each in node.arguments]
-        arguments = action.call(values).arguments if "" not in dict(values) else ()
-        return replace(node, arguments=arguments) if len(arguments) == len(values) else node
-
-    def _labelled(self, node: Node) -> Node:
-        """Arguments go by name from the first whose value does not say what it is for."""
-        action = self._catalog.actions.get(node.action) if isinstance(node, Call) else None
-        if action is None or not isinstance(node, Call) or node.name.endswith("__"):
-            return node
-        given = [each for each in node.arguments if not each.keyword]
-        named = {each.name for each in action.parameters if each.passing == "either"}
-        if node.form != "call" or not given[1:] or any(e.parameter not in named for e in given):
-            return node
-        mute = (i for i, each in enumerate(given) if source(each.value) in _MUTE and i)
-        first = 0 if len(given) > limits.POSITIONAL else next(mute, len(given))
-        labelled = (replace(each, keyword=True) for each in node.arguments[first:])
-        return replace(node, arguments=(*node.arguments[:first], *labelled))
-
-    def _with_bystanders(self, test: Test, needed: set[Objective]) -> Test:
-        """A call that does nothing gets mocks for its collaborators, to confirm that."""
-        last = call = test.case.steps[-1]
-        if not isinstance(last, Call) or test.raised:
-            return test
-        for index, each in enumerate(last.arguments):
-            kind = self._catalog.vocabulary.kind(last.name.rpartition(".")[2], each.parameter)
-            if kind == "object" and each.value == Const(None):
-                call = with_child(call, index, mock_of(()))
-        case = test.case.with_statement(len(test.case.statements) - 1, call)
-        if call is last or not is_idle(self._run(script_of(test.case), observe=True).checks):
-            return test
-        watched = replace(test, case=case, flaws=test.flaws + STAND_IN)
-        return (
-            test
-            if self._try(script_of(case), watched, needed) is None
-            else replace(test, case=case, flaws=min(watched.flaws, ACCIDENT - 1))
-        )
-
-    def _with_changed_named(self, case: Case) -> Case:
-        """An argument that is changed, called or returned gets a name for the assertions."""
-        last = case.steps[-1]
-        places = [
-            index
-            for index, part in enumerate(children(last)[: len(getattr(last, "arguments", ()))])
-            if isinstance(part, Display | Call)
-            and part.kind != "tuple"
-            and not (part.kind == "mock" and children(part))
-        ]
-        if not places or self._is_late():
-            return case
-
-        def naming(chosen: list[int]) -> Case:
-            objects, call = [*case.objects], last
-            for index in chosen:
-                objects.append(children(last)[index])
-                call = with_child(call, index, object_at(len(objects) - 1))
-            return Case(tuple(objects), (*case.steps[:-1], call), case.surroundings)
-
-        checks = self._run(script_of(naming(places)), observe=True).checks
-        told = (About.CHANGE, About.ORDER, About.RESULT)
-        changes = " ".join(check.text for check in checks if check.about in told)
-        names = [object_at(len(case.objects) + number).text for number in range(len(places))]
-        mocks = (
-            n for i, n in zip(places, names, strict=True) if kind_of(children(last)[i]) == "mock"
-        )
-        changes += " ".join(("", *mocks)) * is_idle(checks)
-        pairs = zip(places, names, strict=True)
-        return naming([index for index, name in pairs if re.search(rf"\b{name}\b", changes)])
-
-    def _improve(
-        self,
-        test: Test,
-        needed: set[Objective],
-        variants: Callable[[Case], Iterator[Case]],
-        effort: int = 1,
-    ) -> Test:
-        tried = {test.text}
-        runs = effort * (limits.SHRINK_RUNS + len(test.text) // limits.CHARACTERS_PER_SHRINK_RUN)
-        start = 0  # What came before the last success has failed, and most likely would again.
-        while True:
-            cases = list(enumerate(variants(test.case)))
-            for index, case in cases[start:] + cases[:start]:
-                script = script_of(case)
-                if script.text in tried or not case.is_whole():
-                    continue
-                if len(tried) > min(runs, limits.MOST_SHRINK_RUNS) or self._is_late():
-                    return test
-                tried.add(script.text)
-                if (covers := self._try(script, replace(test, case=case), needed)) is not None:
-                    test, start = replace(test, case=case, text=script.text, covers=covers), index
-                    break
-            else:
-                return test
-
-    def _try(
-        self, script: Script, test: Test, needed: set[Objective]
-    ) -> frozenset[Objective] | None:
-        result = self._run(script)
-        covers = self._archive.prizes(self._archive.objectives(result))
-        raised, before = result.raised, test.raised
-        if raised and (raised.line < len(script.lines) - 1 or not before):
-            return None
-        if (raised or test.flaws >= ACCIDENT) and _end(raised) != _end(before):
-            return None
-        is_sound = flaws_of(test.case, raised, self._catalog) <= test.flaws
-        return covers if is_sound and not result.unfit and needed <= covers <= self._found else None
+def _spread(items: list[_T], most: int) -> list[_T]:
+    """Evenly, from the first to the last."""
+    count = min(len(items), most)
+    return [items[index * (len(items) - 1) // max(count - 1, 1)] for index in range(count)]
 
 
 def _calls(case: Case) -> list[Node]:
@@ -288,22 +224,3 @@ def _earned(test: Test) -> Iterable[Objective]:
     """An edge is not worth a mock in the place of a class of the project's."""
     is_double = replaces_a_class(test.case)
     return (each for each in test.covers if not (is_double and isinstance(each, int) and each < 0))
-
-
-def _end(raised: Raised | None) -> object:
-    return raised and (raised.name, raised.place)
-
-
-def _as_mock(node: Node) -> Node:
-    """A namespace with methods is spelt more shortly as a mock."""
-    if isinstance(node, Call) and node.kind == "namespace":
-        fields = [(each.parameter, each.value) for each in node.arguments]
-        if any(kind_of(value) == "mock" for _, value in fields):
-            return mock_of(fields)
-    return node
-
-
-def _without_absent(node: Node) -> Node:
-    if isinstance(node, Call) and node.kind == "mock":
-        return replace(node, arguments=tuple(a for a in node.arguments if a.value != ABSENT))
-    return node

@@ -14,7 +14,7 @@ from branchseed.explore.writer.drafts import Draft, settle
 from branchseed.explore.writer.grouping import functions, names_of
 from branchseed.explore.writer.preamble import CLOCK_LIBRARY, Plan
 from branchseed.explore.writer.render import render
-from branchseed.explore.writer.selection import Minimiser
+from branchseed.explore.writer.selection import Selection
 from branchseed.generation.cases import Call, Case
 from branchseed.generation.scripts import Script
 from branchseed.generation.targets import Goal
@@ -86,7 +86,7 @@ def write_suite(
     is_late: Callable[[], bool],
 ) -> Suite:
     """Once it is late, tests are no longer made smaller."""
-    tests = Minimiser(archive, catalog, sandbox.run, constants, is_late).choices()
+    tests = Selection(archive, catalog, sandbox, constants, is_late).choices()
     tests.sort(
         key=lambda test: (_place(test.case, catalog), len(test.script.text), test.script.text)
     )

@@ -1,0 +1,205 @@
+"""Makes a test as small and as plain as it can be, for what it is needed for."""
+
+import re
+from collections.abc import Callable, Iterator, Set
+from dataclasses import replace
+
+from branchseed.explore import limits
+from branchseed.explore.catalog import Catalog
+from branchseed.explore.sandbox.protocol import About, Result
+from branchseed.explore.search.archive import Archive, Objective, Test
+from branchseed.explore.search.flaws import (
+    ACCIDENT,
+    STAND_IN,
+    flaws_of,
+)
+from branchseed.explore.writer.assertions import is_idle
+from branchseed.explore.writer.operators import with_operators
+from branchseed.explore.writer.plausible import Plainer
+from branchseed.explore.writer.smaller import smaller_cases
+from branchseed.generation.cases import (
+    ABSENT,
+    Call,
+    Case,
+    Const,
+    Display,
+    Node,
+    children,
+    kind_of,
+    mapped,
+    mock_of,
+    object_at,
+    source,
+    with_child,
+)
+from branchseed.generation.scripts import Script, script_of
+
+_MUTE = frozenset(("None", "True", "False", "[]", "{}", "()", "mock.Mock()"))
+
+
+class Polisher:
+    """Its runs are outside the budget, so it takes no variant that covers anything new.
+
+    `constants` are the module's own, which need no plainer value.
+    """
+
+    def __init__(
+        self,
+        archive: Archive,
+        catalog: Catalog,
+        run: Callable[..., Result],
+        constants: Set[object],
+        is_late: Callable[[], bool],
+    ) -> None:
+        self._archive, self._catalog = archive, catalog
+        self._run, self._is_late = run, is_late
+        self._found = archive.prizes(archive.best)
+        self._plainer = Plainer(catalog, constants)
+        self._holds: Callable[[Script], bool] = bool
+
+    def polished(
+        self, test: Test, needed: set[Objective], holds: Callable[[Script], bool] = bool
+    ) -> tuple[Test, Script]:
+        """It still covers what is `needed`, and `holds` is still true of it."""
+        self._holds = holds
+        test = self._improve(test, needed, lambda case: smaller_cases(case, self._catalog))
+        test = self._improve(
+            test, needed, lambda case: (mapped(case, way) for way in (self._respelt, _as_mock))
+        )
+        test = self._improve(test, needed, self._plainer.cases, effort=3)
+        test = self._with_bystanders(test, needed)
+        test = self._improve(test, needed, lambda case: iter([mapped(case, self._labelled)]))
+        test = replace(test, case=self._with_changed_named(mapped(test.case, _without_absent)))
+        script = script_of(test.case)
+        natural = with_operators(script, self._catalog.imports)
+        covers = self._try(natural, test, needed) if natural != script else None
+        return (test, script) if covers is None else (replace(test, covers=covers), natural)
+
+    def _respelt(self, node: Node) -> Node:
+        """Required arguments go by position."""
+        action = self._catalog.actions.get(node.action) if isinstance(node, Call) else None
+        if action is None or not isinstance(node, Call) or node.form != "call":
+            return node
+        values = [(each.parameter, each.value) for each in node.arguments]
+        arguments = action.call(values).arguments if "" not in dict(values) else ()
+        return replace(node, arguments=arguments) if len(arguments) == len(values) else node
+
+    def _labelled(self, node: Node) -> Node:
+        """Arguments go by name from the first whose value does not say what it is for."""
+        action = self._catalog.actions.get(node.action) if isinstance(node, Call) else None
+        if action is None or not isinstance(node, Call) or node.name.endswith("__"):
+            return node
+        given = [each for each in node.arguments if not each.keyword]
+        named = {each.name for each in action.parameters if each.passing == "either"}
+        if node.form != "call" or not given[1:] or any(e.parameter not in named for e in given):
+            return node
+        mute = (i for i, each in enumerate(given) if source(each.value) in _MUTE and i)
+        first = 0 if len(given) > limits.POSITIONAL else next(mute, len(given))
+        labelled = (replace(each, keyword=True) for each in node.arguments[first:])
+        return replace(node, arguments=(*node.arguments[:first], *labelled))
+
+    def _with_bystanders(self, test: Test, needed: set[Objective]) -> Test:
+        """A call that does nothing gets mocks for its collaborators, to confirm that."""
+        last = call = test.case.steps[-1]
+        if not isinstance(last, Call) or test.raised:
+            return test
+        for index, each in enumerate(last.arguments):
+            kind = self._catalog.vocabulary.kind(last.name.rpartition(".")[2], each.parameter)
+            if kind == "object" and each.value == Const(None):
+                call = with_child(call, index, mock_of(()))
+        case = test.case.with_statement(len(test.case.statements) - 1, call)
+        if call is last or not is_idle(self._run(script_of(test.case), observe=True).checks):
+            return test
+        watched = replace(test, case=case, flaws=test.flaws + STAND_IN)
+        return (
+            test
+            if self._try(script_of(case), watched, needed) is None
+            else replace(test, case=case, flaws=min(watched.flaws, ACCIDENT - 1))
+        )
+
+    def _with_changed_named(self, case: Case) -> Case:
+        """An argument that is changed, called or returned gets a name for the assertions."""
+        last = case.steps[-1]
+        places = [
+            index
+            for index, part in enumerate(children(last)[: len(getattr(last, "arguments", ()))])
+            if isinstance(part, Display | Call)
+            and part.kind != "tuple"
+            and not (part.kind == "mock" and children(part))
+        ]
+        if not places or self._is_late():
+            return case
+
+        def naming(chosen: list[int]) -> Case:
+            objects, call = [*case.objects], last
+            for index in chosen:
+                objects.append(children(last)[index])
+                call = with_child(call, index, object_at(len(objects) - 1))
+            return Case(tuple(objects), (*case.steps[:-1], call), case.surroundings)
+
+        checks = self._run(script_of(naming(places)), observe=True).checks
+        told = (About.CHANGE, About.ORDER, About.RESULT)
+        changes = " ".join(check.text for check in checks if check.about in told)
+        names = [object_at(len(case.objects) + number).text for number in range(len(places))]
+        mocks = (
+            n for i, n in zip(places, names, strict=True) if kind_of(children(last)[i]) == "mock"
+        )
+        changes += " ".join(("", *mocks)) * is_idle(checks)
+        pairs = zip(places, names, strict=True)
+        return naming([index for index, name in pairs if re.search(rf"\b{name}\b", changes)])
+
+    def _improve(
+        self,
+        test: Test,
+        needed: set[Objective],
+        variants: Callable[[Case], Iterator[Case]],
+        effort: int = 1,
+    ) -> Test:
+        tried = {test.text}
+        runs = effort * (limits.SHRINK_RUNS + len(test.text) // limits.CHARACTERS_PER_SHRINK_RUN)
+        start = 0  # What came before the last success has failed, and most likely would again.
+        while True:
+            cases = list(enumerate(variants(test.case)))
+            for index, case in cases[start:] + cases[:start]:
+                script = script_of(case)
+                if script.text in tried or not case.is_whole():
+                    continue
+                if len(tried) > min(runs, limits.MOST_SHRINK_RUNS) or self._is_late():
+                    return test
+                tried.add(script.text)
+                if (covers := self._try(script, replace(test, case=case), needed)) is not None:
+                    test, start = replace(test, case=case, text=script.text, covers=covers), index
+                    break
+            else:
+                return test
+
+    def _try(
+        self, script: Script, test: Test, needed: set[Objective]
+    ) -> frozenset[Objective] | None:
+        result = self._run(script)
+        covers = self._archive.prizes(self._archive.objectives(result))
+        raised, before = result.raised, test.raised
+        if raised and (raised.line < len(script.lines) - 1 or not before):
+            return None
+        if (raised or test.flaws >= ACCIDENT) and (raised and raised.site) != (
+            before and before.site
+        ):
+            return None
+        is_sound = flaws_of(test.case, raised, self._catalog) <= test.flaws
+        is_enough = is_sound and not result.unfit and needed <= covers <= self._found
+        return covers if is_enough and self._holds(script) else None
+
+
+def _as_mock(node: Node) -> Node:
+    """A namespace with methods is spelt more shortly as a mock."""
+    if isinstance(node, Call) and node.kind == "namespace":
+        fields = [(each.parameter, each.value) for each in node.arguments]
+        if any(kind_of(value) == "mock" for _, value in fields):
+            return mock_of(fields)
+    return node
+
+
+def _without_absent(node: Node) -> Node:
+    if isinstance(node, Call) and node.kind == "mock":
+        return replace(node, arguments=tuple(a for a in node.arguments if a.value != ABSENT))
+    return node
