@@ -96,6 +96,7 @@ POSITIONAL = 3  # With more arguments, all go by name.
 PARAMETERS = 4  # Of a test with cases.
 REASONS = 6  # The conditions that a test may be named after.
 NAME_LENGTH = 80
+VARIABLE_LENGTH = 11  # An object of a class with a longer name goes by its last word.
 ID_LENGTH = 52
 FIXTURE_USERS = 3
 FIXTURE_LENGTH = 30  # Characters of source. A shorter set-up is repeated.

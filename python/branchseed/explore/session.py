@@ -18,7 +18,6 @@ from branchseed.explore.project import Prelude, Project
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Loaded, Means, Setup
 from branchseed.explore.search.archive import Archive, Wanted
-from branchseed.explore.search.experience import filled_slots
 from branchseed.explore.search.loop import Search
 from branchseed.explore.search.recordings import reenacted
 from branchseed.explore.variant import Parts, Variant
@@ -146,9 +145,6 @@ def explore(
             if is_seeded
             else None
         )
-        for name, value in recordings.values if recordings else ():
-            for (_, inner), node in ((("", name), value), *filled_slots(value, ("", name))):
-                catalog.vocabulary.note("", inner, node)
         parts = Parts(supply, archive, catalog, rng, options.seconds / max(options.budget, 1))
         pool = variant.pool(options.pool, file, parts)
         fill = sandbox.fill if variant.uses_blanks else None

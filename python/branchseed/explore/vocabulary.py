@@ -34,7 +34,10 @@ _FITTING = {
 }
 _HINTS = frozenset(("tested", "iterated", "passed"))
 _PLAIN = ("str", "bytes", "int", "float", "bool", "list", "tuple", "set", "dict")
-_FLAG = re.compile(r"(is|has|can|should|use|allow|ignore|skip|force|no)_|.*_mode$|[a-z_]{3,}ed$")
+_FLAG = re.compile(
+    r"(is|has|can|should|(use|allow|ignore|skip|force|support|need|require|enable)s?|no)_"
+    r"|.*_mode$|[a-z_]{3,}ed$|(always|unique)$"
+)
 _DOCUMENTED = re.compile(
     r"(?m)^\s*(?::type )?(\w+)\s*(?::|\()\s*(str|int|bool|list|dict)(?:ing|eger|ean)?\b"
 )
@@ -102,13 +105,14 @@ class Vocabulary:
         """The names into which a caller unpacks what it returns."""
         return self._results.get(function, ())
 
-    def note(self, scope: str, name: str, node: Node) -> None:
-        """Of a value that has really been passed."""
+    def note(self, scope: str, name: str, node: Node, *, is_general: bool = False) -> None:
+        """Of a value that has really been passed. A general one is an example in any scope."""
         value = node.value if isinstance(node, Const) else None
         text = value if isinstance(value, str) else ""
         is_short = len(text) <= limits.EXAMPLE_LENGTH and not _native.is_secret(name, ascii(text))
         if value and type(value) in (str, int, float) and is_short and text.isascii():
-            self._examples[scope, name][node] += 1
+            for key in {(scope, name), ("", name)} if is_general else {(scope, name)}:
+                self._examples[key][node] += 1
             self.known.add(node)
         if kind_of(node) in ("str", "int", "bool", "list", "dict"):
             self._vote(scope, name, kind_of(node), 2)

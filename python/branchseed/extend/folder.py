@@ -17,7 +17,7 @@ from branchseed.extend.trial import Trial
 from branchseed.generation.targets import Goal
 
 _MARK = "extended"
-_NOTES = 4
+_NOTES = 3
 
 
 @dataclass(slots=True)
@@ -107,10 +107,10 @@ class Folder:
 
 
 def _notes(jumps: Sequence[Jump], holders: Mapping[Jump, int]) -> list[str]:
-    """What no other test takes comes first."""
-    shown = sorted(jumps, key=lambda jump: holders[jump] > 1)[:_NOTES]
+    """Only what no other test takes, if there is any."""
+    own = [jump for jump in jumps if holders[jump] == 1] or jumps
     notes = []
-    for jump in (each for each in jumps if each in shown):
+    for jump in own[-_NOTES:]:
         room = 76 - len(jump.place) - len(jump.event)
         notes.append(printable(f"{jump.place}: `{shortened(jump.text, room)}` {jump.event}."))
-    return notes + [f"And {len(jumps) - _NOTES} more."] * (len(jumps) > _NOTES)
+    return notes + [f"And {len(own) - _NOTES} more."] * (len(own) > _NOTES)

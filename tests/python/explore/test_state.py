@@ -1,5 +1,7 @@
 """How a written test keeps what a module holds apart from other tests."""
 
+import pytest
+
 COUNTING = """
     SEEN = {}
 
@@ -62,3 +64,41 @@ def test_only_a_test_that_leaves_an_object_with_a_finaliser_collects_it(generate
     assert "@_finalised()\ndef test_opened" in written
     assert "\n\n\ndef test_double" in written
     assert "_fresh_import" not in written
+
+
+@pytest.mark.parametrize(
+    ("head", "line"),
+    [
+        ("import dimmer", "pass"),
+        ("from urllib.parse import urlsplit", "urlsplit('//a/b')"),
+        ("import weakref; seen = weakref.WeakKeyDictionary()", "seen[int] = 1"),
+        ("import threading; own = threading.local()", "vars(own).setdefault('stack', [])"),
+        ("", "from lamps import shades"),
+    ],
+)
+def test_what_no_other_test_could_notice_needs_no_new_import(
+    generate, project, tmp_path, monkeypatch, head, line
+):
+    library = tmp_path / "site-packages"
+    library.mkdir()
+    (library / "dimmer.py").write_text("import logging\nlogging.getLogger('dimmer').setLevel(10)")
+    monkeypatch.syspath_prepend(library)
+    monkeypatch.setenv("PYTHONPATH", str(library))
+    project("lamps/__init__", "")
+    project("lamps/shades", "GREEN = 1")
+    text = f"{head}\ndef switch(on: bool):\n    {line}\n    return 'lit' if on else 'dark'\n"
+    report = generate("lamps/switches", text)
+    assert (report.tests, "_fresh_import" in report.text) == (2, False)
+
+
+def test_a_late_import_that_could_keep_a_patch_is_made_anew(generate, project):
+    project("lamps/__init__", "")
+    project("lamps/shell", "from subprocess import getoutput")
+    text = """
+        import subprocess
+
+        def state():
+            from lamps import shell
+            return "lit" if subprocess.getoutput("lamp") == "on" else shell.__name__
+    """
+    assert "@_fresh_import()" in generate("lamps/switches", text).text

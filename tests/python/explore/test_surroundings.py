@@ -96,7 +96,7 @@ def test_a_library_that_would_connect_is_patched_and_can_fail(generate):
     """
     report = generate("stock", text)
     assert not report.missed
-    assert "side_effect = requests.ConnectionError(" in report.text
+    assert "side_effect=requests.ConnectionError(" in report.text
     assert "stock._fetch" not in report.text
 
 

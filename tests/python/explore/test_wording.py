@@ -6,7 +6,7 @@ import re
 import pytest
 
 from branchseed.explore.vocabulary import Vocabulary
-from branchseed.explore.writer import layout
+from branchseed.explore.writer import idioms, layout
 
 
 @pytest.mark.parametrize(
@@ -120,3 +120,69 @@ def test_a_bare_assert_is_not_expected_to_fail(generate):
 def test_a_long_run_of_one_character_is_a_product():
     (statement,) = ast.parse(f"x = {'a' * 300 + '@b'!r}").body
     assert layout.statement(statement, 0) == 'x = "a" * 300 + "@b"'
+
+
+def test_a_patch_that_only_replies_makes_its_own_mock(generate):
+    text = """
+        import subprocess
+
+        def is_clean():
+            if subprocess.getoutput("git status --short") == "M a":
+                return False
+            return True
+    """
+    written = generate("trees", text).text
+    assert 'mock.patch("subprocess.getoutput", return_value=reply)' in written
+    assert "mock.Mock(" not in written
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("a = mock.Mock(); a.size = 3", "a = mock.Mock(size=3)"),
+        ("a = mock.Mock(); a.name = 'x'", None),
+        ("a = mock.Mock(); a.b.size = 3", None),
+        ("b = mock.Mock(); a = mock.Mock(); a.return_value = b", None),
+    ],
+)
+def test_a_mock_takes_only_plain_fields_as_keywords(lines, expected):
+    folded = idioms.with_keywords(ast.parse(lines).body)
+    assert "; ".join(map(ast.unparse, folded)) == (expected or lines)
+
+
+def test_a_field_that_the_code_sets_on_a_mock_is_asserted(generate):
+    text = """
+        def close(ticket):
+            if ticket.is_open():
+                ticket.state = "closed"
+    """
+    assert 'assert ticket.state == "closed"' in generate("desk", text).text
+
+
+def test_a_list_is_not_put_in_lists(generate):
+    text = """
+        def count(include, deep):
+            if deep:
+                return len(include)
+            return [each for each in include]
+    """
+    assert "[[[" not in "".join(generate("nests", text).text.split())
+
+
+def test_an_inherited_constructor_has_the_types_that_its_module_names_for_checkers(
+    project, sandbox
+):
+    base = """
+        from __future__ import annotations
+        from typing import TYPE_CHECKING
+        if TYPE_CHECKING:
+            from decimal import Decimal
+
+        class Base:
+            def __init__(self, rate: Decimal):
+                self.rate = rate
+    """
+    project("bases", base)
+    text = "import decimal, bases\nclass Tax(bases.Base):\n    def of(self, n): return n"
+    (rate,) = sandbox(text).catalog().actions["Tax"].parameters
+    assert rate.hint.kind == "decimal.Decimal"

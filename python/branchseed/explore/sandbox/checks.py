@@ -69,7 +69,7 @@ class Checker:
             keys = ((self.literal(key), item) for key, item in dict.items(value))
             parts = [(f"{name}[{key}]", item) for key, item in keys if key][: limits.ITEMS]
         elif issubclass(kind, list | tuple) and not hasattr(kind, "_fields"):
-            found += self._length(name, value, _EXACT)
+            found += self._length(name, value, _EXACT) if kind is list else ()
             items = (list if issubclass(kind, list) else tuple).__iter__(value)
             parts = [(f"{name}[{i}]", item) for i, item in zip(range(3), items, strict=False)]
         elif issubclass(kind, mock.NonCallableMock):

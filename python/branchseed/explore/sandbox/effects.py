@@ -8,6 +8,7 @@ import os
 import re
 import sys
 import traceback
+import types
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -125,7 +126,10 @@ class Effects:
 
     def _state(self, name: str) -> list[Check]:
         value = self._namespace.get(name)
-        return [] if isinstance(value, mock.NonCallableMock) else self._checker.state(name, value)
+        if not isinstance(value, mock.NonCallableMock):
+            return self._checker.state(name, value)
+        fields = [pair for pair in public_fields(value) if pair[0] != "method_calls"]
+        return self._checker.state(name, types.SimpleNamespace(**dict(fields)))
 
     def _changes(self) -> Iterator[Check]:
         for name, before in self._states.items():

@@ -3,13 +3,17 @@
 import ast
 import collections.abc as abc
 import contextlib
+import functools
+import importlib.util
 import inspect
 import io
+import linecache
 import os
+import re
+import sys
 import types
 import typing
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from branchseed.explore import limits
@@ -48,6 +52,7 @@ _PASSING = {
     inspect.Parameter.VAR_POSITIONAL: "*",
     inspect.Parameter.VAR_KEYWORD: "**",
 }
+_TYPE_CHECKING = re.compile(r"(?m)^if [\w.]*TYPE_CHECKING:.*\n((?:(?:[ \t#].*)?\n)+)")
 UNKNOWN_SIGNATURE = (Parameter("*", required=False, passing="*"),)
 
 
@@ -124,7 +129,8 @@ class HintReader:
         if isinstance(annotation, typing.ForwardRef):
             annotation = annotation.__forward_arg__
         if isinstance(annotation, str):
-            return read(eval(annotation, {**self._fallback, **scope}))
+            hidden = _for_type_checkers(scope.get("__name__", ""), may_import=False)
+            return read(eval(annotation, {**self._fallback, **hidden, **scope}))
         if isinstance(annotation, typing.TypeVar):
             allowed = annotation.__constraints__ or [annotation.__bound__ or Any]
             return _union([read(part) for part in allowed])
@@ -185,18 +191,37 @@ def _union(members: list[Hint]) -> Hint:
 
 def _scope(function: Any) -> dict[str, Any]:
     if isinstance(function, type):
-        return dict(vars(inspect.getmodule(function) or typing))
+        inherited = getattr(inspect.getattr_static(function, "__init__"), "__globals__", {})
+        return {**vars(inspect.getmodule(function) or typing), **inherited}
     scope: dict[str, Any] = getattr(inspect.unwrap(function), "__globals__", {})
     return scope
 
 
 def names_for_type_checkers(module: types.ModuleType) -> dict[str, Any]:
     """The module's names, and those that `if TYPE_CHECKING:` would bind."""
-    names = dict(vars(module))
-    with contextlib.suppress(OSError, SyntaxError, ValueError):
-        for block in ast.parse(Path(module.__file__ or "").read_bytes()).body:
-            if isinstance(block, ast.If) and ast.unparse(block.test).endswith("TYPE_CHECKING"):
-                for statement in block.body:
-                    with contextlib.suppress(Exception):
+    return _for_type_checkers(module.__name__, may_import=True) | vars(module)
+
+
+@functools.cache
+def _for_type_checkers(module: str, *, may_import: bool) -> dict[str, Any]:
+    names = dict(getattr(sys.modules.get(module), "__dict__", {}))
+    text = "".join(linecache.getlines(names.get("__file__") or ""))
+    for block in _TYPE_CHECKING.findall(text):
+        with contextlib.suppress(SyntaxError):
+            (guarded,) = ast.parse(f"if True:\n{block}").body
+            assert isinstance(guarded, ast.If)
+            for statement in guarded.body:
+                with contextlib.suppress(Exception):
+                    if may_import or _is_loaded(statement, names.get("__package__")):
                         exec(ast.unparse(statement), names)
-    return names | vars(module)
+    return names
+
+
+def _is_loaded(statement: ast.stmt, package: str | None) -> bool:
+    """Whether it only names what has been imported."""
+    if not isinstance(statement, ast.ImportFrom):
+        return isinstance(statement, ast.Import) and all(
+            each.name in sys.modules for each in statement.names
+        )
+    home = importlib.util.resolve_name("." * statement.level + (statement.module or ""), package)
+    return all(each.name in vars(sys.modules[home]) for each in statement.names)

@@ -4,6 +4,7 @@ import atexit
 import contextlib
 import functools
 import io
+import logging
 import os
 import re
 import sys
@@ -88,10 +89,22 @@ class Observer(guard.Listener):
             __contains__ = self._noting(list.__contains__, Use.PLACE)
 
         listing = self._noting(environment.__iter__, Use.PLACE)
+        setters = {
+            name: self._noting(getattr(logging.Logger, name), Use.LOGGING)
+            for name in ("setLevel", "addFilter")
+        }
+        add = logging.Logger.addHandler
+
+        def adding(logger: logging.Logger, handler: logging.Handler) -> None:
+            if type(handler) is not logging.NullHandler:
+                self.note(Use.LOGGING)
+            add(logger, handler)
+
         sys.argv = Arguments(sys.argv)
         self._first_import = True
         with (
             mock.patch.multiple(environment, __getitem__=reading, __iter__=listing),
+            mock.patch.multiple(logging.Logger, addHandler=adding, **setters),
             mock.patch.multiple(os, getcwd=self._noting(os.getcwd, Use.PLACE)),
             mock.patch.multiple(tempfile, gettempdir=self._noting(tempfile.gettempdir, Use.PLACE)),
         ):

@@ -29,7 +29,7 @@ from branchseed.explore.sandbox.folder import Folder
 from branchseed.explore.sandbox.observer import Observer
 from branchseed.explore.sandbox.protocol import Failure, Loaded, Result, Setup, Stage
 from branchseed.explore.sandbox.resets import Resets
-from branchseed.explore.sandbox.settings import Settings
+from branchseed.explore.sandbox.settings import Settings, logs_only_for_libraries
 from branchseed.explore.sandbox.state import ForeignState, OwnState
 from branchseed.explore.sandbox.tracking import Tracker
 from branchseed.generation.modules import locate
@@ -68,7 +68,6 @@ class Scene:
         self._arrange(pipes)
         self._import()
         if not self.loaded.failure:
-            self._preload()
             self._remember()
 
     @contextlib.contextmanager
@@ -181,11 +180,14 @@ class Scene:
                 self.module = loading.load(self._setup.module)
         except BaseException as error:
             loaded.failure = loading.failure_of(error, observer.is_own)
+        if not loaded.failure:
+            self._preload()
         self._modules = self._own_modules()
         self._finalised: list[type] = []
         loaded.modules = {name: str(each.__file__) for name, each in self._modules.items()}
         loaded.covered = frozenset(imported.covered)
-        loaded.uses = observer.uses | settings.changed()
+        excused = Use.LOGGING if logs_only_for_libraries(self._modules) else NOTHING
+        loaded.uses = observer.uses | (settings.changed() & ~excused)
         loaded.uses |= Use.PLACE if folder.changed() else NOTHING
         for value in (v for each in self._modules.values() for v in list(vars(each).values())):
             if value is urandom:

@@ -10,7 +10,7 @@ import socket
 import sys
 import tempfile
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 from branchseed.explore.conditions import NOTHING, Use
@@ -26,9 +26,9 @@ def _place() -> object:
     return variables._data.copy(), os.getcwd(), mask, sys.argv[:], tempfile.tempdir, sys.stdin
 
 
-def _logging() -> object:
+def _logging() -> tuple[int, dict[str, object]]:
     """A library's NullHandler changes nothing."""
-    found = {}
+    found: dict[str, object] = {}
     for logger in (logging.root, *logging.root.manager.loggerDict.values()):
         if isinstance(logger, logging.Logger):
             handlers = [h for h in logger.handlers if type(h) is not logging.NullHandler]
@@ -73,3 +73,11 @@ class Settings:
             except Exception:  # Such as a current folder that is gone.
                 found |= use
         return found
+
+
+def logs_only_for_libraries(own: Container[str]) -> bool:
+    """Whether each logger that is set up has the name of a package, and not of one of these."""
+    disabled, loggers = _logging()
+    is_bare = loggers.pop("root", None) == (logging.WARNING, [], [], True, False) and not disabled
+    packages = {name.partition(".")[0] for name in loggers}
+    return is_bare and all(each in sys.modules and each not in own for each in packages)

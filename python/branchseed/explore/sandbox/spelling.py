@@ -81,6 +81,10 @@ class Speller:
             home = vars(value).get("__name__", "")
             if "." not in home and sys.modules.get(home) is value:
                 return f"import {home}" if home == name else f"import {home} as {name}"
+            package, _, last = home.rpartition(".")
+            is_held = getattr(sys.modules.get(package), last, None) is value
+            if last == name and is_held and all(map(is_name, package.split("."))):
+                return f"from {package} import {name}"
         elif issubclass(kind, type | types.FunctionType) and is_standard(value):
             home = value.__module__.lstrip("_")
             if getattr(sys.modules.get(home), name, None) is value:

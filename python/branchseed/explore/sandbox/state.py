@@ -16,12 +16,15 @@ import sqlite3
 import sys
 import threading
 import types
+import weakref
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from branchseed.explore import limits
+from branchseed.explore.sandbox.spelling import is_standard
 
 _CACHES = frozenset(("__builtins__", "__annotations__", "__loader__", "__spec__", "_abc_impl"))
+_ANNOTATIONS = vars(type)["__annotations__"]
 _SANDBOX = "branchseed.explore."
 # These describe a model's fields, and cache what they work out.
 _SCHEMAS = ("django.db.models.fields", "django.db.models.manager", "django.db.models.options")
@@ -32,6 +35,7 @@ _FIXED: tuple[type, ...] = (tuple, frozenset, types.MethodType, classmethod, sta
 _FIXED += (types.MappingProxyType, types.BuiltinFunctionType, types.MethodWrapperType)
 _PASSED_BY: tuple[type, ...] = (types.CodeType, logging.Logger, logging.Handler)
 _PASSED_BY += (types.GetSetDescriptorType, types.MemberDescriptorType, threading.Thread)
+_PASSED_BY += (weakref.WeakKeyDictionary,)  # Its entries are notes on objects, and go with them.
 _SCALARS = frozenset((types.NoneType, bool, int, float, complex, str, bytes))
 # Python changes these by itself, or a written test puts them back.
 _EXEMPT = {
@@ -55,6 +59,12 @@ def _position(iterator: Any) -> object:
 def _database(connection: sqlite3.Connection) -> object:
     version = connection.execute("pragma schema_version").fetchone()[0]
     return version, connection.total_changes, connection.in_transaction
+
+
+def _held_by_thread(local: threading.local) -> object:
+    """An empty container is what the next use would make anyway."""
+    fields = vars(local).items()
+    return [(name, id(each)) for name, each in fields if type(each) not in _SIZED or each]
 
 
 # How to read state that is held in C, where the collector does not see it.
@@ -131,8 +141,13 @@ class OwnState:
     def _visit(self, value: Any, watched: list[object]) -> Iterable[object]:
         """A subclass's own methods are code under test, so they are passed by."""
         kind = type(value)
-        if issubclass(kind, _PASSED_BY) or (not self._thorough and "lru_cache" in kind.__name__):
+        if issubclass(kind, _PASSED_BY):
             return ()
+        if "lru_cache" in kind.__name__ and (not self._thorough or is_standard(value)):
+            return ()
+        if kind is threading.local:
+            self._sizes.append((_held_by_thread, value, _held_by_thread(value)))
+            return list(vars(value).values())
         if str((value if kind is types.FunctionType else kind).__module__).startswith(_SANDBOX):
             return ()  # Such as the clock, in a default argument.
         if str(kind.__module__).startswith(_SCHEMAS) and not issubclass(kind, type):
@@ -141,7 +156,11 @@ class OwnState:
             return [vars(value)] if vars(value).get("__name__") in self._names else ()
         if issubclass(kind, type):
             is_own = type.__getattribute__(value, "__dict__").get("__module__") in self._names
-            return gc.get_referents(vars(value)) if is_own else ()
+            if not is_own:
+                return ()
+            with contextlib.suppress(Exception):
+                _ANNOTATIONS.__get__(value)  # The first reading adds it to the class.
+            return gc.get_referents(vars(value))
         if kind is types.FunctionType:
             attributes = vars(value) if self._thorough else vars(value) or None
             return value.__defaults__, value.__kwdefaults__, value.__closure__, attributes

@@ -11,10 +11,13 @@ from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.search.archive import Archive
-from branchseed.generation.cases import Case, Node
-from branchseed.generation.recorded import RecordedCall
+from branchseed.generation.cases import Case, Const, Display, Node
+from branchseed.generation.recorded import Instance, Items, Recorded, RecordedCall
+from branchseed.generation.scripts import singular
 from branchseed.generation.supply import Supply
 from branchseed.results import Branch
+
+_ITEMS = 2
 
 
 @dataclass(slots=True)
@@ -34,12 +37,15 @@ def reenacted(
     most: int,
     deadline: float,
 ) -> Recordings:
-    """The catalog learns of the classes and functions that they use."""
+    """The catalog learns of the classes and functions that they use, and of all plain values."""
     found = Recordings()
     file = sandbox.loaded.file
     calls = supply.recorded_calls(file)
     if not calls or not archive.targets:
         return found
+    for call in calls:
+        for scope, name, value in _passed(call.function.path, call.arguments):
+            catalog.vocabulary.note(scope, name, value, is_general=True)
     words = _words(file)
     for call, is_near in _chosen(calls, {b.id: b for b in branches}, archive, supply, most):
         if time.monotonic() > deadline:
@@ -81,6 +87,22 @@ def _chosen(
     yield from ((call, True) for call in list(near.values())[:most])
     others = [each[-1] for each in by_function.values() if id(each[-1]) not in near]
     yield from ((call, False) for call in others[: limits.CALLS_FOR_OBJECTS])
+
+
+def _passed(path: str, arguments: dict[str, Recorded]) -> Iterator[tuple[str, str, Node]]:
+    """Each with its function or class and its name, those that the objects hold too."""
+    scope = path.removesuffix(".__init__").rpartition(".")[2]
+    for name, value in arguments.items():
+        if isinstance(value, Items):
+            kind = "dict" if value.kind == "dict" else "list"
+            yield scope, name, Display(kind, ())
+            for item in value.parts[:_ITEMS] if kind == "list" and singular(name) != name else ():
+                yield from _passed(scope, {singular(name): item})
+        elif isinstance(value, Instance):
+            parts = value.fields | value.made
+            yield from _passed(value.classes[0].path, parts) if value.classes else ()
+        elif isinstance(value, str | int | float):
+            yield scope, name, Const(value)
 
 
 def _words(file: str) -> frozenset[str]:

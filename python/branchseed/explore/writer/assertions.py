@@ -47,7 +47,8 @@ def _natural(checks: list[Check], setting: Setting) -> list[Check]:
     is_weak = is_none or all(_TYPE.match(check.text) for check in result)
     if not is_weak or any("._" not in subject_of(each) for each in effects):
         effects = [each for each in effects if "._" not in subject_of(each)]
-    effects = [e for e in effects if not _is_cached(e, setting)]
+    read = setting.script.lines[-1]
+    effects = [e for e in effects if not _is_cached(e, setting) and subject_of(e) != read]
     is_procedure = not re.search(r"\breturn (?!None\b)\S", setting.code)
     if is_weak and not effects and (is_procedure or not is_none):
         effects = list(_left_alone(checks, setting))[:_TELLING]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.sandbox.protocol import About
-from branchseed.explore.writer import layout
+from branchseed.explore.writer import idioms, layout
 from branchseed.explore.writer.drafts import Draft
 from branchseed.explore.writer.phrases import snake
 from branchseed.generation.cases import Call, children, kind_of, object_at
@@ -71,11 +71,12 @@ def body_of(draft: Draft, catalog: Catalog) -> Body:
             each if each.optional_vars and "clock" in used else ast.withitem(each.context_expr)
             for each in arranging.items
         ]
-    body = Body(
-        draft,
-        ast.parse("\n".join(script.before)).body + _within(items, steps) + asserted * is_settled,
-        (*needs,),
-    )
+    after = asserted * is_settled
+    set_up = idioms.with_keywords(ast.parse("\n".join(script.before)).body)
+    set_up = idioms.with_own_mocks(set_up, items, [*steps, *after])
+    tree = ast.Module(set_up + _within(items, steps) + after, [])
+    needs += idioms.with_short_names(tree, needs, catalog.imports)
+    body = Body(draft, tree.body, (*needs,))
     _name_objects(body, catalog)
     return body
 
@@ -199,7 +200,9 @@ def _name_objects(body: Body, catalog: Catalog) -> None:
         if cls and cls.bases and hasattr(builtins, snake(maker)):
             maker = cls.bases[0].rpartition(".")[2]
         is_receiver = own in (children(call)[-1] for call in calls if call.receiver)
-        wanted = [*passed, maker][:: -1 if is_receiver and cls else 1]
+        noun = snake(maker).rpartition("_")[2]
+        makers = [noun] * (len(maker) > limits.VARIABLE_LENGTH and len(noun) > 2) + [maker]
+        wanted = [*makers, *passed] if is_receiver and cls else [*passed, *makers]
         found = (free_name(snake(each), taken) for each in wanted if len(snake(each)) > 1)
         names[own.text] = next(filter(None, found), own.text)
         taken.add(names[own.text])

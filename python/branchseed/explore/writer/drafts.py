@@ -91,16 +91,13 @@ def settle(
     """The tests that always end the same way. The others are counted in `lost`."""
     drafts, by_id = [], {branch.id: branch for branch in branches}
     looked: set[str] = set()
-    libraries = _libraries(tests, origin)
-    with origin.another(Stage.CHECK, watch=False, hash_seed=1, preloaded=libraries) as sandbox:
-        for test in tests:
-            result = sandbox.run(test.script, observe=True)
-            is_accident = result.raised and not result.raised.deliberate
-            if result.unfit or (is_accident and not test.is_finding):
-                lost[result.unfit or _UNSTEADY] += 1
-            else:
-                drafts.append(_draft(test, result, by_id))
-                looked.update(result.looked)
+    for test, result in zip(tests, _checked(tests, origin), strict=True):
+        is_accident = result.raised and not result.raised.deliberate
+        if result.unfit or (is_accident and not test.is_finding):
+            lost[result.unfit or _UNSTEADY] += 1
+        else:
+            drafts.append(_draft(test, result, by_id))
+            looked.update(result.looked)
     proposed = _assertions(drafts)
     elsewhere = functools.partial(origin.another, Stage.ELSEWHERE, watch=False)
     arrangement = origin.setup.arrangement
@@ -123,6 +120,36 @@ def settle(
         drafts = _agreeing(drafts, elsewhere(hash_seed=hash_seed, secrets={}), lost)
     _choose_checks(drafts, origin, catalog)
     return [draft for draft in drafts if draft.raised or draft.checks]
+
+
+def _checked(tests: Sequence[Choice], origin: Sandbox) -> list[Result]:
+    """To import more of the project changes no state, where that import uses nothing new."""
+    checking = functools.partial(origin.another, Stage.CHECK, watch=False, hash_seed=1)
+    libraries = _libraries(tests, origin)
+    with checking(preloaded=libraries) as first:
+        results = [first.run(test.script, observe=True) for test in tests]
+        late = {n: own for n, test in enumerate(tests) if (own := _late(test, results[n], first))}
+    if late:
+        more = dict.fromkeys(name for names in late.values() for name in names)
+        with checking(preloaded=(*libraries, *more)) as second:
+            was, now = first.loaded, second.loaded
+            is_quiet = now.uses in was.uses and now.looked.keys() <= was.looked.keys()
+            for number in late if is_quiet and now.escaped == was.escaped else ():
+                result = second.run(tests[number].script, observe=True)
+                results[number] = results[number] if result.unfit else result
+    return results
+
+
+def _late(test: Choice, result: Result, sandbox: Sandbox) -> list[str]:
+    """The project's modules that it imports, unless one of them could keep a patch of the test."""
+    packages = {name.partition(".")[0] for name in sandbox.loaded.modules}
+    if result.unfit or not result.packages or not result.packages <= packages:
+        return []
+    own = [name for name in result.imported if name.partition(".")[0] in packages]
+    if test.script.within:
+        beforehand = sandbox.run(Script(("None",), test.script.needs)).imported
+        return own if set(own) <= set(beforehand) else []
+    return own
 
 
 def _choose_checks(drafts: list[Draft], origin: Sandbox, catalog: Catalog) -> None:

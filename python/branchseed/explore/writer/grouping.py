@@ -15,7 +15,7 @@ from branchseed.explore.writer import layout, phrases
 from branchseed.explore.writer.bodies import Body, body_of, free_name
 from branchseed.explore.writer.drafts import Draft
 from branchseed.explore.writer.situations import callee, endings, situations
-from branchseed.generation.cases import Call
+from branchseed.generation.cases import SCRIPTED, Call
 from branchseed.generation.names import free_names
 
 _HOLE = "_hole"
@@ -83,7 +83,7 @@ def _with_holes(body: Body) -> tuple[ast.Module, list[tuple[ast.Name, ast.expr, 
             case ast.Compare() if part == "comparators" or isinstance(parent.ops[0], ast.In):
                 return "expected"
             case ast.keyword(arg=str(name)):
-                return "message" if name == "match" else name
+                return "message" if name == "match" else "reply" if name in SCRIPTED else name
             case ast.Assign(targets=[ast.Attribute(owner, name)]):
                 return (
                     getattr(owner, "attr", "reply")

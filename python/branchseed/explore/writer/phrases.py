@@ -55,7 +55,7 @@ def snake(text: str) -> str:
 def condition(branch: Branch, outcome: bool) -> str:
     if branch.kind == "except":
         caught = "" if "," in branch.text else snake(branch.text.rpartition(".")[2])
-        caught = caught or "an_error"
+        caught = "an_error" if caught in ("", "except") else caught
         return f"{caught}_is_raised" if outcome else ""
     try:
         node = ast.parse(f"({branch.text})", mode="eval").body

@@ -95,7 +95,7 @@ class Plainer:
                 return _Place("", name, name == "spec", self._vocabulary.results(name))
             action = self._catalog.actions.get(node.action)
             parameter = action.parameter(given) if action else None
-            is_typed = parameter is None or parameter.annotated or parameter.hint.kind != "any"
+            is_typed = parameter is None or parameter.hint.kind != "any"
             name = place.name if given in ("", "text", "*") and is_typed else given
             return _Place(node.name.rpartition(".")[2], name, is_typed)
         assert isinstance(node, Display)
@@ -111,6 +111,8 @@ class Plainer:
             return _Place("", "value" if index % 2 else "name", place.is_typed or bool(index % 2))
         if node.kind == "tuple" and len(place.parts) == len(node.items):
             return _Place("", place.parts[index], made_up.example(place.parts[index]) is not None)
+        if self._vocabulary.kind(place.scope, singular(place.name)) == "list":
+            return replace(place, name="item")  # Else lists would be put in lists for ever.
         return replace(place, name=singular(place.name))
 
     def _others(self, node: Node, place: _Place) -> Iterator[Node]:
@@ -126,13 +128,15 @@ class Plainer:
             yield from (each for each in walk(node) if kind_of(each) == "str")
         elif not place.is_typed and self._is_foreign(node, place.name):
             yield from self._of_kind(wanted or "object", place, node)
+        if isinstance(node, Code) and node.text in ("str", "len", "lambda *args, **kwargs: args"):
+            yield from [Code("lambda: None", kind="callable")] * (node.kind != "type")
         value = node.value if isinstance(node, Const) else None
         examples = self._vocabulary.examples(place.scope, place.name)
         if value is None or node in examples or value == made_up.example(place.name):
             return
         is_open = not wanted and not place.is_typed and (type(value) in (bool, bytes) or value == 0)
         if is_open or (value is True and type(made_up.example(place.name)) is str):
-            yield Const(made_up.text(place.name))
+            yield from map(Const, (made_up.text(place.name), "other"))
         if isinstance(value, str | bytes):
             text = value if isinstance(value, str) else value.decode("latin-1")
             known = [e.value for e in examples if isinstance(e, Const) and type(e.value) is str]
@@ -141,10 +145,14 @@ class Plainer:
                 yield Const(each if isinstance(value, str) else each.encode("latin-1", "replace"))
         elif isinstance(value, int | float) and type(value) is not bool:
             is_real = node in self._vocabulary.known and value not in _ROUND
-            yield from map(Const, () if is_real else self._numbers(value))
+            if not is_real:
+                yield from (each for each in examples[:1] if kind_of(each) == kind_of(node))
+                yield from map(Const, self._numbers(value, made_up.example(place.name)))
 
-    def _numbers(self, value: float) -> Iterator[float]:
+    def _numbers(self, value: float, usual: object) -> Iterator[float]:
         """With 0, 1, 2 or two alike, a wrong operator would often give the right result."""
+        if isinstance(usual, int) and usual > _ROUND[-2]:
+            yield type(value)(usual)
         others = [each for each in _TELLING if Const(each) not in self._nodes]
         if value not in _TELLING or self._nodes.count(Const(value)) > 1:
             yield from (type(value)(each) for each in others[:1] + others[-1:])
@@ -170,7 +178,8 @@ class Plainer:
             yield from map(Const, dict.fromkeys((usual if type(usual) is int else 1, 0)))
         elif kind == "list":
             item = Const(made_up.text(singular(place.name)))
-            yield from (Display("list", each) for each in ((), (item,), (node,)))
+            held = ((), (item,), (node,)) if place.name != "item" else ()
+            yield from (Display("list", each) for each in held)
         elif kind == "dict":
             yield from (Display("dict", each) for each in ((), (Const("name"), Const("example"))))
         else:

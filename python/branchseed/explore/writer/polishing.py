@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Set
 from dataclasses import replace
 
-from branchseed.explore import limits
+from branchseed.explore import limits, made_up
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.sandbox.protocol import About, Result
 from branchseed.explore.search.archive import Archive, Objective, Test
@@ -19,8 +19,10 @@ from branchseed.explore.writer.plausible import Plainer
 from branchseed.explore.writer.smaller import smaller_cases
 from branchseed.generation.cases import (
     ABSENT,
+    Argument,
     Call,
     Case,
+    Code,
     Const,
     Display,
     Node,
@@ -34,6 +36,7 @@ from branchseed.generation.cases import (
 )
 from branchseed.generation.scripts import Script, script_of
 
+_UNUSABLE = Code("type('Unusable', (), dict.fromkeys(['__eq__', '__bool__', '__repr__']))()")
 _MUTE = frozenset(("None", "True", "False", "[]", "{}", "()", "mock.Mock()"))
 
 
@@ -67,6 +70,7 @@ class Polisher:
             test, needed, lambda case: (mapped(case, way) for way in (self._respelt, _as_mock))
         )
         test = self._improve(test, needed, self._plainer.cases, effort=3)
+        test = self._without_idle_parts(test, needed)
         test = self._with_bystanders(test, needed)
         test = self._improve(test, needed, lambda case: iter([mapped(case, self._labelled)]))
         test = replace(test, case=self._with_changed_named(mapped(test.case, _without_absent)))
@@ -97,6 +101,41 @@ class Polisher:
         first = 0 if len(given) > limits.POSITIONAL else next(mute, len(given))
         labelled = (replace(each, keyword=True) for each in node.arguments[first:])
         return replace(node, arguments=(*node.arguments[:first], *labelled))
+
+    def _without_idle_parts(self, test: Test, needed: set[Objective]) -> Test:
+        """A mock loses a reply that makes no difference, and a text with a mock's role is one."""
+        checks = None
+        for way in (_without_reply, self._as_annotated):
+            if (case := mapped(test.case, way)) == test.case or self._is_late():
+                continue
+            checks = checks or self._run(script_of(test.case), observe=True).checks
+            flaws = max(test.flaws, min(test.flaws + STAND_IN, ACCIDENT - 1))
+            cases = [mapped(test.case, lambda e: _without_reply(e, _UNUSABLE)), case]
+            scripts = list(map(script_of, cases if way is _without_reply else cases[1:]))
+            allowed = replace(test, case=case, flaws=flaws)
+            if all(self._try(each, allowed, needed) is not None for each in scripts):
+                after = self._run(scripts[-1], observe=True).checks
+                if {e.text for e in checks if e.about is About.RESULT} <= {e.text for e in after}:
+                    test = replace(test, case=case, text=scripts[-1].text)
+        return test
+
+    def _as_annotated(self, node: Node) -> Node:
+        """A text in the place of a mock where a text will do, and the other way round."""
+        action = self._catalog.actions.get(node.action) if isinstance(node, Call) else None
+        for index, each in enumerate(node.arguments if isinstance(node, Call) and action else ()):
+            if action and (parameter := action.parameter(each.parameter)) and parameter.annotated:
+                hint = parameter.hint
+                kinds = {part.kind for part in (hint.parts if hint.kind == "union" else [hint])}
+                is_bare = kind_of(each.value) == "mock" and len(children(each.value)) < 2
+                if "str" in kinds and is_bare:
+                    node = with_child(node, index, Const(made_up.text(parameter.name)))
+                elif each.value == Const(made_up.text(parameter.name)) and all(
+                    kind == "NoneType" or "." in kind for kind in kinds
+                ):
+                    node = with_child(
+                        node, index, Const(None) if "NoneType" in kinds else mock_of(())
+                    )
+        return node
 
     def _with_bystanders(self, test: Test, needed: set[Objective]) -> Test:
         """A call that does nothing gets mocks for its collaborators, to confirm that."""
@@ -141,10 +180,12 @@ class Polisher:
         told = (About.CHANGE, About.ORDER, About.RESULT)
         changes = " ".join(check.text for check in checks if check.about in told)
         names = [object_at(len(case.objects) + number).text for number in range(len(places))]
-        mocks = (
-            n for i, n in zip(places, names, strict=True) if kind_of(children(last)[i]) == "mock"
+        objects = (
+            name
+            for index, name in zip(places, names, strict=True)
+            if (kind := kind_of(children(last)[index])) == "mock" or kind in self._catalog.classes
         )
-        changes += " ".join(("", *mocks)) * is_idle(checks)
+        changes += " ".join(("", *objects)) * is_idle(checks)
         pairs = zip(places, names, strict=True)
         return naming([index for index, name in pairs if re.search(rf"\b{name}\b", changes)])
 
@@ -188,6 +229,14 @@ class Polisher:
         is_sound = flaws_of(test.case, raised, self._catalog) <= test.flaws
         is_enough = is_sound and not result.unfit and needed <= covers <= self._found
         return covers if is_enough and self._holds(script) else None
+
+
+def _without_reply(node: Node, instead: Node | None = None) -> Node:
+    """Of a mock that only returns a text."""
+    match node:
+        case Call(kind="mock", arguments=(Argument("return_value", Const(str())),)):
+            return with_child(node, 0, instead) if instead else replace(node, arguments=())
+    return node
 
 
 def _as_mock(node: Node) -> Node:

@@ -37,9 +37,16 @@ _VERBS = {
     About.OUTPUT: "prints",
 }
 _SMALL_WORDS = re.compile(
-    r"(_(a|an|the|of|to|for|in|on|with|is|be|not|and|or|as|by|has|have|does|must|could|can|got|\d+))+$"
+    r"(_(a|an|the|of|to|for|in|on|with|is|be|not|and|or|as|by|has|have|does|must|could|can|got|\d+"
+    r"|than|other|no|longer|exactly|one|only|that|this|it|its|from|at|are|should|cannot|was))+$"
 )
 _WORD = re.compile(r"[A-Za-z]+([/_-][A-Za-z]+)?|\d{1,3}")
+_TRUTHS = {
+    **dict.fromkeys(("str", "bytes", "list", "tuple", "set", "dict"), ("empty", "not_empty")),
+    "bool": ("false", "true"),
+    "int": ("zero", "not_zero"),
+    "NoneType": ("none", "set"),
+}
 _REMOTE = 4
 _MESSAGE_WORDS = 7
 _VAGUE = frozenset(("self", "cls", "None", "True", "False", "is", "not", "in", "and", "or"))
@@ -112,6 +119,7 @@ def _phrases(draft: Draft, catalog: Catalog) -> dict[str, int]:
     for place, (branch, outcome) in enumerate(draft.reasons):
         if branch.kind not in ("for", "comprehension") and (words := condition(branch, outcome)):
             is_idle = bool(re.search(r"_(not|lacks|unset)(_|$)", words)) and place > 0
+            words = _by_kind(words, draft, catalog)
             if _is_visible(branch, draft):
                 found[f"when_{words}"] = int(is_idle)
             elif not re.match(r"[a-z]{1,3}_", words):  # A short local means nothing to a caller.
@@ -123,6 +131,17 @@ def _phrases(draft: Draft, catalog: Catalog) -> dict[str, int]:
         for e, rank in found.items()
         if not (draft.raised and e.endswith("_is_raised") and snake(draft.raised.name) in e)
     }
+
+
+def _by_kind(words: str, draft: Draft, catalog: Catalog) -> str:
+    """A truth test says what the value is, where the test or the code shows that."""
+    name, _, state = words.rpartition("_is_")
+    if state not in ("set", "unset"):
+        return words
+    calls = (node for node in draft.case.nodes() if isinstance(node, Call))
+    given = [e.value for c in calls for e in c.arguments if (e.parameter or c.name) == name]
+    kind = kind_of(given[-1]) if given else catalog.vocabulary.kind("", name)
+    return f"{name}_is_{_TRUTHS.get(kind, ('unset', 'set'))[state == 'set']}"
 
 
 def _case(draft: Draft) -> Case:
@@ -200,7 +219,7 @@ def _traits(case: Case, catalog: Catalog) -> Iterator[str]:
             yield f"after_{snake(node.name)}"
         for each in node.arguments if node.form != "set" else ():
             parameter = action.parameter(each.parameter) if action else None
-            is_chosen = parameter is None or not parameter.required
+            is_chosen = not parameter.required if parameter else each.keyword
             yield from _of_value(
                 snake(each.parameter) or "value", each.value, case, is_chosen=is_chosen
             )

@@ -16,11 +16,13 @@ from branchseed.generation.cases import (
     Node,
     children,
     is_object,
+    kind_of,
     mock_of,
     object_at,
     with_child,
 )
 
+_STREAMS = ("StringIO", "BytesIO")
 _RETURNS_NOTHING = mock_of([("return_value", Const(None))])
 
 
@@ -80,10 +82,15 @@ def _smaller_nodes(node: Node, catalog: Catalog, shorten_text: bool) -> Iterator
         for index, field in enumerate(node.arguments):
             if field.value != ABSENT and field.parameter not in ("spec", *SCRIPTED):
                 yield with_child(node, index, ABSENT)
+            replies = set(children(field.value)) if kind_of(field.value) == "list" else set()
+            if field.parameter == "side_effect" and len(replies) == 1 == len(node.arguments):
+                yield replace(mock_of([("return_value", replies.pop())]), name=node.name)
             if field.value == _RETURNS_NOTHING and all(
                 e.parameter != "spec" for e in node.arguments
             ):
                 yield replace(node, arguments=node.arguments[:index] + node.arguments[index + 1 :])
+    elif isinstance(node, Call) and node.name.endswith(_STREAMS) and node.arguments:
+        yield replace(node, arguments=())
     elif isinstance(node, Call):
         action = catalog.actions.get(node.action)
         for index, argument in enumerate(node.arguments):

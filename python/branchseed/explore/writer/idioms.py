@@ -1,0 +1,83 @@
+"""Respells a test's mocks and long names as a person would. What the test does stays the same."""
+
+import ast
+import re
+import sys
+from collections.abc import Container, Sequence
+
+from branchseed.explore import limits
+from branchseed.explore.writer import layout
+from branchseed.generation.cases import SCRIPTED
+from branchseed.generation.names import free_names
+
+_MOCKS = ("mock.Mock", "mock.MagicMock", "mock.AsyncMock")
+# A mock's constructor takes these for settings of its own.
+_SETTINGS = re.compile(r"name|parent|spec|spec_set|wraps|unsafe|self|_.*")
+
+
+def with_keywords(set_up: list[ast.stmt]) -> list[ast.stmt]:
+    """A mock takes as keywords the plain fields that are assigned to it next."""
+    made = {layout.flat(e.targets[0]) for e in set_up if isinstance(e, ast.Assign)}
+    done: list[ast.stmt] = []
+    for statement in set_up:
+        match (*done[-1:], statement):
+            case [
+                ast.Assign([holder], ast.Call() as call),
+                ast.Assign([ast.Attribute(owner, field)], value),
+            ] if layout.flat(call.func) in _MOCKS and layout.flat(owner) == layout.flat(holder):
+                is_plain = made.isdisjoint(free_names(value)) and "mock" not in free_names(value)
+                is_short = len(layout.flat(call) + layout.flat(value)) < limits.LINE_LENGTH
+                if is_plain and is_short and not _SETTINGS.fullmatch(field):
+                    call.keywords.append(ast.keyword(field, value))
+                    continue
+        done.append(statement)
+    return done
+
+
+def with_own_mocks(
+    set_up: list[ast.stmt], patches: Sequence[ast.withitem], within: Sequence[ast.stmt]
+) -> list[ast.stmt]:
+    """A patch makes its mock itself, where that only replies. Gives what is left of the set-up."""
+    for item in patches:
+        match item.context_expr:
+            case ast.Call(ast.Attribute(_, "patch"), [target, ast.Name(name)]) as patch:
+                naming = [each for each in set_up if _names(each, name)]
+                is_alone = sum(_names(each.context_expr, name) for each in patches) == 1
+                if is_alone and len(naming) == 1 and (replies := _replies(naming[0])):
+                    set_up = [each for each in set_up if each is not naming[0]]
+                    patch.args, patch.keywords = [target], replies
+                    if any(_names(each, name) for each in within):
+                        item.optional_vars = ast.Name(name, ast.Store())
+    return set_up
+
+
+def _names(node: ast.AST, name: str) -> bool:
+    return any(isinstance(each, ast.Name) and each.id == name for each in ast.walk(node))
+
+
+def _replies(statement: ast.stmt) -> list[ast.keyword]:
+    match statement:
+        case ast.Assign([ast.Name()], ast.Call(ast.Attribute(_, "Mock"), [], keywords)):
+            return keywords if all(each.arg in SCRIPTED for each in keywords) else []
+    return []
+
+
+def with_short_names(tree: ast.Module, needs: Sequence[str], taken: Container[str]) -> list[str]:
+    """`shop.cart.Cart` becomes `Cart`, unless that is taken. Gives the imports which that needs."""
+    modules = [need.split()[1] for need in needs if re.fullmatch(r"import \w+(\.\w+)+", need)]
+    modules = [each for each in modules if each.partition(".")[0] not in sys.stdlib_module_names]
+    homes: dict[str, str] = {}
+
+    class Shorten(ast.NodeTransformer):
+        def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+            home, name = layout.flat(node.value), node.attr
+            is_class = name.lstrip("_")[:1].isupper() and not name.isupper()
+            is_free = name not in taken and name not in used and isinstance(node.ctx, ast.Load)
+            if home in modules and is_class and is_free and homes.setdefault(name, home) == home:
+                return ast.Name(name, ast.Load())
+            return self.generic_visit(node)
+
+    used = {each.id for each in ast.walk(tree) if isinstance(each, ast.Name)}
+    if modules:
+        Shorten().visit(tree)
+    return [f"from {home} import {name}" for name, home in homes.items()]
