@@ -36,6 +36,7 @@ _HINTS = frozenset(("tested", "iterated", "passed"))
 _PLAIN = ("str", "bytes", "int", "float", "bool", "list", "tuple", "set", "dict")
 _FLAG = re.compile(
     r"(is|has|can|should|(use|allow|ignore|skip|force|support|need|require|enable)s?|no)_"
+    r"|(validate|verify|show|keep|with|auto)_"
     r"|.*_mode$|[a-z_]{3,}ed$|(always|unique)$"
 )
 _DOCUMENTED = re.compile(

@@ -186,3 +186,39 @@ def test_an_inherited_constructor_has_the_types_that_its_module_names_for_checke
     text = "import decimal, bases\nclass Tax(bases.Base):\n    def of(self, n): return n"
     (rate,) = sandbox(text).catalog().actions["Tax"].parameters
     assert rate.hint.kind == "decimal.Decimal"
+
+
+def test_a_none_that_is_passed_on_becomes_a_text(generate):
+    text = """
+        def pick(first, second, swap: bool):
+            return second if swap else first
+    """
+    assert "is None" not in generate("pairs", text).text
+
+
+def test_the_projects_version_is_not_pinned(generate):
+    text = """
+        __version__ = "7.31.4"
+
+        def agent(short: bool):
+            return "tool" if short else f"tool/{__version__}"
+    """
+    written = generate("agents", text).text
+    assert ('"tool"' in written, "7.31.4" in written) == (True, False)
+
+
+def test_names_that_an_import_makes_anew_each_time_are_not_written(generate, tmp_path):
+    (tmp_path / "spool").mkdir()
+    text = f"""
+        import os, tempfile
+        handle, name = tempfile.mkstemp(prefix="passing-", dir={str(tmp_path / "spool")!r})
+        os.close(handle)
+        os.remove(name)
+        open({str(tmp_path / "spool" / "steady.log")!r}, "w").close()
+
+        def double(number: int):
+            return number * 2
+    """
+    written = generate("spools", text).text
+    assert ("steady.log" in written, "passing-" in written) == (True, False)
+    assert not list((tmp_path / "spool").iterdir())

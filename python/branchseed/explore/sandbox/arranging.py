@@ -31,6 +31,7 @@ class _Arranger:
         self._privacy = privacy
         self._places = Places(setup.path)
         self._attempts = self._rounds = 0
+        self._has_dropped = False
         self._met: set[object] = set()
         self.setup = replace(setup, view=privacy.view(with_data=False))
         self.child = Child(self.setup)
@@ -68,8 +69,10 @@ class _Arranger:
         known = self.setup.arrangement.files
         new = {name: content for name, content in self._stand_ins(loaded) if name not in known}
         most = limits.FILE_ROUNDS // (3 if loaded.means is Means.NAMESPACES else 1)
-        if not new or (self._rounds > most and not any(map(os.path.lexists, new))):
+        if not new:
             return False
+        if self._rounds > most and not any(map(os.path.lexists, new)):
+            return self._drop_passing_names(set(map(os.path.dirname, new)))
         if self._attempts >= limits.IMPORT_ATTEMPTS:
             return False
         files = known | new
@@ -80,6 +83,19 @@ class _Arranger:
             if content or not within(name, (each for each in absent if each != name))
         }
         self._try(replace(self.setup.arrangement, files=needed))
+        return True
+
+    def _drop_passing_names(self, folders: set[str]) -> bool:
+        """The import makes new names in these folders each time. Only those that recur stay."""
+        if self._has_dropped:
+            return False
+        self._has_dropped = True
+        start = self.setup.arrangement
+        doubtful = {n for n, c in start.files.items() if not c and os.path.dirname(n) in folders}
+        kept = {name: content for name, content in start.files.items() if name not in doubtful}
+        again = {name for name, _ in self._stand_ins(self._try(replace(start, files=kept)))}
+        if recurring := {name: start.files[name] for name in sorted(doubtful & again)}:
+            self._try(replace(start, files=kept | recurring))
         return True
 
     def _stand_ins(self, loaded: Loaded) -> Iterator[tuple[str, str | bool]]:

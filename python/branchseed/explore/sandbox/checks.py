@@ -25,10 +25,13 @@ _EXACT, _ORDERLESS, _SHAPE, _TYPE = range(4)
 
 
 class Checker:
-    def __init__(self, speller: Speller, local_texts: Iterable[str]) -> None:
+    def __init__(
+        self, speller: Speller, local_texts: Iterable[str], versions: Iterable[str] = ()
+    ) -> None:
         self.named: dict[str, object] = {}
         """The objects of the case that is running."""
         self._speller = speller
+        self._versions = list(versions)
         self._local_texts = [each for each in local_texts if each not in ("/", "/usr")]
 
     def checks(self, name: str, value: Any) -> list[Check]:
@@ -59,15 +62,18 @@ class Checker:
 
     def _parts(self, name: str, value: Any, depth: int, *, private: bool = False) -> list[Check]:
         """Those that say most come first."""
-        kind, found = type(value), []
+        kind = type(value)
+        found: list[Check] = []
         if (kind.__module__, kind.__name__) == ("numpy", "ndarray"):
             return list(filter(None, [self._exact(f"{name}.tolist()", value.tolist())]))
         if (kind.__module__, kind.__name__) in _OUTCOMES:
             parts = [(f"{name}.{each}", getattr(value, each)) for each in ("exit_code", "output")]
         elif issubclass(kind, dict):
-            found += self._length(name, value, _EXACT)
+            found += (
+                self._length(name, value, _EXACT) if dict.__len__(value) <= limits.ITEMS else ()
+            )
             keys = ((self.literal(key), item) for key, item in dict.items(value))
-            parts = [(f"{name}[{key}]", item) for key, item in keys if key][: limits.ITEMS]
+            parts = [(f"{name}[{key}]", item) for key, item in keys if key][: limits.PROPOSED_PARTS]
         elif issubclass(kind, list | tuple) and not hasattr(kind, "_fields"):
             found += self._length(name, value, _EXACT) if kind is list else ()
             items = (list if issubclass(kind, list) else tuple).__iter__(value)
@@ -195,7 +201,8 @@ class Checker:
         )
 
     def is_stable(self, text: str) -> bool:
-        return not self.is_local(text) and not ADDRESS.search(text)
+        is_dated = any(each in text for each in self._versions)
+        return not is_dated and not self.is_local(text) and not ADDRESS.search(text)
 
     def is_local(self, text: str) -> bool:
         return any(each in text for each in self._local_texts)

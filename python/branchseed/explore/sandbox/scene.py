@@ -109,6 +109,11 @@ class Scene:
         folders = *self.places.project, *self.places.libraries, *self._setup.view.hidden
         return [today, scratch, os.path.dirname(self.loaded.file), sys.prefix, *folders]
 
+    def versions(self) -> list[str]:
+        """The project's own, which its next release changes."""
+        found = (vars(each).get("__version__") for each in self._modules.values())
+        return [each for each in found if type(each) is str and each.count(".") > 1]
+
     def _judge_case(self, result: Result, *, imported: bool) -> None:
         changed = self._settings.changed() | (Use.PLACE if sys.stdin.closed else NOTHING)
         if imported:

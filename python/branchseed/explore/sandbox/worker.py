@@ -42,7 +42,7 @@ class Worker:
         self._scene = scene
         self._module, self._file, self._tracker = scene.module, scene.loaded.file, scene.tracker
         self._speller = Speller(self._module)
-        self._checker = Checker(self._speller, scene.local_texts())
+        self._checker = Checker(self._speller, scene.local_texts(), scene.versions())
         self._endings = Endings(self._file, scene.is_own, self._speller, self._checker)
         # Only the search's sandbox needs these, and its forks share them.
         self._facts = Lines(self._file) if scene.is_searching else None

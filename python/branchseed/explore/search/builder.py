@@ -27,7 +27,7 @@ SCALARS = frozenset(("NoneType", "bool", "int", "float", "complex", "str", "byte
 FOCUSED = 5
 _DISPLAYS = ("list", "tuple", "set", "dict")
 _WRAPPERS = {"frozenset": ("frozenset", "set"), "iterator": ("iter", "list")}
-_FUNCTIONS = ("lambda value: value", "lambda *args, **kwargs: args", "str", "len")
+FUNCTIONS = ("lambda value: value", "lambda *args, **kwargs: args", "str", "len")
 _BUILT_IN_TYPES = ("str", "int", "list", "dict", "float", "object", "ValueError")
 _DATACLASS = (
     "import dataclasses",
@@ -269,7 +269,7 @@ class Builder:
 
     def _function(self, hint: Hint, slot: Slot) -> Code:
         if self._rng.random() < 0.5:
-            return Code(self._rng.choice(_FUNCTIONS), kind="callable")
+            return Code(self._rng.choice(FUNCTIONS), kind="callable")
         returned = self.value(part_of(hint, 0, "list"), (slot[0], slot[1] + "()"), limits.NESTING)
         needs = needs_of([returned])
         return Code(f"lambda *args, **kwargs: {source(returned)}", needs, "callable")

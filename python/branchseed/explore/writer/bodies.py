@@ -201,7 +201,8 @@ def _name_objects(body: Body, catalog: Catalog) -> None:
             maker = cls.bases[0].rpartition(".")[2]
         is_receiver = own in (children(call)[-1] for call in calls if call.receiver)
         noun = snake(maker).rpartition("_")[2]
-        makers = [noun] * (len(maker) > limits.VARIABLE_LENGTH and len(noun) > 2) + [maker]
+        is_noun = len(noun) > 2 and free_name(noun, ()) == noun
+        makers = [noun] * (len(maker) > limits.VARIABLE_LENGTH and is_noun) + [maker]
         wanted = [*makers, *passed] if is_receiver and cls else [*passed, *makers]
         found = (free_name(snake(each), taken) for each in wanted if len(snake(each)) > 1)
         names[own.text] = next(filter(None, found), own.text)

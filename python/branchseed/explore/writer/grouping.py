@@ -119,7 +119,16 @@ def _joined(members: list[int], bodies: list[Body], told: list[list[str]]) -> Fu
     first = bodies[members[0]]
     tree, holes = _with_holes(first)
     rows = [[data for _, data, _ in _with_holes(bodies[each])[1]] for each in members]
-    varying = [i for i in range(len(holes)) if len({ast.dump(row[i]) for row in rows}) > 1]
+    columns = [tuple(ast.dump(row[index]) for row in rows) for index in range(len(holes))]
+    # Texts that are alike in every case are one parameter. Lists must stay two objects.
+    leaders = [
+        columns.index(column)
+        if all(isinstance(getattr(row[i], "value", None), str) for row in rows)
+        and not holes[i][2].startswith(("expected", "message"))
+        else i
+        for i, column in enumerate(columns)
+    ]
+    varying = [i for i, column in enumerate(columns) if len(set(column)) > 1 and leaders[i] == i]
     varying.sort(key=lambda index: holes[index][2].startswith(("expected", "message")))
     if not 0 < len(varying) <= limits.PARAMETERS:
         return None
@@ -128,7 +137,8 @@ def _joined(members: list[int], bodies: list[Body], told: list[list[str]]) -> Fu
         name = free_name(phrases.snake(holes[index][2]), taken) or free_name("value", taken)
         if not name:
             return None
-        holes[index][0].id = name
+        for (hole, _, _), leader in zip(holes, leaders, strict=True):
+            hole.id = name if leader == index else hole.id
         parameters.append(name)
         taken.add(name)
     steady = {id(hole): data for hole, data, _ in holes if hole.id == _HOLE}

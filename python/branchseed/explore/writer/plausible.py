@@ -26,6 +26,7 @@ from branchseed.generation.cases import (
 )
 from branchseed.generation.scripts import singular
 
+_VALUES = ("datetime.", "decimal.", "fractions.")
 _YEAR = 2025
 _TELLING = (3, 5, 7, 12, 20, 45, 250)
 _ROUND = (1, 2, 10, 100)
@@ -120,6 +121,7 @@ class Plainer:
         wanted = "" if place.is_typed else self._vocabulary.kind(place.scope, place.name)
         is_blank = node == Const(None) and wanted not in ("", "object")
         is_stray = isinstance(node, Code) and not is_object(node) and kind_of(node) == "other"
+        is_stray |= wanted in ("str", "list") and kind_of(node).startswith(_VALUES)
         if wanted and (
             is_blank or is_stray or self._vocabulary.misfits(place.scope, place.name, node)
         ):
@@ -128,8 +130,6 @@ class Plainer:
             yield from (each for each in walk(node) if kind_of(each) == "str")
         elif not place.is_typed and self._is_foreign(node, place.name):
             yield from self._of_kind(wanted or "object", place, node)
-        if isinstance(node, Code) and node.text in ("str", "len", "lambda *args, **kwargs: args"):
-            yield from [Code("lambda: None", kind="callable")] * (node.kind != "type")
         value = node.value if isinstance(node, Const) else None
         examples = self._vocabulary.examples(place.scope, place.name)
         if value is None or node in examples or value == made_up.example(place.name):
@@ -145,9 +145,12 @@ class Plainer:
                 yield Const(each if isinstance(value, str) else each.encode("latin-1", "replace"))
         elif isinstance(value, int | float) and type(value) is not bool:
             is_real = node in self._vocabulary.known and value not in _ROUND
+            named = made_up.example(place.name)
+            if type(named) is str and named != made_up.text("value") and value not in self._kept:
+                yield Const(named)
             if not is_real:
                 yield from (each for each in examples[:1] if kind_of(each) == kind_of(node))
-                yield from map(Const, self._numbers(value, made_up.example(place.name)))
+                yield from map(Const, self._numbers(value, named))
 
     def _numbers(self, value: float, usual: object) -> Iterator[float]:
         """With 0, 1, 2 or two alike, a wrong operator would often give the right result."""

@@ -1,13 +1,14 @@
 """Makes a test as small and as plain as it can be, for what it is needed for."""
 
 import re
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
 
 from branchseed.explore import limits, made_up
 from branchseed.explore.catalog import Catalog
-from branchseed.explore.sandbox.protocol import About, Result
+from branchseed.explore.sandbox.protocol import About, Check, Result
 from branchseed.explore.search.archive import Archive, Objective, Test
+from branchseed.explore.search.builder import FUNCTIONS
 from branchseed.explore.search.flaws import (
     ACCIDENT,
     STAND_IN,
@@ -19,6 +20,7 @@ from branchseed.explore.writer.plausible import Plainer
 from branchseed.explore.writer.smaller import smaller_cases
 from branchseed.generation.cases import (
     ABSENT,
+    SCRIPTED,
     Argument,
     Call,
     Case,
@@ -70,6 +72,7 @@ class Polisher:
             test, needed, lambda case: (mapped(case, way) for way in (self._respelt, _as_mock))
         )
         test = self._improve(test, needed, self._plainer.cases, effort=3)
+        test = self._with_traceable_values(test, needed)
         test = self._without_idle_parts(test, needed)
         test = self._with_bystanders(test, needed)
         test = self._improve(test, needed, lambda case: iter([mapped(case, self._labelled)]))
@@ -103,9 +106,9 @@ class Polisher:
         return replace(node, arguments=(*node.arguments[:first], *labelled))
 
     def _without_idle_parts(self, test: Test, needed: set[Objective]) -> Test:
-        """A mock loses a reply that makes no difference, and a text with a mock's role is one."""
+        """What makes no difference to the result is spelt so that a reader sees that."""
         checks = None
-        for way in (_without_reply, self._as_annotated):
+        for way in (_without_reply, _without_function, self._as_annotated):
             if (case := mapped(test.case, way)) == test.case or self._is_late():
                 continue
             checks = checks or self._run(script_of(test.case), observe=True).checks
@@ -117,6 +120,29 @@ class Polisher:
                 after = self._run(scripts[-1], observe=True).checks
                 if {e.text for e in checks if e.about is About.RESULT} <= {e.text for e in after}:
                     test = replace(test, case=case, text=scripts[-1].text)
+        return test
+
+    def _with_traceable_values(self, test: Test, needed: set[Objective]) -> Test:
+        """A None that goes in and comes out could have come from anywhere, so it becomes a text."""
+
+        def variants(case: Case) -> Iterator[Case]:
+            for index, statement in enumerate(case.statements):
+                yield from (case.with_statement(index, e) for e in _with_text_for_none(statement))
+
+        if test.raised or not next(variants(test.case), None) or self._is_late():
+            return test
+        least, holds = _nones(self._run(script_of(test.case), observe=True).checks), self._holds
+
+        def has_fewer(script: Script) -> bool:
+            nonlocal least
+            now = _nones(self._run(script, observe=True).checks)
+            is_better = now < least and holds(script)
+            least = now if is_better else least
+            return is_better
+
+        self._holds = has_fewer
+        test = self._improve(test, needed, lambda case: variants(case) if least else iter(()))
+        self._holds = holds
         return test
 
     def _as_annotated(self, node: Node) -> Node:
@@ -237,6 +263,26 @@ def _without_reply(node: Node, instead: Node | None = None) -> Node:
         case Call(kind="mock", arguments=(Argument("return_value", Const(str())),)):
             return with_child(node, 0, instead) if instead else replace(node, arguments=())
     return node
+
+
+def _without_function(node: Node) -> Node:
+    is_any = isinstance(node, Code) and node.kind == "callable" and node.text in FUNCTIONS
+    return Code("lambda: None", kind="callable") if is_any else node
+
+
+def _with_text_for_none(node: Node) -> Iterator[Node]:
+    """Each has one argument or field less that is None."""
+    for index, each in enumerate(node.arguments if isinstance(node, Call) else ()):
+        if each.value == Const(None):
+            name = "result" if each.parameter in SCRIPTED else each.parameter
+            yield with_child(node, index, Const(made_up.text(name or getattr(node, "name", ""))))
+    for index, child in enumerate(children(node)):
+        yield from (with_child(node, index, each) for each in _with_text_for_none(child))
+
+
+def _nones(checks: Sequence[Check]) -> int:
+    told = (each for each in checks if each.about in (About.RESULT, About.CHANGE))
+    return sum(each.text.endswith(" is None") for each in told)
 
 
 def _as_mock(node: Node) -> Node:
