@@ -183,12 +183,14 @@ def main() -> None:
     bench = Bench(options, subjects, work)
     try:
         for number, seed in enumerate(options.seeds, 1):
+            before = work.contents()
             for part in options.parts:
                 if part in _SIDE_PARTS and number > options.side_seeds:
                     continue
                 label = f"[seed {number}/{len(options.seeds)}, {part}]"
                 getattr(bench, part.replace("-", "_"))(seed, label)
-            hardware.write(work.results / "hardware.csv", options.workers)
+            if work.contents() != before:
+                hardware.write(work.results / "hardware.csv", options.workers)
             work.publish()
             publish.write(options.results)
     except KillsError as error:

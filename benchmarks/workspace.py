@@ -57,6 +57,10 @@ class Workspace:
     def close(self) -> None:
         self._lock.close()
 
+    def contents(self) -> dict[Path, bytes]:
+        """They change with each run that is made."""
+        return {file: file.read_bytes() for file in self.results.glob("*.csv")}
+
     def publish(self) -> None:
         """Published rows stay only for a generator, variant, tool or project that has not run."""
         for file in self.results.glob("*.csv"):

@@ -61,7 +61,10 @@ def test_pools_ablations_and_mutants(gate, script, rows, tmp_path):
     plots = sorted(path.name for path in (tmp_path / "out/plots").iterdir())
     assert plots == ["ablation.svg", "coverage.svg", "curves.svg"]
 
+    machine = tmp_path / "work/results/hardware.csv"
+    machine.write_text(machine.read_text().replace(" cores of ", " old cores of "))
     assert script("bench.py", *call).stderr == ""
+    page = page.replace(" cores of ", " old cores of ")  # With no new run, the machine stays.
     assert (tmp_path / "out/results.md").read_text() == page
     assert not (tmp_path / "outside").exists()
 
