@@ -1,6 +1,7 @@
 #include "evaluator/skimmer.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "extractor/walk.h"
 
@@ -84,9 +85,8 @@ bool Skimmer::may_search(const ModuleSource& source) {
 // A submodule, or what a starred import brings.
 std::optional<Value> Skimmer::unbound(Program& program, const ModuleSource& source,
                                       std::string_view name) {
-  const ir::Block& body = source.module->top().body;
-  for (auto statement = body.rbegin(); statement != body.rend(); ++statement) {
-    const auto* from = (*statement)->as<ir::ImportFrom>();
+  for (const auto* statement : std::views::reverse(source.module->top().body)) {
+    const auto* from = statement->as<ir::ImportFrom>();
     if (from == nullptr || alias_for(from->names, "*") == nullptr || name.starts_with('_'))
       continue;
     const ModuleSource* origin = find(absolute_import(source, *from));

@@ -1,6 +1,7 @@
 #include "solver/crashes.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "solver/edit.h"
@@ -35,10 +36,9 @@ class Unguided final : public evaluator::Guide {
 
 // Null if a model has raised the exception, which leaves no event.
 const Event* uncaught_fault(const Run& run) {
-  const std::span<const Event> events = own_events(run);
-  for (auto event = events.rbegin(); event != events.rend(); ++event) {
-    if (event->type == Event::Type::kFault) return &*event;
-    if (event->type == Event::Type::kHandler && event->outcome) break;
+  for (const Event& event : std::views::reverse(own_events(run))) {
+    if (event.type == Event::Type::kFault) return &event;
+    if (event.type == Event::Type::kHandler && event.outcome) break;
   }
   return nullptr;
 }
