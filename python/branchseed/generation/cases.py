@@ -155,6 +155,15 @@ class Case:
         kept = self.objects[:index] + later
         return Case(kept[: len(self.objects) - 1], kept[len(self.objects) - 1 :], self.surroundings)
 
+    def hoisted(self, index: int, place: int) -> Case:
+        """With that child of that object as an object of its own, just before it."""
+        later = self.statements[index:]
+        for number in reversed(range(index, len(self.objects))):
+            later = tuple(substituted(x, object_at(number), object_at(number + 1)) for x in later)
+        part, whole = children(later[0])[place], with_child(later[0], place, object_at(index))
+        kept = (*self.objects[:index], part, whole, *later[1:])
+        return Case(kept[: len(self.objects) + 1], kept[len(self.objects) + 1 :], self.surroundings)
+
 
 def needs_of(nodes: Iterable[Node]) -> tuple[str, ...]:
     parts = (part for node in nodes for part in walk(node) if isinstance(part, Code | Call))

@@ -5,8 +5,14 @@ import re
 
 import pytest
 
+from branchseed.explore import made_up
+from branchseed.explore.sandbox.host import Sandbox
+from branchseed.explore.sandbox.protocol import Setup
+from branchseed.explore.session import import_path
 from branchseed.explore.vocabulary import Vocabulary
 from branchseed.explore.writer import idioms, layout
+from branchseed.explore.writer.fillers import Fillers
+from branchseed.generation.cases import Case, Code, Const, Display, mock_of, object_at
 
 
 @pytest.mark.parametrize(
@@ -222,3 +228,113 @@ def test_names_that_an_import_makes_anew_each_time_are_not_written(generate, tmp
     written = generate("spools", text).text
     assert ("steady.log" in written, "passing-" in written) == (True, False)
     assert not list((tmp_path / "spool").iterdir())
+
+
+def test_what_is_written_to_a_stream_is_asserted(generate):
+    text = """
+        import io
+
+        def note(stream: io.StringIO, quiet: bool):
+            if not quiet:
+                stream.write("done")
+    """
+    written = generate("notes", text).text
+    assert "assert stream.getvalue() == expected" in written
+    assert set(re.findall(r'param\((\w+), "(\w*)"', written)) == {("False", "done"), ("True", "")}
+
+
+def test_a_call_that_does_not_print_is_seen_to_be_silent(generate):
+    text = """
+        def greet(quiet: bool):
+            if not quiet:
+                print("hello")
+    """
+    written = generate("greeting", text).text
+    assert "assert capsys.readouterr().out == expected_out" in written
+    assert 'pytest.param(True, "",' in written
+
+
+def test_a_file_that_is_spared_is_seen_to_be_there(generate):
+    text = """
+        import os
+
+        def sweep(force: bool):
+            if os.path.isfile("lock.txt") and force:
+                os.remove("lock.txt")
+    """
+    written = generate("sweeper", text).text
+    assert re.search(r'keeps_files.*\n(.+\n)+ +assert \S+"lock.txt"\).read_text\(\) ==', written)
+
+
+SHOP = """
+    class Till:
+        def __init__(self, rate: int):
+            self.rate = rate
+
+    class Shop:
+        def __init__(self, till: Till, name: str, tags: list[str], owner: Till | None):
+            self._till, self._name, self._tags, self._owner = till, name, tags, owner
+"""
+
+
+@pytest.fixture
+def shop(project):
+    project("shop", SHOP)
+    with Sandbox(Setup("shop", import_path())) as sandbox:
+        catalog = sandbox.catalog()
+
+    def case(**given):
+        usual = {"till": Const(None), "name": Const("a"), "tags": Display("list", ())}
+        values = usual | {"owner": Const(None)} | given
+        return Case((catalog.actions["Shop"].call(values.items()),), (Code("len('a')"),))
+
+    return Fillers(catalog), case
+
+
+@pytest.mark.parametrize(
+    ("given", "plainer"),
+    [
+        ({"owner": Const(3)}, {}),
+        ({"till": Const("till")}, {}),
+        ({"till": mock_of([("rate", Const(3))])}, {"till": mock_of(())}),
+        ({"tags": Display("list", (Const("x"),))}, {}),
+        ({"name": mock_of(())}, {"name": Const(made_up.text("name"))}),
+    ],
+)
+def test_a_part_of_the_set_up_may_give_way_to_the_plainest_of_its_type(shop, given, plainer):
+    fillers, case = shop
+    assert next(fillers.plainer(case(**given), raises=False)) == case(**plainer)
+    assert not list(fillers.plainer(case(**plainer), raises=False))
+
+
+def test_an_earlier_set_up_is_offered_unless_it_has_more_mocks(shop):
+    fillers, case = shop
+    fillers.note(case(till=mock_of(())))
+    fillers.note(case(name=Const("b")))
+    assert list(fillers.familiar(case())) == [case(name=Const("b"))]
+    assert not list(fillers.familiar(case(name=Const("b"))))
+
+
+def test_a_hoisted_part_is_built_before_its_object():
+    first, second, third = map(object_at, range(3))
+    held = Display("list", (Const(1), first))
+    case = Case((Const(0), held), (Display("tuple", (first, second)),))
+    assert case.hoisted(1, 0) == Case(
+        (Const(0), Const(1), Display("list", (second, first))),
+        (Display("tuple", (first, third)),),
+    )
+
+
+def test_a_folder_is_real_where_the_code_only_asks_for_one(generate):
+    text = """
+        import os
+
+        def open_store(folder):
+            if not os.access(folder, os.F_OK):
+                raise ValueError("There is no store")
+            return "open"
+    """
+    written = generate("stores", text).text.partition("def test_")[2]
+    assert '"folder").mkdir(' in written
+    assert "write_text" not in written
+    assert "mock.patch" not in written

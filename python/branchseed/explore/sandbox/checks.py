@@ -5,6 +5,7 @@ import contextlib
 import dataclasses
 import enum
 import inspect
+import io
 import math
 import re
 import types
@@ -78,6 +79,8 @@ class Checker:
             found += self._length(name, value, _EXACT) if kind is list else ()
             items = (list if issubclass(kind, list) else tuple).__iter__(value)
             parts = [(f"{name}[{i}]", item) for i, item in zip(range(3), items, strict=False)]
+        elif kind in (io.StringIO, io.BytesIO):
+            parts = [] if value.closed else [(f"{name}.getvalue()", value.getvalue())]
         elif issubclass(kind, mock.NonCallableMock):
             parts = []
         else:

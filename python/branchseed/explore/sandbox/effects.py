@@ -22,6 +22,7 @@ from branchseed.explore.sandbox.spelling import Speller, is_name
 from branchseed.generation.scripts import Script
 
 _ASSIGNED = re.compile(r"(\w+) = ")
+SILENCE = "capsys.readouterr().out == ''"
 _Files = dict[str, bytes | None]
 
 
@@ -199,12 +200,13 @@ class Effects:
             elif content is None:
                 is_bare = name not in self._files and not any(e.startswith(f"{name}/") for e in now)
                 yield from [Check(f"{path}.is_dir()", maker.needs, about=About.FILE)] * is_bare
-            elif content != self._files.get(name):
+            else:
+                about = About.UNCHANGED if content == self._files.get(name) else About.FILE
                 is_text = content.isascii() and b"\r" not in content
                 if text := self._checker.literal(content.decode() if is_text else content):
                     read = "read_text" if is_text else "read_bytes"
-                    yield Check(f"{path}.{read}() == {text}", maker.needs, about=About.FILE)
-                yield Check(f"{path}.is_file()", maker.needs, 1, About.FILE)
+                    yield Check(f"{path}.{read}() == {text}", maker.needs, about=about)
+                yield Check(f"{path}.is_file()", maker.needs, 1, about)
 
     def _said(self) -> Iterator[Check]:
         for message in filter(
@@ -224,6 +226,8 @@ class Effects:
             if text := self._checker.literal(start):
                 yield Check(f"{text} in capsys.readouterr().{name}", (), 1, About.OUTPUT)
             return
+        if not _content(self._streams["out"]):
+            yield Check(SILENCE, about=About.UNCHANGED)
 
 
 def _content(stream: Any) -> str:

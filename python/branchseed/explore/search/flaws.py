@@ -40,7 +40,7 @@ def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
     flaws += 2 * any(isinstance(node, Call) and node.receiver for node in nested)
     flaws += 2 * sum(each.kind == "patch" for each in case.surroundings)
     flaws += 3 * any(
-        each.annotated and not _fits(value, each.hint, catalog) for each, value in arguments
+        each.annotated and not fits(value, each.hint, catalog) for each, value in arguments
     )
     flaws += STAND_IN * any(map(is_stand_in, calls))
     if raised and raised.name == "AssertionError" and not raised.message:
@@ -97,13 +97,13 @@ def _is_exact(hint: Hint) -> bool:
     return not is_vague and all(map(_is_exact, hint.parts))
 
 
-def _fits(node: Node, hint: Hint, catalog: Catalog) -> bool:
+def fits(node: Node, hint: Hint, catalog: Catalog) -> bool:
     """What is of no known kind is given the benefit of the doubt."""
     kind = kind_of(node)
     if hint.kind in ("any", "range", "words", "iterator", "frozenset") or kind in _UNKNOWN:
         return True
     if hint.kind == "union":
-        return any(_fits(node, each, catalog) for each in hint.parts)
+        return any(fits(node, each, catalog) for each in hint.parts)
     if hint.kind == "choice":
         return node in hint.choices
     if hint.kind not in catalog.lineage(kind) and kind not in _ALSO.get(hint.kind, ()):
@@ -112,6 +112,4 @@ def _fits(node: Node, hint: Hint, catalog: Catalog) -> bool:
         return True
     parts = hint.parts if hint.fixed else hint.parts * len(node.items)
     has_length = not hint.fixed or len(parts) == len(node.items)
-    return has_length and all(
-        _fits(*each, catalog) for each in zip(node.items, parts, strict=False)
-    )
+    return has_length and all(fits(*each, catalog) for each in zip(node.items, parts, strict=False))

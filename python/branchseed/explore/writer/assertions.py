@@ -1,11 +1,13 @@
 """Chooses among the checks that have held: those that tell this outcome from the others."""
 
+import itertools
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from branchseed.explore import limits
 from branchseed.explore.sandbox.checks import is_dull
+from branchseed.explore.sandbox.effects import SILENCE
 from branchseed.explore.sandbox.protocol import About, Check
 from branchseed.generation.scripts import Script
 
@@ -13,6 +15,8 @@ _EFFECTS = (About.CHANGE, About.ORDER, About.FILE, About.OUTPUT, About.LOG, Abou
 _TYPE = re.compile(r"isinstance\(result, (\S+)\)|type\(result\)")
 _SUBJECT = re.compile(r".*?(?=\.assert_|\.call_count|\.read_|\.is_file| == | is )|.*")
 _LITERAL = re.compile(r"'([^']{2,})'|(?<![\w\[])(\d+)\b")
+_WRITES = re.compile(r"""\b(unlink|remove|rmtree|rename|write\w*)\(|\bopen\(.*["'][wa]b?["']""")
+_PRINTS = re.compile(r"\b(print|echo)\(|\bstdout\b")
 _TELLING = 2
 _ENOUGH = 4
 
@@ -52,7 +56,7 @@ def _natural(checks: list[Check], setting: Setting) -> list[Check]:
     is_procedure = not re.search(r"\breturn (?!None\b)\S", setting.code)
     if is_weak and not effects and (is_procedure or not is_none):
         effects = list(_left_alone(checks, setting))[:_TELLING]
-    effects = effects or ([] if result else _telling(_best(checks, About.UNCHANGED), setting, 1))
+    effects = effects or ([] if result else _telling(_unchanged(checks), setting, 1))
     return effects if is_none and is_procedure and effects else result + effects
 
 
@@ -136,15 +140,26 @@ def _left_alone(checks: list[Check], setting: Setting) -> Iterator[Check]:
             text = f"{name}.{methods[0]}.assert_not_called()" if is_clear else check.text
             is_scripted = any(line.startswith(f"{name}.") for line in lines)
             yield replace(check, text=check.text if is_scripted else text)
-    still = _best(checks, About.UNCHANGED)
-    yield from (check for check in still if subject_of(check) in changed)
+    still = _unchanged(checks)
+    is_writer = any(e.about is About.FILE for e in done) or _WRITES.search(setting.code)
+    is_printer = any(e.about is About.OUTPUT for e in done) or _PRINTS.search(setting.code)
+    yield from (e for e in still if subject_of(e) in changed or (is_writer and is_of_file(e)))
+    yield from (e for e in checks if is_printer and e.text == SILENCE)
     yield from [e for e in _best(checks, About.QUESTION) if "mock_calls" not in e.text][-1:]
-    for check in still:
+    for check in itertools.filterfalse(is_of_file, still):
         last = re.findall(r"\w+", subject_of(check))[-1]
         if subject_of(check) not in changed and re.search(
             rf"\b{last}\b(?: [-+|]?= |\.|\[|.\])", setting.code
         ):
             yield check
+
+
+def _unchanged(checks: list[Check]) -> list[Check]:
+    return [each for each in _best(checks, About.UNCHANGED) if each.text != SILENCE]
+
+
+def is_of_file(check: Check) -> bool:
+    return bool(re.match(r"\w*\.?Path_*\(", check.text))
 
 
 def _best(checks: list[Check], about: About) -> list[Check]:

@@ -18,6 +18,7 @@ from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.conditions import Reset, Use
 from branchseed.explore.errors import ExploreError
+from branchseed.explore.sandbox.effects import SILENCE
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import About, Check, Ending, Raised, Result, Stage
 from branchseed.explore.writer.assertions import Setting, chosen
@@ -174,6 +175,7 @@ def _usable(draft: Draft) -> list[Check]:
     # A fresh import also writes inside the test.
     is_alone = not draft.uses & (Use.STATE | Use.INTERPRETER)
     held = [c for c in draft.checks if is_alone or c.about is not About.OUTPUT or c.tier]
+    held = [c for c in held if is_alone or c.text != SILENCE]
     if draft.raised:
         return [c for c in held if c.about in (About.OUTPUT, About.LOG) and not draft.is_finding]
     return held

@@ -1,7 +1,9 @@
 """Variants of a test with the values that a person would have chosen."""
 
+import re
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 
 from branchseed.explore import made_up
 from branchseed.explore.catalog import Catalog
@@ -10,6 +12,7 @@ from branchseed.explore.writer.phrases import snake
 from branchseed.explore.writer.texts import Texts
 from branchseed.generation.cases import (
     SCRIPTED,
+    Arranged,
     Call,
     Case,
     Code,
@@ -27,6 +30,8 @@ from branchseed.generation.cases import (
 from branchseed.generation.scripts import singular
 
 _VALUES = ("datetime.", "decimal.", "fractions.")
+_EXISTENCE = ("os.access", "os.path.exists", "os.path.isdir", "os.path.isfile")
+_RELATIVE = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
 _YEAR = 2025
 _TELLING = (3, 5, 7, 12, 20, 45, 250)
 _ROUND = (1, 2, 10, 100)
@@ -62,6 +67,7 @@ class Plainer:
             is_free = all(other.name != usual for other in case.surroundings)
             if each.kind in ("file", "folder") and each.name not in self._kept and is_free:
                 yield _renamed(case, Const(each.name), Const(usual))
+        yield from _with_real_paths(case)
         for index, statement in enumerate(case.statements):
             for old, new, changed in self._within(statement, _Place("", "", True)):
                 is_key = kind_of(old) in ("str", "NoneType") and kind_of(new) == "str"
@@ -193,6 +199,19 @@ class Plainer:
             yield from (mock_of(()), Const(None))[
                 :: 1 if any(map(is_stand_in, self._nodes)) else -1
             ]
+
+
+def _with_real_paths(case: Case) -> Iterator[Case]:
+    """A folder for a file that is named as one, and either for a patch that says it is there."""
+    texts = (n.value for e in case.statements for n in walk(e) if isinstance(n, Const))
+    paths = dict.fromkeys(e for e in texts if type(e) is str and _RELATIVE.fullmatch(e))
+    for index, each in enumerate(case.surroundings):
+        others = case.with_arranged(index, None).surroundings
+        names = [each.name] * (each.kind == "file" and each.name == made_up.text("folder"))
+        names += paths if each.kind == "patch" and each.name in _EXISTENCE else ()
+        for name in names:
+            real = Arranged("file" if PurePath(name).suffix else "folder", name)
+            yield replace(case, surroundings=(*others, real))
 
 
 def _renamed(case: Case, old: Node, new: Node) -> Case:

@@ -1,5 +1,6 @@
 """Makes a test as small and as plain as it can be, for what it is needed for."""
 
+import functools
 import re
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
@@ -13,11 +14,13 @@ from branchseed.explore.search.flaws import (
     ACCIDENT,
     STAND_IN,
     flaws_of,
+    is_stand_in,
 )
 from branchseed.explore.writer.assertions import is_idle
+from branchseed.explore.writer.fillers import Fillers
 from branchseed.explore.writer.operators import with_operators
 from branchseed.explore.writer.plausible import Plainer
-from branchseed.explore.writer.smaller import smaller_cases
+from branchseed.explore.writer.smaller import barer_cases, smaller_cases
 from branchseed.generation.cases import (
     ABSENT,
     SCRIPTED,
@@ -60,6 +63,7 @@ class Polisher:
         self._run, self._is_late = run, is_late
         self._found = archive.prizes(archive.best)
         self._plainer = Plainer(catalog, constants)
+        self._fillers = Fillers(catalog)
         self._holds: Callable[[Script], bool] = bool
 
     def polished(
@@ -72,11 +76,15 @@ class Polisher:
             test, needed, lambda case: (mapped(case, way) for way in (self._respelt, _as_mock))
         )
         test = self._improve(test, needed, self._plainer.cases, effort=3)
+        test = self._improve(test, needed, barer_cases)
         test = self._with_traceable_values(test, needed)
         test = self._without_idle_parts(test, needed)
+        test = self._with_fillers(test, needed)
+        self._fillers.note(test.case)
         test = self._with_bystanders(test, needed)
         test = self._improve(test, needed, lambda case: iter([mapped(case, self._labelled)]))
         test = replace(test, case=self._with_changed_named(mapped(test.case, _without_absent)))
+        test = replace(test, case=self._with_collaborator_named(test.case))
         script = script_of(test.case)
         natural = with_operators(script, self._catalog.imports)
         covers = self._try(natural, test, needed) if natural != script else None
@@ -108,14 +116,13 @@ class Polisher:
     def _without_idle_parts(self, test: Test, needed: set[Objective]) -> Test:
         """What makes no difference to the result is spelt so that a reader sees that."""
         checks = None
-        for way in (_without_reply, _without_function, self._as_annotated):
+        for way in (_without_reply, _without_function):
             if (case := mapped(test.case, way)) == test.case or self._is_late():
                 continue
             checks = checks or self._run(script_of(test.case), observe=True).checks
-            flaws = max(test.flaws, min(test.flaws + STAND_IN, ACCIDENT - 1))
             cases = [mapped(test.case, lambda e: _without_reply(e, _UNUSABLE)), case]
             scripts = list(map(script_of, cases if way is _without_reply else cases[1:]))
-            allowed = replace(test, case=case, flaws=flaws)
+            allowed = replace(test, case=case, flaws=_with_stand_in(test.flaws))
             if all(self._try(each, allowed, needed) is not None for each in scripts):
                 after = self._run(scripts[-1], observe=True).checks
                 if {e.text for e in checks if e.about is About.RESULT} <= {e.text for e in after}:
@@ -145,23 +152,22 @@ class Polisher:
         self._holds = holds
         return test
 
-    def _as_annotated(self, node: Node) -> Node:
-        """A text in the place of a mock where a text will do, and the other way round."""
-        action = self._catalog.actions.get(node.action) if isinstance(node, Call) else None
-        for index, each in enumerate(node.arguments if isinstance(node, Call) and action else ()):
-            if action and (parameter := action.parameter(each.parameter)) and parameter.annotated:
-                hint = parameter.hint
-                kinds = {part.kind for part in (hint.parts if hint.kind == "union" else [hint])}
-                is_bare = kind_of(each.value) == "mock" and len(children(each.value)) < 2
-                if "str" in kinds and is_bare:
-                    node = with_child(node, index, Const(made_up.text(parameter.name)))
-                elif each.value == Const(made_up.text(parameter.name)) and all(
-                    kind == "NoneType" or "." in kind for kind in kinds
-                ):
-                    node = with_child(
-                        node, index, Const(None) if "NoneType" in kinds else mock_of(())
-                    )
-        return node
+    def _with_fillers(self, test: Test, needed: set[Objective]) -> Test:
+        """Only what leaves the result and the effects as they were."""
+        fillers, holds, raises = self._fillers, self._holds, bool(test.raised)
+
+        @functools.cache
+        def outcome(script: Script) -> set[str]:
+            checks = self._run(script, observe=True).checks
+            return {e.text for e in checks if e.about not in (About.UNCHANGED, About.QUESTION)}
+
+        before = script_of(test.case)
+        self._holds = lambda script: outcome(before) <= outcome(script) and holds(script)
+        lenient = replace(test, flaws=_with_stand_in(test.flaws))
+        lenient = self._improve(lenient, needed, lambda case: fillers.plainer(case, raises=raises))
+        lenient = self._improve(lenient, needed, fillers.familiar)
+        self._holds = holds
+        return replace(lenient, flaws=test.flaws)
 
     def _with_bystanders(self, test: Test, needed: set[Objective]) -> Test:
         """A call that does nothing gets mocks for its collaborators, to confirm that."""
@@ -215,6 +221,23 @@ class Polisher:
         pairs = zip(places, names, strict=True)
         return naming([index for index, name in pairs if re.search(rf"\b{name}\b", changes)])
 
+    def _with_collaborator_named(self, case: Case) -> Case:
+        """Where all that a call does is to call a mock that its object was built with."""
+        named = [
+            case.hoisted(index, place)
+            for index, node in enumerate(case.objects)
+            if not is_stand_in(node)
+            for place, part in enumerate(children(node))
+            if kind_of(part) == "mock" and not children(part)
+        ]
+
+        def is_silent(each: Case) -> bool:
+            return is_idle(self._run(script_of(each), observe=True).checks)
+
+        if not named or self._is_late() or not is_silent(case):
+            return case
+        return next((each for each in named if not is_silent(each)), case)
+
     def _improve(
         self,
         test: Test,
@@ -255,6 +278,10 @@ class Polisher:
         is_sound = flaws_of(test.case, raised, self._catalog) <= test.flaws
         is_enough = is_sound and not result.unfit and needed <= covers <= self._found
         return covers if is_enough and self._holds(script) else None
+
+
+def _with_stand_in(flaws: int) -> int:
+    return max(flaws, min(flaws + STAND_IN, ACCIDENT - 1))
 
 
 def _without_reply(node: Node, instead: Node | None = None) -> Node:

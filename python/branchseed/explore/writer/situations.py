@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
+from branchseed.explore.sandbox.effects import SILENCE
 from branchseed.explore.sandbox.protocol import About, Check
 from branchseed.explore.search.flaws import is_stand_in
-from branchseed.explore.writer.assertions import subject_of
+from branchseed.explore.writer.assertions import is_of_file, subject_of
 from branchseed.explore.writer.drafts import Draft
 from branchseed.explore.writer.phrases import condition, snake
 from branchseed.generation.cases import (
@@ -186,6 +187,12 @@ def _returning(text: str, draft: Draft) -> str:
 
 
 def _doing(check: Check) -> str:
+    if check.text == SILENCE:
+        return "prints_nothing"
+    if ".getvalue()" in subject_of(check):
+        return "writes_nothing" if check.about is About.UNCHANGED else "writes"
+    if check.about is About.UNCHANGED and is_of_file(check):
+        return "keeps_files"
     words = re.findall(r"\.(\w+)|^subject\w*\['([a-z_]+)'\]|^(?!subject)(\w+)", subject_of(check))
     name = snake("".join(words[0 if check.about is About.CHANGE else -1])) if words else ""
     verb = _VERBS.get(check.about, "")

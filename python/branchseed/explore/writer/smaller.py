@@ -26,9 +26,12 @@ _STREAMS = ("StringIO", "BytesIO")
 _RETURNS_NOTHING = mock_of([("return_value", Const(None))])
 
 
+def barer_cases(case: Case) -> Iterator[Case]:
+    return (case.with_arranged(index, None) for index in range(len(case.surroundings)))
+
+
 def smaller_cases(case: Case, catalog: Catalog) -> Iterator[Case]:
-    for index in range(len(case.surroundings)):
-        yield case.with_arranged(index, None)
+    yield from barer_cases(case)
     if len(case.steps) > 1:
         for index in range(len(case.steps)):
             yield replace(case, steps=case.steps[:index] + case.steps[index + 1 :])

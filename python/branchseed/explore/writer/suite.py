@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.conditions import Use
+from branchseed.explore.sandbox.effects import SILENCE
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.observer import changes_files
 from branchseed.explore.sandbox.protocol import About, Stage
@@ -171,7 +172,9 @@ def _passing(plan: Plan, drafts: list[Draft], catalog: Catalog, origin: Sandbox)
 
 def _without_output(draft: Draft) -> Draft:
     """A stream that the module keeps from its import need not be the one that pytest captures."""
-    checks = [each for each in draft.checks if each.about not in (About.OUTPUT, About.LOG)]
+    checks = [
+        e for e in draft.checks if e.about not in (About.OUTPUT, About.LOG) and e.text != SILENCE
+    ]
     return replace(draft, checks=checks) if checks or draft.raised else draft
 
 
