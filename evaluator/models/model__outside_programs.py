@@ -64,7 +64,7 @@ def _finished(place: str, options: Any, checks: Any) -> tuple[str, _Completed]:
 
 def run(place: str, /, *_command: Any, **options: Any) -> Any:
     key, done = _finished(place, options, options.get("check"))
-    pattern = "<subprocess>.CompletedProcess([], %, %, %)"
+    pattern = "<subprocess>.CompletedProcess([], returncode=%, stdout=%, stderr=%)"
     arrange(key, "reply", place, pattern, done.returncode, done.stdout, done.stderr)
     return done
 

@@ -50,8 +50,8 @@ _EXAMPLES: tuple[tuple[str, str | int], ...] = (
     ("date isoformat", "2025-03-14"),
     ("uuid", "01234567-89ab-cdef-0123-456789abcdef"),
     ("text line content out output stdout string str word", "hello"),
-    ("answer", "no"),
-    ("value val item data obj arg other result key name", "example"),
+    ("answer stdin", "no"),
+    ("value val item data obj arg argv other result key name", "example"),
 )
 _BY_LAST_WORD = {word: value for words, value in _EXAMPLES for word in words.split()}
 SAMPLES = (
@@ -124,6 +124,13 @@ def example(name: str) -> str | int | None:
     last = ("value", *re.findall(r"[a-z]+", name.lower()))[-1]
     ending = re.search(r"(file|path|name|dir|url)$", last)
     return _BY_LAST_WORD.get(last, _BY_LAST_WORD[ending[0]] if ending else None)
+
+
+def codes(name: str) -> tuple[int, ...]:
+    """The usual numbers under a name that stands for a status, the likeliest first."""
+    if re.search(r"(status|status_?code)$", name) and "exit" not in name:
+        return 200, 404, 500
+    return (0, 1, 2) if re.search(r"^rc$|(return|exit)_?(code|status)$", name) else ()
 
 
 def another(text: str, count: int) -> str:

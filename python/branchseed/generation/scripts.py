@@ -95,7 +95,10 @@ def _making(entry: Arranged, text: str) -> list[str]:
         return [f"{path}.mkdir(parents=True, exist_ok=True)"]
     above = [f"{path}.parent.mkdir(parents=True, exist_ok=True)"]
     is_nested = "/" in entry.name.removeprefix("~/")
-    return [*above * is_nested, f"{path}.write_text({text}, 'utf-8')"]
+    encoding = (
+        "" if isinstance(entry.value, Const) and str(entry.value.value).isascii() else ", 'utf-8'"
+    )
+    return [*above * is_nested, f"{path}.write_text({text}{encoding})"]
 
 
 class _Mocks:

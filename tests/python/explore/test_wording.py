@@ -12,7 +12,18 @@ from branchseed.explore.session import import_path
 from branchseed.explore.vocabulary import Vocabulary
 from branchseed.explore.writer import idioms, layout
 from branchseed.explore.writer.fillers import Fillers
-from branchseed.generation.cases import Case, Code, Const, Display, mock_of, object_at
+from branchseed.explore.writer.staging import with_files_arranged
+from branchseed.generation.cases import (
+    Argument,
+    Arranged,
+    Call,
+    Case,
+    Code,
+    Const,
+    Display,
+    mock_of,
+    object_at,
+)
 
 
 @pytest.mark.parametrize(
@@ -338,3 +349,34 @@ def test_a_folder_is_real_where_the_code_only_asks_for_one(generate):
     assert '"folder").mkdir(' in written
     assert "write_text" not in written
     assert "mock.patch" not in written
+
+
+def test_a_reply_is_a_mock_with_only_what_is_read(generate):
+    text = """
+        import requests
+
+        def newest(url):
+            reply = requests.get(url, timeout=5)
+            if reply.status_code != 200:
+                return "down"
+            return "old" if reply.json().get("yanked") else "new"
+    """
+    written = generate("releases", text).text.partition("def test_")[2]
+    assert "build_response" not in written
+    assert "get.return_value.json.return_value" in written
+    assert ".headers" not in written
+
+
+def test_a_file_is_arranged_and_not_written_by_a_step():
+    path = Call("Path", (Argument("", Const("notes.txt")),))
+    step = Call("write_text", (Argument("", Const("hi")), Argument("", Const("utf"))), path)
+    file = Arranged("file", "notes.txt", Const("hi"))
+    assert list(with_files_arranged(Case((), (step, Const(1))))) == [Case((), (Const(1),), (file,))]
+
+
+@pytest.mark.parametrize(
+    ("name", "codes"),
+    [("status_code", (200, 404, 500)), ("exit_status", (0, 1, 2)), ("postcode", ())],
+)
+def test_a_status_has_its_usual_numbers(name, codes):
+    assert made_up.codes(name) == codes

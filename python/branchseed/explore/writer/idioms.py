@@ -3,7 +3,7 @@
 import ast
 import re
 import sys
-from collections.abc import Container, Sequence
+from collections.abc import Mapping, Sequence
 
 from branchseed.explore import limits
 from branchseed.explore.writer import layout
@@ -62,17 +62,20 @@ def _replies(statement: ast.stmt) -> list[ast.keyword]:
     return []
 
 
-def with_short_names(tree: ast.Module, needs: Sequence[str], taken: Container[str]) -> list[str]:
+def with_short_names(tree: ast.Module, needs: Sequence[str], taken: Mapping[str, str]) -> list[str]:
     """`shop.cart.Cart` becomes `Cart`, unless that is taken. Gives the imports which that needs."""
     modules = [need.split()[1] for need in needs if re.fullmatch(r"import \w+(\.\w+)+", need)]
     modules = [each for each in modules if each.partition(".")[0] not in sys.stdlib_module_names]
+    modules += ["pathlib"] * ("import pathlib" in needs)
     homes: dict[str, str] = {}
 
     class Shorten(ast.NodeTransformer):
         def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
             home, name = layout.flat(node.value), node.attr
             is_class = name.lstrip("_")[:1].isupper() and not name.isupper()
-            is_free = name not in taken and name not in used and isinstance(node.ctx, ast.Load)
+            is_same = taken.get(name) == f"from {home} import {name}"
+            is_free = is_same or (name not in taken and name not in used)
+            is_free &= isinstance(node.ctx, ast.Load)
             if home in modules and is_class and is_free and homes.setdefault(name, home) == home:
                 return ast.Name(name, ast.Load())
             return self.generic_visit(node)

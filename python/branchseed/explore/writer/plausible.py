@@ -1,18 +1,18 @@
 """Variants of a test with the values that a person would have chosen."""
 
-import re
+import itertools
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
-from pathlib import PurePath
 
 from branchseed.explore import made_up
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.search.flaws import is_stand_in
 from branchseed.explore.writer.phrases import snake
+from branchseed.explore.writer.staging import with_real_paths
 from branchseed.explore.writer.texts import Texts
 from branchseed.generation.cases import (
+    ABSENT,
     SCRIPTED,
-    Arranged,
     Call,
     Case,
     Code,
@@ -30,8 +30,6 @@ from branchseed.generation.cases import (
 from branchseed.generation.scripts import singular
 
 _VALUES = ("datetime.", "decimal.", "fractions.")
-_EXISTENCE = ("os.access", "os.path.exists", "os.path.isdir", "os.path.isfile")
-_RELATIVE = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
 _YEAR = 2025
 _TELLING = (3, 5, 7, 12, 20, 45, 250)
 _ROUND = (1, 2, 10, 100)
@@ -65,9 +63,10 @@ class Plainer:
         for each in case.surroundings:
             usual = made_up.text(each.kind)
             is_free = all(other.name != usual for other in case.surroundings)
-            if each.kind in ("file", "folder") and each.name not in self._kept and is_free:
+            is_named = each.name in self._kept and len(each.name) > 1  # "a" is also a mode.
+            if each.kind in ("file", "folder") and is_free and not is_named:
                 yield _renamed(case, Const(each.name), Const(usual))
-        yield from _with_real_paths(case)
+        yield from with_real_paths(case)
         for index, statement in enumerate(case.statements):
             for old, new, changed in self._within(statement, _Place("", "", True)):
                 is_key = kind_of(old) in ("str", "NoneType") and kind_of(new) == "str"
@@ -82,6 +81,8 @@ class Plainer:
 
     def _within(self, node: Node, place: _Place) -> Iterator[tuple[Node, Node, Node]]:
         """A part of it, what takes that part's place, and the whole after that."""
+        if node == ABSENT:
+            return
         yield from ((node, new, new) for new in self._others(node, place))
         if isinstance(node, Call) and node.name.rpartition(".")[2] in ("date", "datetime"):
             if node.arguments[:1] and node.arguments[0].value != Const(_YEAR):
@@ -137,6 +138,9 @@ class Plainer:
         elif not place.is_typed and self._is_foreign(node, place.name):
             yield from self._of_kind(wanted or "object", place, node)
         value = node.value if isinstance(node, Const) else None
+        if type(value) is int and (codes := made_up.codes(place.name)):
+            yield from map(Const, itertools.takewhile(lambda code: code != value, codes))
+            return
         examples = self._vocabulary.examples(place.scope, place.name)
         if value is None or node in examples or value == made_up.example(place.name):
             return
@@ -199,19 +203,6 @@ class Plainer:
             yield from (mock_of(()), Const(None))[
                 :: 1 if any(map(is_stand_in, self._nodes)) else -1
             ]
-
-
-def _with_real_paths(case: Case) -> Iterator[Case]:
-    """A folder for a file that is named as one, and either for a patch that says it is there."""
-    texts = (n.value for e in case.statements for n in walk(e) if isinstance(n, Const))
-    paths = dict.fromkeys(e for e in texts if type(e) is str and _RELATIVE.fullmatch(e))
-    for index, each in enumerate(case.surroundings):
-        others = case.with_arranged(index, None).surroundings
-        names = [each.name] * (each.kind == "file" and each.name == made_up.text("folder"))
-        names += paths if each.kind == "patch" and each.name in _EXISTENCE else ()
-        for name in names:
-            real = Arranged("file" if PurePath(name).suffix else "folder", name)
-            yield replace(case, surroundings=(*others, real))
 
 
 def _renamed(case: Case, old: Node, new: Node) -> Case:

@@ -21,6 +21,7 @@ from branchseed.explore.writer.fillers import Fillers
 from branchseed.explore.writer.operators import with_operators
 from branchseed.explore.writer.plausible import Plainer
 from branchseed.explore.writer.smaller import barer_cases, smaller_cases
+from branchseed.explore.writer.staging import with_files_arranged, with_mock_replies
 from branchseed.generation.cases import (
     ABSENT,
     SCRIPTED,
@@ -41,6 +42,7 @@ from branchseed.generation.cases import (
 )
 from branchseed.generation.scripts import Script, script_of
 
+_Variants = Callable[[Case], Iterator[Case]]
 _UNUSABLE = Code("type('Unusable', (), dict.fromkeys(['__eq__', '__bool__', '__repr__']))()")
 _MUTE = frozenset(("None", "True", "False", "[]", "{}", "()", "mock.Mock()"))
 
@@ -71,6 +73,8 @@ class Polisher:
     ) -> tuple[Test, Script]:
         """It still covers what is `needed`, and `holds` is still true of it."""
         self._holds = holds
+        test = self._with_same_outcome(test, needed, with_mock_replies)
+        test = self._improve(test, needed, with_files_arranged, slack=1)
         test = self._improve(test, needed, lambda case: smaller_cases(case, self._catalog))
         test = self._improve(
             test, needed, lambda case: (mapped(case, way) for way in (self._respelt, _as_mock))
@@ -79,7 +83,9 @@ class Polisher:
         test = self._improve(test, needed, barer_cases)
         test = self._with_traceable_values(test, needed)
         test = self._without_idle_parts(test, needed)
-        test = self._with_fillers(test, needed)
+        plainer = functools.partial(self._fillers.plainer, raises=bool(test.raised))
+        test = self._with_same_outcome(test, needed, plainer)
+        test = self._with_same_outcome(test, needed, self._fillers.familiar)
         self._fillers.note(test.case)
         test = self._with_bystanders(test, needed)
         test = self._improve(test, needed, lambda case: iter([mapped(case, self._labelled)]))
@@ -122,7 +128,7 @@ class Polisher:
             checks = checks or self._run(script_of(test.case), observe=True).checks
             cases = [mapped(test.case, lambda e: _without_reply(e, _UNUSABLE)), case]
             scripts = list(map(script_of, cases if way is _without_reply else cases[1:]))
-            allowed = replace(test, case=case, flaws=_with_stand_in(test.flaws))
+            allowed = replace(test, case=case, flaws=_raised_by(test.flaws, STAND_IN))
             if all(self._try(each, allowed, needed) is not None for each in scripts):
                 after = self._run(scripts[-1], observe=True).checks
                 if {e.text for e in checks if e.about is About.RESULT} <= {e.text for e in after}:
@@ -152,22 +158,19 @@ class Polisher:
         self._holds = holds
         return test
 
-    def _with_fillers(self, test: Test, needed: set[Objective]) -> Test:
-        """Only what leaves the result and the effects as they were."""
-        fillers, holds, raises = self._fillers, self._holds, bool(test.raised)
+    def _with_same_outcome(self, test: Test, needed: set[Objective], variants: _Variants) -> Test:
+        """Only a variant that leaves the result and the effects as they were. It may add a mock."""
+        holds, before = self._holds, script_of(test.case)
 
         @functools.cache
         def outcome(script: Script) -> set[str]:
             checks = self._run(script, observe=True).checks
             return {e.text for e in checks if e.about not in (About.UNCHANGED, About.QUESTION)}
 
-        before = script_of(test.case)
         self._holds = lambda script: outcome(before) <= outcome(script) and holds(script)
-        lenient = replace(test, flaws=_with_stand_in(test.flaws))
-        lenient = self._improve(lenient, needed, lambda case: fillers.plainer(case, raises=raises))
-        lenient = self._improve(lenient, needed, fillers.familiar)
+        test = self._improve(test, needed, variants, slack=STAND_IN)
         self._holds = holds
-        return replace(lenient, flaws=test.flaws)
+        return test
 
     def _with_bystanders(self, test: Test, needed: set[Objective]) -> Test:
         """A call that does nothing gets mocks for its collaborators, to confirm that."""
@@ -242,9 +245,12 @@ class Polisher:
         self,
         test: Test,
         needed: set[Objective],
-        variants: Callable[[Case], Iterator[Case]],
+        variants: _Variants,
         effort: int = 1,
+        slack: int = 0,
     ) -> Test:
+        """A variant may have `slack` more flaws, which the test then has too."""
+        most = _raised_by(test.flaws, slack)
         tried = {test.text}
         runs = effort * (limits.SHRINK_RUNS + len(test.text) // limits.CHARACTERS_PER_SHRINK_RUN)
         start = 0  # What came before the last success has failed, and most likely would again.
@@ -257,8 +263,10 @@ class Polisher:
                 if len(tried) > min(runs, limits.MOST_SHRINK_RUNS) or self._is_late():
                     return test
                 tried.add(script.text)
-                if (covers := self._try(script, replace(test, case=case), needed)) is not None:
-                    test, start = replace(test, case=case, text=script.text, covers=covers), index
+                variant = replace(test, case=case, text=script.text, flaws=most)
+                if (covers := self._try(script, variant, needed)) is not None:
+                    flaws = max(test.flaws, flaws_of(case, test.raised, self._catalog))
+                    test, start = replace(variant, covers=covers, flaws=min(flaws, most)), index
                     break
             else:
                 return test
@@ -280,8 +288,9 @@ class Polisher:
         return covers if is_enough and self._holds(script) else None
 
 
-def _with_stand_in(flaws: int) -> int:
-    return max(flaws, min(flaws + STAND_IN, ACCIDENT - 1))
+def _raised_by(flaws: int, more: int) -> int:
+    """No flaw of spelling makes a finding of a test."""
+    return max(flaws, min(flaws + more, ACCIDENT - 1))
 
 
 def _without_reply(node: Node, instead: Node | None = None) -> Node:

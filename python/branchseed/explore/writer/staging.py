@@ -1,0 +1,83 @@
+"""Variants of a test whose files and replies are arranged as a person would arrange them."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import PurePath
+
+from branchseed.explore import made_up
+from branchseed.generation.cases import (
+    Argument,
+    Arranged,
+    Call,
+    Case,
+    Const,
+    Display,
+    Node,
+    children,
+    mapped,
+    mock_of,
+    object_at,
+    walk,
+)
+
+_EXISTENCE = ("os.access", "os.path.exists", "os.path.isdir", "os.path.isfile")
+_RELATIVE = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
+_FIRST_ERROR = 400
+
+
+def with_real_paths(case: Case) -> Iterator[Case]:
+    """A folder for a file that is named as one, and either for a patch that says it is there."""
+    texts = (n.value for e in case.statements for n in walk(e) if isinstance(n, Const))
+    paths = dict.fromkeys(e for e in texts if type(e) is str and _RELATIVE.fullmatch(e))
+    for index, each in enumerate(case.surroundings):
+        others = case.with_arranged(index, None).surroundings
+        names = [each.name] * (each.kind == "file" and each.name == made_up.text("folder"))
+        names += paths if each.kind == "patch" and each.name in _EXISTENCE else ()
+        for name in names:
+            real = Arranged("file" if PurePath(name).suffix else "folder", name)
+            yield replace(case, surroundings=(*others, real))
+
+
+def with_files_arranged(case: Case) -> Iterator[Case]:
+    """Each has a file among its surroundings in the place of the step that wrote it."""
+    made = {object_at(index): node for index, node in enumerate(case.objects)}
+    for index, step in enumerate(case.steps[:-1]):
+        match step:
+            case Call("write_text", (Argument(value=Const(str()) as text), *_), receiver):
+                match next((made[each] for each in made if each == receiver), receiver):
+                    case Call(_, (Argument(value=Const(str(name))),)) if _RELATIVE.fullmatch(name):
+                        steps = case.steps[:index] + case.steps[index + 1 :]
+                        file = Arranged("file", name, text)
+                        yield Case(case.objects, steps, (*case.surroundings, file))
+
+
+def with_mock_replies(case: Case) -> Iterator[Case]:
+    """The engine builds a real response of requests, which takes three calls to spell."""
+    yield mapped(case, _as_mock_reply)
+
+
+def _as_mock_reply(node: Node) -> Node:
+    is_built = isinstance(node, Call) and node.name.endswith("().build_response")
+    match children(children(node)[-1]) if is_built and children(node) else ():
+        case Call(arguments=(Argument(value=Const(bytes(content))),)), headers, Const(int(code)), _:
+            return _mock_reply(content, headers, code)
+    return node
+
+
+def _mock_reply(content: bytes, headers: Node, code: int) -> Node:
+    text = content.decode(errors="replace")
+    fields: list[tuple[str, Node]] = [("status_code", Const(code)), ("headers", headers)]
+    fields += ("ok", Const(code < _FIRST_ERROR)), ("text", Const(text)), ("content", Const(content))
+    try:
+        reply = "return_value", _spelt(json.loads(text))
+    except ValueError:
+        return mock_of(fields)
+    return mock_of([*fields, ("json", mock_of([reply]))])
+
+
+def _spelt(data: object) -> Node:
+    if isinstance(data, dict):
+        return Display("dict", tuple(_spelt(part) for pair in data.items() for part in pair))
+    return Display("list", tuple(map(_spelt, data))) if isinstance(data, list) else Const(data)
