@@ -6,12 +6,14 @@ import re
 import pytest
 
 from branchseed.explore import made_up
+from branchseed.explore.catalog import Catalog
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Setup
 from branchseed.explore.session import import_path
 from branchseed.explore.vocabulary import Vocabulary
 from branchseed.explore.writer import idioms, layout
 from branchseed.explore.writer.fillers import Fillers
+from branchseed.explore.writer.smaller import barer_cases, smaller_cases
 from branchseed.explore.writer.staging import with_files_arranged
 from branchseed.generation.cases import (
     Argument,
@@ -380,3 +382,44 @@ def test_a_file_is_arranged_and_not_written_by_a_step():
 )
 def test_a_status_has_its_usual_numbers(name, codes):
     assert made_up.codes(name) == codes
+
+
+def test_a_client_is_no_dict(generate):
+    text = """
+        def is_up(client, url: str):
+            return "up" if client.get(url).status_code == 200 else "down"
+    """
+    assert "client.get.return_value" in generate("health", text).text
+
+
+def test_numbers_that_meet_leave_zero_together(generate):
+    text = """
+        def reserve(stock: dict[str, int], sku: str, wanted: int):
+            if sku in stock and stock[sku] < wanted:
+                return "short"
+            return "fine"
+    """
+    written = generate("depot", text).text.partition("import reserve")[2]
+    assert not re.search(r"-\d", written)
+
+
+def test_a_table_loses_a_column_and_a_mock_its_idle_replies():
+    table = Case((), (Const("a,sku\n1,x"),))
+    assert Case((), (Const("sku\nx\n"),)) in smaller_cases(table, Catalog())
+    failing = mock_of([("side_effect", Code("OSError"))])
+    both = mock_of([("return_value", Const("a")), ("side_effect", Code("OSError"))])
+    assert Case((), (failing,)) in barer_cases(Case((), (both,)))
+
+
+def test_an_order_to_a_collaborator_of_the_constructor_is_asserted(generate):
+    text = """
+        class Alarm:
+            def __init__(self, pager):
+                self._pager = pager
+
+            def check(self, level: int) -> bool:
+                if level > 5:
+                    self._pager.send("too high")
+                return level > 5
+    """
+    assert 'pager.send.assert_called_once_with("too high")' in generate("alarms", text).text

@@ -92,12 +92,24 @@ def _with_holes(body: Body) -> tuple[ast.Module, list[tuple[ast.Name, ast.expr, 
                 )
             case ast.Assign(targets=[ast.Name(name)]):
                 return f"given_{name}"
+            case ast.Call() if id(parent) in expected:
+                return "expected"
             case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name)):
                 known = declared.get(name, [])[index : index + 1]
-                usual = {"approx": "expected", "write_text": "text", "dict": "variables"}
+                usual = {"write_text": "text", "dict": "variables"}
                 usual |= {"_fixed_clock": "moment", "StringIO": "typed"}
                 return known[0] if known and known[0].isidentifier() else usual.get(name, "value")
         return "value"
+
+    expected = {
+        id(value)
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Assert)
+        and isinstance(node.test, ast.Compare)
+        and isinstance(node.test.ops[0], ast.Eq)
+        for value in node.test.comparators
+        if isinstance(value, ast.Call) and len(value.args) == 1 and not value.keywords
+    }
 
     def visit(parent: ast.AST) -> None:
         is_fixed = isinstance(parent, ast.Call) and layout.flat(parent.func) == "mock.patch"

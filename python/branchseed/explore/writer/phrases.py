@@ -153,6 +153,10 @@ def noun(node: ast.expr) -> str:
             name in _SEE_THROUGH
         ):
             return noun(value)
+        case ast.Call(ast.Name("Decimal" | "Fraction"), [value]):
+            return noun(value)
+        case ast.Call(_, [], [ast.keyword(str(unit), value)]) if "timedelta" in ast.dump(node.func):
+            return f"{noun(value)} {unit * isinstance(value, ast.Constant)}"
         case ast.UnaryOp(ast.USub(), value):
             return f"minus {noun(value)}"
         case ast.Call(ast.Name("getattr"), [_, value, *_]) | ast.Call(value) | ast.Await(value):

@@ -67,6 +67,7 @@ class Plainer:
             if each.kind in ("file", "folder") and is_free and not is_named:
                 yield _renamed(case, Const(each.name), Const(usual))
         yield from with_real_paths(case)
+        yield from self._shifted(case)
         for index, statement in enumerate(case.statements):
             for old, new, changed in self._within(statement, _Place("", "", True)):
                 is_key = kind_of(old) in ("str", "NoneType") and kind_of(new) == "str"
@@ -78,6 +79,19 @@ class Plainer:
             place = _Place("", name, True, self._vocabulary.results(name))
             for _, _, changed in self._within(each.value, place) if each.kind != "moment" else ():
                 yield case.with_arranged(index, changed)
+
+    def _shifted(self, case: Case) -> Iterator[Case]:
+        """Numbers that are compared with each other can leave zero only together."""
+        calls = (each for each in self._nodes if isinstance(each, Call) and each.action)
+        dates = {id(a.value) for c in calls if c.kind.startswith(_VALUES) for a in c.arguments}
+        numbers = {
+            id(each): each.value
+            for each in self._nodes
+            if isinstance(each, Const) and type(each.value) is int and id(each) not in dates
+        }
+        if len(numbers) > 1 and -_TELLING[-1] < (least := min(numbers.values())) <= 0:
+            step = _TELLING[0] - least
+            yield mapped(case, lambda e: Const(numbers[id(e)] + step) if id(e) in numbers else e)
 
     def _within(self, node: Node, place: _Place) -> Iterator[tuple[Node, Node, Node]]:
         """A part of it, what takes that part's place, and the whole after that."""

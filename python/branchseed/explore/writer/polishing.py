@@ -225,7 +225,7 @@ class Polisher:
         return naming([index for index, name in pairs if re.search(rf"\b{name}\b", changes)])
 
     def _with_collaborator_named(self, case: Case) -> Case:
-        """Where all that a call does is to call a mock that its object was built with."""
+        """A mock that an object is built with gets a name, if the call gives it an order."""
         named = [
             case.hoisted(index, place)
             for index, node in enumerate(case.objects)
@@ -234,12 +234,13 @@ class Polisher:
             if kind_of(part) == "mock" and not children(part)
         ]
 
-        def is_silent(each: Case) -> bool:
-            return is_idle(self._run(script_of(each), observe=True).checks)
+        def orders(each: Case) -> int:
+            checks = self._run(script_of(each), observe=True).checks
+            return sum(check.about is About.ORDER for check in checks)
 
-        if not named or self._is_late() or not is_silent(case):
+        if not named or self._is_late():
             return case
-        return next((each for each in named if not is_silent(each)), case)
+        return max((case, *named), key=orders)
 
     def _improve(
         self,

@@ -17,6 +17,7 @@ from branchseed.generation.cases import (
     children,
     is_object,
     kind_of,
+    mapped,
     mock_of,
     object_at,
     with_child,
@@ -27,7 +28,28 @@ _RETURNS_NOTHING = mock_of([("return_value", Const(None))])
 
 
 def barer_cases(case: Case) -> Iterator[Case]:
-    return (case.with_arranged(index, None) for index in range(len(case.surroundings)))
+    """With one of its surroundings less, or without the replies that say nothing."""
+    yield from (case.with_arranged(index, None) for index in range(len(case.surroundings)))
+    yield from (mapped(case, way) for way in (_without_unused_reply, _without_empty_replies))
+
+
+def _without_unused_reply(node: Node) -> Node:
+    """Of a mock that raises."""
+    if isinstance(node, Call) and any(each.parameter == "side_effect" for each in node.arguments):
+        kept = (each for each in node.arguments if each.parameter != "return_value")
+        return replace(node, arguments=tuple(kept))
+    return node
+
+
+def _without_empty_replies(node: Node) -> Node:
+    if (
+        isinstance(node, Call)
+        and node.kind == "mock"
+        and all(e.parameter != "spec" for e in node.arguments)
+    ):
+        kept = (each for each in node.arguments if each.value != _RETURNS_NOTHING)
+        return replace(node, arguments=tuple(kept))
+    return node
 
 
 def smaller_cases(case: Case, catalog: Catalog) -> Iterator[Case]:
@@ -108,6 +130,10 @@ def _smaller_nodes(node: Node, catalog: Catalog, shorten_text: bool) -> Iterator
 
 def _shorter(text: Any) -> Iterator[Any]:
     """Of a str or bytes."""
+    rows = [line.split(",") for line in text.splitlines()] if isinstance(text, str) else []
+    if len(rows) > 1 and len(set(map(len, rows))) == 1:
+        for column in range(len(rows[0]) if rows[0][1:] else 0):
+            yield "".join(",".join(row[:column] + row[column + 1 :]) + "\n" for row in rows)
     if (size := len(text)) > 12:
         for start, end in ((0, 1), (0, size // 2), (size // 2, size), (0, size * 3 // 4)):
             yield text[start:end]

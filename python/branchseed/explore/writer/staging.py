@@ -20,10 +20,12 @@ from branchseed.generation.cases import (
     mock_of,
     object_at,
     walk,
+    with_child,
 )
 
 _EXISTENCE = ("os.access", "os.path.exists", "os.path.isdir", "os.path.isfile")
 _RELATIVE = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
+_CLIENT = re.compile(r"(?:^|_)(?:api|backend|client|gateway|http|redis|repo|repository|service)$")
 _FIRST_ERROR = 400
 
 
@@ -54,11 +56,21 @@ def with_files_arranged(case: Case) -> Iterator[Case]:
 
 
 def with_mock_replies(case: Case) -> Iterator[Case]:
-    """The engine builds a real response of requests, which takes three calls to spell."""
-    yield mapped(case, _as_mock_reply)
+    yield from (mapped(case, way) for way in (_as_mock_reply, _with_mock_clients))
+
+
+def _with_mock_clients(node: Node) -> Node:
+    """A dict has a `get` too, but nobody passes one as a client."""
+    for index, each in enumerate(node.arguments if isinstance(node, Call) else ()):
+        match each:
+            case Argument(name, Display("dict", (_, reply))) if _CLIENT.search(name):
+                client = mock_of([("get", mock_of([("return_value", reply)]))])
+                node = with_child(node, index, client)
+    return node
 
 
 def _as_mock_reply(node: Node) -> Node:
+    """The engine builds a real response of requests, which takes three calls to spell."""
     is_built = isinstance(node, Call) and node.name.endswith("().build_response")
     match children(children(node)[-1]) if is_built and children(node) else ():
         case Call(arguments=(Argument(value=Const(bytes(content))),)), headers, Const(int(code)), _:
