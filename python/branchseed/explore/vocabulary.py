@@ -204,6 +204,8 @@ def _uses(node: ast.AST) -> Iterator[tuple[ast.expr, str]]:
             yield from ((each, "str") for each in values[:2])
         case ast.Call(ast.Name("range"), values):
             yield from ((each, "int") for each in values)
+        case ast.Call(ast.Name("dict"), [value]):
+            yield value, "dict"
         case ast.Call(ast.Name() as function):
             yield function, "object"
     if isinstance(

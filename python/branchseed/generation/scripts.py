@@ -80,7 +80,7 @@ def _arranging(
             content = Const(False) if is_folder or each.kind == "nothing" else each.value
             diverted += Const(each.name + "/" * is_folder), content
         else:
-            lines += _making(each, value)
+            lines += [line for line in _making(each, value) if line not in lines]
     if variables:
         within.insert(0, f"mock.patch.dict(os.environ, {source(Display('dict', (*variables,)))})")
     if diverted:
@@ -90,15 +90,14 @@ def _arranging(
 
 
 def _making(entry: Arranged, text: str) -> list[str]:
-    path = f"pathlib.Path({entry.name!r})" + ".expanduser()" * entry.name.startswith("~/")
-    if entry.kind == "folder":
-        return [f"{path}.mkdir(parents=True, exist_ok=True)"]
-    above = [f"{path}.parent.mkdir(parents=True, exist_ok=True)"]
-    is_nested = "/" in entry.name.removeprefix("~/")
-    encoding = (
-        "" if isinstance(entry.value, Const) and str(entry.value.value).isascii() else ", 'utf-8'"
-    )
-    return [*above * is_nested, f"{path}.write_text({text}{encoding})"]
+    def path(name: str) -> str:
+        return f"pathlib.Path({name!r})" + ".expanduser()" * name.startswith("~/")
+
+    folder = entry.name if entry.kind == "folder" else entry.name.rpartition("/")[0]
+    lines = [f"{path(folder)}.mkdir(parents=True, exist_ok=True)"] * (folder not in ("", "~"))
+    is_ascii = isinstance(entry.value, Const) and str(entry.value.value).isascii()
+    given = text if is_ascii else f"{text}, 'utf-8'"
+    return lines + [f"{path(entry.name)}.write_text({given})"] * (entry.kind != "folder")
 
 
 class _Mocks:

@@ -13,6 +13,7 @@ from branchseed.explore.session import import_path
 from branchseed.explore.vocabulary import Vocabulary
 from branchseed.explore.writer import idioms, layout
 from branchseed.explore.writer.fillers import Fillers
+from branchseed.explore.writer.plausible import Plainer
 from branchseed.explore.writer.smaller import barer_cases, smaller_cases
 from branchseed.explore.writer.staging import with_files_arranged
 from branchseed.generation.cases import (
@@ -423,3 +424,34 @@ def test_an_order_to_a_collaborator_of_the_constructor_is_asserted(generate):
                 return level > 5
     """
     assert 'pager.send.assert_called_once_with("too high")' in generate("alarms", text).text
+
+
+def test_the_items_of_a_deque_are_asserted(generate):
+    text = """
+        import collections
+
+        def last(count: int):
+            return collections.deque("abc", maxlen=2 if count else 1)
+    """
+    assert "assert list(result) == " in generate("tails", text).text
+
+
+def test_none_is_no_id_nor_a_part_of_a_key():
+    def case(user_id):
+        cache = Display("dict", (Const(f"user:{user_id}"), Const(3)))
+        return Case((), (Call("find", (Argument("c", cache), Argument("id", Const(user_id)))),))
+
+    assert case("a1b2c3") in Plainer(Catalog(), set()).cases(case(None))
+
+
+def test_a_pattern_finds_several_files(generate):
+    text = """
+        from pathlib import Path
+
+        def stale(folder):
+            for each in sorted(Path(folder).glob("*.log"))[:-2]:
+                return each.name
+    """
+    written = generate("rotation", text).text
+    assert '== "data.log"' in written
+    assert written.count('Path("folder").mkdir(') == 1

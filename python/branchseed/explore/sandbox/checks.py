@@ -1,6 +1,7 @@
 """Proposes assertions about a value. The writer keeps those that hold in every run."""
 
 import ast
+import collections
 import contextlib
 import dataclasses
 import enum
@@ -156,6 +157,8 @@ class Checker:
         if isinstance(value, enum.Enum) and is_name(value.name):
             owner = self._speller.spell(type(value))
             return Check(f"{name} is {owner.text}.{value.name}", owner.needs) if owner else None
+        if type(value) is collections.deque:
+            return next(iter(self._equal("list", name, list(value), _EXACT)), None)
         text = self.literal(value)
         if text and _is_rounded(value):
             text = f"pytest.approx({text})"

@@ -68,7 +68,7 @@ def is_idle(checks: Sequence[Check]) -> bool:
 
 def subject_of(check: Check) -> str:
     found = _SUBJECT.match(check.text)
-    return re.sub(r"^(?:len|str)\((.*)\)$", r"\1", found[0]) if found else ""
+    return re.sub(r"^(?:len|list|str)\((.*)\)$", r"\1", found[0]) if found else ""
 
 
 def _is_cached(check: Check, setting: Setting) -> bool:

@@ -1,6 +1,8 @@
 """Variants of a test with the values that a person would have chosen."""
 
+import functools
 import itertools
+import re
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 
@@ -30,6 +32,7 @@ from branchseed.generation.cases import (
 from branchseed.generation.scripts import singular
 
 _VALUES = ("datetime.", "decimal.", "fractions.")
+_IDENTIFYING = re.compile(r"(?:^|_)(?:id|key|name)$")
 _YEAR = 2025
 _TELLING = (3, 5, 7, 12, 20, 45, 250)
 _ROUND = (1, 2, 10, 100)
@@ -68,6 +71,7 @@ class Plainer:
                 yield _renamed(case, Const(each.name), Const(usual))
         yield from with_real_paths(case)
         yield from self._shifted(case)
+        yield from self._with_names_for_none(case)
         for index, statement in enumerate(case.statements):
             for old, new, changed in self._within(statement, _Place("", "", True)):
                 is_key = kind_of(old) in ("str", "NoneType") and kind_of(new) == "str"
@@ -92,6 +96,13 @@ class Plainer:
         if len(numbers) > 1 and -_TELLING[-1] < (least := min(numbers.values())) <= 0:
             step = _TELLING[0] - least
             yield mapped(case, lambda e: Const(numbers[id(e)] + step) if id(e) in numbers else e)
+
+    def _with_names_for_none(self, case: Case) -> Iterator[Case]:
+        """For all that are passed as one key or id, and in the keys that were made of them."""
+        calls = (each for each in self._nodes if isinstance(each, Call))
+        given = (a.parameter for c in calls for a in c.arguments if a.value == Const(None))
+        for name in dict.fromkeys(filter(_IDENTIFYING.search, given)):
+            yield mapped(case, functools.partial(_with_text_as, name))
 
     def _within(self, node: Node, place: _Place) -> Iterator[tuple[Node, Node, Node]]:
         """A part of it, what takes that part's place, and the whole after that."""
@@ -151,6 +162,8 @@ class Plainer:
             yield from (each for each in walk(node) if kind_of(each) == "str")
         elif not place.is_typed and self._is_foreign(node, place.name):
             yield from self._of_kind(wanted or "object", place, node)
+        elif not place.is_typed and isinstance(node, Code) and not is_object(node):
+            yield from [Const(made_up.text(place.name))] * bool(_IDENTIFYING.search(place.name))
         value = node.value if isinstance(node, Const) else None
         if type(value) is int and (codes := made_up.codes(place.name)):
             yield from map(Const, itertools.takewhile(lambda code: code != value, codes))
@@ -217,6 +230,16 @@ class Plainer:
             yield from (mock_of(()), Const(None))[
                 :: 1 if any(map(is_stand_in, self._nodes)) else -1
             ]
+
+
+def _with_text_as(name: str, node: Node) -> Node:
+    text = made_up.text(name)
+    if isinstance(node, Const) and type(node.value) is str:
+        return Const(node.value.replace("None", text))
+    for index, each in enumerate(node.arguments if isinstance(node, Call) else ()):
+        if (each.parameter, each.value) == (name, Const(None)):
+            node = with_child(node, index, Const(text))
+    return node
 
 
 def _renamed(case: Case, old: Node, new: Node) -> Case:

@@ -1,6 +1,7 @@
 """Variants of a test with one step, argument or item less, or with a shorter text."""
 
 import collections
+import functools
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -9,6 +10,7 @@ from branchseed.explore.catalog import Catalog
 from branchseed.generation.cases import (
     ABSENT,
     SCRIPTED,
+    Argument,
     Call,
     Case,
     Const,
@@ -30,7 +32,10 @@ _RETURNS_NOTHING = mock_of([("return_value", Const(None))])
 def barer_cases(case: Case) -> Iterator[Case]:
     """With one of its surroundings less, or without the replies that say nothing."""
     yield from (case.with_arranged(index, None) for index in range(len(case.surroundings)))
-    yield from (mapped(case, way) for way in (_without_unused_reply, _without_empty_replies))
+    yield mapped(case, _without_unused_reply)
+    fields = (each for node in case.nodes() if isinstance(node, Call) for each in node.arguments)
+    for field in dict.fromkeys(each for each in fields if each.value == _RETURNS_NOTHING):
+        yield mapped(case, functools.partial(_without, field))
 
 
 def _without_unused_reply(node: Node) -> Node:
@@ -41,14 +46,12 @@ def _without_unused_reply(node: Node) -> Node:
     return node
 
 
-def _without_empty_replies(node: Node) -> Node:
-    if (
-        isinstance(node, Call)
-        and node.kind == "mock"
-        and all(e.parameter != "spec" for e in node.arguments)
-    ):
-        kept = (each for each in node.arguments if each.value != _RETURNS_NOTHING)
-        return replace(node, arguments=tuple(kept))
+def _without(field: Argument, node: Node) -> Node:
+    is_loose = kind_of(node) == "mock" and all(
+        e.parameter != "spec" for e in getattr(node, "arguments", ())
+    )
+    if is_loose and isinstance(node, Call):
+        return replace(node, arguments=tuple(each for each in node.arguments if each != field))
     return node
 
 
@@ -110,10 +113,6 @@ def _smaller_nodes(node: Node, catalog: Catalog, shorten_text: bool) -> Iterator
             replies = set(children(field.value)) if kind_of(field.value) == "list" else set()
             if field.parameter == "side_effect" and len(replies) == 1 == len(node.arguments):
                 yield replace(mock_of([("return_value", replies.pop())]), name=node.name)
-            if field.value == _RETURNS_NOTHING and all(
-                e.parameter != "spec" for e in node.arguments
-            ):
-                yield replace(node, arguments=node.arguments[:index] + node.arguments[index + 1 :])
     elif isinstance(node, Call) and node.name.endswith(_STREAMS) and node.arguments:
         yield replace(node, arguments=())
     elif isinstance(node, Call):

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from branchseed.explore import limits
+from branchseed.explore import limits, made_up
 from branchseed.explore.places import Places, within
 from branchseed.explore.sandbox.blanks.blank import plain
 from branchseed.explore.sandbox.blanks.cell import Cell
@@ -27,6 +27,7 @@ Replace = Callable[[Any, str, Any], None]
 _PLACES = {"work": "", "home": "~/"}
 _PLAIN_PATH = re.compile(r"[\w./][\w./ :@+=-]{0,120}", re.ASCII)
 _USUALLY = {"asked": "nothing", "read": "file", "listed": "folder", "written": "nothing"}
+_MORE_MATCHES = (3, 8)
 _USES = {
     **dict.fromkeys(("stat", "lstat", "access"), "asked"),
     **dict.fromkeys(("listdir", "scandir"), "listed"),
@@ -169,10 +170,25 @@ class Files:
             folder = os.path.dirname(re.split(r"[*?[]", pattern)[0])
             if entry := self._look(folder or ".", "listed", is_wanted=True)[1]:
                 entry.path = ""
-            self._look(pattern.replace("**/", "").replace("*", "data").replace("?", "a"), "found")
+            plain_name = pattern.replace("**/", "").replace("?", "a")
+            for number in range(self._matches()):
+                self._look(
+                    plain_name.replace("*", made_up.another("data", number) if number else "data"),
+                    "found",
+                )
             return function(*map(plain, arguments), **keywords)
 
         return call
+
+    def _matches(self) -> int:
+        """How many files a pattern finds."""
+        if (frame := self._take.behind()) is None:
+            return 1
+        path = self._take.site("matches", frame)
+        for count in _MORE_MATCHES:
+            self._take.wish(Want.SHAPE, f"{count} matches", (path, count), at=frame)
+        pin = self._take.pins.get(path)
+        return pin if type(pin) is int else 1
 
     def _look(self, path: Any, use: str, *, is_wanted: bool = False) -> tuple[Any, _Entry | None]:
         """Where the path really leads, and what has been arranged there."""
