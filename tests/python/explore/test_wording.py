@@ -455,3 +455,21 @@ def test_a_pattern_finds_several_files(generate):
     written = generate("rotation", text).text
     assert '== "data.log"' in written
     assert written.count('Path("folder").mkdir(') == 1
+
+
+def test_a_librarys_error_keeps_its_own_parts(generate):
+    text = """
+        import urllib.error
+        import urllib.request
+
+        def size(url):
+            try:
+                with urllib.request.urlopen(url) as reply:
+                    return "some" if reply.read() else "none"
+            except urllib.error.HTTPError as error:
+                return "gone" if error.code == 404 else "broken"
+    """
+    written = generate("sizes", text).text
+    assert "HTTPError(" in written
+    assert '"urlopen"' not in written
+    assert "addinfourl" not in written

@@ -81,8 +81,9 @@ class Plainer:
         for index, each in enumerate(case.surroundings):
             name = each.name.rpartition(".")[2] if each.kind != "file" else "text"
             place = _Place("", name, True, self._vocabulary.results(name))
-            for _, _, changed in self._within(each.value, place) if each.kind != "moment" else ():
-                yield case.with_arranged(index, changed)
+            for old, _, changed in self._within(each.value, place) if each.kind != "moment" else ():
+                if not any(old is part for part in _nameless(each.value)):
+                    yield case.with_arranged(index, changed)
 
     def _shifted(self, case: Case) -> Iterator[Case]:
         """Numbers that are compared with each other can leave zero only together."""
@@ -230,6 +231,13 @@ class Plainer:
             yield from (mock_of(()), Const(None))[
                 :: 1 if any(map(is_stand_in, self._nodes)) else -1
             ]
+
+
+def _nameless(reply: Node) -> Iterator[Node]:
+    """The parts of a library's reply or error, of which nothing says what they are for."""
+    for call in walk(reply):
+        if isinstance(call, Call) and not call.action and len(call.arguments) > 1:
+            yield from (part for e in call.arguments if not e.parameter for part in walk(e.value))
 
 
 def _with_text_as(name: str, node: Node) -> Node:

@@ -94,6 +94,8 @@ def _with_fields_passed(case: Case, catalog: Catalog) -> Iterator[Case]:
 
 
 def _smaller_nodes(node: Node, catalog: Catalog, shorten_text: bool) -> Iterator[Node]:
+    if shorten_text and isinstance(node, Call) and node.name.endswith("Error") and not node.action:
+        return  # Its message is the library's.
     if shorten_text:
         is_example = isinstance(node, Const) and node in catalog.vocabulary.known
         if isinstance(node, Const) and isinstance(node.value, str | bytes) and not is_example:

@@ -70,7 +70,9 @@ def _with_mock_clients(node: Node) -> Node:
 
 
 def _as_mock_reply(node: Node) -> Node:
-    """The engine builds a real response of requests, which takes three calls to spell."""
+    """The engine builds a library's real response, which takes three calls to spell."""
+    if isinstance(node, Call) and node.name.endswith("addinfourl") and node.arguments:
+        return node.arguments[0].value
     is_built = isinstance(node, Call) and node.name.endswith("().build_response")
     match children(children(node)[-1]) if is_built and children(node) else ():
         case Call(arguments=(Argument(value=Const(bytes(content))),)), headers, Const(int(code)), _:
