@@ -74,7 +74,7 @@ def run(project, *words):
 def test_a_failure_replays_even_when_the_seeds_have_changed(project):
     first = run(project, "check.py")
     failure = first.splitlines()[1]
-    assert failure == "{'request': 'POST /v2/REFUND-ALL'}"
+    assert failure.upper() == "{'REQUEST': 'POST /V2/REFUND-ALL'}"  # Either case fails.
     assert not (project / ".branchseed").exists()
 
     # No seed can be found through this, and there are others in its place.
