@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from typing import Any
 
 from branchseed import UsageError
@@ -47,7 +48,7 @@ class Jobs:
                     number, options = waiting.popleft()
                     ours, theirs = _FORK.Pipe(duplex=False)
                     process = _FORK.Process(target=self._serve, args=(options, theirs))
-                    process.start()
+                    _start(process)
                     theirs.close()
                     running[ours] = number, process
                 for ready in multiprocessing.connection.wait(list(running)) if running else ():
@@ -74,7 +75,17 @@ class Jobs:
 
     def _serve(self, options: Options, answers: Connection) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
         try:
             answers.send(self._work(options, lambda: self.is_interrupted))
         except (ExploreError, UsageError) as error:
             answers.send(str(error))
+
+
+def _start(process: BaseProcess) -> None:
+    """A fork that still has our handler would count the same Ctrl-C a second time."""
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        process.start()
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)

@@ -49,5 +49,5 @@ def test_a_mutant_lasts_for_one_case(sandbox):
     box = sandbox("def sign(n):\n    return 'minus' if n < 0 else 'plus'\n")
     script = Script(("sign(1)",), ("from sample import sign",))
     results = (box.run(script, observe=True, mutant=number) for number in (None, 0, None))
-    told = [each.text for result in results for each in result.checks if " == '" in each.text]
+    told = [each.text for result in results for each in result.checks if "result == " in each.text]
     assert told == ["result == 'plus'", "result == 'minus'", "result == 'plus'"]

@@ -9,6 +9,7 @@ from branchseed.explore import made_up
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Setup
+from branchseed.explore.search.flaws import defies_annotations
 from branchseed.explore.session import import_path
 from branchseed.explore.vocabulary import Vocabulary
 from branchseed.explore.writer import idioms, layout
@@ -473,3 +474,9 @@ def test_a_librarys_error_keeps_its_own_parts(generate):
     assert "HTTPError(" in written
     assert '"urlopen"' not in written
     assert "addinfourl" not in written
+
+
+def test_a_mistyped_argument_defies_its_annotation(shop):
+    fillers, case = shop
+    assert defies_annotations(case(till=mock_of(()), name=Const(3)), fillers._catalog)
+    assert not defies_annotations(case(till=mock_of(())), fillers._catalog)

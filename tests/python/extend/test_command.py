@@ -309,3 +309,17 @@ def test_what_importing_the_suite_changes_counts_for_the_written_tests(shop):
     shop.write("tests/test_patch.py", "from shop import stock\nstock.ValueError = KeyError\n")
     assert [each["line"] for each in shop.extend("shop.stock")["missed"]] == [2]
     assert "3 passed" in shop.run(*SUITE[1:]).stdout
+
+
+def test_ctrl_c_at_the_start_of_a_fork_counts_once():
+    script = """
+import os, signal
+from branchseed.explore.jobs import Jobs
+from branchseed.explore.session import Options
+
+os.register_at_fork(after_in_child=lambda: signal.raise_signal(signal.SIGINT))
+jobs = Jobs(lambda options, _: options.module, 1)
+print(list(jobs.run([Options("a"), Options("b")])), jobs.is_interrupted)
+"""
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (ran.stdout, ran.stderr) == ("[(0, 'a'), (1, 'b')] False\n", "")

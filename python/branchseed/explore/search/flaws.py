@@ -39,9 +39,7 @@ def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
     flaws += 2 * any(_misfits(call, catalog) for call in calls)
     flaws += 2 * any(isinstance(node, Call) and node.receiver for node in nested)
     flaws += 2 * sum(each.kind == "patch" for each in case.surroundings)
-    flaws += 3 * any(
-        each.annotated and not fits(value, each.hint, catalog) for each, value in arguments
-    )
+    flaws += 3 * defies_annotations(case, catalog)
     flaws += STAND_IN * any(map(is_stand_in, calls))
     if raised and raised.name == "AssertionError" and not raised.message:
         return ILL_FORMED  # A bare `assert` says what callers must never do.
@@ -55,6 +53,11 @@ def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
             return ILL_FORMED
     flaws = min(flaws + bool(case.surroundings), ACCIDENT - 4)
     return flaws + (_ENDINGS[raised.ending] if raised else 0)
+
+
+def defies_annotations(case: Case, catalog: Catalog) -> bool:
+    arguments = _arguments([node for node in case.nodes() if isinstance(node, Call)], catalog)
+    return any(e.annotated and not fits(value, e.hint, catalog) for e, value in arguments)
 
 
 def is_vouched_for(case: Case, catalog: Catalog) -> bool:

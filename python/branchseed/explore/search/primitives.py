@@ -118,6 +118,7 @@ class Primitives:
         steps.append(abs(value) * rng.randint(2, 60))
         if self.distance < _LARGEST_STEP:
             steps += [self.distance] * 3 + [self.distance + 1]
+            steps += self.distance / 2, self.distance / rng.randint(2, 10)  # It may be scaled.
         step = rng.choice(steps) * rng.choice((1, -1))
         return value + (round(step) if isinstance(value, int) else step * rng.choice((1, 1, 0.5)))
 

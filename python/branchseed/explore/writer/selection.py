@@ -12,6 +12,7 @@ from branchseed.explore.search.archive import Archive, Objective, Test
 from branchseed.explore.search.flaws import (
     ACCIDENT,
     ILL_FORMED,
+    defies_annotations,
     flaws_of,
     replaces_a_class,
 )
@@ -146,6 +147,7 @@ class Selection:
         worst = _grade(old) if old else limits.STRONGER_FLAWS
         near = (t for t in self._archive.sound if not t.covers.isdisjoint(lines))
         fit = [t for t in near if _grade(t) <= worst and needed <= self._prized(t).covers]
+        fit = [test for test in fit if not defies_annotations(test.case, self._catalog)]
         fit.sort(key=lambda test: len(test.text))
 
         def holds(script: Script) -> bool:
