@@ -5,19 +5,24 @@ import re
 
 import pytest
 
+from branchseed.engine import Engine
 from branchseed.explore import made_up
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Setup
-from branchseed.explore.search.flaws import defies_annotations
+from branchseed.explore.search.archive import Archive
+from branchseed.explore.search.archive import Test as Found
+from branchseed.explore.search.flaws import STAND_IN, defies_annotations
 from branchseed.explore.session import import_path
 from branchseed.explore.vocabulary import Vocabulary
 from branchseed.explore.writer import idioms, layout
 from branchseed.explore.writer.fillers import Fillers
 from branchseed.explore.writer.plausible import Plainer
+from branchseed.explore.writer.polishing import Polisher
 from branchseed.explore.writer.smaller import barer_cases, smaller_cases
 from branchseed.explore.writer.staging import with_files_arranged
 from branchseed.generation.cases import (
+    ABSENT,
     Argument,
     Arranged,
     Call,
@@ -28,6 +33,7 @@ from branchseed.generation.cases import (
     mock_of,
     object_at,
 )
+from branchseed.generation.scripts import script_of
 
 
 @pytest.mark.parametrize(
@@ -480,3 +486,24 @@ def test_a_mistyped_argument_defies_its_annotation(shop):
     fillers, case = shop
     assert defies_annotations(case(till=mock_of(()), name=Const(3)), fillers._catalog)
     assert not defies_annotations(case(till=mock_of(())), fillers._catalog)
+
+
+def test_a_field_whose_absence_takes_the_branch_stays_absent(project):
+    text = """
+        def close(link):
+            try:
+                link.shut()
+            except AttributeError:
+                return "failed"
+    """
+    file = project("links", text)
+    with Sandbox(Setup("links", import_path())) as sandbox:
+        catalog = sandbox.catalog()
+        archive = Archive(Engine(file, None).branches(), ())
+        case = Case((), (catalog.actions["close"].call([("link", mock_of([("shut", ABSENT)]))]),))
+        result = sandbox.run(script := script_of(case))
+        found = Found(case, script.text, frozenset(archive.objectives(result)), None, (), STAND_IN)
+        archive.add(found, result)
+        polisher = Polisher(archive, catalog, sandbox.run, set(), lambda: False)
+        _, polished = polisher.polished(found, set(found.covers))
+        assert sandbox.run(polished).lines == result.lines
