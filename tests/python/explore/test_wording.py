@@ -507,3 +507,14 @@ def test_a_field_whose_absence_takes_the_branch_stays_absent(project):
         polisher = Polisher(archive, catalog, sandbox.run, set(), lambda: False)
         _, polished = polisher.polished(found, set(found.covers))
         assert sandbox.run(polished).lines == result.lines
+
+
+def test_a_patch_of_standard_output_holds_while_output_is_captured(generate):
+    text = """
+        import sys
+
+        def clear():
+            if sys.stdout.isatty():
+                print("cleared")
+    """
+    assert "cleared" in generate("screen", text).text

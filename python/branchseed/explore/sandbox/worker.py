@@ -118,11 +118,15 @@ class Worker:
             return
         namespace = namespace or dict(vars(self._module))
         namespace.update(_fixed_clock=self._scene.clock.fixed, _own_files=self._own_files)
+        tools = self._checker, self._speller, self._scene.is_own
+        effects = Effects(script, namespace, *tools) if observe else None
         with contextlib.ExitStack() as stack:
             try:
                 for line in (*script.needs, *script.before):
                     exec(_compile(line, "exec"), namespace)
                 compiled = [_compile_line(line) for line in script.lines]
+                if effects:  # As under pytest, a patch finds the capturing streams in place.
+                    stack.enter_context(effects.listening())
                 for item in script.within:
                     manager, _, name = (
                         item.rpartition(" as ") if item[-1] != ")" else (item, "", "_")
@@ -133,7 +137,7 @@ class Worker:
             except Exception as error:
                 result.unfit = f"could not be set up ({type(error).__name__})"
                 return
-            self._perform(script, compiled, namespace, result, observe, filling)
+            self._perform(script, compiled, namespace, result, effects, filling)
 
     @contextlib.contextmanager
     def _own_files(self, folder: str, files: dict[str, str | bool]) -> Iterator[None]:
@@ -148,16 +152,13 @@ class Worker:
         compiled: list[types.CodeType],
         namespace: dict[str, Any],
         result: Result,
-        observe: bool,
+        effects: Effects | None,
         filling: Filling | None,
     ) -> None:
         value, index = None, 0
-        tools = self._checker, self._speller, self._scene.is_own
-        effects = Effects(script, namespace, *tools) if observe else None
-        surrounding = filling.running() if filling else effects.listening() if effects else None
         try:
             with (
-                surrounding or contextlib.nullcontext(),
+                filling.running() if filling else contextlib.nullcontext(),
                 self._tracker.tracking(result, listener=filling.on_line if filling else None),
             ):
                 for index, code in enumerate(compiled):
