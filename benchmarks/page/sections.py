@@ -104,15 +104,16 @@ class Sections:
     def extend(self) -> str:
         rows = self._rows("extend", recordings="yes")
         without = {row["project"]: row for row in self._rows("extend", recordings="no")}
-        if not rows or without.keys() != {row["project"] for row in rows}:
+        if not rows:
             return _NO_ROWS
+        is_paired = without.keys() == {row["project"] for row in rows}
 
         def line(name: str, own: list[Row]) -> list[object]:
             def total(column: str, among: list[Row] = own) -> int:
                 return sum(int(row[column]) for row in among)
 
-            others = [without[row["project"]] for row in own]
-            shares = (f"{total('closed', each) / total('missed'):.0%}" for each in (own, others))
+            arms = [own, [without[row["project"]] for row in own]] if is_paired else [own]
+            shares = (f"{total('closed', each) / total('missed'):.0%}" for each in arms)
             counts = map(total, ("tests", "redundant", "failing", "seconds"))
             return [name, total("missed"), *shares, *counts]
 
@@ -132,7 +133,7 @@ class Sections:
         titles = (
             "Missed",
             "Closed",
-            "Without recordings",
+            *["Without recordings"] * is_paired,
             "Tests",
             "Redundant",
             "Failing",
