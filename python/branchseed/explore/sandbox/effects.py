@@ -17,12 +17,11 @@ from unittest import mock
 
 from branchseed.explore import limits
 from branchseed.explore.sandbox.checks import Checker, public_fields
-from branchseed.explore.sandbox.protocol import About, Check
+from branchseed.explore.sandbox.protocol import SILENCE, About, Check
 from branchseed.explore.sandbox.spelling import Speller, is_name
 from branchseed.generation.scripts import Script
 
 _ASSIGNED = re.compile(r"(\w+) = ")
-SILENCE = "capsys.readouterr().out == ''"
 _Files = dict[str, bytes | None]
 
 

@@ -212,6 +212,10 @@ class Check:
     about: About = About.RESULT
 
 
+SILENCE = "capsys.readouterr().out == ''"
+"""The text of the check that a call has printed nothing."""
+
+
 @dataclass(frozen=True, slots=True)
 class Raised:
     line: int

@@ -1,6 +1,6 @@
 """How little a case is like a test that a person would write."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from branchseed.explore.catalog import Catalog, Hint, Parameter
 from branchseed.explore.sandbox.protocol import Ending, Raised
@@ -39,7 +39,7 @@ def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
     flaws += 2 * any(_misfits(call, catalog) for call in calls)
     flaws += 2 * any(isinstance(node, Call) and node.receiver for node in nested)
     flaws += 2 * sum(each.kind == "patch" for each in case.surroundings)
-    flaws += 3 * defies_annotations(case, catalog)
+    flaws += 3 * _is_mistyped(arguments, catalog)
     flaws += STAND_IN * any(map(is_stand_in, calls))
     if raised and raised.name == "AssertionError" and not raised.message:
         return ILL_FORMED  # A bare `assert` says what callers must never do.
@@ -56,7 +56,11 @@ def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
 
 
 def defies_annotations(case: Case, catalog: Catalog) -> bool:
-    arguments = _arguments([node for node in case.nodes() if isinstance(node, Call)], catalog)
+    calls = [node for node in case.nodes() if isinstance(node, Call)]
+    return _is_mistyped(_arguments(calls, catalog), catalog)
+
+
+def _is_mistyped(arguments: Iterable[tuple[Parameter, Node]], catalog: Catalog) -> bool:
     return any(e.annotated and not fits(value, e.hint, catalog) for e, value in arguments)
 
 

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 
 from branchseed.explore import limits
 from branchseed.explore.sandbox.checks import is_dull
-from branchseed.explore.sandbox.effects import SILENCE
-from branchseed.explore.sandbox.protocol import About, Check
+from branchseed.explore.sandbox.protocol import SILENCE, About, Check
 from branchseed.generation.scripts import Script
 
 _EFFECTS = (About.CHANGE, About.ORDER, About.FILE, About.OUTPUT, About.LOG, About.WARNING)

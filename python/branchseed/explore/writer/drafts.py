@@ -18,9 +18,8 @@ from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.conditions import Reset, Use
 from branchseed.explore.errors import ExploreError
-from branchseed.explore.sandbox.effects import SILENCE
 from branchseed.explore.sandbox.host import Sandbox
-from branchseed.explore.sandbox.protocol import About, Check, Ending, Raised, Result, Stage
+from branchseed.explore.sandbox.protocol import SILENCE, About, Check, Ending, Raised, Result, Stage
 from branchseed.explore.writer.assertions import Setting, chosen
 from branchseed.explore.writer.faults import Alarm
 from branchseed.explore.writer.selection import Choice

@@ -81,8 +81,9 @@ class Plainer:
         for index, each in enumerate(case.surroundings):
             name = each.name.rpartition(".")[2] if each.kind != "file" else "text"
             place = _Place("", name, True, self._vocabulary.results(name))
+            nameless = set(map(id, _nameless(each.value)))
             for old, _, changed in self._within(each.value, place) if each.kind != "moment" else ():
-                if not any(old is part for part in _nameless(each.value)):
+                if id(old) not in nameless:
                     yield case.with_arranged(index, changed)
 
     def _shifted(self, case: Case) -> Iterator[Case]:

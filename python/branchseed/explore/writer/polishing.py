@@ -66,6 +66,7 @@ class Polisher:
         self._found = archive.prizes(archive.best)
         self._plainer = Plainer(catalog, constants)
         self._fillers = Fillers(catalog)
+        self._observed: dict[Script, list[Check]] = {}
         self._holds: Callable[[Script], bool] = bool
 
     def polished(
@@ -73,6 +74,7 @@ class Polisher:
     ) -> tuple[Test, Script]:
         """It still covers what is `needed`, and `holds` is still true of it."""
         self._holds = holds
+        self._observed.clear()
         test = self._with_same_outcome(test, needed, with_mock_replies)
         test = self._improve(test, needed, with_files_arranged, slack=1)
         test = self._improve(test, needed, lambda case: smaller_cases(case, self._catalog))
@@ -96,6 +98,12 @@ class Polisher:
         natural = with_operators(script, self._catalog.imports)
         covers = self._try(natural, test, needed) if natural != script else None
         return (test, script) if covers is None else (replace(test, covers=covers), natural)
+
+    def _checks(self, script: Script) -> list[Check]:
+        """Several passes ask about the same script, which runs once for them all."""
+        if script not in self._observed:
+            self._observed[script] = self._run(script, observe=True).checks
+        return self._observed[script]
 
     def _respelt(self, node: Node) -> Node:
         """Required arguments go by position."""
@@ -122,16 +130,16 @@ class Polisher:
 
     def _without_idle_parts(self, test: Test, needed: set[Objective]) -> Test:
         """What makes no difference to the result is spelt so that a reader sees that."""
-        checks = None
+        before = script_of(test.case)
         for way in (_without_reply, _without_function):
             if (case := mapped(test.case, way)) == test.case or self._is_late():
                 continue
-            checks = checks or self._run(script_of(test.case), observe=True).checks
+            checks = self._checks(before)
             cases = [mapped(test.case, lambda e: _without_reply(e, _UNUSABLE)), case]
             scripts = list(map(script_of, cases if way is _without_reply else cases[1:]))
             allowed = replace(test, case=case, flaws=_raised_by(test.flaws, STAND_IN))
             if all(self._try(each, allowed, needed) is not None for each in scripts):
-                after = self._run(scripts[-1], observe=True).checks
+                after = self._checks(scripts[-1])
                 if {e.text for e in checks if e.about is About.RESULT} <= {e.text for e in after}:
                     test = replace(test, case=case, text=scripts[-1].text)
         return test
@@ -145,11 +153,11 @@ class Polisher:
 
         if test.raised or not next(variants(test.case), None) or self._is_late():
             return test
-        least, holds = _nones(self._run(script_of(test.case), observe=True).checks), self._holds
+        least, holds = _nones(self._checks(script_of(test.case))), self._holds
 
         def has_fewer(script: Script) -> bool:
             nonlocal least
-            now = _nones(self._run(script, observe=True).checks)
+            now = _nones(self._checks(script))
             is_better = now < least and holds(script)
             least = now if is_better else least
             return is_better
@@ -163,9 +171,8 @@ class Polisher:
         """Only a variant that leaves the result and the effects as they were. It may add a mock."""
         holds, before = self._holds, script_of(test.case)
 
-        @functools.cache
         def outcome(script: Script) -> set[str]:
-            checks = self._run(script, observe=True).checks
+            checks = self._checks(script)
             return {e.text for e in checks if e.about not in (About.UNCHANGED, About.QUESTION)}
 
         self._holds = lambda script: outcome(before) <= outcome(script) and holds(script)
@@ -183,7 +190,7 @@ class Polisher:
             if kind == "object" and each.value == Const(None):
                 call = with_child(call, index, mock_of(()))
         case = test.case.with_statement(len(test.case.statements) - 1, call)
-        if call is last or not is_idle(self._run(script_of(test.case), observe=True).checks):
+        if call is last or not is_idle(self._checks(script_of(test.case))):
             return test
         watched = replace(test, case=case, flaws=test.flaws + STAND_IN)
         return (
@@ -212,7 +219,7 @@ class Polisher:
                 call = with_child(call, index, object_at(len(objects) - 1))
             return Case(tuple(objects), (*case.steps[:-1], call), case.surroundings)
 
-        checks = self._run(script_of(naming(places)), observe=True).checks
+        checks = self._checks(script_of(naming(places)))
         told = (About.CHANGE, About.ORDER, About.RESULT)
         changes = " ".join(check.text for check in checks if check.about in told)
         names = [object_at(len(case.objects) + number).text for number in range(len(places))]
@@ -236,7 +243,7 @@ class Polisher:
         ]
 
         def orders(each: Case) -> int:
-            checks = self._run(script_of(each), observe=True).checks
+            checks = self._checks(script_of(each))
             return sum(check.about is About.ORDER for check in checks)
 
         if not named or self._is_late():

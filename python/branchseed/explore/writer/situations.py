@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
-from branchseed.explore.sandbox.effects import SILENCE
-from branchseed.explore.sandbox.protocol import About, Check
+from branchseed.explore.sandbox.protocol import SILENCE, About, Check
 from branchseed.explore.search.flaws import is_stand_in
 from branchseed.explore.writer.assertions import is_of_file, subject_of
 from branchseed.explore.writer.drafts import Draft

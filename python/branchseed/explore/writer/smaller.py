@@ -47,10 +47,9 @@ def _without_unused_reply(node: Node) -> Node:
 
 
 def _without(field: Argument, node: Node) -> Node:
-    is_loose = kind_of(node) == "mock" and all(
-        e.parameter != "spec" for e in getattr(node, "arguments", ())
-    )
-    if is_loose and isinstance(node, Call):
+    if not isinstance(node, Call) or node.kind != "mock":
+        return node
+    if all(each.parameter != "spec" for each in node.arguments):
         return replace(node, arguments=tuple(each for each in node.arguments if each != field))
     return node
 

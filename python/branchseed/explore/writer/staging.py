@@ -44,11 +44,11 @@ def with_real_paths(case: Case) -> Iterator[Case]:
 
 def with_files_arranged(case: Case) -> Iterator[Case]:
     """Each has a file among its surroundings in the place of the step that wrote it."""
-    made = {object_at(index): node for index, node in enumerate(case.objects)}
+    made: dict[Node | None, Node] = {object_at(i): node for i, node in enumerate(case.objects)}
     for index, step in enumerate(case.steps[:-1]):
         match step:
             case Call("write_text", (Argument(value=Const(str()) as text), *_), receiver):
-                match next((made[each] for each in made if each == receiver), receiver):
+                match made.get(receiver, receiver):
                     case Call(_, (Argument(value=Const(str(name))),)) if _RELATIVE.fullmatch(name):
                         steps = case.steps[:index] + case.steps[index + 1 :]
                         file = Arranged("file", name, text)

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.conditions import Use
-from branchseed.explore.sandbox.effects import SILENCE
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.observer import changes_files
-from branchseed.explore.sandbox.protocol import About, Stage
+from branchseed.explore.sandbox.protocol import SILENCE, About, Stage
 from branchseed.explore.search.archive import Archive
 from branchseed.explore.writer.drafts import Draft, settle
 from branchseed.explore.writer.grouping import functions, names_of
