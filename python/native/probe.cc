@@ -35,8 +35,10 @@ void LineProbe::reach() {
   if (!session_->active()) return;
   if (session_->notes().mark(slot_)) {
     idle_ = 0;
-    session_->report_lines(file_, keys_);
-  } else if (++idle_ % pacing::kIdleRepeats == 0 && session_->lets_probes_sleep()) {
+    return session_->report_lines(file_, keys_);
+  }
+  session_->report_repeat();
+  if (++idle_ % pacing::kIdleRepeats == 0 && session_->lets_probes_sleep()) {
     claim_.hold(false);
     session_->note_asleep(*this, false);
   }

@@ -103,6 +103,8 @@ class Session {
   virtual bool report(BranchProbe& probe, bool outcome, const Copies* operands) = 0;
   virtual void report_lines(const std::string& /*file*/, std::span<const pools::LineKey> /*keys*/) {
   }
+  // Some lines run again. This and `report_lines` may set a Python error, which the tap raises.
+  virtual void report_repeat() {}
   virtual void report_secret(std::string_view /*text*/, std::string_view /*name*/) {}
   virtual Constructions* constructions() { return nullptr; }
   virtual void flush() {}

@@ -69,7 +69,7 @@ void see(PyObject* tap, PyObject* operand) {
 
 PyObject* reach(PyObject* self) {
   tell(probes_of(self).line, [](LineProbe& probe) { probe.reach(); });
-  Py_RETURN_NONE;
+  return PyErr_Occurred() ? nullptr : Py_NewRef(Py_None);
 }
 
 PyObject* enter(PyObject* self, PyObject* const* arguments, Py_ssize_t count) {

@@ -29,8 +29,11 @@ class WatchSession : public Session {
  public:
   explicit WatchSession(bool every_comparison) : every_comparison_(every_comparison) {}
 
-  void begin() {
+  // With a `patience`, TimeoutError is raised once that many statements in a row were not new.
+  void begin(nb::object on_line, std::size_t patience) {
     stop();
+    on_line_ = std::move(on_line);
+    patience_ = patience;
     findings_ = {};
     notes_ = {};
     start();
@@ -38,6 +41,7 @@ class WatchSession : public Session {
 
   nb::tuple end() {
     stop();
+    on_line_ = nb::none();
     const Findings findings = std::exchange(findings_, {});
     const nb::dict distances;
     for (const auto& [goal, distance] : findings.distances) {
@@ -45,8 +49,10 @@ class WatchSession : public Session {
     }
     nb::list operands;
     for (const Value& operand : findings.operands) operands.append(to_python(operand));
+    nb::list lines;
+    for (const pools::LineKey line : findings.lines) lines.append(line);
     return nb::make_tuple(distances, nb::bytes(findings.records.data(), findings.records.size()),
-                          operands);
+                          operands, lines, findings.most_repeats);
   }
 
   bool taps_every_operand() const override { return true; }
@@ -64,7 +70,26 @@ class WatchSession : public Session {
     return false;
   }
 
+  // Here a line's key is its number.
+  void report_lines(const std::string& /*file*/, std::span<const pools::LineKey> keys) override {
+    if (is_overdue()) return report_repeat();
+    findings_.repeats = 0;
+    findings_.lines.insert(findings_.lines.end(), keys.begin(), keys.end());
+    const nb::object listener = on_line_;
+    for (const pools::LineKey line : keys) {
+      if (listener.is_none() || PyErr_Occurred()) return;
+      Py_XDECREF(PyObject_CallFunction(listener.ptr(), "OI", PyEval_GetFrame(), line));
+    }
+  }
+
+  void report_repeat() override {
+    findings_.most_repeats = std::max(findings_.most_repeats, ++findings_.repeats);
+    if (is_overdue()) PyErr_SetString(PyExc_TimeoutError, "it has long run no new line");
+  }
+
  private:
+  bool is_overdue() const { return patience_ != 0 && findings_.repeats > patience_; }
+
   void observe(BranchProbe& probe, bool outcome, const pools::Packed& operands) {
     const BranchProbe::Plan& plan = probe.plan();
     OutcomeMemory& memory = memory_of(probe, outcome);
@@ -92,6 +117,9 @@ class WatchSession : public Session {
     std::string records;
     std::vector<Value> operands;
     std::unordered_set<std::string> spellings;  // Of the operands.
+    std::vector<pools::LineKey> lines;
+    std::size_t repeats = 0;  // Statements since the last new line.
+    std::size_t most_repeats = 0;
   };
 
   bool comes_nearer(BranchProbe& probe, bool outcome, const std::vector<Value>& operands) {
@@ -117,6 +145,8 @@ class WatchSession : public Session {
   }
 
   bool every_comparison_;
+  nb::object on_line_ = nb::none();
+  std::size_t patience_ = 0;
   Notes notes_;
   Findings findings_;
 };
@@ -126,7 +156,7 @@ class WatchSession : public Session {
 void bind_watch_session(nb::module_& module) {
   nb::class_<WatchSession, Session>(module, "WatchSession")
       .def(nb::init<bool>())
-      .def("begin", &WatchSession::begin)
+      .def("begin", &WatchSession::begin, nb::arg().none(), nb::arg())
       .def("end", &WatchSession::end);
 }
 

@@ -3,6 +3,8 @@
 # One test case in the sandbox.
 CPU_SECONDS = 0.5
 WALL_FACTOR = 10  # A test that waits, and so uses no CPU, gets this many times the CPU limit.
+REPEATS = 20_000  # Statements in a row that have run before, after which a case counts as hung.
+REPEATS_FACTOR = 3  # Or this many times as many as in any case that has ended.
 SLEEP_SECONDS = 0.25
 IMPORT_SECONDS = 60.0
 LATE_IMPORT_SECONDS = 3.0  # Added once to a test that imports something.

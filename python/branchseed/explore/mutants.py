@@ -32,6 +32,8 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 class Mutant:
     lines: range
     """Of the expression that it changes."""
+    start: int
+    """The first line of its statement."""
     is_negation: bool
     holders: tuple[ast.ClassDef | _Function, ...]
     """The classes around its outermost function, and that function."""
@@ -76,10 +78,20 @@ def _within(body: list[ast.stmt], classes: tuple[ast.ClassDef, ...]) -> Iterator
         if isinstance(statement, ast.ClassDef):
             yield from _within(statement.body, (*classes, statement))
         elif isinstance(statement, _Function):
-            for node in (part for each in statement.body for part in ast.walk(each)):
+            holders = *classes, statement
+            for start, node in (part for each in statement.body for part in _walk(each)):
                 for place, field, value in _changes(node):
                     lines = range(place.lineno, (place.end_lineno or place.lineno) + 1)
-                    yield Mutant(lines, field == "test", (*classes, statement), node, field, value)
+                    yield Mutant(lines, start, field == "test", holders, node, field, value)
+
+
+def _walk(statement: ast.stmt) -> list[tuple[int, ast.AST]]:
+    """Each node with the first line of its innermost statement."""
+    found: list[tuple[int, ast.AST]] = [(statement.lineno, statement)]
+    for start, node in found:
+        parts = ast.iter_child_nodes(node)
+        found += [(each.lineno if isinstance(each, ast.stmt) else start, each) for each in parts]
+    return found
 
 
 def _changes(node: ast.AST) -> Iterator[tuple[ast.expr, str, object]]:

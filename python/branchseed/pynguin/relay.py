@@ -63,7 +63,7 @@ class Relay:
 
     def begin(self) -> None:
         self._evaluations.clear()
-        self._session.begin()
+        self._session.begin(None, 0)
 
     def end(self) -> bytes:
         """The records since `begin`, for `Engine.observe`."""

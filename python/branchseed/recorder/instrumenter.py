@@ -48,6 +48,7 @@ def _say_unrecorded(filename: str, error: Exception) -> None:
 class Instrumenter:
     """`only` narrows the source to some real paths. `on_load` hears that one of them is in use.
 
+    With `lines`, a watch too gets taps for lines.
     Rewritten code is kept in the `store`, if there is one.
     Whatever goes wrong with a file, the program still runs, and `on_failure` hears of it.
     """
@@ -60,7 +61,9 @@ class Instrumenter:
         only: Set[str] | None = None,
         on_load: Callable[[], None] | None = None,
         on_failure: Callable[[str, Exception], None] = _say_unrecorded,
+        lines: bool = False,
     ) -> None:
+        self._lines = lines
         self._engine = engine
         self._session = session
         self._templates = Templates(store, session)
@@ -184,7 +187,9 @@ class Instrumenter:
     def _plan(self, path: str, source: bytes, found: list[tuple[Any, ...]]) -> _File:
         gated = not self._session.taps_every_operand()
         if not isinstance(self._session, _native.LogSession):
-            return _File(source, Plan(found, gated) if found else None)
+            numbers = {n: n for n, _ in enumerate(source.splitlines(), 1) if self._lines}
+            plan = Plan(found, gated, list(numbers))
+            return _File(source, plan if found or numbers else None, "", numbers)
         name, line_keys, dynamic, secrets = self._session.learn(self._engine, path)
         plan = Plan(found + secrets, gated, list(line_keys), dynamic)
         return _File(source, plan if line_keys else None, name, line_keys)

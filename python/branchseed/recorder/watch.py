@@ -1,8 +1,9 @@
 """What a generator sees of each test case: distances, operands and records."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from types import FrameType
 
 from branchseed import _native
 from branchseed._native import UsageError
@@ -22,6 +23,10 @@ class Execution:
     """Outcomes and observations in the log's format, for `Engine.observe`."""
     operands: list[str | bytes | int | float] = field(default_factory=list)
     """The distinct texts and numbers among the recorded operands and their items."""
+    lines: list[int] = field(default_factory=list)
+    """If lines are watched, those that start a statement which has run."""
+    repeats: int = 0
+    """And the most statements in a row that had run before."""
 
 
 class Watch:
@@ -34,7 +39,12 @@ class Watch:
     """
 
     def __init__(
-        self, engine: Engine, files: Iterable[StrPath], every_comparison: bool = False
+        self,
+        engine: Engine,
+        files: Iterable[StrPath],
+        every_comparison: bool = False,
+        *,
+        lines: bool = False,
     ) -> None:
         if isinstance(files, str | bytes | os.PathLike):
             raise UsageError("files is one path; pass a list of them.")
@@ -47,6 +57,7 @@ class Watch:
             engine._store,
             only={os.path.realpath(path) for path in paths},
             on_failure=self._note_failure,
+            lines=lines,
         )
         # Asking now leaves the engine alone later, in a child that was forked or confined.
         for path in paths:
@@ -63,10 +74,16 @@ class Watch:
         if self._failure:
             raise UsageError(self._failure)
 
-    def begin(self) -> None:
-        """Start a test case, and forget any that was not ended."""
+    def begin(
+        self, on_line: Callable[[FrameType, int], None] | None = None, patience: int = 0
+    ) -> None:
+        """Start a test case, and forget any that was not ended.
+
+        If lines are watched, `on_line` hears of each before it first runs. With a `patience`, the
+        code raises TimeoutError at every statement once its `repeats` exceed that.
+        """
         self._check()
-        self._session.begin()
+        self._session.begin(on_line, patience)
 
     def end(self) -> Execution:
         """What happened since `begin`."""

@@ -37,6 +37,9 @@ class Sandbox:
     def __init__(self, setup: Setup, privacy: Privacy | None = None) -> None:
         self._privacy = privacy or Privacy(setup.path, setup.source)
         self._imports = collections.Counter[str]()
+        self._patience = limits.REPEATS
+        self._met: set[object] = set()
+        """The lines and goals of all runs."""
         if privacy:
             self.setup = setup
             self._child = self._start()
@@ -73,7 +76,7 @@ class Sandbox:
         return reply
 
     def run(self, script: Script, *, observe: bool = False, mutant: int | None = None) -> Result:
-        result, privacy = self._result(Run(script, observe, mutant)), self._privacy
+        result, privacy = self._patient(Run(script, observe, mutant)), self._privacy
         if any(os.path.exists(path) and privacy.is_private(path) for path in result.looked):
             result.unfit = "looked at a private file"
         elif privacy.leaks(script.text):
@@ -87,13 +90,24 @@ class Sandbox:
         return self._privacy.leaks(text)
 
     def fill(self, case: Case, pins: Pins) -> Result:
-        return self._result(Fill(case, pins))
+        return self._patient(Fill(case, pins))
 
     def reenact(self, call: RecordedCall, words: frozenset[str]) -> Result:
         return self._result(Reenact(call, words))
 
     def replay(self, test: str, text: str = "") -> Result:
         return self._result(Replay(test, text))
+
+    def _patient(self, request: Run | Fill) -> Result:
+        """A run that goes round in circles is cut short, unless it has got somewhere new."""
+        result = self._result(replace(request, patience=self._patience))
+        known = len(self._met)
+        self._met.update(result.lines, result.covered)
+        if result.repeats > self._patience and len(self._met) > known:
+            result = self._result(request)
+        if not result.unfit:
+            self._patience = max(self._patience, limits.REPEATS_FACTOR * result.repeats)
+        return result
 
     def _result(self, request: Run | Fill | Reenact | Replay) -> Result:
         allowed = (self.setup.seconds + limits.LATE_IMPORT_SECONDS) * limits.WALL_FACTOR

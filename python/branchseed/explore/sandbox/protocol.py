@@ -18,7 +18,8 @@ from branchseed.generation.scripts import Script
 from branchseed.generation.targets import Goal
 
 HUNG = "hung"
-"""Why a case is unfit that has run into the timeout."""
+"""Why a case is unfit that has run into the timeout, or out of patience."""
+NO_STACK = "ran out of stack"
 
 
 class Stage(enum.Enum):
@@ -138,6 +139,8 @@ class Run:
     """Whether to propose assertions."""
     mutant: int | None = None
     """Its number in `Mutants`."""
+    patience: int = 0
+    """As `Watch.begin` takes it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +149,7 @@ class Fill:
 
     case: Case
     pins: Pins
+    patience: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -249,6 +253,9 @@ class Result:
     """Why the script must not become a test: it hung, crashed, or did something refused."""
     distances: dict[Goal, float] = field(default_factory=dict)
     lines: frozenset[int] = frozenset()
+    """Those that start a statement which has run."""
+    repeats: int = 0
+    """The most statements in a row that had run before."""
     records: bytes = b""
     operands: list[str | bytes | int | float] = field(default_factory=list)
     raised: Raised | None = None
@@ -271,6 +278,10 @@ class Result:
     """All the modules that it was the first to import."""
     escaped: bool = False
     """Whether it has changed the overlay, so that the next script needs a new one."""
+
+    @property
+    def has_timed_out(self) -> bool:
+        return self.unfit == HUNG and not self.repeats
 
     @property
     def covered(self) -> list[Goal]:

@@ -23,11 +23,11 @@ from branchseed.explore import carried, limits
 from branchseed.explore.conditions import MOMENT, NOTHING, Use
 from branchseed.explore.places import Places, within
 from branchseed.explore.sandbox import guard, loading
-from branchseed.explore.sandbox.clock import SHIFT, Clock
+from branchseed.explore.sandbox.clock import SHIFT, SLEPT, Clock
 from branchseed.explore.sandbox.confinement import Confinement
 from branchseed.explore.sandbox.folder import Folder
 from branchseed.explore.sandbox.observer import Observer
-from branchseed.explore.sandbox.protocol import Failure, Loaded, Result, Setup, Stage
+from branchseed.explore.sandbox.protocol import NO_STACK, Failure, Loaded, Result, Setup, Stage
 from branchseed.explore.sandbox.resets import Resets
 from branchseed.explore.sandbox.settings import Settings, logs_only_for_libraries
 from branchseed.explore.sandbox.state import ForeignState, OwnState
@@ -35,6 +35,7 @@ from branchseed.explore.sandbox.tracking import Tracker
 from branchseed.generation.modules import locate
 
 _STRAYED = "looked for files that may differ when the test runs"
+_TRACELESS = {_STRAYED, NO_STACK, SLEPT, guard.NETWORK, guard.PROCESS, guard.OUTSIDE}
 # How native code says that Landlock stopped it. Nothing would stop the written test.
 _DENIED = re.compile(r"Permission denied|readonly database|unable to open database")
 _HELD_DESCRIPTORS = 9
@@ -87,20 +88,21 @@ class Scene:
                 gc.collect()
         started = set(threading.enumerate()) - threads
         if any(not (self._replaying and thread.daemon) for thread in started):
-            result.unfit = "left a thread running"
+            result.unfit, self.spoiled = "left a thread running", True
         if any(stream and stream.closed for stream in (sys.__stdout__, sys.__stderr__)):
-            result.unfit = "closed a standard stream"
+            result.unfit, self.spoiled = "closed a standard stream", True
         if self._replaying:
             self._judge_test(result)
         else:
             result.imported = tuple(sys.modules)[modules:] if len(sys.modules) > modules else ()
             self._judge_case(result, imported=len(sys.modules) != modules)
         if self._overlay and self._overlay.changed() and not self._imports_escape:
-            result.unfit, result.escaped = guard.OUTSIDE, True
+            result.unfit, result.escaped, self.spoiled = guard.OUTSIDE, True, True
         if not self._overlay and result.raised and _DENIED.search(result.raised.message):
             result.unfit = guard.OUTSIDE
+        reasons = {result.unfit, self.guard.refused} - {""}
+        self.spoiled |= bool(reasons - _TRACELESS if self.is_searching else reasons)
         result.unfit = self.guard.refused or result.unfit
-        self.spoiled |= bool(result.unfit)
 
     def local_texts(self) -> list[str]:
         """What holds only here and now. Native code and files' times know the real date."""
@@ -121,13 +123,17 @@ class Scene:
             result.packages = frozenset(name.partition(".")[0] for name in new)
         # A search keeps its fork after a late import, which would be slow to repeat.
         is_late = result.packages and not self.is_searching
+        put_back = NOTHING
         if self._state.changed():
             result.resets = self._resets.restore()
             is_undone = 0 < len(result.resets) <= limits.RESETS and not self._state.changed()
-            changed |= NOTHING if is_undone else Use.STATE
+            if not is_undone and self.is_searching and not imported and self._state.restore():
+                put_back = Use.STATE
+            elif not is_undone:
+                changed |= Use.STATE
         if is_late or sys.path != self._path:
             changed |= Use.STATE
-        result.uses = self._observer.uses | changed
+        result.uses = self._observer.uses | changed | put_back
         if self._folder.changed():
             result.uses |= Use.PLACE
             self._is_untidy = True
@@ -135,6 +141,7 @@ class Scene:
         if self._foreign and self._foreign.changed():
             result.unfit = "changed the state of another library"
         if self._observer.strays():
+            self.spoiled |= bool(result.unfit and result.unfit not in _TRACELESS)
             result.unfit = _STRAYED
         result.looked = tuple(self._observer.looks)
         self.spoiled |= bool(changed or result.uses & Use.EXIT_HANDLERS)
@@ -178,7 +185,7 @@ class Scene:
                 self._chance(),
                 observer.first_import(),
                 self.guard.armed(0, 0),
-                self.tracker.tracking(imported, lines=False),
+                self.tracker.tracking(imported),
             ):
                 urandom = os.urandom
                 loading.run_prelude(self._setup.prelude)

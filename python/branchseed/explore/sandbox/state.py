@@ -117,6 +117,8 @@ class OwnState:
         self._names = {module.__name__ for module in modules}
         self._thorough = thorough
         self._sizes: list[tuple[Callable[[Any], object], object, object]] = []
+        self._classes: dict[int, type] = {}
+        """By the address of their namespaces."""
         watched: list[object] = []
         for module in modules:
             vars(module).setdefault(_WARNED, {})
@@ -132,11 +134,34 @@ class OwnState:
                 seen.add(id(value))
                 pending.extend(self._visit(value, watched))
         self._referents = _Referents(watched)
+        plain: list[Any] = [] if thorough else [e for e in watched if type(e) in (dict, list, set)]
+        self._copies = [(each, each.copy(), _Referents([each])) for each in plain]
+
+    def restore(self) -> bool:
+        """Whether all that it watches is as before. Only plain containers are put back."""
+        with contextlib.suppress(Exception):  # A key's hash is the user's code.
+            for value, copy, referents in self._copies:
+                if referents.changed():
+                    self._put_back(value, copy)
+        return not self.changed()
 
     def changed(self) -> bool:
         return self._referents.changed() or any(
             _read(probe, value) != before for probe, value, before in self._sizes
         )
+
+    def _put_back(self, value: Any, copy: Any) -> None:
+        if type(value) is not dict:
+            value.clear()
+            (value.extend if type(value) is list else value.update)(copy)
+            return
+        # The interpreter must hear of a change to a class.
+        cls = self._classes.get(id(value))
+        for key in value.keys() - copy.keys():
+            type.__delattr__(cls, key) if cls else value.pop(key)
+        for key, item in copy.items():
+            if value.get(key, self) is not item:
+                type.__setattr__(cls, key, item) if cls else value.update({key: item})
 
     def _visit(self, value: Any, watched: list[object]) -> Iterable[object]:
         """A subclass's own methods are code under test, so they are passed by."""
@@ -160,7 +185,8 @@ class OwnState:
                 return ()
             with contextlib.suppress(Exception):
                 _ANNOTATIONS.__get__(value)  # The first reading adds it to the class.
-            return gc.get_referents(vars(value))
+            self._classes[id(namespace := _namespace(value))] = value
+            return [namespace]
         if kind is types.FunctionType:
             attributes = vars(value) if self._thorough else vars(value) or None
             return value.__defaults__, value.__kwdefaults__, value.__closure__, attributes

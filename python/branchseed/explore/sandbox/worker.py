@@ -19,6 +19,7 @@ from branchseed.explore.sandbox.endings import Endings
 from branchseed.explore.sandbox.hints import HintReader
 from branchseed.explore.sandbox.mutating import Mutating
 from branchseed.explore.sandbox.protocol import (
+    NO_STACK,
     Fill,
     Lost,
     Reenact,
@@ -49,7 +50,7 @@ class Worker:
         self._mutating = Mutating(self._file) if scene.is_searching else None
         self._seen: set[str] = set()
         self._written: replay.WrittenFile | None = None
-        self._cases = 0
+        self._cases = self._patience = 0
 
     @property
     def spoiled(self) -> bool:
@@ -58,6 +59,7 @@ class Worker:
 
     def answer(self, request: object) -> Result | Catalog | Lost:
         result = Result()
+        self._patience = request.patience if isinstance(request, Run | Fill) else 0
         if isinstance(request, Run):
             self._cases += 1
             mutated = self._mutating and self._mutating.applied(request.mutant)
@@ -88,7 +90,7 @@ class Worker:
 
     def _replay(self, request: Replay, result: Result) -> None:
         try:
-            with self._tracker.tracking(result, lines=False):
+            with self._tracker.tracking(result):
                 if request.text or self._written is None:
                     self._written = replay.WrittenFile(request.text, self._scene.clock)
                 self._written.run(request.test)
@@ -159,7 +161,9 @@ class Worker:
         try:
             with (
                 filling.running() if filling else contextlib.nullcontext(),
-                self._tracker.tracking(result, listener=filling.on_line if filling else None),
+                self._tracker.tracking(
+                    result, filling.on_line if filling else None, self._patience
+                ),
             ):
                 for index, code in enumerate(compiled):
                     if effects and index == len(compiled) - 1:
@@ -170,7 +174,7 @@ class Worker:
                         result.consumed[index] = consumer
                         value, result.consumed[index] = consumers.consume(value, consumer)
         except (MemoryError, RecursionError) as error:
-            result.unfit = "ran out of " + ("memory" if type(error) is MemoryError else "stack")
+            result.unfit = "ran out of memory" if type(error) is MemoryError else NO_STACK
         except (Exception, SystemExit) as error:
             result.raised = self._endings.describe(error, index)
         except BaseException as error:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from branchseed.explore import limits
 from branchseed.explore.catalog import Action, Catalog, Class
 from branchseed.explore.errors import ExploreError
-from branchseed.explore.sandbox.protocol import HUNG, Result
+from branchseed.explore.sandbox.protocol import Result
 from branchseed.explore.search.archive import Archive, Objective, Target, Test
 from branchseed.explore.search.builder import Builder
 from branchseed.explore.search.experience import Experience, words
@@ -175,7 +175,7 @@ class Search:
         ran = self._improviser.step() if self._rng.random() < share else None
         if ran:
             self.executions += 1
-            self.wasted += limits.HANG_COST * (ran[0].unfit == HUNG and self._is_hasty)
+            self.wasted += limits.HANG_COST * (ran[0].has_timed_out and self._is_hasty)
             self._filled = ran[1]
             self._yield_of_blanks *= 0.95
             self._pool.learn("", Result(), [])
@@ -330,7 +330,7 @@ class Search:
         result = self._run(script)
         called = [node.action for node in case.statements if isinstance(node, Call)]
         if result.unfit:
-            if result.unfit == HUNG and self._is_hasty:
+            if result.has_timed_out and self._is_hasty:
                 self.wasted += limits.HANG_COST
             self.lost[result.unfit] += 1
             if self._improviser:

@@ -27,7 +27,7 @@ class Faults:
         return self._runs >= limits.MUTANT_RUNS or self._is_late()
 
     def reaches(self, script: Script, number: int) -> bool:
-        return not self._observed(script).lines.isdisjoint(self.mutants[number].lines)
+        return self.mutants[number].start in self._observed(script).lines
 
     def alarm(self, script: Script, number: int) -> Alarm | None:
         """None if nothing that a test would assert is different."""

@@ -141,11 +141,11 @@ class Selection:
 
     def _enlist(self, number: int, instead_of: _Chosen | None = None) -> bool:
         """A test of the search that notices the mutant, and is no worse than one it replaces."""
-        faults, lines = self._faults, self._faults.mutants[number].lines
+        faults, start = self._faults, self._faults.mutants[number].start
         old = instead_of.test if instead_of else None
         needed = {each for each in (old.covers if old else ()) if self._holders[each] == 1}
         worst = _grade(old) if old else limits.STRONGER_FLAWS
-        near = (t for t in self._archive.sound if not t.covers.isdisjoint(lines))
+        near = (t for t in self._archive.sound if start in t.covers)
         fit = [t for t in near if _grade(t) <= worst and needed <= self._prized(t).covers]
         fit = [test for test in fit if not defies_annotations(test.case, self._catalog)]
         fit.sort(key=lambda test: len(test.text))

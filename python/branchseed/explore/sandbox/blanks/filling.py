@@ -38,7 +38,6 @@ class Filling:
     def __init__(self, case: Case, take: Take, scene: Scene, namespace: dict[str, Any]) -> None:
         self._case, self._take, self._scene, self._namespace = case, take, scene, namespace
         self._cells: dict[str, Cell] = {}
-        self._seen: set[int] = set()
         self._objects = [object_at(index).text for index in range(len(case.objects))]
         self._stack = contextlib.ExitStack()
         namespace[BLANK] = self._blank
@@ -68,13 +67,16 @@ class Filling:
         around = (*case.surroundings, *self._files.arranged(), *self._outside.arranged())
         return Filled(replace(case, surroundings=around), self._take.pins, wishes)
 
-    def on_line(self, frame: types.FrameType) -> None:
-        """Before a line of the module under test runs for the first time."""
-        if frame.f_lineno in self._seen:
-            return
-        self._seen.add(frame.f_lineno)
-        self._take.first_line = self._take.first_line or frame.f_lineno
-        line = self._take.lines.at(frame)
+    def on_line(self, frame: types.FrameType, start: int) -> None:
+        """Before a statement of the module under test runs for the first time."""
+        take = self._take
+        take.first_line = take.first_line or start
+        for number, line in take.lines.statement(start):
+            take.ahead = frame, number
+            self._look_ahead(frame, line)
+        take.ahead = None, 0
+
+    def _look_ahead(self, frame: types.FrameType, line: Line) -> None:
         with contextlib.suppress(Exception):
             for chain, value in line.identities:
                 if chain and (cell := cell_of(self._take.value(frame, chain))):

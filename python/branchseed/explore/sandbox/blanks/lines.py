@@ -40,6 +40,8 @@ class Line:
     targets: list[str] = field(default_factory=list)
     """The names that it assigns."""
     is_condition: bool = False
+    more: int = 0
+    """The further lines of the statement that starts here, or of its header."""
 
 
 class Lines:
@@ -55,6 +57,9 @@ class Lines:
         if frame.f_code.co_filename == self.file:
             return self._own[frame.f_lineno]
         return _line_like(linecache.getline(frame.f_code.co_filename, frame.f_lineno))
+
+    def statement(self, start: int) -> Iterator[tuple[int, Line]]:
+        return ((n, self._own[n]) for n in range(start, start + self._own[start].more + 1))
 
     def _read(self, tree: ast.AST) -> None:
         inner: set[ast.AST] = set()
@@ -90,6 +95,12 @@ class Lines:
                     caught = [chain for each in handlers for chain in _caught(each)]
                     for each in (each for statement in body for each in self._spanned(statement)):
                         each.handlers[:0] = caught
+            if isinstance(node, ast.stmt):
+                body = getattr(node, "body", None) or [
+                    c.pattern for c in getattr(node, "cases", ())
+                ]
+                last = body[0].lineno - 1 if body else node.end_lineno or 0
+                line.more = max(line.more, last - node.lineno)
             if isinstance(node, _TESTS):
                 for each in self._spanned(node.test):
                     each.is_condition = True

@@ -40,6 +40,8 @@ class Take:
         self.is_over = False
         self.first_line = 0
         """The first of the module under test that has run."""
+        self.ahead: tuple[types.FrameType | None, int] = None, 0
+        """A frame for which wishes are made, and the line that it is about to run."""
         self.member: Callable[[Any, str], Any] = stored
         """Reads an attribute without running the user's code."""
         self.provide: Callable[[str], None] = lambda _: None
@@ -106,10 +108,13 @@ class Take:
             return
         frame = at or self.caller()
         own = next((f for f in outwards(frame) if f.f_code.co_filename == self.lines.file), None)
-        key = f"{frame.f_code.co_name}:{frame.f_lineno} {label}"
-        wish = Wish(want, own.f_lineno if own else 0, key, pins, own is frame or not at)
+        key = f"{frame.f_code.co_name}:{self._number(frame)} {label}"
+        wish = Wish(want, self._number(own) if own else 0, key, pins, own is frame or not at)
         self._wishes.setdefault(key, []).append(wish)
         self._order.append(wish)
+
+    def _number(self, frame: types.FrameType) -> int:
+        return self.ahead[1] if frame is self.ahead[0] else frame.f_lineno
 
     def fail(self, path: str, pin: Pin, error: Exception) -> NoReturn:
         """A blank has become something that cannot do what the code asks now."""
