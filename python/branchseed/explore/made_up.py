@@ -119,6 +119,11 @@ def text(name: str) -> str:
     return "_".join(words) if len("".join(words)) > 2 else "sample"
 
 
+def named(name: str) -> str:
+    """A text that says where it has been passed."""
+    return "my_" + "_".join(re.findall(r"[a-z]+", name.lower()))
+
+
 def example(name: str) -> str | int | None:
     """A value of the type that the name suggests, if it does."""
     last = ("value", *re.findall(r"[a-z]+", name.lower()))[-1]

@@ -18,6 +18,7 @@ from branchseed.explore.project import Prelude, Project
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Loaded, Means, Setup
 from branchseed.explore.search.archive import Archive, Wanted
+from branchseed.explore.search.hurry import Hurry
 from branchseed.explore.search.loop import Search
 from branchseed.explore.search.recordings import reenacted
 from branchseed.explore.variant import Parts, Variant
@@ -145,11 +146,12 @@ def explore(
             if is_seeded
             else None
         )
-        parts = Parts(supply, archive, catalog, rng, options.seconds / max(options.budget, 1))
+        pace = options.seconds / max(options.budget, 1)
+        parts = Parts(supply, archive, catalog, rng, pace)
         pool = variant.pool(options.pool, file, parts)
         fill = sandbox.fill if variant.uses_blanks else None
         search = Search(catalog, archive, pool, sandbox.run, rng, variant.admits, recordings, fill)
-        search.gives_up = options.gives_up
+        search.gives_up, search.hurry = options.gives_up, Hurry(pace)
         history = [(0, archive.covered)]
         deadline = max(deadline, time.monotonic() + options.seconds / 2)
         while search.executions + search.wasted < options.budget and search.step():

@@ -37,7 +37,7 @@ _PLAIN = ("str", "bytes", "int", "float", "bool", "list", "tuple", "set", "dict"
 _FLAG = re.compile(
     r"(is|has|can|should|(use|allow|ignore|skip|force|support|need|require|enable)s?|no)_"
     r"|(validate|verify|show|keep|with|auto)_"
-    r"|.*_mode$|[a-z_]{3,}ed$|(always|unique)$"
+    r"|.*_mode$|[a-z_]{3,}ed$|[a-z_]{3,}[lrt]able$|(always|unique)$"
 )
 _DOCUMENTED = re.compile(
     r"(?m)^\s*(?::type )?(\w+)\s*(?::|\()\s*(str|int|bool|list|dict)(?:ing|eger|ean)?\b"
@@ -61,6 +61,7 @@ class Vocabulary:
             collections.Counter
         )
         self._results: dict[str, tuple[str, ...]] = {}
+        self._keys: set[str] = set()
         self._parameters: dict[str, list[str]] = {}
         self._calls: list[ast.Call] = []
         for number, file in enumerate(files):
@@ -102,6 +103,10 @@ class Vocabulary:
         counts = (self._examples[key].most_common() for key in keys if key in self._examples)
         return list(dict.fromkeys(node for each in counts for node, _ in each))
 
+    def is_key(self, text: str) -> bool:
+        """Whether the code looks something up under that name."""
+        return text in self._keys
+
     def results(self, function: str) -> tuple[str, ...]:
         """The names into which a caller unpacks what it returns."""
         return self._results.get(function, ())
@@ -138,6 +143,8 @@ class Vocabulary:
                 self._read_docstring(text, scope, weight)
             case ast.Assign([ast.Tuple(targets)], ast.Call(function)):
                 self._results.setdefault(_name(function), tuple(map(_name, targets)))
+        if isinstance(node, ast.Subscript | ast.Call):
+            self._keys.add(_name(node))
         for part, kind in _uses(node):
             self._vote(scope, _name(part), kind, weight)
         for child in ast.iter_child_nodes(node):
@@ -219,8 +226,8 @@ def _name(node: ast.expr) -> str:
     match node:
         case ast.Name(name) | ast.Attribute(_, name) | ast.Subscript(_, ast.Constant(str(name))):
             return name
-        case ast.Call(ast.Attribute(_, "get"), [ast.Constant(str(name)), *_]):
-            return name
+        case ast.Call(ast.Attribute(_, method), [ast.Constant(str(name)), *_]):
+            return name if method.partition("_")[0] in ("get", "pop") else ""
     return ""
 
 

@@ -7,6 +7,7 @@ Every blank has a path, which says how it was reached, and a pin fixes the blank
 
 import enum
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from branchseed.generation.cases import Argument, Call, Case, Const
 
@@ -15,6 +16,8 @@ MOMENT = "moment"
 """The path of the pin for the date and time."""
 LATER = "later"
 """That of the seconds which pass before the last step."""
+THROWN = "thrown"
+"""That of the exception which is raised inside the context manager that the last step gives."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +51,7 @@ class Want(enum.IntEnum):
     """A blank in the place of a setting, or of another package's function."""
 
 
-@dataclass(frozen=True, slots=True)
-class Wish:
+class Wish(NamedTuple):
     want: Want
     line: int
     """Where the module under test was."""

@@ -95,7 +95,10 @@ class Arranged:
     """Something outside a case's arguments. It ends with the test."""
 
     kind: str
-    """One of "variable", "moment", "patch", and for a path "file", "folder" or "nothing"."""
+    """One of "variable", "moment", "patch", and for a path "file", "folder" or "nothing".
+
+    Or "thrown", for an exception inside the context manager that the last step gives.
+    """
     name: str = ""
     """A path is absolute, from the current folder, or after "~/" from the home folder."""
     value: Node = Const("")

@@ -17,7 +17,12 @@ async def collect(stream):
         if len(items) == {CONSUMED_ITEMS}:
             break
     return items"""
-_ENTER = """\
+THROW = "raise_within"
+THROWING = f"""\
+def {THROW}(manager, error):
+    with manager:
+        raise error"""
+ENTERING = """\
 def enter(manager):
     with manager as value:
         return value"""
@@ -28,7 +33,7 @@ CONSUMERS: dict[str, tuple[str, tuple[str, ...]]] = {
     "some": (f"list(islice({{}}, {CONSUMED_ITEMS}))", ("from itertools import islice",)),
     "await": ("asyncio.run({})", ("import asyncio",)),
     "collect": ("asyncio.run(collect({}))", ("import asyncio", _COLLECT)),
-    "enter": ("enter({})", (_ENTER,)),
+    "enter": ("enter({})", (ENTERING,)),
 }
 
 

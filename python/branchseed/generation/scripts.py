@@ -23,6 +23,7 @@ from branchseed.generation.cases import (
     source,
     with_child,
 )
+from branchseed.generation.consumers import THROW, THROWING
 
 _OPTIONS = ("spec",)
 _TAKEN = frozenset(("clock", "io", "mock", "os", "outcome", "pathlib", "pytest", "result", "types"))
@@ -51,6 +52,9 @@ def script_of(case: Case) -> Script:
         f"{object_at(index).text} = " * (index < len(case.objects)) + source(mocks.named(node))
         for index, node in enumerate(case.statements)
     ]
+    for each in (each for each in case.surroundings if each.kind == "thrown"):
+        lines[-1] = f"{THROW}({lines[-1]}, {source(mocks.named(each.value))})"
+        needs.append(THROWING)
     needs += needs_of((*(each.value for each in case.surroundings), *case.statements))
     # Another test may have other classes of the same names.
     passed = (node for node in case.nodes() if isinstance(node, Code) and node.kind == "type")
@@ -67,7 +71,7 @@ def _arranging(
     within: list[str] = []
     variables: list[Node] = []
     diverted: list[Node] = []
-    for each in surroundings:
+    for each in (each for each in surroundings if each.kind != "thrown"):
         value = source(mocks.named(each.value, each.name.rpartition(".")[2]))
         if each.kind == "variable":
             variables += Const(each.name), each.value

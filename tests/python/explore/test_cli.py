@@ -30,7 +30,7 @@ def test_the_program_writes_a_file_and_names_what_it_missed(program, project):
     assert ran.stdout == (
         "Missed:\n"
         "  signs.py:5:8  true   number < -5  (not taken)\n"
-        "Wrote 2 tests to test_signs.py: 3 of 4 goals (75.0%) in 40 executions.\n"
+        "Wrote 3 tests to test_signs.py: 3 of 4 goals (75.0%) in 40 executions.\n"
     )
     assert "20/40 executions, 3/4 goals\n" in ran.stderr
     assert "from maths.signs import sign\n" in Path("test_signs.py").read_text()

@@ -225,3 +225,32 @@ def test_a_module_that_cannot_be_imported(sandbox, text, reason):
     with pytest.raises(ExploreError) as caught:
         sandbox(text)
     assert str(caught.value) == f"Cannot import sample: {reason}."
+
+
+def test_a_loop_that_has_been_seen_to_hang_is_cut_short(sandbox):
+    box = sandbox("def spin(turns):\n    while turns:\n        turns -= 1\n    return 'done'")
+    first, second = run(box, "spin(-1)"), run(box, "spin(-2)")
+    assert (first.has_timed_out, second.unfit, second.has_timed_out) == (True, "hung", False)
+    assert second.lines == {2, 3}
+
+
+def test_a_long_loop_that_gets_somewhere_new_may_end(sandbox):
+    box = sandbox("def spin(turns):\n    while turns:\n        turns -= 1\n    return 'done'")
+    assert [run(box, f"spin({turns})").unfit for turns in (30_000, 60_000)] == ["", ""]
+
+
+def test_a_search_puts_plain_state_back_and_keeps_its_process(sandbox):
+    text = """
+        import os
+        SEEN = [object()]
+        class Till:
+            drawer = object()
+        def use():
+            SEEN.append(1)
+            Till.drawer, Till.key = None, 1
+            return os.getpid()
+        def look():
+            return os.getpid() if len(SEEN) == 1 and Till.drawer and not hasattr(Till, "key") else 0
+    """
+    box = sandbox(text)
+    assert value(box, "use()") == value(box, "look()")

@@ -42,14 +42,14 @@ def test_everything_gets_called_in_its_own_way(generate):
         "class ConcreteTool(Tool):",
         "asyncio.run(deliver(",
         "asyncio.run(collect(deliveries(",
-        "enter(clamped(",
+        "with clamped(",
         "list(cuts(",
         ".shiny",
         "schedule(",
         "shout(",
         "types.SimpleNamespace(centimetres=",
         r'with pytest.raises(ValueError, match=r"count is negative \(too low\)"):',
-        "def test_order_raises_count_is_negative():",
+        "def test_order_raises_value_error_when_count_is_below_zero():",
     ):
         assert expected in report.text
     assert max(map(len, report.text.splitlines())) <= 88

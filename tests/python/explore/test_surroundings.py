@@ -200,3 +200,45 @@ def test_no_test_rests_on_there_being_no_terminal(generate):
             return os.path.exists("/dev/null")
     """
     assert [each.outcome for each in generate("asker", text, budget=30).missed] == [True]
+
+
+def test_a_library_s_function_fails_where_only_that_reaches_a_handler(generate):
+    text = """
+        import errno
+        import shutil
+        def tidy(folder: str):
+            try:
+                shutil.rmtree(folder, ignore_errors=True)
+            except OSError as error:
+                if error.errno == errno.EBUSY:
+                    return "busy"
+                return "failed"
+            except KeyboardInterrupt:
+                return "stopped"
+            return "done"
+    """
+    report = generate("tidying", text)
+    assert not [each for each in report.missed if each.outcome or each.branch.kind != "except"]
+    assert '"shutil.rmtree", side_effect=OSError(' in report.text
+    assert 'param(16, "busy"' in report.text
+    assert "side_effect=KeyboardInterrupt(" in report.text
+
+
+def test_an_error_is_raised_inside_a_context_manager_that_handles_it(generate):
+    text = """
+        import contextlib
+        @contextlib.contextmanager
+        def transaction(connection):
+            try:
+                yield connection
+            except Exception:
+                connection.rollback()
+                raise
+            connection.commit()
+    """
+    report = generate("transactions", text)
+    assert not report.missed
+    assert "with pytest.raises(RuntimeError), transaction(connection):" in report.text
+    assert "connection.rollback.assert_called_once_with()" in report.text
+    assert "with transaction(connection) as result:" in report.text
+    assert "def enter" not in report.text

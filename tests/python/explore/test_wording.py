@@ -17,7 +17,7 @@ from branchseed.explore.session import import_path
 from branchseed.explore.vocabulary import Vocabulary
 from branchseed.explore.writer import idioms, layout
 from branchseed.explore.writer.fillers import Fillers
-from branchseed.explore.writer.plausible import Plainer
+from branchseed.explore.writer.plausible import Plainer, told_apart
 from branchseed.explore.writer.polishing import Polisher
 from branchseed.explore.writer.smaller import barer_cases, smaller_cases
 from branchseed.explore.writer.staging import with_files_arranged
@@ -518,3 +518,60 @@ def test_a_patch_of_standard_output_holds_while_output_is_captured(generate):
                 print("cleared")
     """
     assert "cleared" in generate("screen", text).text
+
+
+def test_a_flag_whose_name_could_be_a_text_s_stays_a_flag(generate):
+    text = "def plan(module):\n    return 'dry' if module.check_mode else 'real'\n"
+    written = generate("plans", text).text
+    assert ("True" in written, '"basic"' in written) == (True, False)
+
+
+def test_of_a_long_table_only_the_entries_that_tell_are_asserted(generate):
+    text = """
+        def complete(options: dict):
+            options.update(dict.fromkeys("abcdefgh", False))
+            options["width"] = 8 if options.get("tabs") else 2
+            return options
+    """
+    written = generate("tables", text).text
+    assert 'options["width"] ==' in written
+    assert "is options" in written
+    assert '"h"' not in written
+
+
+def test_a_path_in_the_test_s_own_home_is_asserted(generate):
+    text = "import os\ndef place(app: str):\n    return os.path.expanduser(f'~/.config/{app}')\n"
+    assert '== os.path.expanduser("~/.config/' in generate("places", text).text
+
+
+def test_a_getter_is_given_something_to_get(generate):
+    text = """
+        class Group:
+            def __init__(self, title=None):
+                self.title, self.owner = title, None
+            def set_owner(self, owner):
+                self.owner = owner
+            def get_owner(self):
+                return self.owner
+            def get_title(self):
+                return self.title
+    """
+    assert "is None" not in generate("groups", text).text
+
+
+def test_two_arguments_do_not_get_one_made_up_text():
+    def case(second):
+        given = Argument("table_name", Const("example")), Argument("name", Const(second))
+        return Case((), (Call("rename", given),))
+
+    assert list(told_apart(case("example"))) == [case("my_name")]
+
+
+@pytest.mark.parametrize(
+    ("between", "is_named"), [("", True), ("link.get_transport.return_value = other;", False)]
+)
+def test_a_long_way_through_a_mock_gets_a_name(between, is_named):
+    way = "link.get_transport.return_value.open_session.return_value"
+    tree = ast.parse(f"{way}.code = 3; {between} {way}.close.assert_called_once()")
+    idioms.with_named_replies(tree)
+    assert ast.unparse(tree).startswith(f"session = {way}\nsession.code = 3") is is_named

@@ -181,3 +181,18 @@ def test_a_log_record_is_seen_after_a_test_that_cuts_its_logger_off(generate, pr
     assert "caplog" in report.text
     project("test_a", "import till\ndef test_cut():\n    till.log.propagate = False\n")
     run_pytest(report.tests + 1)
+
+
+@pytest.mark.parametrize("pool", ["none", "branch"])
+def test_an_edge_is_met_though_another_goal_cannot_be_taken(generate, pool):
+    text = """
+        def level(number: int):
+            if number < 4321:
+                return "low"
+            if number < -5:
+                return "never"
+            return "high"
+    """
+    generate("levels", text, pool=pool, budget=400)
+    assert kills("levels", "< 4321", "<= 4321")
+    assert kills("levels", "< 4321", "< 4320")

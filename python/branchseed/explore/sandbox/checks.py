@@ -8,16 +8,18 @@ import enum
 import inspect
 import io
 import math
+import os
+import pathlib
 import re
 import types
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 from unittest import mock
 
 from branchseed.explore import limits
 from branchseed.explore.sandbox.protocol import Check
 from branchseed.explore.sandbox.spelling import SCALARS, Speller, is_name, is_standard
-from branchseed.generation.cases import display_source, literal
+from branchseed.generation.cases import Code, display_source, literal
 
 ADDRESS = re.compile(r"\bat 0x[0-9a-fA-F]+|\bid=\\?'\d{6}")
 _DULL = re.compile(r" (None|False|''|\[\]|\{\}|\(\)|set\(\)|0)$")
@@ -38,7 +40,9 @@ class Checker:
 
     def checks(self, name: str, value: Any) -> list[Check]:
         found = [self._type(name, value, _TYPE)]
-        if (
+        if _is_table(value) and (parts := self._entries(name, value)):
+            found += parts
+        elif (
             exact := self._exact(name, value)
             or self._identical(name, value)
             or self._rebuilt(name, value)
@@ -58,9 +62,19 @@ class Checker:
 
     def state(self, name: str, value: Any) -> list[Check]:
         """All that can be said of it, private fields included."""
+        if _is_table(value) and (parts := self._entries(name, value)):
+            return parts
         if exact := self._exact(name, value):
             return [exact]
         return self._text(name, value) + self._parts(name, value, 0, private=True)
+
+    def _entries(self, name: str, value: dict[Any, Any], depth: int = 0) -> list[Check]:
+        """Most of a long table is beside any one test's point."""
+        return [
+            each
+            for each in self._parts(name, value, depth)
+            if each.text != f"len({name}) == {len(value)}"
+        ]
 
     def _parts(self, name: str, value: Any, depth: int, *, private: bool = False) -> list[Check]:
         """Those that say most come first."""
@@ -89,7 +103,13 @@ class Checker:
             parts = [(f"{name}.{field}", item) for field, item in fields]
         inner = []
         for part, item in parts:
-            if exact := self._exact(part, item) or self._identical(part, item):
+            if (
+                depth < _DEPTH
+                and _is_table(item)
+                and (entries := self._entries(part, item, depth + 1))
+            ):
+                inner += entries
+            elif exact := self._exact(part, item) or self._identical(part, item):
                 found.append(exact)
             elif type(item) in SCALARS:
                 inner += self._start(part, item)
@@ -159,6 +179,8 @@ class Checker:
             return Check(f"{name} is {owner.text}.{value.name}", owner.needs) if owner else None
         if type(value) is collections.deque:
             return next(iter(self._equal("list", name, list(value), _EXACT)), None)
+        if path := self._own_path(value):
+            return Check(f"{name} == {path.text}", path.needs)
         text = self.literal(value)
         if text and _is_rounded(value):
             text = f"pytest.approx({text})"
@@ -166,9 +188,29 @@ class Checker:
             return Check(f"{name} is {cls.text}", cls.needs)
         return Check(f"{name} == {text}") if text else None
 
+    def _own_path(self, value: Any) -> Code | None:
+        """For one in the test's own folder or home, which are elsewhere in each run."""
+        is_path = issubclass(type(value), pathlib.Path)
+        text = str(value) if is_path or type(value) is str else ""
+        if not text.startswith("/") or self.is_stable(text):
+            return None
+        for start, mark in ((os.getcwd(), ""), (os.path.expanduser("~"), "~/")):
+            rest = text.removeprefix(f"{start}/")
+            if rest != text and (spelt := self.literal(mark + rest)):
+                if is_path:
+                    maker = self._speller.dotted("pathlib", "Path")
+                    call = f"{maker.text}({spelt}).{'expanduser' if mark else 'absolute'}()"
+                else:
+                    maker = self._speller.dotted("os", "path")
+                    call = f"{maker.text}.{'expanduser' if mark else 'abspath'}({spelt})"
+                return Code(call, maker.needs)
+        return None
+
     def _shown(self, name: str, value: Any) -> list[Check]:
         if type(value) in (list, tuple, dict) or issubclass(type(value), mock.NonCallableMock):
             return []
+        if (entries := _entries_of(value)) is not None:
+            return self._equal("dict", name, entries, _EXACT) or self._entries(name, entries)
         if is_standard(type(value)) and callable(value):
             own = getattr(value, "__name__", "<")
             return [Check(f"{name}.__name__ == {own!r}")] * is_name(own)
@@ -217,6 +259,19 @@ class Checker:
 def is_dull(check: Check) -> bool:
     """Whether it expects what a field most often holds before anything has happened."""
     return bool(_DULL.search(check.text))
+
+
+def _entries_of(value: Any) -> dict[Any, Any] | None:
+    """Of a small mapping of any class."""
+    with contextlib.suppress(Exception):
+        if issubclass(type(value), Mapping) and len(value) <= limits.ITEMS:
+            return dict(value)
+    return None
+
+
+def _is_table(value: Any) -> bool:
+    is_long = type(value) is dict and len(value) > limits.ASSERTED_ATTRIBUTES
+    return is_long and all(type(key) is str for key in value)
 
 
 def _is_rounded(value: Any) -> bool:

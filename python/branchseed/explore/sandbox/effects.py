@@ -22,6 +22,7 @@ from branchseed.explore.sandbox.spelling import Speller, is_name
 from branchseed.generation.scripts import Script
 
 _ASSIGNED = re.compile(r"(\w+) = ")
+_ASKING = re.compile(r"\._?((get|is|has|can|to|as)_\w+|keys|items|values|tell|copy|isatty)$")
 _Files = dict[str, bytes | None]
 
 
@@ -100,7 +101,8 @@ class Effects:
     def identities(self, value: object) -> Iterator[Check]:
         """A result that is one of the case's objects, a field of one, or what a mock has given."""
         for name in self._names:
-            if value is self._namespace.get(name) and type(value).__module__ != "builtins":
+            is_shared = type(value).__module__ != "builtins" or type(value) in (list, dict, set)
+            if value is self._namespace.get(name) and is_shared:
                 yield Check(f"result is {name}")
         is_plain = type(value).__module__ == "builtins" and not callable(value)
         for name in self._names if not is_plain and not isinstance(value, enum.Enum) else ():
@@ -158,6 +160,7 @@ class Effects:
                 scripted = (f"{method}.return_value", f"{method}.side_effect")
                 given = [line for line in self._script.before if line.startswith(scripted)]
                 is_order = all(line.endswith(".return_value = None") for line in given)
+                is_order &= not _ASKING.search(method)
                 about = About.ORDER if is_order else About.QUESTION
                 verb = "assert_called_once_with" if len(calls) == 1 else "assert_called_with"
                 if (spelt := self._arguments(*calls[-1][1:])) is not None:

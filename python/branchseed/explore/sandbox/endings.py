@@ -12,6 +12,7 @@ from branchseed.explore.sandbox import replay
 from branchseed.explore.sandbox.checks import Checker
 from branchseed.explore.sandbox.protocol import Ending, Raised
 from branchseed.explore.sandbox.spelling import Speller
+from branchseed.generation.consumers import THROW
 
 _RAISE = dis.opmap["RAISE_VARARGS"]
 _SLIPS = (TypeError, AttributeError, LookupError, NameError, ArithmeticError, StopIteration)
@@ -55,10 +56,17 @@ class Endings:
         last = error.__traceback__
         while last and last.tb_next:
             last = last.tb_next
+        if (
+            last
+            and last.tb_frame.f_code.co_name == THROW
+            and _is_stated(last)
+            and "must derive" not in message
+        ):
+            return Ending.PASSED_ON
         if not own or last is None:
             return Ending.ACCIDENT
         code = last.tb_frame.f_code
-        is_stated = code.co_code[last.tb_lasti] == _RAISE and "must derive from Base" not in message
+        is_stated = _is_stated(last) and "must derive from Base" not in message
         if is_stated and code is own[-1]:
             return Ending.MEANT
         said = (each.co_consts[0] for each in own if each.co_consts)
@@ -72,3 +80,7 @@ class Endings:
             if is_slip and not (is_promised or is_lookup or is_scripted)
             else Ending.PASSED_ON
         )
+
+
+def _is_stated(last: types.TracebackType) -> bool:
+    return last.tb_frame.f_code.co_code[last.tb_lasti] == _RAISE

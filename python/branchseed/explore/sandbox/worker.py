@@ -20,6 +20,7 @@ from branchseed.explore.sandbox.hints import HintReader
 from branchseed.explore.sandbox.mutating import Mutating
 from branchseed.explore.sandbox.protocol import (
     NO_STACK,
+    About,
     Fill,
     Lost,
     Reenact,
@@ -195,7 +196,9 @@ class Worker:
             result.checks = effects.checks()
         if not result.raised and _is_expression(script.lines[-1]):
             same = list(effects.identities(value))[:1]
-            result.checks[:0] = same or self._checker.checks("result", value)
+            is_changed = any(check.about is About.CHANGE for check in result.checks)
+            is_told = same and (is_changed or type(value) not in (list, dict, set))
+            result.checks[:0] = same if is_told else self._checker.checks("result", value)
 
     def _discover(self, value: Any, result: Result) -> str:
         """The value's kind. At its first sight, also what a test could do with it."""

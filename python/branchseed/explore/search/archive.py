@@ -20,6 +20,7 @@ Lines keep tests for code without branches, and for getting past a call.
 """
 
 _ORDER = re.compile(r"[^<>-]\s*[<>]=?\s*[^<>]")
+_FAR = 1e15
 _MAKESHIFT = 1.0  # As a fitness: behind every test that has reached the branch.
 
 
@@ -108,6 +109,18 @@ class Archive:
         for function in self.targets.open_functions(branch for branch, _ in result.distances):
             self.targets.approach(function, test, result.distances)
         return new
+
+    def gaps(self, result: Result) -> dict[int, float]:
+        """For each edge that no test has met, how far the run was from it."""
+        found = (
+            (self._edges.get(goal), distance - 1) for goal, distance in result.distances.items()
+        )
+        return {e: gap for e, gap in found if e and 1 <= gap < _FAR and e not in self.best}
+
+    def is_progress(self, new: Sequence[Objective]) -> bool:
+        """With wanted goals, only what is new in a function that has one left."""
+        branches = (each[0] for each in new if not isinstance(each, int))
+        return bool(self.targets.open_functions(branches) if self.is_focused else new)
 
     def note_finding(self, test: Test) -> None:
         """Of the sound calls that end in the same accident, the shortest is kept."""

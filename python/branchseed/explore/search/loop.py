@@ -24,10 +24,11 @@ from branchseed.explore.search.flaws import (
     replaces_a_class,
 )
 from branchseed.explore.search.grafts import Stocks
+from branchseed.explore.search.hurry import Hurry
 from branchseed.explore.search.improvising import Improviser
 from branchseed.explore.search.mutator import Mutator
 from branchseed.explore.search.pools import Pool
-from branchseed.explore.search.probes import emptied
+from branchseed.explore.search.probes import emptied, nudged
 from branchseed.explore.search.recordings import Recordings
 from branchseed.explore.search.sketches import Sketcher
 from branchseed.explore.wishes import Pins
@@ -67,6 +68,7 @@ class Search:
         self.executions = 0
         self.gives_up = False
         """Whether it ends once it has long gained nothing. With wanted goals it always does."""
+        self.hurry = Hurry()
         self.wasted = 0
         """Executions for which there would have been time, but for cases that hung."""
         self.lost: collections.Counter[str] = collections.Counter()
@@ -106,6 +108,9 @@ class Search:
         """How many actions have the same code, as the constructors of subclasses do."""
         self._uncalled: list[_Record] = []
         self._broken: collections.deque[Test] = collections.deque()
+        self._edgeward: dict[int, Iterator[Case]] = {}
+        """For each edge that no test has met, some that may."""
+        self._sought = collections.Counter[int]()
         self._yield = 0.4
         """How often a test that was no seed has lately covered a goal."""
         for action in catalog.actions.values():
@@ -122,11 +127,27 @@ class Search:
                 self.errors.append(f"{type(error).__name__} in {place.name}: {error}")
                 if len(self.errors) >= limits.INTERNAL_ERRORS or isinstance(error, ExploreError):
                     return False
-        return not self._archive.is_focused and self._probe()
+        return not self._archive.is_focused and (self._seek_edge() or self._probe())
 
     @property
     def _is_hasty(self) -> bool:
         return self.gives_up or self._archive.is_focused
+
+    def _seek_edge(self) -> bool:
+        for edge, cases in list(self._edgeward.items()):
+            for case in cases if edge not in self._archive.best else ():
+                if self._is_worth_running(case, script := script_of(case)) and self._admits(case):
+                    self._pool.rest()
+                    self._execute(case, script)
+                    return True
+            del self._edgeward[edge]
+        return False
+
+    def _note_edges(self, test: Test, result: Result) -> None:
+        for edge, gap in self._archive.gaps(result).items():
+            if edge not in self._edgeward and self._sought[edge] < limits.EDGE_STARTS:
+                self._sought[edge] += 1
+                self._edgeward[edge] = itertools.islice(nudged(test.case, gap), limits.EDGE_TRIES)
 
     def _probe(self) -> bool:
         """What is left of the budget goes to a few calls that may show a bug."""
@@ -145,9 +166,11 @@ class Search:
         for _ in range(limits.DUPLICATES_IN_A_ROW):
             is_recorded = bool(self._stocks.waiting)
             seed = self._stocks.waiting.popleft() if is_recorded else self._seed()
-            if not seed and self._improvise():
+            if not seed and (self._improvise() or self._seek_edge()):
                 return True
             case = seed or self._propose()
+            if case and not seed and self.hurry.skips(case, self.executions):
+                continue
             script = script_of(case) if case else None
             if case and script and self._is_worth_running(case, script) and self._admits(case):
                 test, gained = self._execute(case, script)
@@ -166,10 +189,10 @@ class Search:
         return self._pool.case(max(self._yield, self._yield_of_blanks), is_hurried=is_hurried)
 
     def _improvise(self) -> bool:
-        """Blanks and mutation share the executions by what each has lately gained."""
+        """Blanks and mutation share the executions by their recent gains. Blanks cost more."""
         if self._improviser is None:
             return False
-        share = (self._yield_of_blanks + 0.01) / (self._yield_of_blanks + self._yield + 0.02)
+        share = (self._yield_of_blanks + 0.006) / (self._yield_of_blanks + self._yield + 0.02)
         share = 0.05 if self._improviser.is_stale else min(max(share, 0.15), 0.9)
         share = max(share, 0.7) if self._improviser.is_eager else share
         ran = self._improviser.step() if self._rng.random() < share else None
@@ -327,7 +350,8 @@ class Search:
         self._seen.add(script.text)
         covered = self._archive.covered
         self.executions += 1
-        result = self._run(script)
+        with self.hurry.timing(case):
+            result = self._run(script)
         called = [node.action for node in case.statements if isinstance(node, Call)]
         if result.unfit:
             if result.has_timed_out and self._is_hasty:
@@ -355,9 +379,11 @@ class Search:
         if ACCIDENT <= test.flaws < ILL_FORMED and is_vouched_for(case, self._catalog):
             self._archive.note_finding(test)
         record = self._records.get(called[-1]) if called else None
+        if new and test.flaws < STAND_IN and not self._archive.is_focused:
+            self._note_edges(test, result)
         if new and case.surroundings:
             self._stocks.add(test)
-        if new:
+        if self._archive.is_progress(new) or self._archive.covered > covered:
             self._last_gain = self.executions + self.wasted
         if new and record:
             record.tries = 0

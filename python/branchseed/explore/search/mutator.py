@@ -30,7 +30,7 @@ from branchseed.generation.cases import (
 _UNKNOWN = Parameter("")
 _EXTREMES: tuple[Node, ...] = (Const(None), Const(True), Const(False), Display("list", ()))
 _EXTREMES += (Const(None), Code("lambda *args, **kwargs: None", kind="callable"))
-_NO_VALUE = ("folder", "nothing", "moment")
+_NO_VALUE = ("folder", "nothing", "moment", "thrown")
 _TOP: Slot = ("", "")
 
 

@@ -10,7 +10,7 @@ from branchseed.explore.catalog import Action, Catalog, Hint, Parameter
 from branchseed.explore.conditions import MOMENT_TEXT
 from branchseed.explore.search.builder import Builder
 from branchseed.explore.search.flaws import is_stand_in
-from branchseed.explore.wishes import LATER, MOMENT, Kind, Pin, Pins, Want, blank
+from branchseed.explore.wishes import LATER, MOMENT, THROWN, Kind, Pin, Pins, Want, blank
 from branchseed.generation.cases import (
     SUBJECT,
     Argument,
@@ -96,6 +96,9 @@ class Sketcher:
         if MOMENT in pins or LATER in pins:
             moment = Arranged("moment", value=Const(pins.get(MOMENT, MOMENT_TEXT)))
             around = (*(each for each in around if each.kind != "moment"), moment)
+        if THROWN in pins:
+            thrown = Arranged("thrown", value=blank(THROWN, "error"))
+            around = (*(each for each in around if each.kind != "thrown"), thrown)
         if LATER in pins:
             steps.append(Call("shift", (Argument("", Const(pins[LATER])),), Code("clock")))
         return Case(sketch.objects, (*steps, sketch.steps[-1]), around), options

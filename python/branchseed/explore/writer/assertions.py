@@ -16,8 +16,8 @@ _SUBJECT = re.compile(r".*?(?=\.assert_|\.call_count|\.read_|\.is_file| == | is 
 _LITERAL = re.compile(r"'([^']{2,})'|(?<![\w\[])(\d+)\b")
 _WRITES = re.compile(r"""\b(unlink|remove|rmtree|rename|write\w*)\(|\bopen\(.*["'][wa]b?["']""")
 _PRINTS = re.compile(r"\b(print|echo)\(|\bstdout\b")
+_CHANGERS = "(?:add|append|clear|discard|extend|insert|pop|remove|set|sort|update|write)\\w*"
 _TELLING = 2
-_ENOUGH = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +44,8 @@ def chosen(checks: list[Check], setting: Setting) -> list[Check]:
 
 
 def _natural(checks: list[Check], setting: Setting) -> list[Check]:
-    effects = [e for about in _EFFECTS for e in _telling(_best(checks, about), setting, _ENOUGH)]
-    result = _about_result(checks, setting, 0 if effects else _ENOUGH)
+    effects = [e for about in _EFFECTS for e in _telling(_best(checks, about), setting, _TELLING)]
+    result = _about_result(checks, setting, 0 if effects else _TELLING)
     is_none = [check.text for check in result] == ["result is None"]
     is_weak = is_none or all(_TYPE.match(check.text) for check in result)
     if not is_weak or any("._" not in subject_of(each) for each in effects):
@@ -67,7 +67,7 @@ def is_idle(checks: Sequence[Check]) -> bool:
 
 def subject_of(check: Check) -> str:
     found = _SUBJECT.match(check.text)
-    return re.sub(r"^(?:len|list|str)\((.*)\)$", r"\1", found[0]) if found else ""
+    return re.sub(r"^(?:len|list|dict|repr|str)\((.*)\)$", r"\1", found[0]) if found else ""
 
 
 def _is_cached(check: Check, setting: Setting) -> bool:
@@ -118,7 +118,7 @@ def _telling(checks: list[Check], setting: Setting, least: int) -> list[Check]:
     ranked = sorted(((worth(check), check) for check in checks), key=lambda each: -each[0])
     kept = [check for score, check in ranked[: limits.ASSERTED_ATTRIBUTES] if score >= _TELLING]
     kept += [check for score, check in ranked[len(kept) : least] if score > 0]
-    kept = kept or [check for _, check in ranked[: min(least, _TELLING)]]
+    kept = kept or [check for _, check in ranked[:least]]
     for rival in setting.rivals:
         if all(check in rival for check in kept) and len(kept) <= limits.ASSERTED_ATTRIBUTES:
             kept += [check for _, check in ranked if check not in rival][:1]
@@ -147,9 +147,8 @@ def _left_alone(checks: list[Check], setting: Setting) -> Iterator[Check]:
     yield from [e for e in _best(checks, About.QUESTION) if "mock_calls" not in e.text][-1:]
     for check in itertools.filterfalse(is_of_file, still):
         last = re.findall(r"\w+", subject_of(check))[-1]
-        if subject_of(check) not in changed and re.search(
-            rf"\b{last}\b(?: [-+|]?= |\.|\[|.\])", setting.code
-        ):
+        changing = rf"\b{last}\b['\"]?\]?(?: [-+|]?= |\.{_CHANGERS}\(|\[.*\] [-+|]?= )"
+        if subject_of(check) not in changed and re.search(changing, setting.code):
             yield check
 
 

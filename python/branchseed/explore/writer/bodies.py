@@ -2,9 +2,7 @@
 
 import ast
 import builtins
-import keyword
 import re
-from collections.abc import Container
 from dataclasses import dataclass
 
 from branchseed.explore import limits
@@ -13,13 +11,12 @@ from branchseed.explore.sandbox.protocol import About
 from branchseed.explore.writer import idioms, layout
 from branchseed.explore.writer.drafts import Draft
 from branchseed.explore.writer.phrases import snake
+from branchseed.explore.writer.variables import free_name
 from branchseed.generation.cases import Call, children, kind_of, object_at
+from branchseed.generation.consumers import ENTERING, THROWING
 from branchseed.generation.names import free_names
 from branchseed.generation.scripts import singular
 
-FIXTURES = ("caplog", "capsys")
-# pytest has fixtures of these names, or a test file has other uses for them.
-RESERVED = frozenset((*FIXTURES, "cache", "clock", "mock", "pytest", "raised", "request", "result"))
 _READING = re.compile(r"^(\w+\()?(result|subject\w*)[.\[]|^(str|repr)\(|Path\(|== \w+\(")
 _ITEM = re.compile(r"(?:result|subject\w*)(?:\.\w+)*\.(\w+)\[[^\]]+\](?=\.)")
 _SPECIAL = re.compile(r"[][\\.^$*+?{}|()]")
@@ -55,7 +52,9 @@ def body_of(draft: Draft, catalog: Catalog) -> Body:
         around[0].optional_vars = ast.Name("raised", ast.Store())
         conditions.insert(0, _parsed(f"raised.value.code == {int(draft.status)}", result))
     steps, last = _hoisted([*steps, last], draft)
-    call, asserted = _asserting(last, conditions, result, may_inline=not around and not naming)
+    may_inline = not around and not naming and ENTERING not in needs
+    call, asserted = _asserting(last, conditions, result, may_inline=may_inline)
+    call = [idioms.as_with(each) if {ENTERING, THROWING} & {*needs} else each for each in call]
     asserted[:0] = (
         ast.Assign([ast.Name(n, ast.Store())], _parsed(t, result), lineno=0) for n, t in naming
     )
@@ -75,21 +74,11 @@ def body_of(draft: Draft, catalog: Catalog) -> Body:
     set_up = idioms.with_keywords(ast.parse("\n".join(script.before)).body)
     set_up = idioms.with_own_mocks(set_up, items, [*steps, *after])
     tree = ast.Module(set_up + _within(items, steps) + after, [])
+    idioms.with_named_replies(tree)
     needs += idioms.with_short_names(tree, needs, catalog.imports)
     body = Body(draft, tree.body, (*needs,))
     _name_objects(body, catalog)
     return body
-
-
-def free_name(wanted: str, taken: Container[str]) -> str:
-    """For a local variable, or empty if there is none like it."""
-    for name in (wanted, f"other_{wanted}", f"third_{wanted}") if wanted else ():
-        is_reserved = keyword.iskeyword(name) or hasattr(builtins, name) or name in RESERVED
-        if name.isidentifier() and name not in taken and not name.startswith("test"):
-            if not is_reserved:
-                return name
-            return free_name(f"given_{wanted}", taken)
-    return ""
 
 
 def _shortened(texts: list[str], draft: Draft) -> tuple[list[tuple[str, str]], list[str]]:

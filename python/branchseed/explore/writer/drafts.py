@@ -176,7 +176,11 @@ def _usable(draft: Draft) -> list[Check]:
     held = [c for c in draft.checks if is_alone or c.about is not About.OUTPUT or c.tier]
     held = [c for c in held if is_alone or c.text != SILENCE]
     if draft.raised:
-        return [c for c in held if c.about in (About.OUTPUT, About.LOG) and not draft.is_finding]
+        # What matters about an error that is passed on is the tidying up.
+        kinds = [About.OUTPUT, About.LOG] + [About.ORDER] * (
+            draft.raised.ending is Ending.PASSED_ON
+        )
+        return [c for c in held if c.about in kinds and not draft.is_finding]
     return held
 
 

@@ -12,9 +12,10 @@ from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.conditions import Use
 from branchseed.explore.writer import layout, phrases
-from branchseed.explore.writer.bodies import Body, body_of, free_name
+from branchseed.explore.writer.bodies import Body, body_of
 from branchseed.explore.writer.drafts import Draft
 from branchseed.explore.writer.situations import callee, endings, situations
+from branchseed.explore.writer.variables import free_name
 from branchseed.generation.cases import SCRIPTED, Call
 from branchseed.generation.names import free_names
 
@@ -91,7 +92,7 @@ def _with_holes(body: Body) -> tuple[ast.Module, list[tuple[ast.Name, ast.expr, 
                     else name
                 )
             case ast.Assign(targets=[ast.Name(name)]):
-                return f"given_{name}"
+                return f"initial_{name}"
             case ast.Call() if id(parent) in expected:
                 return "expected"
             case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name)):
@@ -193,16 +194,26 @@ def _name(
 ) -> None:
     stems = collections.Counter(callee(drafts[each.members[0]], catalog) for each in found)
 
+    returning = collections.defaultdict(list)
+    for draft in (each for each in drafts if not each.raised):
+        returning[callee(draft, catalog)].append(next(endings(draft), ""))
+
     def candidates(function: Function) -> Iterator[str]:
         first, *others = function.members
         called = callee(drafts[first], catalog)
         ends = [e for e in endings(drafts[first]) if all(e in endings(drafts[o]) for o in others)]
+        is_usual = len(returning[called]) > 1 and ends[:1] == [*{*returning[called]}]
+        is_class = any(each.text.startswith("isinstance(") for each in drafts[first].checks[:1])
+        ends = [] if is_usual and is_class else ends  # What all of them return is no news.
         stem = "_".join((f"test_{called}", *ends[:1]))
         own = [each for each in told[first] if all(each in told[other] for other in others)]
         is_said = bool(ends[1:]) or (bool(others) and (stems[called] == 1 or bool(ends)))
         yield from [stem] * (is_said or not own)
+        raising = [f"test_{called}_raises"] * bool(
+            drafts[first].raised and not drafts[first].is_finding
+        )
         for start in dict.fromkeys(
-            (stem, "_".join((f"test_{called}", *ends[-1:])), f"test_{called}")
+            (stem, "_".join((f"test_{called}", *ends[-1:])), *raising, f"test_{called}")
         ):
             labels = own if others else _labels(own, drafts[first])
             link = "given_" if start != f"test_{called}" else "with_"

@@ -1,15 +1,19 @@
 """Respells a test's mocks and long names as a person would. What the test does stays the same."""
 
 import ast
+import collections
 import re
 import sys
 from collections.abc import Mapping, Sequence
 
 from branchseed.explore import limits
 from branchseed.explore.writer import layout
+from branchseed.explore.writer.variables import free_name
+from branchseed.generation import consumers
 from branchseed.generation.cases import SCRIPTED
 from branchseed.generation.names import free_names
 
+_MAKING = re.compile(r"^(get|open|create|make|new|build|load|find)_")
 _MOCKS = ("mock.Mock", "mock.MagicMock", "mock.AsyncMock")
 # A mock's constructor takes these for settings of its own.
 _SETTINGS = re.compile(r"name|parent|spec|spec_set|wraps|unsafe|self|_.*")
@@ -60,6 +64,52 @@ def _replies(statement: ast.stmt) -> list[ast.keyword]:
         case ast.Assign([ast.Name()], ast.Call(ast.Attribute(_, "Mock"), [], keywords)):
             return keywords if all(each.arg in SCRIPTED for each in keywords) else []
     return []
+
+
+def with_named_replies(tree: ast.Module) -> None:
+    """A long way through a mock's replies gets a name, where several lines take it."""
+    parts = (each for each in ast.walk(tree) if isinstance(each, ast.Attribute))
+    counts = collections.Counter(layout.flat(e) for e in parts if e.attr == "return_value")
+    texts = [layout.flat(each) for each in tree.body]
+    for way in sorted(counts, key=len, reverse=True):
+        method = way.split(".")[-2]
+        name = _MAKING.sub("", method).strip("_").lower()
+        first = next(index for index, text in enumerate(texts) if way in text)
+        # What it leads through must be in place by then.
+        is_settled = not any(
+            way.startswith(layout.flat(each))
+            for statement in tree.body[first:]
+            for each in ast.walk(statement)
+            if isinstance(getattr(each, "ctx", None), ast.Store)
+        )
+        is_worth = counts[way] > 1 and len(way) > limits.FIXTURE_LENGTH + len(name)
+        if is_worth and is_settled and isinstance(tree.body[first], ast.Assign):
+            name = free_name(name, set(re.findall(r"(?<![.\w])\w+", " ".join(texts))))
+            if name:
+                _name_way(tree, first, way, name)
+                return
+
+
+def _name_way(tree: ast.Module, first: int, way: str, name: str) -> None:
+    class Shorten(ast.NodeTransformer):
+        def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+            is_it = layout.flat(node) == way
+            return ast.Name(name, ast.Load()) if is_it else self.generic_visit(node)
+
+    Shorten().visit(tree)
+    tree.body[first:first] = ast.parse(f"{name} = {way}").body
+
+
+def as_with(statement: ast.stmt) -> ast.stmt:
+    """In the place of a helper that enters a context manager."""
+    match statement:
+        case ast.Expr(ast.Call(ast.Name(consumers.THROW), [manager, error])):
+            return ast.With([ast.withitem(manager)], [ast.Raise(error)], lineno=0)
+        case ast.Expr(ast.Call(ast.Name("enter"), [manager])):
+            return ast.With([ast.withitem(manager)], [ast.Pass()], lineno=0)
+        case ast.Assign([target], ast.Call(ast.Name("enter"), [manager])):
+            return ast.With([ast.withitem(manager, target)], [ast.Pass()], lineno=0)
+    return statement
 
 
 def with_short_names(tree: ast.Module, needs: Sequence[str], taken: Mapping[str, str]) -> list[str]:

@@ -97,7 +97,8 @@ def _clause(node: ast.expr, holds: bool) -> str:
         case ast.Call(ast.Name(name), [value, *_]) if re.match(r"_*is_|callable$", name):
             return f"{noun(value)} is {no} {name.lstrip('_').removeprefix('is_')}"
         case ast.Call(ast.Name("hasattr"), [value, name]):
-            return f"{noun(value)} {'has' if holds else 'lacks'} {noun(name)}"
+            owner = "it" if noun(value) == "self" else noun(value)
+            return f"{owner} has {'' if holds else 'no'} {noun(name)}"
         case ast.Call(ast.Attribute(value, name), [part, *_]) if name in _METHODS:
             return f"{noun(value)} {_METHODS[name][side]} {noun(part)}"
         case ast.Call(ast.Attribute(_, name), [*_, text]) if name in _MATCHES:
@@ -114,8 +115,21 @@ def _clause(node: ast.expr, holds: bool) -> str:
             return f"{thing} {state}"
     thing = noun(node)
     if found := re.search(r"(?:^|[ _])(is|was|can|should|has)_(\w+)", thing):
-        return f"it {found[1]} {'no' if no and found[1] == 'has' else no} {found[2]}"
+        return f"{_holder(node)} {found[1]} {'no' if no and found[1] == 'has' else no} {found[2]}"
     return f"{thing} is {'set' if holds else 'unset'}"
+
+
+def _holder(node: ast.expr) -> str:
+    """What a question such as `is_open` is about."""
+    match node:
+        case (
+            ast.Call(ast.Attribute(), [value, *_])
+            | ast.Call(ast.Attribute(value))
+            | ast.Attribute(value)
+        ):
+            name = noun(value)
+            return "it" if name in ("self", "cls") else name
+    return "it"
 
 
 def _sign(character: str) -> str:

@@ -33,6 +33,7 @@ from branchseed.generation.scripts import singular
 
 _VALUES = ("datetime.", "decimal.", "fractions.")
 _IDENTIFYING = re.compile(r"(?:^|_)(?:id|key|name)$")
+_OUTPUTS = ("out", "stdout", "output", "err", "stderr")
 _YEAR = 2025
 _TELLING = (3, 5, 7, 12, 20, 45, 250)
 _ROUND = (1, 2, 10, 100)
@@ -48,6 +49,8 @@ class _Place:
     """Whether an annotation or a default has settled its kind."""
     parts: tuple[str, ...] = ()
     """For a reply, the names that it is unpacked into."""
+    is_reply: bool = False
+    """Whether it is one of those parts."""
 
 
 class Plainer:
@@ -140,12 +143,13 @@ class Plainer:
                 index % 2
                 and isinstance(key, Const)
                 and type(key.value) is str
-                and key.value in self._kept
+                and (key.value in self._kept or self._vocabulary.is_key(key.value))
             ):
                 return _Place("", str(key.value))
             return _Place("", "value" if index % 2 else "name", place.is_typed or bool(index % 2))
         if node.kind == "tuple" and len(place.parts) == len(node.items):
-            return _Place("", place.parts[index], made_up.example(place.parts[index]) is not None)
+            name = place.parts[index]
+            return _Place("", name, made_up.example(name) is not None, is_reply=True)
         if self._vocabulary.kind(place.scope, singular(place.name)) == "list":
             return replace(place, name="item")  # Else lists would be put in lists for ever.
         return replace(place, name=singular(place.name))
@@ -170,11 +174,15 @@ class Plainer:
         if type(value) is int and (codes := made_up.codes(place.name)):
             yield from map(Const, itertools.takewhile(lambda code: code != value, codes))
             return
+        if place.name in _OUTPUTS and place.is_reply and value:
+            yield Const(type(value)())
         examples = self._vocabulary.examples(place.scope, place.name)
-        if value is None or node in examples or value == made_up.example(place.name):
+        is_idle = place.name in _OUTPUTS and place.is_reply and not value
+        if value is None or is_idle or node in examples or value == made_up.example(place.name):
             return
         is_open = not wanted and not place.is_typed and (type(value) in (bool, bytes) or value == 0)
-        if is_open or (value is True and type(made_up.example(place.name)) is str):
+        is_text = type(made_up.example(place.name)) is str and wanted != "bool"
+        if is_open or (value is True and is_text):
             yield from map(Const, (made_up.text(place.name), "other"))
         if isinstance(value, str | bytes):
             text = value if isinstance(value, str) else value.decode("latin-1")
@@ -232,6 +240,17 @@ class Plainer:
             yield from (mock_of(()), Const(None))[
                 :: 1 if any(map(is_stand_in, self._nodes)) else -1
             ]
+
+
+def told_apart(case: Case) -> Iterator[Case]:
+    """Two arguments with one made-up text could change places, and no test would notice."""
+    for index, call in enumerate(case.statements):
+        given = call.arguments if isinstance(call, Call) else ()
+        for place, each in enumerate(given):
+            is_usual = each.parameter and each.value == Const(made_up.text(each.parameter))
+            if is_usual and any(other.value == each.value for other in given[:place]):
+                own = Const(made_up.named(each.parameter))
+                yield case.with_statement(index, with_child(call, place, own))
 
 
 def _nameless(reply: Node) -> Iterator[Node]:

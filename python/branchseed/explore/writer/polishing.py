@@ -19,9 +19,13 @@ from branchseed.explore.search.flaws import (
 from branchseed.explore.writer.assertions import is_idle
 from branchseed.explore.writer.fillers import Fillers
 from branchseed.explore.writer.operators import with_operators
-from branchseed.explore.writer.plausible import Plainer
+from branchseed.explore.writer.plausible import Plainer, told_apart
 from branchseed.explore.writer.smaller import barer_cases, smaller_cases
-from branchseed.explore.writer.staging import with_files_arranged, with_mock_replies
+from branchseed.explore.writer.staging import (
+    with_field_given,
+    with_files_arranged,
+    with_mock_replies,
+)
 from branchseed.generation.cases import (
     ABSENT,
     SCRIPTED,
@@ -87,6 +91,7 @@ class Polisher:
         test = self._without_idle_parts(test, needed)
         plainer = functools.partial(self._fillers.plainer, raises=bool(test.raised))
         test = self._with_same_outcome(test, needed, plainer)
+        test = self._improve(test, needed, told_apart)
         test = self._with_same_outcome(test, needed, self._fillers.familiar)
         self._fillers.note(test.case)
         test = self._with_bystanders(test, needed)
@@ -150,6 +155,7 @@ class Polisher:
         def variants(case: Case) -> Iterator[Case]:
             for index, statement in enumerate(case.statements):
                 yield from (case.with_statement(index, e) for e in _with_text_for_none(statement))
+            yield from with_field_given(case, self._catalog)
 
         if test.raised or not next(variants(test.case), None) or self._is_late():
             return test
@@ -303,15 +309,18 @@ def _raised_by(flaws: int, more: int) -> int:
 
 
 def _without_reply(node: Node, instead: Node | None = None) -> Node:
-    """Of a mock that only returns a text."""
+    """Of a mock that only returns a text or an empty container."""
     match node:
-        case Call(kind="mock", arguments=(Argument("return_value", Const(str())),)):
+        case Call(
+            kind="mock", arguments=(Argument("return_value", Const(str()) | Display(_, ())),)
+        ):
             return with_child(node, 0, instead) if instead else replace(node, arguments=())
     return node
 
 
 def _without_function(node: Node) -> Node:
-    is_any = isinstance(node, Code) and node.kind == "callable" and node.text in FUNCTIONS
+    is_any = isinstance(node, Code) and node.kind == "callable"
+    is_any = is_any and (source(node) in FUNCTIONS or source(node).startswith("lambda *"))
     return Code("lambda: None", kind="callable") if is_any else node
 
 

@@ -8,11 +8,11 @@ from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.conditions import Use
 from branchseed.explore.writer import layout
-from branchseed.explore.writer.bodies import FIXTURES
 from branchseed.explore.writer.drafts import Draft
 from branchseed.explore.writer.grouping import Function, functions, names_of
 from branchseed.explore.writer.imports import Imports
 from branchseed.explore.writer.preamble import CLOCK_LIBRARY, Plan, preamble
+from branchseed.explore.writer.variables import FIXTURES
 from branchseed.generation.names import free_names
 
 _INDENT = "    "

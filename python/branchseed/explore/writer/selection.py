@@ -108,8 +108,10 @@ class Selection:
         return replace(test, covers=self._archive.prizes(_earned(test)))
 
     def _add(self, chosen: _Chosen) -> None:
-        self._chosen.append(chosen)
-        self._holders.update(chosen.test.covers)
+        """Polishing can make two tests the same."""
+        if all(each.script != chosen.script for each in self._chosen):
+            self._chosen.append(chosen)
+            self._holders.update(chosen.test.covers)
 
     def _strengthen(self) -> None:
         """Each test meets the negation of its own condition, and each other mutant meets a few.
@@ -157,6 +159,9 @@ class Selection:
             is_same_end = old is None or test.raises <= old.raises
             if is_same_end and not faults.is_spent and holds(script_of(test.case)):
                 chosen = _Chosen(*self._polisher.polished(self._prized(test), needed, holds))
+                twin = next((e for e in self._chosen if e.script == chosen.script), None)
+                if twin:
+                    return self._notices(twin, number)
                 if self._notices(chosen, number):
                     if instead_of:
                         self._chosen.remove(instead_of)

@@ -1,8 +1,9 @@
 """A test's case as its caller sees it: how the call ends, and what sets its inputs apart."""
 
 import collections
+import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
@@ -38,7 +39,7 @@ _VERBS = {
 }
 _SMALL_WORDS = re.compile(
     r"(_(a|an|the|of|to|for|in|on|with|is|be|not|and|or|as|by|has|have|does|must|could|can|got|\d+"
-    r"|than|other|no|longer|exactly|one|only|that|this|it|its|from|at|are|should|cannot|was))+$"
+    r"|due|any|named|than|other|no|longer|exactly|one|only|that|this|it|its|from|at|are|should|cannot|was))+$"
 )
 _WORD = re.compile(r"[A-Za-z]+([/_-][A-Za-z]+)?|\d{1,3}")
 _TRUTHS = {
@@ -47,8 +48,9 @@ _TRUTHS = {
     "int": ("zero", "not_zero"),
     "NoneType": ("none", "set"),
 }
-_REMOTE = 4
-_MESSAGE_WORDS = 7
+_HIDDEN, _REMOTE = 2, 4
+_LETTERS = 2  # A name with no more says nothing.
+_MESSAGE_WORDS = 8
 _VAGUE = frozenset(("self", "cls", "None", "True", "False", "is", "not", "in", "and", "or"))
 
 
@@ -77,7 +79,7 @@ def endings(draft: Draft) -> Iterator[str]:
     if draft.raised:
         if draft.status:
             yield f"exits_with_{draft.status}"
-        elif complaint := _complaint(draft):
+        elif (complaint := _complaint(draft)) and not _has_plain_reason(draft):
             yield f"raises_{complaint}"
         yield "raises_" + snake(draft.raised.name.rpartition(".")[2])
         return
@@ -96,34 +98,46 @@ def situations(drafts: Sequence[Draft], catalog: Catalog) -> list[list[str]]:
     What few other tests share is better, and so is a condition on something that the test gives.
     """
     callees = [callee(each, catalog) for each in drafts]
-    found = [_phrases(each, catalog) for each in drafts]
+    guards = {branch.id for each in drafts if each.raised for branch, _ in each.reasons[:1]}
+    found = [_phrases(each, catalog, () if each.raised else guards) for each in drafts]
     sizes = collections.Counter(callees)
     shared = collections.Counter((c, e) for c, own in zip(callees, found, strict=True) for e in own)
+    alike = collections.Counter(zip(callees, (bool(each.raised) for each in drafts), strict=True))
 
-    def ranked(name: str, phrases: dict[str, int]) -> list[str]:
-        is_alone = sizes[name] == 1
-        telling = (
-            e
-            for e in phrases
-            if (phrases[e] < _REMOTE if is_alone else shared[name, e] < sizes[name])
-        )
+    def ranked(name: str, draft: Draft, phrases: dict[str, int]) -> list[str]:
+        is_alone = alike[name, bool(draft.raised)] == 1 and (sizes[name] == 1 or not draft.raised)
+        telling = (e for e in phrases if shared[name, e] < sizes[name] or sizes[name] == 1)
+        telling = (e for e in telling if phrases[e] < _HIDDEN or not is_alone)
         order = sorted(telling, key=lambda each: phrases[each] + min(shared[name, each], 4))
         return order[: 2 * limits.REASONS]
 
-    return list(map(ranked, callees, found))
+    return list(map(ranked, callees, drafts, found))
 
 
-def _phrases(draft: Draft, catalog: Catalog) -> dict[str, int]:
-    """Each with how far it is from what a person would say."""
+def _has_plain_reason(draft: Draft) -> bool:
+    """Whether it is set apart by a condition on something that it gives."""
+    return any(
+        branch.kind in ("if", "elif", "boolop")
+        and _is_visible(branch, draft)
+        and not condition(branch, outcome).endswith(("_set", "_unset"))
+        and len(condition(branch, outcome)) <= limits.ID_LENGTH - 12
+        for branch, outcome in draft.reasons[:1]
+    )
+
+
+def _phrases(draft: Draft, catalog: Catalog, guards: Container[str]) -> dict[str, int]:
+    """Each with how far it is from what a person would say. To get past `guards` is no news."""
     found = {}
     for place, (branch, outcome) in enumerate(draft.reasons):
         if branch.kind not in ("for", "comprehension") and (words := condition(branch, outcome)):
-            is_idle = bool(re.search(r"_(not|lacks|unset)(_|$)", words)) and place > 0
+            is_idle = bool(re.search(r"_(no|not|lacks|unset)(_|$)", words)) and place > 0
             words = _by_kind(words, draft, catalog)
-            if _is_visible(branch, draft):
-                found[f"when_{words}"] = int(is_idle)
-            elif not re.match(r"[a-z]{1,3}_", words):  # A short local means nothing to a caller.
-                found[f"when_{words}"] = 2 + is_idle
+            if branch.id in guards and not re.search("[<>]", branch.text):
+                found[f"when_{words}"] = _REMOTE
+            elif _is_visible(branch, draft):
+                found[f"when_{words}"] = int(is_idle) - (bool(draft.raised) and not place)
+            elif not re.match(r"[a-z]{1,3}\d?_", words):  # A short local means nothing to a caller.
+                found[f"when_{words}"] = _HIDDEN + is_idle
     for trait in _traits(_case(draft), catalog):
         found.setdefault(trait.rstrip("?"), _REMOTE if trait.endswith("?") else 1)
     return {
@@ -157,8 +171,12 @@ def _complaint(draft: Draft) -> str:
     }
     for part in re.split(r"[:;,.(){}\[\]\n](?:\s|$)|[{\[(]", draft.message):
         clause = re.split(r" (?:but|when|because|if|while|instead) ", part)[0]
-        words = re.sub(r"""(?<!\w)(['"`]).*?\1""", "", clause).replace("'", "").split()
-        words = [each for each in words if _WORD.fullmatch(each) and snake(each) not in given]
+        words = re.sub(r"`(\w+)`|--(\w)", r"\1\2", clause).split()
+        words = [each.replace("'", "") if each[0].isalpha() else each for each in words]
+        # What follows a value of the test's would make no sense without it.
+        is_own = [bool(_WORD.fullmatch(each)) and snake(each) not in given for each in words]
+        pairs = itertools.dropwhile(lambda pair: not pair[1], zip(words, is_own, strict=True))
+        words = [word for word, _ in itertools.takewhile(lambda pair: pair[1], pairs)]
         text = _SMALL_WORDS.sub("", snake(" ".join(words[:_MESSAGE_WORDS])))
         if text.count("_") >= 1 and not draft.is_finding:
             return re.sub(r"^(the|is|you|a|an)_", "", text)
@@ -193,7 +211,7 @@ def _doing(check: Check) -> str:
     if check.about is About.UNCHANGED and is_of_file(check):
         return "keeps_files"
     words = re.findall(r"\.(\w+)|^subject\w*\['([a-z_]+)'\]|^(?!subject)(\w+)", subject_of(check))
-    name = snake("".join(words[0 if check.about is About.CHANGE else -1])) if words else ""
+    name = snake("".join(words[-1])) if words else ""
     verb = _VERBS.get(check.about, "")
     return verb if not verb.endswith("_") else verb + name if name else ""
 
@@ -224,6 +242,8 @@ def _traits(case: Case, catalog: Catalog) -> Iterator[str]:
         elif node.receiver and node is not case.steps[-1]:
             yield f"after_{snake(node.name)}"
         for each in node.arguments if node.form != "set" else ():
+            if not each.parameter.isidentifier() and kind_of(each.value) in ("str", "int"):
+                continue
             parameter = action.parameter(each.parameter) if action else None
             is_chosen = not parameter.required if parameter else each.keyword
             yield from _of_value(
@@ -262,7 +282,7 @@ def _of_value(name: str, node: Node, case: Case, *, is_chosen: bool) -> Iterator
                     )
                     yield from _of_value(inner, each.value, case, is_chosen=False)
         case _ if is_chosen:
-            yield f"with_{name}"
+            yield f"with_{name}" + "?" * (len(name) <= _LETTERS)
     match node:
         case Display("dict", items):
             for key, item in zip(items[::2], items[1::2], strict=True):

@@ -18,7 +18,6 @@ from branchseed.generation.cases import (
     Node,
     children,
     is_object,
-    kind_of,
     mapped,
     mock_of,
     object_at,
@@ -32,7 +31,7 @@ _RETURNS_NOTHING = mock_of([("return_value", Const(None))])
 def barer_cases(case: Case) -> Iterator[Case]:
     """With one of its surroundings less, or without the replies that say nothing."""
     yield from (case.with_arranged(index, None) for index in range(len(case.surroundings)))
-    yield mapped(case, _without_unused_reply)
+    yield from (mapped(case, way) for way in (_without_unused_reply, _with_one_reply))
     fields = (each for node in case.nodes() if isinstance(node, Call) for each in node.arguments)
     for field in dict.fromkeys(each for each in fields if each.value == _RETURNS_NOTHING):
         yield mapped(case, functools.partial(_without, field))
@@ -43,6 +42,16 @@ def _without_unused_reply(node: Node) -> Node:
     if isinstance(node, Call) and any(each.parameter == "side_effect" for each in node.arguments):
         kept = (each for each in node.arguments if each.parameter != "return_value")
         return replace(node, arguments=tuple(kept))
+    return node
+
+
+def _with_one_reply(node: Node) -> Node:
+    """Of a mock that gives the same each time."""
+    match node:
+        case Call(kind="mock", arguments=(Argument("side_effect", Display("list", replies)),)):
+            is_same = len(set(replies)) == 1
+            once = mock_of([("return_value", reply) for reply in replies[:1]])
+            return replace(once, name=node.name) if is_same else node
     return node
 
 
@@ -111,9 +120,8 @@ def _smaller_nodes(node: Node, catalog: Catalog, shorten_text: bool) -> Iterator
         for index, field in enumerate(node.arguments):
             if field.value != ABSENT and field.parameter not in ("spec", *SCRIPTED):
                 yield with_child(node, index, ABSENT)
-            replies = set(children(field.value)) if kind_of(field.value) == "list" else set()
-            if field.parameter == "side_effect" and len(replies) == 1 == len(node.arguments):
-                yield replace(mock_of([("return_value", replies.pop())]), name=node.name)
+        if (once := _with_one_reply(node)) is not node:
+            yield once
     elif isinstance(node, Call) and node.name.endswith(_STREAMS) and node.arguments:
         yield replace(node, arguments=())
     elif isinstance(node, Call):

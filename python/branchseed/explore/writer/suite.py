@@ -125,7 +125,8 @@ def _plan(sandbox: Sandbox, drafts: list[Draft]) -> Plan:
 def _needs_no_place(plan: Plan, drafts: list[Draft]) -> bool:
     """Code that can change files gets one anyway, since an edit may lead a test there."""
     uses = (draft.uses & (Use.PLACE | Use.VIEW | Use.STATE | Use.CLOCK) for draft in drafts)
-    is_bare = not any(uses) and not any(draft.case.surroundings for draft in drafts)
+    around = {each.kind for draft in drafts for each in draft.case.surroundings}
+    is_bare = not any(uses) and around <= {"patch", "thrown"}
     return is_bare and not plan.own_copy and not changes_files(plan.file)
 
 

@@ -89,6 +89,8 @@ class Filling:
             if line.is_condition:
                 self._put_back(frame, line)
             self._outside.on_line(frame, line)
+            if line.handlers:
+                self._outside.on_guarded_line(frame, line)
 
     def _on_error(self, error: Exception) -> None:
         """The project's other files are not watched, but what their failing lines read matters."""

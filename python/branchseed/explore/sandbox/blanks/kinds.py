@@ -77,6 +77,11 @@ def kind_for(cls: type) -> str:
     return _ABSTRACT.get(cls) or class_key(cls)
 
 
+def kind_of_error(caught: type) -> str:
+    """A test raises something more particular than what catches all."""
+    return kind_for(RuntimeError if caught is Exception else caught)
+
+
 def class_named(key: str) -> type | None:
     module = key
     path: list[str] = []

@@ -35,8 +35,10 @@ class Line:
     """The constants in its sets, and the keys of its dicts."""
     identities: list[tuple[Chain, Any]] = field(default_factory=list)
     """Its tests with `is`. The chain is empty for another expression."""
-    handlers: list[Chain] = field(default_factory=list)
-    """The exceptions that its function catches around it."""
+    handlers: dict[Chain, int] = field(default_factory=dict)
+    """The exceptions that its function catches around it, with their handlers' lines."""
+    hands_over: bool = False
+    """Whether it is the `yield` of a context manager."""
     targets: list[str] = field(default_factory=list)
     """The names that it assigns."""
     is_condition: bool = False
@@ -92,9 +94,13 @@ class Lines:
                 case ast.Compare(left, [ast.Is() | ast.IsNot()], [ast.Constant(value=value)]):
                     line.identities.append((_chain(left), value))
                 case ast.Try(body=body, handlers=handlers):
-                    caught = [chain for each in handlers for chain in _caught(each)]
+                    caught = {chain: each.lineno for each in handlers for chain in _caught(each)}
                     for each in (each for statement in body for each in self._spanned(statement)):
-                        each.handlers[:0] = caught
+                        each.handlers = caught | each.handlers | caught
+                case ast.FunctionDef(decorator_list=[*_, maker]):
+                    parts = ast.walk(node) if _last_name(maker) == "contextmanager" else ()
+                    for part in (each for each in parts if isinstance(each, ast.Yield)):
+                        self._own[part.lineno].hands_over = True
             if isinstance(node, ast.stmt):
                 body = getattr(node, "body", None) or [
                     c.pattern for c in getattr(node, "cases", ())
@@ -130,7 +136,8 @@ def _last_name(node: ast.AST) -> str:
 
 def _caught(handler: ast.ExceptHandler) -> list[Chain]:
     classes = handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]
-    return [_chain(each) or ("Exception",) for each in classes]
+    chains = (_chain(each) for each in classes)
+    return [("Exception",) if each in ((), ("BaseException",)) else each for each in chains]
 
 
 def named(frame: types.FrameType, name: str) -> Any:

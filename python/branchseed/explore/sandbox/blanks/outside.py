@@ -19,13 +19,13 @@ from branchseed.explore.sandbox.blanks import commands
 from branchseed.explore.sandbox.blanks.blank import cell_of, plain
 from branchseed.explore.sandbox.blanks.cell import Cell
 from branchseed.explore.sandbox.blanks.files import Replace, Stream
-from branchseed.explore.sandbox.blanks.kinds import is_instance, kind_for
+from branchseed.explore.sandbox.blanks.kinds import is_instance, kind_for, kind_of_error
 from branchseed.explore.sandbox.blanks.lines import UNKNOWN, Chain, Line, named, stored
-from branchseed.explore.sandbox.blanks.sources import Source, source_for
+from branchseed.explore.sandbox.blanks.sources import INFALLIBLE, Source, source_for
 from branchseed.explore.sandbox.blanks.take import PACKAGE, Take, outwards
 from branchseed.explore.sandbox.blanks.texts import Text, text_of
 from branchseed.explore.sandbox.spelling import SCALARS, class_key
-from branchseed.explore.wishes import LATER, MOMENT, Kind, Pin, Want
+from branchseed.explore.wishes import LATER, MOMENT, THROWN, Kind, Pin, Want
 from branchseed.generation.cases import (
     PROGRAM,
     Argument,
@@ -110,6 +110,23 @@ class Outside:
                 want = Want.STATE if name == "sys.argv" else Want.PATCH
                 self._take.wish(want, name, (f"patch {name}", pin), at=frame)
 
+    def on_guarded_line(self, frame: types.FrameType, line: Line) -> None:
+        """For each handler around it, a library's function may fail, or a `with` block."""
+        take, names = self._take, []
+        for chain in (chain for chain, is_called in line.chains.items() if is_called):
+            name, value = self._global(frame, chain)
+            if name and callable(value) and not cell_of(value) and self._can_fail(value):
+                names.append(name)
+            elif value is builtins.open:
+                names.append("builtins.open")
+        for error, handler in take.handled(frame, line).items():
+            take.ahead, key = (frame, handler), kind_of_error(error)
+            for name in names:
+                pins = (f"patch {name}", Kind()), (f"patch {name}!", Kind(key))
+                take.wish(Want.PATCH, f"{name} raises {key}", *pins, at=frame)
+            if line.hands_over:
+                take.wish(Want.SHAPE, f"throw {key}", (THROWN, Kind(key, is_real=True)), at=frame)
+
     def on_clock(self) -> None:
         frame = self._innermost()[0]
         if frame and not self._take.ordinal(f"clock {frame.f_code.co_name}:{frame.f_lineno}"):
@@ -180,6 +197,11 @@ class Outside:
         ):
             return False
         return not _is_standard(home) or bool(source_for(name) or source_for(home))
+
+    def _can_fail(self, function: Any) -> bool:
+        home = _home(function)
+        is_error = is_instance(function, type) and issubclass(function, BaseException)
+        return not (is_error or self._is_own(home) or home.partition(".")[0] in INFALLIBLE)
 
     def _is_own(self, dotted: str) -> bool:
         while dotted and dotted not in sys.modules:

@@ -64,6 +64,30 @@ SOURCES = {
     "uuid.uuid4": Source(),
 }
 
+INFALLIBLE = frozenset(
+    (
+        "builtins",
+        "collections",
+        "contextlib",
+        "copy",
+        "datetime",
+        "functools",
+        "genericpath",
+        "itertools",
+        "logging",
+        "math",
+        "operator",
+        "pathlib",
+        "posixpath",
+        "re",
+        "sys",
+        "traceback",
+        "typing",
+        "warnings",
+    )
+)
+"""No test makes these fail. Any other function may be patched to raise what the code catches."""
+
 
 def source_for(name: str) -> Source | None:
     return SOURCES.get(name) or SOURCES.get(name.partition(".")[0])

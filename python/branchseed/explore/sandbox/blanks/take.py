@@ -5,7 +5,6 @@ import os
 import sys
 import types
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any, NoReturn
 
 from branchseed.explore import limits, made_up
@@ -18,6 +17,7 @@ _OURS = os.path.dirname(__file__)
 PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(_OURS)))
 _MACHINERY = frozenset(("importlib", "inspect", "linecache", "pkgutil", "tokenize", "traceback"))
 _NOWHERE = Line()
+_RAISABLE = Exception, KeyboardInterrupt
 _NEAR = 3
 _DEEPEST = 40
 
@@ -59,7 +59,7 @@ class Take:
         """Of each that was made several times, the first and the last."""
         kept = {id(each) for same in self._wishes.values() for each in (same[0], same[-1])}
         made = [each for each in self._order if id(each) in kept][-limits.WISHES :]
-        return [each if each.line else replace(each, line=self.first_line) for each in made]
+        return [each if each.line else each._replace(line=self.first_line) for each in made]
 
     def user(self) -> types.FrameType | None:
         """The frame that uses a blank, if it is the project's."""
@@ -70,8 +70,9 @@ class Take:
         return frame if self.is_own(frame.f_code.co_filename) else None
 
     def caller(self) -> types.FrameType:
+        """Each reading of a frame's code would go through the guard."""
         frame = sys._getframe(1)
-        while frame.f_back and frame.f_code.co_filename.startswith(_OURS):
+        while frame.f_back and frame.f_globals.get("__package__") == __package__:
             frame = frame.f_back
         return frame
 
@@ -107,11 +108,19 @@ class Take:
         if self.is_over or all(_is_same(self.pins.get(p, UNKNOWN), v) for p, v in pins):
             return
         frame = at or self.caller()
-        own = next((f for f in outwards(frame) if f.f_code.co_filename == self.lines.file), None)
+        own = next(self._watched(frame), None)
         key = f"{frame.f_code.co_name}:{self._number(frame)} {label}"
         wish = Wish(want, self._number(own) if own else 0, key, pins, own is frame or not at)
         self._wishes.setdefault(key, []).append(wish)
         self._order.append(wish)
+
+    def _watched(self, frame: types.FrameType) -> Iterator[types.FrameType]:
+        """The frames of the module under test, from this one outwards."""
+        file = self.lines.file
+        likely = (
+            each for each in outwards(frame) if each.f_globals.get("__package__") != __package__
+        )
+        return (each for each in likely if each.f_code.co_filename == file)
 
     def _number(self, frame: types.FrameType) -> int:
         return self.ahead[1] if frame is self.ahead[0] else frame.f_lineno
@@ -145,7 +154,7 @@ class Take:
 
     def constants(self) -> Iterator[tuple[Any, types.FrameType]]:
         """Of the line that is running, and of the conditions that wait for its result."""
-        own = [f for f in outwards(self.caller()) if f.f_code.co_filename == self.lines.file]
+        own = list(self._watched(self.caller()))
         for frame in own[:_NEAR]:
             line = self.lines.at(frame)
             if frame is own[0] or line.is_condition:
@@ -153,14 +162,16 @@ class Take:
 
     def caught(self) -> list[type[BaseException]]:
         """What the module under test would catch here."""
-        found = (
-            self.value(frame, chain)
-            for frame in outwards(self.caller())
-            if frame.f_code.co_filename == self.lines.file
-            for chain in self.lines.at(frame).handlers
-        )
-        classes = (c for c in found if type(c) is not tuple and issubclass(type(c), type))
-        return list(dict.fromkeys(c for c in classes if issubclass(c, Exception)))
+        own = self._watched(self.caller())
+        return list({error: None for f in own for error in self.handled(f, self.lines.at(f))})
+
+    def handled(self, frame: types.FrameType, line: Line) -> dict[type[BaseException], int]:
+        """What the function would catch on that line, each with the line of its handler."""
+        if not line.handlers:
+            return {}
+        found = ((self.value(frame, chain), number) for chain, number in line.handlers.items())
+        classes = (each for each in found if issubclass(type(each[0]), type))
+        return {cls: number for cls, number in classes if issubclass(cls, _RAISABLE)}
 
     def catches(self, error: type[Exception]) -> bool:
         """By a handler that is more particular than one for any exception."""

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import enum
+import functools
 import inspect
 import typing
 from typing import Any
@@ -10,8 +11,9 @@ from typing import Any
 from branchseed.explore import limits
 from branchseed.explore.sandbox.blanks.blank import cell_of, plain, shown
 from branchseed.explore.sandbox.blanks.cell import Cell, Fixed, Form
-from branchseed.explore.sandbox.blanks.kinds import is_instance, kind_for
+from branchseed.explore.sandbox.blanks.kinds import is_instance, kind_for, kind_of_error
 from branchseed.explore.sandbox.blanks.lines import UNKNOWN, stored
+from branchseed.explore.sandbox.blanks.take import Endless, outwards
 from branchseed.explore.sandbox.recipes import EXAMPLES
 from branchseed.explore.sandbox.spelling import class_key, is_name
 from branchseed.explore.wishes import EMPTY, Kind, Want
@@ -61,6 +63,11 @@ def instance(cell: Cell, cls: Any) -> tuple[Any, Any]:
     cells = [cell.child(each.name, each.name, _plain_kind(each.hint.kind)) for each in required]
     if issubclass(cls, Exception) and not cells:
         cells = [cell.child("message", "message", "str", "failed")]
+        own = (frame.f_code for frame in outwards(take.caller()))
+        if cls is OSError and any(
+            "errno" in c.co_names and take.is_own(c.co_filename) for c in own
+        ):
+            cells.insert(0, cell.child("number", "number", "int"))
     by_name = [each.passing == "keyword" for each in required] or [False] * len(cells)
     pairs = list(zip(cells, by_name, strict=True))
     value = cls(
@@ -207,6 +214,8 @@ class Thing(Form, kinds="object callable"):
     def _call(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         """The same question gets the same answer, unless a loop keeps asking it."""
         take, frame = self.take, self.take.user()
+        if len(self._results) > limits.REPLIES and not take.is_over:
+            raise Endless
         place = f"{frame.f_code.co_name}:{frame.f_lineno}" if frame else ""
         turn = take.ordinal(f"{self.path} {place}")
         path = f"{self.path}/{place}#{turn}"
@@ -214,9 +223,9 @@ class Thing(Form, kinds="object callable"):
         line = take.line(frame)
         self._is_awaited |= self.cell.spelt_name in line.awaited
         for error in take.caught():
-            take.wish(Want.SHAPE, f"raises {error}", (f"{path}!", Kind(kind_for(error))))
-        if type(take.pins.get(f"{path}!")) is Kind:
-            holder = Cell(take, f"{path}!", "error", "")
+            take.wish(Want.SHAPE, f"raises {error}", (f"{path}!", Kind(kind_of_error(error))))
+        for failing in (p for p in (f"{path}!", f"{self.path}!") if type(take.pins.get(p)) is Kind):
+            holder = Cell(take, failing, "error", "")
             if type(holder.form) is Thing and holder.cls:
                 self._failures[len(self._results)], error = instance(holder, holder.cls)
                 self._results.append(None)
@@ -261,12 +270,19 @@ class Thing(Form, kinds="object callable"):
                 gives = _plain_kind(self.take.hints.returned(member).kind)
                 is_property = is_instance(stored(cls, name), property)
                 return gives if is_property else f"callable {gives}"
-            if cls and name in (declared := typing.get_type_hints(cls)):
+            if cls and name in (declared := _fields_of(cls)):
                 return _plain_kind(kind_for(typing.get_origin(declared[name]) or declared[name]))
         return ""
 
 
 _OPERATORS = ("add", "sub", "mul", "div", "mod", "pow", "and", "or", "shift", "neg", "abs", "round")
+
+
+@functools.cache
+def _fields_of(cls: type) -> dict[str, Any]:
+    with contextlib.suppress(Exception):
+        return typing.get_type_hints(cls)
+    return {}
 
 
 async def _ready(value: Any) -> Any:

@@ -1,0 +1,48 @@
+"""What a written test is called."""
+
+import re
+
+import pytest
+
+from branchseed.explore.writer.phrases import condition
+
+
+def names(report):
+    return re.findall(r"def (test_\w+)", report.text)
+
+
+def test_a_refusal_is_named_after_the_input_and_passing_a_guard_is_no_news(generate):
+    text = """
+        def shout(word):
+            if not isinstance(word, str):
+                raise TypeError("Bad input, try again")
+            return word.upper() + "!"
+    """
+    assert sorted(names(generate("shouts", text))) == [
+        "test_shout",
+        "test_shout_raises_type_error_when_word_is_not_str",
+    ]
+
+
+def test_a_message_is_not_glued_together_around_a_value(generate):
+    text = """
+        def fetch(page: str):
+            hit = len(page) + 1
+            if hit:
+                raise LookupError(f"Unable to fetch {page!r} from cache")
+    """
+    assert names(generate("pages", text, budget=40)) == ["test_fetch_raises_unable_to_fetch"]
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome", "expected"),
+    [
+        ("env.is_windows", False, "env_is_not_windows"),
+        ("self.is_open", True, "it_is_open"),
+        ("templar.is_template(title)", True, "title_is_template"),
+        ("hasattr(self, 'parent')", False, "it_has_no_parent"),
+    ],
+)
+def test_a_question_names_what_it_is_about(text, outcome, expected):
+    branch = type("Branch", (), {"text": text, "kind": "if"})
+    assert condition(branch, outcome) == expected
