@@ -127,6 +127,8 @@ class Catalog:
     uses_sets: bool = False
     homes: list[str] = field(default_factory=list)
     """Of a package, the modules that define what it exports."""
+    recorded: list[tuple[str, Node]] = field(default_factory=list)
+    """What recorded calls have passed, by the parameter's name."""
     vocabulary: Vocabulary = field(default_factory=Vocabulary, compare=False)
 
     def adopt(self, item: Action | Class) -> bool:

@@ -107,6 +107,7 @@ VARIABLE_LENGTH = 11  # An object of a class with a longer name goes by its last
 ID_LENGTH = 52
 FIXTURE_USERS = 3
 FAMILIAR_SET_UPS = 3  # Of earlier tests, tried in the place of a test's own.
+GENUINE_LENGTH = 200  # Characters of source for an object that takes the place of a mock.
 FIXTURE_LENGTH = 30  # Characters of source. A shorter set-up is repeated.
 FINDINGS = 5  # Per module, besides those that take a goal which nothing else does.
 MESSAGE_LENGTH = 60

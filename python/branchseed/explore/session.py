@@ -141,16 +141,14 @@ def explore(
         most = min(options.budget // limits.BUDGET_PER_CALL, limits.REENACTED_CALLS)
         late = time.monotonic() + options.seconds / 4
         is_seeded = options.pool == "branch"
-        recordings = (
-            reenacted(supply, branches, archive, catalog, sandbox, most, late)
-            if is_seeded
-            else None
+        recorded = (
+            reenacted(supply, branches, archive, catalog, sandbox, most, late) if is_seeded else []
         )
         pace = options.seconds / max(options.budget, 1)
         parts = Parts(supply, archive, catalog, rng, pace)
         pool = variant.pool(options.pool, file, parts)
         fill = sandbox.fill if variant.uses_blanks else None
-        search = Search(catalog, archive, pool, sandbox.run, rng, variant.admits, recordings, fill)
+        search = Search(catalog, archive, pool, sandbox.run, rng, variant.admits, recorded, fill)
         search.gives_up, search.hurry = options.gives_up, Hurry(pace)
         history = [(0, archive.covered)]
         deadline = max(deadline, time.monotonic() + options.seconds / 2)

@@ -305,3 +305,10 @@ def test_every_helper_fits_a_written_file(tmp_path):
     assert len(names) >= 10
     assert max(map(len, text.splitlines())) <= 88
     assert "->" not in text
+
+
+def test_a_file_that_is_left_open_warns_in_no_later_test(generate, project, run_pytest):
+    text = "def start():\n    held = [open('log', 'w')]\n    held.append(held)\n    return 1\n"
+    report = generate("journal", text, pool="none", budget=3)
+    project("test_zz", "import gc\ndef test_later():\n    gc.collect()")
+    run_pytest(report.tests + 1, "-W", "error")

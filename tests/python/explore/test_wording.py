@@ -17,6 +17,7 @@ from branchseed.explore.session import import_path
 from branchseed.explore.vocabulary import Vocabulary
 from branchseed.explore.writer import idioms, layout
 from branchseed.explore.writer.fillers import Fillers
+from branchseed.explore.writer.genuine import Genuine
 from branchseed.explore.writer.plausible import Plainer, told_apart
 from branchseed.explore.writer.polishing import Polisher
 from branchseed.explore.writer.smaller import barer_cases, smaller_cases
@@ -575,3 +576,30 @@ def test_a_long_way_through_a_mock_gets_a_name(between, is_named):
     tree = ast.parse(f"{way}.code = 3; {between} {way}.close.assert_called_once()")
     idioms.with_named_replies(tree)
     assert ast.unparse(tree).startswith(f"session = {way}\nsession.code = 3") is is_named
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("(a == b) is True", "a == b"),
+        ("(a in b) is False", "a not in b"),
+        ("(a == b) is False", "(a == b) is False"),
+    ],
+)
+def test_a_comparison_is_not_compared_again(text, expected):
+    assert ast.unparse(idioms.plain_truth(ast.parse(text, mode="eval").body)) == expected
+
+
+def test_a_method_of_a_mock_echoes_where_its_reply_would_be_its_name(generate):
+    text = "def alter(table, dialect):\n    return 'ALTER ' + dialect.quote(table.strip())\n"
+    assert '== "ALTER table"' in generate("dialects", text).text
+
+
+def test_a_recorded_object_takes_the_place_of_a_mock_or_a_number(shop):
+    fillers, case = shop
+    catalog = fillers._catalog
+    till = catalog.actions["Till"].call([("rate", Const(19))])
+    catalog.recorded.append(("till", till))
+    for makeshift in (mock_of([("rate", Const(3))]), Const(3)):
+        assert next(Genuine(catalog, ()).cases(case(till=makeshift))) == case(till=till)
+    assert not list(Genuine(catalog, ()).cases(case(till=till)))

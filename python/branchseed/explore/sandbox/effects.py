@@ -22,7 +22,9 @@ from branchseed.explore.sandbox.spelling import Speller, is_name
 from branchseed.generation.scripts import Script
 
 _ASSIGNED = re.compile(r"(\w+) = ")
-_ASKING = re.compile(r"\._?((get|is|has|can|to|as)_\w+|keys|items|values|tell|copy|isatty)$")
+_ASKING = re.compile(
+    r"\._?((get|is|has|can|to|as)_\w+|keys|items|values|tell|copy|isatty|communicate|poll|wait)$"
+)
 _Files = dict[str, bytes | None]
 
 

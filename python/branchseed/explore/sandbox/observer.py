@@ -53,7 +53,7 @@ class Observer(guard.Listener):
         self.reset()
         self._first_import = False
         warnings.simplefilter("always")
-        warnings.showwarning = lambda *_, **__: self.note(Use.WARNINGS)
+        warnings.showwarning = self._warned
         atexit.register = self._noting(atexit.register, Use.EXIT_HANDLERS, directly=True)
 
     def reset(self) -> None:
@@ -197,6 +197,12 @@ class Observer(guard.Listener):
             if is_doubtful and not look.read:
                 return True
         return False
+
+    def _warned(self, message: object, category: type[Warning], *_: object, **__: object) -> None:
+        """A file that is left open must be collected in its test, or it warns in another."""
+        self.note(Use.WARNINGS)
+        if category is ResourceWarning and not self._first_import:
+            self.note(Use.FINALISERS)
 
     def _is_ours(self) -> bool:
         importer = _importer()

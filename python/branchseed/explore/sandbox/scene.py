@@ -84,7 +84,7 @@ class Scene:
         seconds = self._setup.seconds
         with self._chance(), self.guard.armed(seconds, seconds * limits.WALL_FACTOR):
             yield
-            if self._finalised and self._setup.stage is Stage.CHECK:
+            if self._setup.stage is Stage.CHECK:
                 gc.collect()
         started = set(threading.enumerate()) - threads
         if any(not (self._replaying and thread.daemon) for thread in started):

@@ -5,7 +5,7 @@ import itertools
 import math
 import random
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from branchseed.explore import limits
@@ -29,7 +29,6 @@ from branchseed.explore.search.improvising import Improviser
 from branchseed.explore.search.mutator import Mutator
 from branchseed.explore.search.pools import Pool
 from branchseed.explore.search.probes import emptied, nudged
-from branchseed.explore.search.recordings import Recordings
 from branchseed.explore.search.sketches import Sketcher
 from branchseed.explore.wishes import Pins
 from branchseed.generation.cases import Call, Case, source
@@ -61,7 +60,7 @@ class Search:
         run: Callable[[Script], Result],
         rng: random.Random,
         admits: Callable[[Case], bool] = lambda _: True,
-        recordings: Recordings | None = None,
+        recorded: Sequence[Case] = (),
         fill: Callable[[Case, Pins], Result] | None = None,
     ) -> None:
         """`fill` runs a case with blanks."""
@@ -83,9 +82,8 @@ class Search:
         self._admits = admits
         self._rng = rng
         self._experience = Experience()
-        recordings = recordings or Recordings()
-        self._stocks = Stocks(recordings.cases)
-        for parameter, value in recordings.values:
+        self._stocks = Stocks(recorded)
+        for parameter, value in catalog.recorded:
             self._experience.inherit(parameter, value)
         self._builder = Builder(catalog, self._experience, pool, rng)
         self._mutator = Mutator(catalog, self._builder, rng)

@@ -4,7 +4,6 @@ import ast
 import collections
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from branchseed.explore import limits
@@ -20,14 +19,6 @@ from branchseed.results import Branch
 _ITEMS = 2
 
 
-@dataclass(slots=True)
-class Recordings:
-    cases: list[Case] = field(default_factory=list)
-    """The most promising first."""
-    values: list[tuple[str, Node]] = field(default_factory=list)
-    """What was passed, by the parameter's name."""
-
-
 def reenacted(
     supply: Supply,
     branches: Sequence[Branch],
@@ -36,13 +27,14 @@ def reenacted(
     sandbox: Sandbox,
     most: int,
     deadline: float,
-) -> Recordings:
-    """The catalog learns of the classes and functions that they use, and of all plain values."""
-    found = Recordings()
+) -> list[Case]:
+    """The most promising first. The catalog learns of their classes, functions and values."""
+    cases: list[Case] = []
+    values: list[tuple[str, Node]] = []
     file = sandbox.loaded.file
     calls = supply.recorded_calls(file)
     if not calls or not archive.targets:
-        return found
+        return []
     for call in calls:
         for scope, name, value in _passed(call.function.path, call.arguments):
             catalog.vocabulary.note(scope, name, value, is_general=True)
@@ -53,12 +45,10 @@ def reenacted(
         result = sandbox.reenact(call, words)
         for item in result.found:
             catalog.adopt(item)
-        found.cases += result.reenacted.cases if is_near else ()
-        found.values += result.reenacted.values
-    return Recordings(
-        list(dict.fromkeys(map(catalog.recognise, found.cases))),
-        [(name, catalog.recognise_node(node, {})) for name, node in found.values],
-    )
+        cases += result.reenacted.cases if is_near else ()
+        values += result.reenacted.values
+    catalog.recorded += ((name, catalog.recognise_node(node, {})) for name, node in values)
+    return list(dict.fromkeys(map(catalog.recognise, cases)))
 
 
 def _chosen(

@@ -155,7 +155,7 @@ def _asserting(
         call = ast.Assign([ast.Name(result, ast.Store())], last.value, lineno=0)
         match about_result:
             case [ast.Compare(left=ast.Name(), ops=signs, comparators=expected) as only]:
-                inline = ast.Assert(ast.Compare(last.value, signs, expected))
+                inline = ast.Assert(idioms.plain_truth(ast.Compare(last.value, signs, expected)))
                 if may_inline and len(f"        {layout.flat(inline)}") <= limits.LINE_LENGTH:
                     call, conditions = inline, [each for each in conditions if each is not only]
     return [call], [ast.Expr(c) if _asserts_itself(c) else ast.Assert(c) for c in conditions]

@@ -100,6 +100,16 @@ def _name_way(tree: ast.Module, first: int, way: str, name: str) -> None:
     tree.body[first:first] = ast.parse(f"{name} = {way}").body
 
 
+def plain_truth(test: ast.Compare) -> ast.expr:
+    """A comparison that holds is asserted as it is, and so is an absence."""
+    match test:
+        case ast.Compare(ast.Compare(item, [ast.In()], whole), [ast.Is()], [ast.Constant(holds)]):
+            return ast.Compare(item, [ast.In() if holds else ast.NotIn()], whole)
+        case ast.Compare(ast.Compare() as inner, [ast.Is()], [ast.Constant(True)]):
+            return inner
+    return test
+
+
 def as_with(statement: ast.stmt) -> ast.stmt:
     """In the place of a helper that enters a context manager."""
     match statement:

@@ -74,6 +74,7 @@ class Plainer:
                 yield _renamed(case, Const(each.name), Const(usual))
         yield from with_real_paths(case)
         yield from self._shifted(case)
+        yield mapped(case, self._with_plain_keyword)
         yield from self._with_names_for_none(case)
         for index, statement in enumerate(case.statements):
             for old, new, changed in self._within(statement, _Place("", "", True)):
@@ -101,6 +102,22 @@ class Plainer:
         if len(numbers) > 1 and -_TELLING[-1] < (least := min(numbers.values())) <= 0:
             step = _TELLING[0] - least
             yield mapped(case, lambda e: Const(numbers[id(e)] + step) if id(e) in numbers else e)
+
+    def _with_plain_keyword(self, node: Node) -> Node:
+        """For one that only `**options` takes, and that the code does not know."""
+        action = self._catalog.actions.get(node.action) if isinstance(node, Call) else None
+        if not action or not isinstance(node, Call):
+            return node
+        known = {*self._kept, *(each.name for each in action.parameters)}
+        odd = [e for e in node.arguments if e.keyword and e.parameter not in known]
+        if (
+            len(odd) != 1
+            or self._vocabulary.is_key(odd[0].parameter)
+            or self._vocabulary.examples("", odd[0].parameter)
+        ):
+            return node
+        extra = replace(odd[0], parameter="extra")
+        return replace(node, arguments=tuple(extra if e in odd else e for e in node.arguments))
 
     def _with_names_for_none(self, case: Case) -> Iterator[Case]:
         """For all that are passed as one key or id, and in the keys that were made of them."""

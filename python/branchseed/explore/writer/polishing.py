@@ -18,10 +18,12 @@ from branchseed.explore.search.flaws import (
 )
 from branchseed.explore.writer.assertions import is_idle
 from branchseed.explore.writer.fillers import Fillers
+from branchseed.explore.writer.genuine import Genuine
 from branchseed.explore.writer.operators import with_operators
 from branchseed.explore.writer.plausible import Plainer, told_apart
 from branchseed.explore.writer.smaller import barer_cases, smaller_cases
 from branchseed.explore.writer.staging import (
+    with_echoes,
     with_field_given,
     with_files_arranged,
     with_mock_replies,
@@ -70,6 +72,7 @@ class Polisher:
         self._found = archive.prizes(archive.best)
         self._plainer = Plainer(catalog, constants)
         self._fillers = Fillers(catalog)
+        self._genuine = Genuine(catalog, archive.sound)
         self._observed: dict[Script, list[Check]] = {}
         self._holds: Callable[[Script], bool] = bool
 
@@ -81,6 +84,7 @@ class Polisher:
         self._observed.clear()
         test = self._with_same_outcome(test, needed, with_mock_replies)
         test = self._improve(test, needed, with_files_arranged, slack=1)
+        test = self._with_genuine_objects(test, needed)
         test = self._improve(test, needed, lambda case: smaller_cases(case, self._catalog))
         test = self._improve(
             test, needed, lambda case: (mapped(case, way) for way in (self._respelt, _as_mock))
@@ -89,6 +93,7 @@ class Polisher:
         test = self._improve(test, needed, barer_cases)
         test = self._with_traceable_values(test, needed)
         test = self._without_idle_parts(test, needed)
+        test = self._improve(test, needed, with_echoes)
         plainer = functools.partial(self._fillers.plainer, raises=bool(test.raised))
         test = self._with_same_outcome(test, needed, plainer)
         test = self._improve(test, needed, told_apart)
@@ -132,6 +137,14 @@ class Polisher:
         first = 0 if len(given) > limits.POSITIONAL else next(mute, len(given))
         labelled = (replace(each, keyword=True) for each in node.arguments[first:])
         return replace(node, arguments=(*node.arguments[:first], *labelled))
+
+    def _with_genuine_objects(self, test: Test, needed: set[Objective]) -> Test:
+        """A mock stays where only the calls on it show what has happened."""
+        holds = self._holds
+        self._holds = lambda script: not is_idle(self._checks(script)) and holds(script)
+        test = self._improve(test, needed, self._genuine.cases)
+        self._holds = holds
+        return test
 
     def _without_idle_parts(self, test: Test, needed: set[Objective]) -> Test:
         """What makes no difference to the result is spelt so that a reader sees that."""

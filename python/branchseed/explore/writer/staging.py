@@ -1,5 +1,6 @@
 """Variants of a test whose files and replies are arranged as a person would arrange them."""
 
+import functools
 import json
 import re
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from branchseed.generation.cases import (
     Arranged,
     Call,
     Case,
+    Code,
     Const,
     Display,
     Node,
@@ -21,6 +23,7 @@ from branchseed.generation.cases import (
     mapped,
     mock_of,
     object_at,
+    substituted,
     walk,
     with_child,
 )
@@ -29,6 +32,7 @@ _EXISTENCE = ("os.access", "os.path.exists", "os.path.isdir", "os.path.isfile")
 _RELATIVE = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
 _CLIENT = re.compile(r"(?:^|_)(?:api|backend|client|gateway|http|redis|repo|repository|service)$")
 _FIRST_ERROR = 400
+_ECHO = mock_of([("side_effect", Code("lambda value, *_, **__: value", kind="callable"))])
 
 
 def with_real_paths(case: Case) -> Iterator[Case]:
@@ -71,6 +75,16 @@ def with_field_given(case: Case, catalog: Catalog) -> Iterator[Case]:
         yield replace(
             case, steps=(setter.call([(setter.parameters[0].name, value)], SUBJECT), last)
         )
+
+
+def with_echoes(case: Case) -> Iterator[Case]:
+    """A method that replies with its own name, for want of a better text, echoes its argument."""
+    fields = (each for node in case.nodes() if isinstance(node, Call) for each in node.arguments)
+    for field in dict.fromkeys(fields):
+        own = Const(made_up.text(field.parameter))
+        is_made_up = made_up.example(field.parameter) is None
+        if is_made_up and field.value == mock_of([("return_value", own)]):
+            yield mapped(case, functools.partial(substituted, old=field.value, new=_ECHO))
 
 
 def with_mock_replies(case: Case) -> Iterator[Case]:
