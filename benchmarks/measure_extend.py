@@ -5,6 +5,7 @@ import collections
 import json
 import re
 import shutil
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -22,6 +23,7 @@ COLUMNS = (
     *("seconds", "plain_seconds", "coverage_seconds", "traced_seconds", "store_mb", "left"),
 )
 _OUTPUT = "written_tests"
+_CHANGED = 30  # Lines.
 _FAILED = re.compile(r"(?m)^(?:FAILED|ERROR) (\S+)")
 # A plugin for pytest. coverage.py's own contexts do not tell a function's cases apart.
 _BY_CASE = """\
@@ -74,6 +76,38 @@ class Subject:
         values = *counts, *faults, report["executions"], f"{seconds:.0f}", *self._costs, causes
         return tables.row(COLUMNS, project.name, recordings, *values)
 
+    def measure_diff(self) -> str:
+        """For a change to the lines that hold the most missed branches."""
+
+        def held(place: tuple[str, int]) -> int:
+            return sum(f == place[0] and 0 <= n - place[1] < _CHANGED for f, n, _ in self._missed)
+
+        name, first = max(sorted(arc[:2] for arc in self._missed), key=held)
+        file, changed = self._folder / name, slice(first - 1, first - 1 + _CHANGED)
+        shutil.rmtree(self._written, ignore_errors=True)
+        text = file.read_bytes()
+        lines = text.splitlines(keepends=True)
+        lines[changed] = (b" " + each for each in lines[changed])
+        git = "git", "-C", self._folder, "-c", "user.name=Test", "-c", "user.email=t@example.com"
+        options = "--diff", "HEAD", "--source", self._project.source, "-o", _OUTPUT, "--json"
+        try:
+            file.write_bytes(b"".join(lines))
+            for command in (
+                ["init", "-q"],
+                ["add", self._project.source],
+                ["commit", "-qm", "All"],
+            ):
+                subprocess.run([*git, *command], check=True)
+            file.write_bytes(text)
+            suite = sys.executable, *self._project.suite
+            seconds, output = self._timed("-m", "branchseed", "extend", *options, "--", *suite)
+        finally:
+            file.write_bytes(text)
+            shutil.rmtree(self._folder / ".git", ignore_errors=True)
+        report = json.loads(output)
+        closed = f"{report['after'] - report['before']} of {report['branches'] - report['before']}"
+        return f"{name}:{first}: {closed} in {seconds:.1f} s; traced suite {self._costs[2]} s"
+
     def _python(self, *arguments: str | Path) -> str:
         ran = projects.python(self._project, self._folder, *arguments)
         if not ran.stdout:
@@ -122,7 +156,8 @@ class Subject:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     projects.add_options(parser)
-    parser.add_argument("--recordings", nargs="+", choices=("yes", "no"), default=["yes", "no"])
+    parser.add_argument("--diff", action="store_true", help="also time a run on a small change")
+    parser.add_argument("--recordings", nargs="*", choices=("yes", "no"), default=["yes", "no"])
     parser.add_argument(
         "--output", type=Path, default=corpus.HERE / "results" / "extend.csv", metavar="FILE"
     )
@@ -130,6 +165,8 @@ def main() -> None:
     results = runs.Results(options.output, COLUMNS, keys=2)
     for project in projects.chosen(options):
         subject = Subject(project, options.folder)
+        if options.diff:
+            print(subject.measure_diff(), flush=True)
         for recordings in options.recordings:
             row = subject.measure(recordings)
             results.put([row])

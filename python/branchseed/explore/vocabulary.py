@@ -37,7 +37,7 @@ _PLAIN = ("str", "bytes", "int", "float", "bool", "list", "tuple", "set", "dict"
 _FLAG = re.compile(
     r"(is|has|can|should|(use|allow|ignore|skip|force|support|need|require|enable)s?|no)_"
     r"|(validate|verify|show|keep|with|auto)_"
-    r"|.*_mode$|[a-z_]{3,}ed$|[a-z_]{3,}[lrt]able$|(always|unique)$"
+    r"|.*_mode$|[a-z_]{3,}ed$|(null|deferr|edit|writ|read)able$|(always|unique)$"
 )
 _DOCUMENTED = re.compile(
     r"(?m)^\s*(?::type )?(\w+)\s*(?::|\()\s*(str|int|bool|list|dict)(?:ing|eger|ean)?\b"

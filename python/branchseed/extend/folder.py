@@ -3,7 +3,7 @@
 import collections
 import itertools
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,6 +40,7 @@ class Folder:
         self._project = project
         self.files: list[Written] = []
         self._missed: dict[Goal, Jump] = {}
+        self._elsewhere = set(_written_names())
 
     def earlier(self) -> list[str]:
         """The files of earlier runs, edited or not."""
@@ -51,7 +52,8 @@ class Folder:
     def add(self, module: Module, suite: Suite) -> None:
         marks = (f"{_MARK}_{number}" if number > 1 else _MARK for number in itertools.count(1))
         names = (self._project.test_file(module.name, mark) for mark in marks)
-        path = next(each for each in map(self._path.joinpath, names) if not os.path.lexists(each))
+        paths = (self._path / name for name in names if name not in self._elsewhere)
+        path = next(each for each in paths if not os.path.lexists(each))
         takes = {name: self._jumps(goals) for name, goals in suite.takes.items()}
         if takes := {name: jumps for name, jumps in takes.items() if jumps}:
             self._path.mkdir(parents=True, exist_ok=True)
@@ -104,6 +106,14 @@ class Folder:
         notes = {name: _notes(jumps, holders) for name, jumps in file.takes.items()}
         destination = _native.Destination(file.path, _native.OutputKind.EXTEND, False, [])
         destination.write(formatted(file.suite.keeping(notes), file.path))
+
+
+def _written_names() -> Iterator[str]:
+    """In any folder of the project. pytest cannot import two files of one name."""
+    for _, folders, files in os.walk("."):
+        is_foreign = "pyvenv.cfg" in files
+        folders[:] = (e for e in folders if not (is_foreign or e[0] == "." or e == "node_modules"))
+        yield from (name for name in files if f"_{_MARK}" in name)
 
 
 def _notes(jumps: Sequence[Jump], holders: Mapping[Jump, int]) -> list[str]:

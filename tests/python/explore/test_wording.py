@@ -603,3 +603,32 @@ def test_a_recorded_object_takes_the_place_of_a_mock_or_a_number(shop):
     for makeshift in (mock_of([("rate", Const(3))]), Const(3)):
         assert next(Genuine(catalog, ()).cases(case(till=makeshift))) == case(till=till)
     assert not list(Genuine(catalog, ()).cases(case(till=till)))
+
+
+def test_a_getter_of_a_mock_answers_by_key(generate):
+    text = """
+        def address(config):
+            host, port = config.get_option("host"), config.get_option("port")
+            if host.startswith("db.") and port > 1024:
+                return f"{host}:{port}"
+            return "local"
+    """
+    written = generate("addresses", text, budget=200).text
+    assert "config.get_option.side_effect = settings.get" in written
+    assert '{"host": "db.example.invalid", "port": 1025}' in written
+
+
+def test_what_a_property_remembers_is_no_change(generate):
+    text = """
+        import functools
+        class Page:
+            def __init__(self, title: str):
+                self.title = title
+            @functools.cached_property
+            def slug(self):
+                return self.title.upper()
+            def link(self):
+                return "/" + self.slug
+    """
+    link = generate("pages", text).text.partition("def test_page_link")[2].partition("def ")[0]
+    assert link.count("assert ") == 1

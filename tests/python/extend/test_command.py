@@ -40,6 +40,12 @@ def test_a_second_run_adds_nothing_and_leaves_an_edited_file_alone(shop, again):
     assert (report["before"], report["tests"], shop.written()) == (10, 0, files)
 
 
+def test_a_file_in_another_folder_keeps_its_name_to_itself(shop):
+    shop.write("tests/old/test_shop_stock_extended.py", "def test_old():\n    assert 1\n")
+    assert shop.extend("shop.stock")["tests"] > 0
+    assert list(shop.written()) == ["test_shop_stock_extended_2.py"]
+
+
 def test_a_new_branch_gets_a_file_beside_the_old_one(shop):
     shop.extend("shop.stock")
     files = shop.written()

@@ -23,6 +23,7 @@ from branchseed.generation.cases import Code, display_source, literal
 
 ADDRESS = re.compile(r"\bat 0x[0-9a-fA-F]+|\bid=\\?'\d{6}")
 _DULL = re.compile(r" (None|False|''|\[\]|\{\}|\(\)|set\(\)|0)$")
+_REMEMBERING = re.compile("(?i)cache|memo|lazy|reify")
 _DEPTH = 2
 _OUTCOMES = (("click.testing", "Result"), ("typer.testing", "Result"))
 _EXACT, _ORDERLESS, _SHAPE, _TYPE = range(4)
@@ -330,4 +331,11 @@ def public_fields(value: Any, *, private: bool = False) -> list[tuple[str, objec
                     except AttributeError:
                         continue
     hidden = "__" if private else "_"
-    return [(n, item) for n, item in fields.items() if is_name(n) and not n.startswith(hidden)]
+    shown = ((n, item) for n, item in fields.items() if is_name(n) and not n.startswith(hidden))
+    return [(name, item) for name, item in shown if not _is_remembered(kind, name)]
+
+
+def _is_remembered(kind: type, name: str) -> bool:
+    """Whether the field only keeps what a property has worked out."""
+    member = next((vars(base)[name] for base in kind.__mro__ if name in vars(base)), None)
+    return bool(_REMEMBERING.search(type(member).__name__)) and hasattr(type(member), "__get__")

@@ -23,7 +23,8 @@ from branchseed.generation.scripts import Script
 
 _ASSIGNED = re.compile(r"(\w+) = ")
 _ASKING = re.compile(
-    r"\._?((get|is|has|can|to|as)_\w+|keys|items|values|tell|copy|isatty|communicate|poll|wait)$"
+    r"\._?((get|is|has|can|to|as)_\w+|keys|items|values|tell|copy|isatty|communicate|poll|wait"
+    r"|lower|upper|[lr]?strip|split|format|encode|decode|startswith|endswith)$"
 )
 _Files = dict[str, bytes | None]
 

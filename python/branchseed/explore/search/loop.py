@@ -377,7 +377,7 @@ class Search:
         if ACCIDENT <= test.flaws < ILL_FORMED and is_vouched_for(case, self._catalog):
             self._archive.note_finding(test)
         record = self._records.get(called[-1]) if called else None
-        if new and test.flaws < STAND_IN and not self._archive.is_focused:
+        if new and test.flaws < ACCIDENT and not self._archive.is_focused:
             self._note_edges(test, result)
         if new and case.surroundings:
             self._stocks.add(test)

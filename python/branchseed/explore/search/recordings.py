@@ -89,7 +89,8 @@ def _passed(path: str, arguments: dict[str, Recorded]) -> Iterator[tuple[str, st
             for item in value.parts[:_ITEMS] if kind == "list" and singular(name) != name else ():
                 yield from _passed(scope, {singular(name): item})
         elif isinstance(value, Instance):
-            parts = value.fields | value.made
+            # Every kind of object has a name, and those of a library's parts suit no other.
+            parts = {key: each for key, each in value.fields.items() if key != "name"} | value.made
             yield from _passed(value.classes[0].path, parts) if value.classes else ()
         elif isinstance(value, str | int | float):
             yield scope, name, Const(value)

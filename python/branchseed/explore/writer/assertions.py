@@ -103,7 +103,7 @@ def _telling(checks: list[Check], setting: Setting, least: int) -> list[Check]:
         is_given |= any("".join(each) in given for each in _LITERAL.findall(expected))
         sharing = sum(check in rival for rival in setting.rivals)
         is_own = sharing * 2 < len(setting.rivals) and not (is_dull(check) and sharing)
-        is_whole = subject.startswith(("len(", "str("))
+        is_whole = subject.startswith("str(") or (subject.startswith("len(") and not expected[2:])
         depth = max(subject.count(".") + subject.count("[") - 2, 0)
         is_alarm = any(check.text in each for each in setting.alarms[:1])
         return (

@@ -78,7 +78,11 @@ class Genuine:
         is_plain = isinstance(value, Const) and given.parameter in self._recorded
         is_plain &= not (parameter.annotated and fits(value, parameter.hint, self._catalog))
         is_plain &= self._catalog.vocabulary.kind(call.name, given.parameter) in ("", "object")
-        if not is_plain and not any(map(is_stand_in, walk(value))):
+        is_foreign = isinstance(value, Call) and value.name.startswith("_")
+        is_foreign &= all(
+            kind_of(each) != kind_of(value) for each in self._objects[given.parameter]
+        )
+        if not (is_plain or is_foreign or any(map(is_stand_in, walk(value)))):
             return []
         most = limits.FIXTURE_LENGTH if value == Const(None) else limits.GENUINE_LENGTH
         known = self._objects[given.parameter]

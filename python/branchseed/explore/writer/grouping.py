@@ -93,6 +93,8 @@ def _with_holes(body: Body) -> tuple[ast.Module, list[tuple[ast.Name, ast.expr, 
                 )
             case ast.Assign(targets=[ast.Name(name)]):
                 return f"initial_{name}"
+            case ast.Attribute(attr="get"):
+                return "settings"
             case ast.Call() if id(parent) in expected:
                 return "expected"
             case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name)):

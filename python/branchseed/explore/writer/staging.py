@@ -82,7 +82,7 @@ def with_echoes(case: Case) -> Iterator[Case]:
     fields = (each for node in case.nodes() if isinstance(node, Call) for each in node.arguments)
     for field in dict.fromkeys(fields):
         own = Const(made_up.text(field.parameter))
-        is_made_up = made_up.example(field.parameter) is None
+        is_made_up = made_up.example(field.parameter) is None and "get" not in field.parameter
         if is_made_up and field.value == mock_of([("return_value", own)]):
             yield mapped(case, functools.partial(substituted, old=field.value, new=_ECHO))
 

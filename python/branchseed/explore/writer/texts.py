@@ -40,7 +40,8 @@ class Texts:
             yield _WORDS[-1]
         yield from self._finally(self._similar(needed) if needed else ())
         if not is_own and (phrase := " ".join(each for each in needed if each[0].isalpha())):
-            yield from self._finally((f"{usual} {phrase}", f"{phrase} {usual}"))
+            gap = " " * phrase[-1].isalnum()
+            yield from self._finally((f"{usual} {phrase}", f"{phrase}{gap}{usual}"))
         pieces = [] if is_own else _PIECE.findall(text)
         for index in reversed(range(len(pieces) if 1 < len(pieces) <= limits.TEXT_PIECES else 0)):
             piece = pieces[index]

@@ -33,6 +33,8 @@ _PROTOCOLS = {"contains": "bool", "len": "int", "enter": "object", "aenter": "ob
 _WITH_NO_RESULT = ("exit", "aexit", "setitem", "delitem")
 _REPEATS = 2  # Then a link such as `parent`, or a call in a loop, gives None.
 _GETTERS = ("get", "read", "load", "fetch", "find", "to", "as")
+_SETTINGS = ("", "config", "option", "param", "setting", "value", "var")
+_WITH_DEFAULT = 2  # Arguments of a look-up.
 
 
 class Real(Form, kinds="real"):
@@ -125,6 +127,8 @@ class Thing(Form, kinds="object callable"):
         self._results: list[Cell | None] = []
         self._failures: dict[int, Any] = {}
         self._answers: dict[str, tuple[str, Cell | None]] = {}
+        self._keys: list[str | None] = []
+        """For each call, the text that it has looked up, if that is all that it does."""
         self._is_awaited = False
 
     @property
@@ -219,6 +223,10 @@ class Thing(Form, kinds="object callable"):
         place = f"{frame.f_code.co_name}:{frame.f_lineno}" if frame else ""
         turn = take.ordinal(f"{self.path} {place}")
         path = f"{self.path}/{place}#{turn}"
+        is_lookup = 0 < len(arguments) <= _WITH_DEFAULT and not keywords
+        is_lookup &= self.cell.name.partition("_")[0] in _GETTERS
+        key = arguments[0] if is_lookup and type(arguments[0]) is str else None
+        self._keys.append(key)
         question = repr([_glimpse(each) for each in (*arguments, *keywords.values())])
         line = take.line(frame)
         self._is_awaited |= self.cell.spelt_name in line.awaited
@@ -234,7 +242,7 @@ class Thing(Form, kinds="object callable"):
         if asked_at == place and self.cell.spelt_name not in line.discarded:
             if turn >= _REPEATS + (question not in self._answers) * limits.BLANK_ITEMS:
                 take.pins.setdefault(path, EMPTY)
-            name = line.targets[0] if len(line.targets) == 1 else self._result_name()
+            name = line.targets[0] if len(line.targets) == 1 else self._result_name(key)
             cell = Cell(take, path, name, self.gives, bounds=self.cell.bounds, like=cell)
             cell.note_identities()
             self._answers[question] = place, cell
@@ -242,8 +250,10 @@ class Thing(Form, kinds="object callable"):
         result = cell.value if cell else None
         return _ready(result) if self._is_awaited else result
 
-    def _result_name(self) -> str:
+    def _result_name(self, key: str | None) -> str:
         verb, _, rest = self.cell.name.partition("_")
+        if key and key.isidentifier() and rest.rpartition("_")[2] in _SETTINGS:
+            return key
         return rest if verb in _GETTERS and rest else self.cell.name
 
     def _script(self) -> list[tuple[str, Node]]:
@@ -255,6 +265,11 @@ class Thing(Form, kinds="object callable"):
         distinct = list(dict.fromkeys(each for each in given if each))
         if len(self._failures) == len(given) and len(distinct) == 1:
             return [("side_effect", distinct[0])]
+        table = dict(zip(self._keys, given, strict=False))
+        is_table = None not in table and list(map(table.get, self._keys)) == given and all(given)
+        if is_table and len(distinct) > 1 and not self._failures:
+            entries = (part for key, each in table.items() for part in (Const(key), each) if part)
+            return [("side_effect", Call("get", (), Display("dict", tuple(entries)), "get"))]
         if len(distinct) > 1 or self._failures:
             return [("side_effect", Display("list", tuple(each or Const(None) for each in given)))]
         is_method = "/" in self.path and "#" not in self.path.rpartition("/")[2]
