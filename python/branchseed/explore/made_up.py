@@ -127,6 +127,8 @@ def named(name: str) -> str:
 def example(name: str) -> str | int | None:
     """A value of the type that the name suggests, if it does."""
     last = ("value", *re.findall(r"[a-z]+", name.lower()))[-1]
+    if re.search(r"(^|_)(bin|binary|exe)(_?path)?$", name):
+        return "/usr/bin/tool"
     ending = re.search(r"(file|path|name|dir|url)$", last)
     return _BY_LAST_WORD.get(last, _BY_LAST_WORD[ending[0]] if ending else None)
 

@@ -174,4 +174,6 @@ def _is_mock(node: Node) -> bool:
 
 
 def singular(name: str) -> str:
+    if re.search(r"\w[^aeioukv]ies$", name):
+        return f"{name[:-3]}y"
     return name[:-1] if re.search(r"[^su]s$", name) else name

@@ -4,9 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from branchseed.explore.catalog import Catalog
 from branchseed.explore.search.pools import Pool
+from branchseed.explore.search.sketches import Sketcher
 from branchseed.explore.session import Options, explore
 from branchseed.explore.variant import Variant
+from branchseed.explore.wishes import blank
+from branchseed.generation.cases import Argument, Call, Case, Const, mock_of
 
 
 class BlanksAlone(Variant):
@@ -135,3 +139,12 @@ def test_a_metaclass_is_given_a_class(generate):
     report = generate("registry", text)
     assert not report.missed
     assert 'Registry("Sample"' in report.text
+
+
+def test_a_value_that_a_type_error_names_gives_way_to_a_blank():
+    def case(reply):
+        finder = mock_of([("find", mock_of([("return_value", reply)])), ("size", Const(3))])
+        return Case((), (Call("convert", (Argument("finder", finder),)),))
+
+    opened = Sketcher(Catalog(), None, None).opened(case(Const(True)), "'bool' object has no x")
+    assert list(opened) == [case(blank("opened", "find"))]

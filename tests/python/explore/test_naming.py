@@ -38,6 +38,7 @@ def test_a_message_is_not_glued_together_around_a_value(generate):
     ("text", "outcome", "expected"),
     [
         ("env.is_windows", False, "env_is_not_windows"),
+        ("self.line_no == other.line_no", False, "line_no_differs"),
         ("self.is_open", True, "it_is_open"),
         ("templar.is_template(title)", True, "title_is_template"),
         ("hasattr(self, 'parent')", False, "it_has_no_parent"),
@@ -46,3 +47,18 @@ def test_a_message_is_not_glued_together_around_a_value(generate):
 def test_a_question_names_what_it_is_about(text, outcome, expected):
     branch = type("Branch", (), {"text": text, "kind": "if"})
     assert condition(branch, outcome) == expected
+
+
+@pytest.mark.parametrize(
+    ("message", "name"),
+    [
+        ("{0: 'Must be a valid date.'}", "must_be_a_valid_date"),
+        (
+            "We could not convert all of the documents into JSON as there was a fault",
+            "lookup_error",
+        ),
+    ],
+)
+def test_a_name_holds_a_whole_clause_of_a_message_or_none(generate, message, name):
+    text = f"def fetch():\n    raise LookupError({message!r})\n"
+    assert names(generate("pages", text, budget=5)) == [f"test_fetch_raises_{name}"]

@@ -632,3 +632,24 @@ def test_what_a_property_remembers_is_no_change(generate):
     """
     link = generate("pages", text).text.partition("def test_page_link")[2].partition("def ")[0]
     assert link.count("assert ") == 1
+
+
+def test_data_that_is_changed_is_itself_the_parameter(generate):
+    text = """
+        def tidy(data: dict[str, int]):
+            if "old" in data:
+                data.pop("old")
+            else:
+                data["new"] = 1
+    """
+    assert "(data, expected):\n    tidy(data)\n" in generate("tidying", text).text
+
+
+def test_a_reply_that_nothing_uses_goes_though_another_is_used(generate):
+    text = """
+        def stop(module):
+            if module.find().startswith("x"):
+                reply = module.fail("no")
+                del reply
+    """
+    assert "fail.return_value" not in generate("stops", text).text

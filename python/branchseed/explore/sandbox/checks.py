@@ -25,6 +25,7 @@ ADDRESS = re.compile(r"\bat 0x[0-9a-fA-F]+|\bid=\\?'\d{6}")
 _DULL = re.compile(r" (None|False|''|\[\]|\{\}|\(\)|set\(\)|0)$")
 _REMEMBERING = re.compile("(?i)cache|memo|lazy|reify")
 _DEPTH = 2
+_FEW = 3  # The keys of a larger dict are not counted.
 _OUTCOMES = (("click.testing", "Result"), ("typer.testing", "Result"))
 _EXACT, _ORDERLESS, _SHAPE, _TYPE = range(4)
 
@@ -41,7 +42,7 @@ class Checker:
 
     def checks(self, name: str, value: Any) -> list[Check]:
         found = [self._type(name, value, _TYPE)]
-        if _is_table(value) and (parts := self._entries(name, value)):
+        if _is_table(value) and (parts := self._parts(name, value, 0)):
             found += parts
         elif (
             exact := self._exact(name, value)
@@ -63,19 +64,11 @@ class Checker:
 
     def state(self, name: str, value: Any) -> list[Check]:
         """All that can be said of it, private fields included."""
-        if _is_table(value) and (parts := self._entries(name, value)):
+        if _is_table(value) and (parts := self._parts(name, value, 0)):
             return parts
         if exact := self._exact(name, value):
             return [exact]
         return self._text(name, value) + self._parts(name, value, 0, private=True)
-
-    def _entries(self, name: str, value: dict[Any, Any], depth: int = 0) -> list[Check]:
-        """Most of a long table is beside any one test's point."""
-        return [
-            each
-            for each in self._parts(name, value, depth)
-            if each.text != f"len({name}) == {len(value)}"
-        ]
 
     def _parts(self, name: str, value: Any, depth: int, *, private: bool = False) -> list[Check]:
         """Those that say most come first."""
@@ -86,9 +79,7 @@ class Checker:
         if (kind.__module__, kind.__name__) in _OUTCOMES:
             parts = [(f"{name}.{each}", getattr(value, each)) for each in ("exit_code", "output")]
         elif issubclass(kind, dict):
-            found += (
-                self._length(name, value, _EXACT) if dict.__len__(value) <= limits.ITEMS else ()
-            )
+            found += self._length(name, value, _EXACT) if dict.__len__(value) <= _FEW else ()
             keys = ((self.literal(key), item) for key, item in dict.items(value))
             parts = [(f"{name}[{key}]", item) for key, item in keys if key][: limits.PROPOSED_PARTS]
         elif issubclass(kind, list | tuple) and not hasattr(kind, "_fields"):
@@ -107,7 +98,7 @@ class Checker:
             if (
                 depth < _DEPTH
                 and _is_table(item)
-                and (entries := self._entries(part, item, depth + 1))
+                and (entries := self._parts(part, item, depth + 1))
             ):
                 inner += entries
             elif exact := self._exact(part, item) or self._identical(part, item):
@@ -211,7 +202,7 @@ class Checker:
         if type(value) in (list, tuple, dict) or issubclass(type(value), mock.NonCallableMock):
             return []
         if (entries := _entries_of(value)) is not None:
-            return self._equal("dict", name, entries, _EXACT) or self._entries(name, entries)
+            return self._equal("dict", name, entries, _EXACT) or self._parts(name, entries, 0)
         if is_standard(type(value)) and callable(value):
             own = getattr(value, "__name__", "<")
             return [Check(f"{name}.__name__ == {own!r}")] * is_name(own)
@@ -271,6 +262,7 @@ def _entries_of(value: Any) -> dict[Any, Any] | None:
 
 
 def _is_table(value: Any) -> bool:
+    """Most of a long one is beside any one test's point."""
     is_long = type(value) is dict and len(value) > limits.ASSERTED_ATTRIBUTES
     return is_long and all(type(key) is str for key in value)
 

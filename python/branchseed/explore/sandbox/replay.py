@@ -1,6 +1,7 @@
 """Runs a written test file as pytest would. The user's Python need not have pytest."""
 
 import contextlib
+import copy
 import functools
 import importlib
 import inspect
@@ -151,7 +152,8 @@ class WrittenFile:
         """`test` may end in the id of one of its cases, in brackets."""
         name, _, label = test.removesuffix("]").partition("[")
         function = self._namespace[name]
-        given = dict(function.cases[label]) if label else {}
+        # pytest runs a case once, so it may change its data.
+        given = copy.deepcopy(function.cases[label]) if label else {}
         with contextlib.ExitStack() as stack:
             self._enter("function", stack)
             given |= self._arguments(function, given, stack)

@@ -114,6 +114,13 @@ class Improviser:
             self._claims.update(news)
             self._enqueue(_NEW_SKETCH, _Take(_Sketch(self._sketcher.lifted(case)), {}))
 
+    def mend(self, case: Case, raised: Raised) -> None:
+        """A test that takes a goal, and then fails on a value of the wrong type."""
+        self._accidents[raised.site] += 1
+        if self._accidents[raised.site] <= limits.CLAIMS:
+            for sketch in itertools.islice(self._sketcher.opened(case, raised.message), _SUSPECTS):
+                self._enqueue(_AFTER_ACCIDENT, _Take(_Sketch(sketch), {}))
+
     @property
     def is_eager(self) -> bool:
         """Whether it has a wish that is likely to take a goal."""

@@ -387,6 +387,9 @@ class Search:
             record.tries = 0
         # An accident that cut a new path short, or that keeps a callable from ever returning.
         accident = raised and raised.mistyped and not raised.deliberate
+        is_near = any(goal in self._archive.targets for goal in result.covered)
+        if self._improviser and raised and accident and is_near:
+            self._improviser.mend(case, raised)
         if accident and record and (new or not record.returned) and record.repairs < limits.REPAIRS:
             record.repairs += 1
             self._broken.append(test)

@@ -12,6 +12,7 @@ from branchseed.explore.search.builder import Builder
 from branchseed.explore.search.flaws import is_stand_in
 from branchseed.explore.wishes import LATER, MOMENT, THROWN, Kind, Pin, Pins, Want, blank
 from branchseed.generation.cases import (
+    SCRIPTED,
     SUBJECT,
     Argument,
     Arranged,
@@ -43,6 +44,7 @@ _OPEN = (
     "callable",
     "type",
 )
+_NAMED_TYPE = re.compile(r"'(\w+)' object|not '?(\w+)'?$|type '(\w+)'")
 _FIELD = re.compile(r"field ([\w.]+)")
 _STEP = re.compile(r"step \d+ \w+\?")
 _KEYWORD = re.compile(r"keyword (\w+)")
@@ -78,6 +80,17 @@ class Sketcher:
         for index, statement in enumerate(case.statements):
             case = case.with_statement(index, self._lifted(statement, str(index), "value"))
         return case
+
+    def opened(self, case: Case, complaint: str) -> Iterator[Case]:
+        """Each has a blank for one value of a type that the error names, the last first."""
+        kinds = {"".join(each) for each in _NAMED_TYPE.findall(complaint)}
+        for index, statement in reversed(list(enumerate(case.statements))):
+            yield from (case.with_statement(index, e) for e in _opened(statement, kinds, "value"))
+        for index, each in enumerate(case.surroundings):
+            if each.kind == "patch":
+                yield from (
+                    case.with_arranged(index, e) for e in _opened(each.value, kinds, "value")
+                )
 
     def expanded(self, sketch: Case, pins: Pins) -> tuple[Case, list[Option]]:
         """With the arguments, steps and moment that the pins ask for, and those that they could."""
@@ -186,6 +199,16 @@ class Sketcher:
                 )
                 node = node if inner is child else with_child(node, index, inner)
         return node
+
+
+def _opened(node: Node, kinds: set[str], name: str) -> Iterator[Node]:
+    if kind_of(node) in kinds:
+        yield blank("opened", name)
+    for index, child in reversed(list(enumerate(children(node)))):
+        given = node.arguments[index : index + 1] if isinstance(node, Call) else ()
+        inner = given[0].parameter if given and given[0].parameter not in SCRIPTED else ""
+        if kind_of(node) != "dict" or index % 2:
+            yield from (with_child(node, index, e) for e in _opened(child, kinds, inner or name))
 
 
 def _assignments(pins: Pins) -> Iterator[Call]:

@@ -50,6 +50,8 @@ class Draft:
     reasons: Sequence[tuple[Branch, bool]]
     """The outcomes that set it apart, the most telling first."""
     alarms: Sequence[Alarm]
+    both_ways: frozenset[str] = frozenset()
+    """The branches of which it takes both outcomes."""
     notes: Sequence[str] = ()
     """Comments, each of one printable line."""
 
@@ -215,7 +217,14 @@ def _draft(test: Choice, result: Result, branches: dict[str, Branch]) -> Draft:
     found = result.checks, uses, result.resets, result.packages, message
     reasons = [(branches[branch], outcome) for branch, outcome in test.goals]
     return Draft(
-        test.case, explicit, raised, *found, test.is_finding and bool(raised), reasons, test.alarms
+        test.case,
+        explicit,
+        raised,
+        *found,
+        test.is_finding and bool(raised),
+        reasons,
+        test.alarms,
+        test.both_ways,
     )
 
 

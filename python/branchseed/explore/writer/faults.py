@@ -27,11 +27,11 @@ class Faults:
         return self._runs >= limits.MUTANT_RUNS or self._is_late()
 
     def reaches(self, script: Script, number: int) -> bool:
-        return self.mutants[number].start in self._observed(script).lines
+        return self.mutants[number].start in self.observed(script).lines
 
     def alarm(self, script: Script, number: int) -> Alarm | None:
         """None if nothing that a test would assert is different."""
-        sound, faulty = self._observed(script), self._counted(script, number)
+        sound, faulty = self.observed(script), self._counted(script, number)
         if sound.unfit:
             return None
         if faulty.unfit or _ending(sound) != _ending(faulty):
@@ -42,7 +42,7 @@ class Faults:
         public = (e.text for e in broken if e.about in kinds and "._" not in subject_of(e))
         return tuple(public) or None
 
-    def _observed(self, script: Script) -> Result:
+    def observed(self, script: Script) -> Result:
         if script not in self._sound:
             self._sound[script] = self._counted(script, None)
         return self._sound[script]

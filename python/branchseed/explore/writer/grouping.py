@@ -92,7 +92,7 @@ def _with_holes(body: Body) -> tuple[ast.Module, list[tuple[ast.Name, ast.expr, 
                     else name
                 )
             case ast.Assign(targets=[ast.Name(name)]):
-                return f"initial_{name}"
+                return name
             case ast.Attribute(attr="get"):
                 return "settings"
             case ast.Call() if id(parent) in expected:
@@ -149,7 +149,13 @@ def _joined(members: list[int], bodies: list[Body], told: list[list[str]]) -> Fu
         return None
     taken, parameters = set(free_names(first.tree)), []
     for index in varying:
-        name = free_name(phrases.snake(holes[index][2]), taken) or free_name("value", taken)
+        hole, _, role = holes[index]
+        # A variable that only holds the data is itself the parameter.
+        holders = [e for e in tree.body if isinstance(e, ast.Assign) and e.value is hole]
+        holders = [each for each in holders if isinstance(each.targets[0], ast.Name)]
+        tree.body = [each for each in tree.body if each not in holders]
+        name = role if holders else free_name(phrases.snake(role), taken)
+        name = name or free_name("value", taken)
         if not name:
             return None
         for (hole, _, _), leader in zip(holes, leaders, strict=True):

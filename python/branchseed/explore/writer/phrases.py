@@ -88,6 +88,8 @@ def _clause(node: ast.expr, holds: bool) -> str:
             relation = _RELATIONS[type(sign)][side]
             if isinstance(right, ast.Tuple | ast.List | ast.Set) and "in" in relation.split():
                 return f"{noun(left)} {relation.removesuffix(' in')} {noun(right)}"
+            if noun(left) == noun(right) and relation in ("is", "is not"):
+                return f"{noun(left)} {'is the same' if relation == 'is' else 'differs'}"
             words = f"{noun(left)} {relation} {noun(right)}"
             return words.replace("is not None", "is given")
         case ast.Compare(comparators=[middle, *_]):

@@ -188,13 +188,15 @@ class Plainer:
         elif not place.is_typed and isinstance(node, Code) and not is_object(node):
             yield from [Const(made_up.text(place.name))] * bool(_IDENTIFYING.search(place.name))
         value = node.value if isinstance(node, Const) else None
-        if type(value) is int and (codes := made_up.codes(place.name)):
+        is_code = type(value) is int or (value == made_up.text(place.name) and "exit" in place.name)
+        if is_code and (codes := made_up.codes(place.name)):
             yield from map(Const, itertools.takewhile(lambda code: code != value, codes))
             return
-        if place.name in _OUTPUTS and place.is_reply and value:
-            yield Const(type(value)())
+        is_output = place.name in _OUTPUTS and place.is_reply and value is not None
+        is_idle = is_output and value in ("", b"")
+        if is_output and not is_idle:
+            yield Const(b"" if type(value) is bytes else "")
         examples = self._vocabulary.examples(place.scope, place.name)
-        is_idle = place.name in _OUTPUTS and place.is_reply and not value
         if value is None or is_idle or node in examples or value == made_up.example(place.name):
             return
         is_open = not wanted and not place.is_typed and (type(value) in (bool, bytes) or value == 0)
@@ -264,7 +266,9 @@ def told_apart(case: Case) -> Iterator[Case]:
     for index, call in enumerate(case.statements):
         given = call.arguments if isinstance(call, Call) else ()
         for place, each in enumerate(given):
-            is_usual = each.parameter and each.value == Const(made_up.text(each.parameter))
+            is_usual = each.parameter.isidentifier() and each.value == Const(
+                made_up.text(each.parameter)
+            )
             if is_usual and any(other.value == each.value for other in given[:place]):
                 own = Const(made_up.named(each.parameter))
                 yield case.with_statement(index, with_child(call, place, own))

@@ -44,6 +44,7 @@ from branchseed.generation.cases import (
     mock_of,
     object_at,
     source,
+    substituted,
     with_child,
 )
 from branchseed.generation.scripts import Script, script_of
@@ -148,18 +149,22 @@ class Polisher:
 
     def _without_idle_parts(self, test: Test, needed: set[Objective]) -> Test:
         """What makes no difference to the result is spelt so that a reader sees that."""
-        before = script_of(test.case)
-        for way in (_without_reply, _without_function):
-            if (case := mapped(test.case, way)) == test.case or self._is_late():
+        calls = (each for each in test.case.nodes() if isinstance(each, Call))
+        replies = dict.fromkeys(filter(_only_replies, calls))
+        ways: list[list[Callable[[Node], Node]]] = [[_without_function]]
+        for old in list(replies)[: limits.ITEMS]:
+            others = with_child(old, 0, _UNUSABLE), replace(old, arguments=())
+            ways.append([functools.partial(substituted, old=old, new=each) for each in others])
+        for way in ways:
+            cases = [mapped(test.case, each) for each in way]
+            if cases[-1] == test.case or self._is_late():
                 continue
-            checks = self._checks(before)
-            cases = [mapped(test.case, lambda e: _without_reply(e, _UNUSABLE)), case]
-            scripts = list(map(script_of, cases if way is _without_reply else cases[1:]))
-            allowed = replace(test, case=case, flaws=_raised_by(test.flaws, STAND_IN))
+            checks, scripts = self._checks(script_of(test.case)), list(map(script_of, cases))
+            allowed = replace(test, case=cases[-1], flaws=_raised_by(test.flaws, STAND_IN))
             if all(self._try(each, allowed, needed) is not None for each in scripts):
                 after = self._checks(scripts[-1])
                 if {e.text for e in checks if e.about is About.RESULT} <= {e.text for e in after}:
-                    test = replace(test, case=case, text=scripts[-1].text)
+                    test = replace(test, case=cases[-1], text=scripts[-1].text)
         return test
 
     def _with_traceable_values(self, test: Test, needed: set[Objective]) -> Test:
@@ -321,14 +326,14 @@ def _raised_by(flaws: int, more: int) -> int:
     return max(flaws, min(flaws + more, ACCIDENT - 1))
 
 
-def _without_reply(node: Node, instead: Node | None = None) -> Node:
-    """Of a mock that only returns a text or an empty container."""
-    match node:
-        case Call(
-            kind="mock", arguments=(Argument("return_value", Const(str()) | Display(_, ())),)
-        ):
-            return with_child(node, 0, instead) if instead else replace(node, arguments=())
-    return node
+def _only_replies(call: Call) -> bool:
+    """Whether it is a mock that only returns a text, a number or an empty container."""
+    match call:
+        case Call(kind="mock", arguments=(Argument("return_value", Const(value)),)):
+            return value is not None
+        case Call(kind="mock", arguments=(Argument("return_value", Display(_, ())),)):
+            return True
+    return False
 
 
 def _without_function(node: Node) -> Node:

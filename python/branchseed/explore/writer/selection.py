@@ -57,6 +57,8 @@ class Choice:
     """Those that it takes, and first those that few other tests do."""
     is_finding: bool
     alarms: Sequence[Alarm]
+    both_ways: frozenset[str]
+    """The branches of which it takes both outcomes."""
 
 
 @dataclass(slots=True, eq=False)
@@ -99,10 +101,15 @@ class Selection:
         findings = [test for key, test in self._archive.findings.items() if key not in told]
         for test in () if self._archive.is_focused else findings[: limits.FINDINGS]:
             self._chosen.append(_Chosen(*self._polisher.polished(test, set())))
-        return [
-            Choice(e.test.case, e.script, self._goals(e.test), e.test.flaws >= ACCIDENT, e.alarms)
-            for e in self._chosen
-        ]
+        return list(map(self._choice, self._chosen))
+
+    def _choice(self, chosen: _Chosen) -> Choice:
+        test, taken = chosen.test, set(self._faults.observed(chosen.script).covered)
+        both_ways = frozenset(branch for branch, outcome in taken if (branch, not outcome) in taken)
+        is_finding = test.flaws >= ACCIDENT
+        return Choice(
+            test.case, chosen.script, self._goals(test), is_finding, chosen.alarms, both_ways
+        )
 
     def _prized(self, test: Test) -> Test:
         return replace(test, covers=self._archive.prizes(_earned(test)))

@@ -119,6 +119,7 @@ def _has_plain_reason(draft: Draft) -> bool:
     return any(
         branch.kind in ("if", "elif", "boolop")
         and _is_visible(branch, draft)
+        and branch.id not in draft.both_ways
         and not condition(branch, outcome).endswith(("_set", "_unset"))
         and len(condition(branch, outcome)) <= limits.ID_LENGTH - 12
         for branch, outcome in draft.reasons[:1]
@@ -132,7 +133,9 @@ def _phrases(draft: Draft, catalog: Catalog, guards: Container[str]) -> dict[str
         if branch.kind not in ("for", "comprehension") and (words := condition(branch, outcome)):
             is_idle = bool(re.search(r"_(no|not|lacks|unset)(_|$)", words)) and place > 0
             words = _by_kind(words, draft, catalog)
-            if branch.id in guards and not re.search("[<>]", branch.text):
+            is_guard = branch.id in guards and not re.search("[<>]", branch.text)
+            # An input has one value, so such a condition has met another further down.
+            if is_guard or (branch.id in draft.both_ways and _is_visible(branch, draft)):
                 found[f"when_{words}"] = _REMOTE
             elif _is_visible(branch, draft):
                 found[f"when_{words}"] = int(is_idle) - (bool(draft.raised) and not place)
@@ -171,15 +174,19 @@ def _complaint(draft: Draft) -> str:
     }
     for part in re.split(r"[:;,.(){}\[\]\n](?:\s|$)|[{\[(]", draft.message):
         clause = re.split(r" (?:but|when|because|if|while|instead) ", part)[0]
+        clause = re.sub(r"""^\s*(?:(['"])\S*\1 |['"])""", "", clause)
         words = re.sub(r"`(\w+)`|--(\w)", r"\1\2", clause).split()
-        words = [each.replace("'", "") if each[0].isalpha() else each for each in words]
+        words = [
+            each.replace("'", "").rstrip(".!}]") if each[0].isalpha() else each for each in words
+        ]
         # What follows a value of the test's would make no sense without it.
-        is_own = [bool(_WORD.fullmatch(each)) and snake(each) not in given for each in words]
-        pairs = itertools.dropwhile(lambda pair: not pair[1], zip(words, is_own, strict=True))
-        words = [word for word, _ in itertools.takewhile(lambda pair: pair[1], pairs)]
-        text = _SMALL_WORDS.sub("", snake(" ".join(words[:_MESSAGE_WORDS])))
-        if text.count("_") >= 1 and not draft.is_finding:
-            return re.sub(r"^(the|is|you|a|an)_", "", text)
+        words = words[snake("".join(words[:1])) in given :]
+        words = list(
+            itertools.takewhile(lambda e: _WORD.fullmatch(e) and snake(e) not in given, words)
+        )
+        text = re.sub(r"^(the|is|you|we|a|an)_", "", _SMALL_WORDS.sub("", snake(" ".join(words))))
+        if "_" in text and not draft.is_finding:
+            return text if text.count("_") < _MESSAGE_WORDS else ""
     return ""
 
 

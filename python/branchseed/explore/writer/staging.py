@@ -31,6 +31,7 @@ from branchseed.generation.cases import (
 _EXISTENCE = ("os.access", "os.path.exists", "os.path.isdir", "os.path.isfile")
 _RELATIVE = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
 _CLIENT = re.compile(r"(?:^|_)(?:api|backend|client|gateway|http|redis|repo|repository|service)$")
+_ASKS = re.compile(r"get|exists|(^|_)(is|has|can)_")
 _FIRST_ERROR = 400
 _ECHO = mock_of([("side_effect", Code("lambda value, *_, **__: value", kind="callable"))])
 
@@ -82,7 +83,8 @@ def with_echoes(case: Case) -> Iterator[Case]:
     fields = (each for node in case.nodes() if isinstance(node, Call) for each in node.arguments)
     for field in dict.fromkeys(fields):
         own = Const(made_up.text(field.parameter))
-        is_made_up = made_up.example(field.parameter) is None and "get" not in field.parameter
+        is_made_up = made_up.example(field.parameter) is None
+        is_made_up &= not _ASKS.search(field.parameter)
         if is_made_up and field.value == mock_of([("return_value", own)]):
             yield mapped(case, functools.partial(substituted, old=field.value, new=_ECHO))
 
