@@ -71,6 +71,8 @@ class Filled:
     pins: Pins
     wishes: list[Wish] = field(default_factory=list)
     """In the order of the run."""
+    uses: int = 0
+    """How often the code has used a blank."""
 
 
 def blank(path: str, name: str, kind: str = "", value: str | None = None) -> Call:

@@ -34,6 +34,8 @@ from branchseed.explore.wishes import Pins
 from branchseed.generation.cases import Call, Case, source
 from branchseed.generation.scripts import Script, script_of
 
+_BARREN = 0.002  # A yield that a hundred runs in vain leave.
+
 
 @dataclass(slots=True)
 class _Record:
@@ -99,6 +101,8 @@ class Search:
         self._filled: Case | None = None
         """The values that a run with blanks has come to, which run next."""
         self._yield_of_blanks = 0.4
+        self._cost_of_blanks = 0.0
+        """Of late, in uses of blanks. That stands for time, and is the same on every machine."""
         self._seen: set[str] = set()
         self._doomed: set[str] = set()
         self._records: dict[str, _Record] = {}
@@ -190,14 +194,18 @@ class Search:
         """Blanks and mutation share the executions by their recent gains. Blanks cost more."""
         if self._improviser is None:
             return False
-        share = (self._yield_of_blanks + 0.006) / (self._yield_of_blanks + self._yield + 0.02)
+        usual = 0.006 if self._archive.is_focused else 0.01
+        share = (self._yield_of_blanks + usual) / (self._yield_of_blanks + self._yield + 0.02)
         share = 0.05 if self._improviser.is_stale else min(max(share, 0.15), 0.9)
         share = max(share, 0.7) if self._improviser.is_eager else share
+        share /= 1 + self._cost_of_blanks * (self._yield_of_blanks < _BARREN)
         ran = self._improviser.step() if self._rng.random() < share else None
         if ran:
             self.executions += 1
             self.wasted += limits.HANG_COST * (ran[0].has_timed_out and self._is_hasty)
             self._filled = ran[1]
+            cost = ran[0].filled.uses / limits.COSTLY_USES if ran[0].filled else 0
+            self._cost_of_blanks += (cost - self._cost_of_blanks) * 0.1
             self._yield_of_blanks *= 0.95
             self._pool.learn("", Result(), [])
         return bool(ran)

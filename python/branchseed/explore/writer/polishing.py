@@ -106,6 +106,7 @@ class Polisher:
         test = replace(test, case=self._with_changed_named(test.case))
         test = replace(test, case=self._with_collaborator_named(test.case))
         script = script_of(test.case)
+        self._holds = bool  # No mutant is worth a call of a special method.
         natural = with_operators(script, self._catalog.imports)
         covers = self._try(natural, test, needed) if natural != script else None
         return (test, script) if covers is None else (replace(test, covers=covers), natural)

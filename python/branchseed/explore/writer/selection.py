@@ -86,6 +86,8 @@ class Selection:
         self._lines = {branch.id: (branch.line, branch.column) for branch in archive.branches}
         self._holders = collections.Counter[Objective]()
         self._chosen: list[_Chosen] = []
+        self._watchful = collections.Counter[str]()
+        """By callable, how many of its tests have been added for a mutant."""
 
     def choices(self) -> list[Choice]:
         best = {t.text: t for t in self._archive.best.values() if t.flaws < ILL_FORMED}.values()
@@ -162,7 +164,7 @@ class Selection:
         def holds(script: Script) -> bool:
             return faults.alarm(script, number) is not None
 
-        for test in _spread(fit, limits.MUTANT_TESTS):
+        for test in _spread(fit, limits.MUTANT_TESTS) if old else self._varied(fit):
             is_same_end = old is None or test.raises <= old.raises
             if is_same_end and not faults.is_spent and holds(script_of(test.case)):
                 chosen = _Chosen(*self._polisher.polished(self._prized(test), needed, holds))
@@ -174,8 +176,19 @@ class Selection:
                         self._chosen.remove(instead_of)
                         self._holders.subtract(instead_of.test.covers)
                     self._add(chosen)
+                    self._watchful[_last_action(test.case)] += 1
                     return True
         return False
+
+    def _varied(self, tests: list[Test]) -> list[Test]:
+        """Of each callable in turn, since a fault in a helper shows through only some of them."""
+        alike = collections.defaultdict(list)
+        for test in tests:
+            alike[_last_action(test.case)].append(test)
+        share = max(limits.OTHER_MUTANT_TESTS // max(len(alike), 1), 1)
+        order = sorted(alike, key=lambda action: -self._watchful[action])
+        spread = (_spread(alike[e], max(share, 3 * bool(self._watchful[e]))) for e in order)
+        return [test for each in spread for test in each][: limits.OTHER_MUTANT_TESTS]
 
     def _parts(self, test: Test) -> Iterator[Test]:
         """Each step as a test of its own, since only the last is asserted."""
@@ -197,7 +210,7 @@ class Selection:
         goals = [goal for goal in goals if goal[1] or (goal[0], True) not in test.covers]
         goals.sort(key=lambda goal: lines[goal[0]], reverse=True)
         keys = [getattr(each, "action", "") for each in test.case.nodes()]
-        last = getattr(test.case.steps[-1], "action", "")
+        last = _last_action(test.case)
 
         def is_within(goal: Goal, actions: Iterable[str]) -> bool:
             known = (self._catalog.actions[key] for key in actions if key in self._catalog.actions)
@@ -223,6 +236,10 @@ def _spread(items: list[_T], most: int) -> list[_T]:
     """Evenly, from the first to the last."""
     count = min(len(items), most)
     return [items[index * (len(items) - 1) // max(count - 1, 1)] for index in range(count)]
+
+
+def _last_action(case: Case) -> str:
+    return getattr(case.steps[-1], "action", "")
 
 
 def _calls(case: Case) -> list[Node]:

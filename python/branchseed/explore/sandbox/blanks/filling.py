@@ -65,7 +65,7 @@ class Filling:
     def filled(self) -> Filled:
         wishes, case = self._take.wishes(), mapped(self._case, self._valued)
         around = (*case.surroundings, *self._files.arranged(), *self._outside.arranged())
-        return Filled(replace(case, surroundings=around), self._take.pins, wishes)
+        return Filled(replace(case, surroundings=around), self._take.pins, wishes, self._take.uses)
 
     def on_line(self, frame: types.FrameType, start: int) -> None:
         """Before a statement of the module under test runs for the first time."""

@@ -52,7 +52,7 @@ class Take:
         """The paths of the blanks of which native code has made a real dict."""
         self._wishes: dict[str, list[Wish]] = {}
         self._order: list[Wish] = []
-        self._uses = 0
+        self.uses = 0
         self._counts = collections.Counter[str]()
 
     def wishes(self) -> list[Wish]:
@@ -63,8 +63,8 @@ class Take:
 
     def user(self) -> types.FrameType | None:
         """The frame that uses a blank, if it is the project's."""
-        self._uses += 1
-        if self._uses > limits.USES_OF_BLANKS and not self.is_over:
+        self.uses += 1
+        if self.uses > limits.USES_OF_BLANKS and not self.is_over:
             raise Endless
         frame = self.caller()
         return frame if self.is_own(frame.f_code.co_filename) else None
