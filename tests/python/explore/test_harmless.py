@@ -312,3 +312,9 @@ def test_a_file_that_is_left_open_warns_in_no_later_test(generate, project, run_
     report = generate("journal", text, pool="none", budget=3)
     project("test_zz", "import gc\ndef test_later():\n    gc.collect()")
     run_pytest(report.tests + 1, "-W", "error")
+
+
+def test_a_thread_s_number_is_not_pinned(generate, run_pytest):
+    text = "import threading\ndef make():\n    return threading.Thread().name, 'made'\n"
+    report = generate("threads", text, pool="none", budget=3)
+    run_pytest(report.tests, before="import threading; [threading.Thread() for _ in range(50)]")

@@ -21,7 +21,10 @@ from branchseed.explore.sandbox.protocol import Check
 from branchseed.explore.sandbox.spelling import SCALARS, Speller, is_name, is_standard
 from branchseed.generation.cases import Code, display_source, literal
 
-ADDRESS = re.compile(r"\bat 0x[0-9a-fA-F]+|\bid=\\?'\d{6}")
+# What a process hands out, and so depends on the tests that have run before.
+ADDRESS = re.compile(
+    r"\bat 0x[0-9a-fA-F]+|\bid=\\?'\d{6}|(?:\bDummy|Executor|Process|\bTask|\bThread|Worker)-\d"
+)
 _DULL = re.compile(r" (None|False|''|\[\]|\{\}|\(\)|set\(\)|0)$")
 _REMEMBERING = re.compile("(?i)cache|memo|lazy|reify")
 _DEPTH = 2
