@@ -119,6 +119,10 @@ class Case:
     def statements(self) -> tuple[Node, ...]:
         return self.objects + self.steps
 
+    def resolved(self, node: Node) -> Node:
+        """What builds it, if it stands for one of the objects, and else itself."""
+        return next((made for i, made in enumerate(self.objects) if object_at(i) == node), node)
+
     def with_statement(self, index: int, node: Node) -> Case:
         changed = (*self.statements[:index], node, *self.statements[index + 1 :])
         return Case(changed[: len(self.objects)], changed[len(self.objects) :], self.surroundings)

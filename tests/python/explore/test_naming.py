@@ -37,6 +37,14 @@ def test_a_message_is_not_glued_together_around_a_value(generate):
 @pytest.mark.parametrize(
     ("text", "outcome", "expected"),
     [
+        ("self.balance < 0", True, "balance_is_below_zero"),
+        ("user is None", False, "user_is_given"),
+        ("'@' in address", False, "address_lacks_at"),
+        ("not line.startswith('#')", False, "line_starts_with_hash"),
+        ("isinstance(value, (list, tuple))", True, "value_is_list_or_tuple"),
+        ("options.get('dryRun')", True, "dry_run_is_set"),
+        ("os.path.exists(path)", False, "path_is_missing"),
+        ("'\u202e' == mark", True, "right_to_left_override_is_mark"),
         ("env.is_windows", False, "env_is_not_windows"),
         ("self.line_no == other.line_no", False, "line_no_differs"),
         ("self.is_open", True, "it_is_open"),
@@ -44,7 +52,7 @@ def test_a_message_is_not_glued_together_around_a_value(generate):
         ("hasattr(self, 'parent')", False, "it_has_no_parent"),
     ],
 )
-def test_a_question_names_what_it_is_about(text, outcome, expected):
+def test_a_condition_in_words(text, outcome, expected):
     branch = type("Branch", (), {"text": text, "kind": "if"})
     assert condition(branch, outcome) == expected
 

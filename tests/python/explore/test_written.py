@@ -10,7 +10,6 @@ import pytest
 
 from branchseed.explore.cli import main
 from branchseed.explore.session import Options, explore
-from branchseed.explore.writer.phrases import condition
 
 
 def kills(module, old, new):
@@ -122,24 +121,6 @@ def test_code_that_uses_nothing_around_it_gets_no_helpers(generate):
 def test_code_that_only_reads_its_surroundings_keeps_its_own(generate, expression):
     text = f"import datetime, os, sys\ndef till():\n    return {expression}\n"
     assert "with _own_place():" in generate("till", text).text
-
-
-@pytest.mark.parametrize(
-    ("text", "outcome", "expected"),
-    [
-        ("self.balance < 0", True, "balance_is_below_zero"),
-        ("user is None", False, "user_is_given"),
-        ("'@' in address", False, "address_lacks_at"),
-        ("not line.startswith('#')", False, "line_starts_with_hash"),
-        ("isinstance(value, (list, tuple))", True, "value_is_list_or_tuple"),
-        ("options.get('dryRun')", True, "dry_run_is_set"),
-        ("os.path.exists(path)", False, "path_is_missing"),
-        ("'\u202e' == mark", True, "right_to_left_override_is_mark"),
-    ],
-)
-def test_a_condition_in_words(text, outcome, expected):
-    branch = type("Branch", (), {"text": text, "kind": "if"})
-    assert condition(branch, outcome) == expected
 
 
 def test_the_file_follows_the_projects_formatter(project):

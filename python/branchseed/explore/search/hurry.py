@@ -24,11 +24,12 @@ class Hurry:
     def timing(self, case: Case) -> Iterator[None]:
         started = time.monotonic()
         yield
-        if (seconds := time.monotonic() - started) > limits.SLOW_SECONDS:
+        seconds, called = time.monotonic() - started, _called(case)
+        if seconds > limits.SLOW_SECONDS:
             self._spent += seconds
-            self._slow |= _called(case) - self._quick or _called(case)
+            self._slow |= called - self._quick or called
         else:
-            self._quick |= _called(case)
+            self._quick |= called
 
     def skips(self, case: Case, executions: int) -> bool:
         """Whether it calls something that was slow, and such cases have had their share."""

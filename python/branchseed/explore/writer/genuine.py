@@ -37,7 +37,7 @@ class Genuine:
         for case in (test.case for test in tests if not test.flaws):
             for call in (each for each in case.nodes() if isinstance(each, Call)):
                 for each in call.arguments:
-                    node = _resolved(each.value, case)
+                    node = case.resolved(each.value)
                     if each.parameter.rpartition("_")[2] in snake(kind_of(node)).split("_"):
                         self._note(each.parameter, node)
 
@@ -70,7 +70,7 @@ class Genuine:
             self._objects[name][node] = None
 
     def _instead(self, call: Call, given: Argument, case: Case) -> list[Node]:
-        value = _resolved(given.value, case)
+        value = case.resolved(given.value)
         action = self._catalog.actions.get(call.action)
         parameter = action.parameter(given.parameter) if action else None
         if parameter is None or given.parameter not in self._objects:
@@ -94,7 +94,3 @@ class Genuine:
             key=lambda each: len(source(each)),
         )
         return short[: limits.FAMILIAR_SET_UPS]
-
-
-def _resolved(node: Node, case: Case) -> Node:
-    return next((made for i, made in enumerate(case.objects) if object_at(i) == node), node)

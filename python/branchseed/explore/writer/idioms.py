@@ -70,8 +70,11 @@ def with_named_replies(tree: ast.Module) -> None:
     """A long way through a mock's replies gets a name, where several lines take it."""
     parts = (each for each in ast.walk(tree) if isinstance(each, ast.Attribute))
     counts = collections.Counter(layout.flat(e) for e in parts if e.attr == "return_value")
+    ways = sorted((way for way in counts if counts[way] > 1), key=len, reverse=True)
+    if not ways:
+        return
     texts = [layout.flat(each) for each in tree.body]
-    for way in sorted(counts, key=len, reverse=True):
+    for way in ways:
         method = way.split(".")[-2]
         name = _MAKING.sub("", method).strip("_").lower()
         first = next(index for index, text in enumerate(texts) if way in text)
@@ -82,7 +85,7 @@ def with_named_replies(tree: ast.Module) -> None:
             for each in ast.walk(statement)
             if isinstance(getattr(each, "ctx", None), ast.Store)
         )
-        is_worth = counts[way] > 1 and len(way) > limits.FIXTURE_LENGTH + len(name)
+        is_worth = len(way) > limits.FIXTURE_LENGTH + len(name)
         if is_worth and is_settled and isinstance(tree.body[first], ast.Assign):
             name = free_name(name, set(re.findall(r"(?<![.\w])\w+", " ".join(texts))))
             if name:

@@ -22,7 +22,6 @@ from branchseed.generation.cases import (
     Node,
     is_object,
     kind_of,
-    object_at,
     source,
 )
 from branchseed.results import Branch
@@ -62,8 +61,7 @@ def callee(draft: Draft, catalog: Catalog) -> str:
         return snake(last.text.partition("(")[0]) if isinstance(last, Code) else "value"
     if last.name.endswith("().invoke"):
         return snake(last.action)
-    owners: dict[Node | None, Node] = {object_at(i): node for i, node in enumerate(case.objects)}
-    owner = owners.get(last.receiver, last.receiver)
+    owner = last.receiver and case.resolved(last.receiver)
     cls = catalog.classes.get(kind_of(owner)) if owner else None
     holder, _, name = last.name.rpartition(".")
     named = cls.name if cls else getattr(owner, "name", holder)
@@ -268,8 +266,7 @@ def _traits(case: Case, catalog: Catalog) -> Iterator[str]:
 
 
 def _of_value(name: str, node: Node, case: Case, *, is_chosen: bool) -> Iterator[str]:
-    if is_object(node):
-        node = next(made for i, made in enumerate(case.objects) if object_at(i) == node)
+    node = case.resolved(node)
     match node:
         case Const(None):
             yield f"without_{name}" + "?" * (not is_chosen)

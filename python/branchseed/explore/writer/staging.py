@@ -22,7 +22,6 @@ from branchseed.generation.cases import (
     children,
     mapped,
     mock_of,
-    object_at,
     substituted,
     walk,
     with_child,
@@ -51,11 +50,10 @@ def with_real_paths(case: Case) -> Iterator[Case]:
 
 def with_files_arranged(case: Case) -> Iterator[Case]:
     """Each has a file among its surroundings in the place of the step that wrote it."""
-    made: dict[Node | None, Node] = {object_at(i): node for i, node in enumerate(case.objects)}
     for index, step in enumerate(case.steps[:-1]):
         match step:
             case Call("write_text", (Argument(value=Const(str()) as text), *_), receiver):
-                match made.get(receiver, receiver):
+                match receiver and case.resolved(receiver):
                     case Call(_, (Argument(value=Const(str(name))),)) if _RELATIVE.fullmatch(name):
                         steps = case.steps[:index] + case.steps[index + 1 :]
                         file = Arranged("file", name, text)

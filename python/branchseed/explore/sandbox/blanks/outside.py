@@ -192,16 +192,18 @@ class Outside:
 
     def _is_outside(self, name: str, function: Any) -> bool:
         home = _home(function)
-        if self._is_own(home) or (
-            is_instance(function, type) and issubclass(function, BaseException)
-        ):
+        if not self._is_patchable(function, home):
             return False
         return not _is_standard(home) or bool(source_for(name) or source_for(home))
 
     def _can_fail(self, function: Any) -> bool:
         home = _home(function)
+        return self._is_patchable(function, home) and home.partition(".")[0] not in INFALLIBLE
+
+    def _is_patchable(self, function: Any, home: str) -> bool:
+        """Neither the project's own code nor an exception's class ever is."""
         is_error = is_instance(function, type) and issubclass(function, BaseException)
-        return not (is_error or self._is_own(home) or home.partition(".")[0] in INFALLIBLE)
+        return not is_error and not self._is_own(home)
 
     def _is_own(self, dotted: str) -> bool:
         while dotted and dotted not in sys.modules:
