@@ -22,6 +22,8 @@ class Project:
     needs: list[str] = field(default_factory=list)
     tests: str = ""
     """The folder of the source whose goals are left out."""
+    is_held_out: bool = False
+    """Whether it has guided no change."""
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

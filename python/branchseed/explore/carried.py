@@ -183,7 +183,8 @@ def kept_logging() -> Iterator[None]:
             for handler in each.handlers:
                 if isinstance(handler, logging.FileHandler):
                     handler.close()
-            vars(each).update(before.get(each) or settings(logging.Logger("")))
+            new = {"level": 0, "handlers": [], "filters": [], "propagate": True}
+            vars(each).update(before.get(each, new | {"disabled": False}))
         logging.disable(level)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import linecache
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -124,6 +125,7 @@ class Catalog:
     classes: dict[str, Class] = field(default_factory=dict)
     imports: dict[str, str] = field(default_factory=dict)
     """For each name in the module's namespace, the statement that gives it to a test file."""
+    file: str = ""
     uses_sets: bool = False
     homes: list[str] = field(default_factory=list)
     """Of a package, the modules that define what it exports."""
@@ -136,6 +138,12 @@ class Catalog:
         if isinstance(item, Class):
             return self.classes.setdefault(item.key, item) is item
         return self.actions.setdefault(item.key, item) is item
+
+    def code(self, case: Case) -> str:
+        """That of the callable with which the case ends."""
+        action = self.actions.get(getattr(case.steps[-1], "action", ""))
+        lines, spans = linecache.getlines(self.file), action.spans if action else ()
+        return "".join("".join(lines[first - 1 : last]) for first, last in spans)
 
     def lineage(self, kind: str) -> tuple[str, ...]:
         return (kind, *self.classes[kind].bases) if kind in self.classes else (kind,)
@@ -188,6 +196,8 @@ class Catalog:
             return mock_of(
                 ((a.parameter, a.value) for a in arguments), node.name.rpartition(".")[2]
             )
+        if action and (action.form, node.form) == ("get", "call") and not arguments:
+            node = replace(node, form="get")  # The source does not show that a descriptor is one.
         kind = _KINDS.get(node.name.rpartition(".")[2], node.kind)
         if action and node.form == "call":
             kind = action.gives

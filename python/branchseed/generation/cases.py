@@ -127,6 +127,10 @@ class Case:
         changed = (*self.statements[:index], node, *self.statements[index + 1 :])
         return Case(changed[: len(self.objects)], changed[len(self.objects) :], self.surroundings)
 
+    def swapped(self, old: Node, new: Node) -> Case:
+        """With `new` wherever it has `old`."""
+        return mapped(self, lambda node: new if node == old else node)
+
     def up_to(self, index: int) -> Case:
         """Without the statements after that one."""
         kept = self.statements[: index + 1]

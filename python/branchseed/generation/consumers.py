@@ -39,6 +39,8 @@ CONSUMERS: dict[str, tuple[str, tuple[str, ...]]] = {
 
 def consumer_for(value: object) -> str:
     kind = type(value)
+    if kind.__module__ == "unittest.mock":  # A MagicMock passes for an iterator.
+        return ""
     if kind is types.CoroutineType:
         return "await"
     if kind is types.AsyncGeneratorType:

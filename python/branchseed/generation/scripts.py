@@ -176,4 +176,6 @@ def _is_mock(node: Node) -> bool:
 def singular(name: str) -> str:
     if re.search(r"\w[^aeioukv]ies$", name):
         return f"{name[:-3]}y"
+    if re.search(r"(x|ss|sh|[^a]ch)es$", name):
+        return name[:-2]
     return name[:-1] if re.search(r"[^su]s$", name) else name

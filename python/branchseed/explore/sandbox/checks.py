@@ -85,6 +85,8 @@ class Checker:
             found += self._length(name, value, _EXACT) if dict.__len__(value) <= _FEW else ()
             keys = ((self.literal(key), item) for key, item in dict.items(value))
             parts = [(f"{name}[{key}]", item) for key, item in keys if key][: limits.PROPOSED_PARTS]
+            fields = [] if is_standard(kind) else public_fields(value, private=private)
+            parts += ((f"{name}.{field}", item) for field, item in fields)
         elif issubclass(kind, list | tuple) and not hasattr(kind, "_fields"):
             found += self._length(name, value, _EXACT) if kind is list else ()
             items = (list if issubclass(kind, list) else tuple).__iter__(value)

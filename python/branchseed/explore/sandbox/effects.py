@@ -45,6 +45,7 @@ class Effects:
         self._names = list(dict.fromkeys(found[1] for found in assigned if found))
         self._streams = {name: io.TextIOWrapper(io.BytesIO(), "utf-8") for name in ("out", "err")}
         self._logged: list[str] = []
+        self._informed: list[tuple[str, object, tuple[object, ...]]] = []
         self._warned: list[type[Warning]] = []
         self._states: dict[str, list[Check]] = {}
         self._calls: dict[str, int] = {}
@@ -57,12 +58,16 @@ class Effects:
     def listening(self) -> Iterator[None]:
         """As pytest's capsys and caplog do. What the case itself replaces stays replaced."""
         handle, show = logging.Logger.callHandlers, warnings.showwarning
+        inform = logging.Logger.info
+
+        def informing(logger: logging.Logger, msg: object, *values: Any, **named: Any) -> None:
+            """No level is changed to hear of it, since the code could see that."""
+            if _reaches_the_root(logger) and not logger.disabled:
+                self._informed.append((logger.name, msg, values))
+            inform(logger, msg, *values, **named | {"stacklevel": named.get("stacklevel", 1) + 1})
 
         def handling(logger: logging.Logger, record: logging.LogRecord) -> None:
-            above: logging.Logger | None = logger
-            while above and above.propagate:
-                above = above.parent
-            if above is None and record.levelno >= logging.WARNING:
+            if _reaches_the_root(logger) and record.levelno >= logging.WARNING:
                 with contextlib.suppress(Exception):
                     self._logged.append(record.getMessage())
             handle(logger, record)
@@ -74,7 +79,11 @@ class Effects:
             self._warned += [category] * is_meant
             show(message, category, *more, **named)
 
-        hooks = [(logging.Logger, "callHandlers", handling), (warnings, "showwarning", showing)]
+        hooks: list[Any] = [
+            (logging.Logger, "callHandlers", handling),
+            (warnings, "showwarning", showing),
+        ]
+        hooks.append((logging.Logger, "info", informing))
         streams = [(sys, f"std{name}", stream) for name, stream in self._streams.items()]
         swaps: list[Any] = [(o, name, getattr(o, name), new) for o, name, new in (*hooks, *streams)]
         for owner, name, _, new in swaps:
@@ -98,6 +107,7 @@ class Effects:
         self._work = os.getcwd()
         self._files = self._read_files()
         self._warned.clear()
+        self._informed.clear()
         self._logged_before = len(self._logged)
         self._said_before = {name: _content(each) for name, each in self._streams.items()}
 
@@ -123,11 +133,24 @@ class Effects:
 
     def checks(self) -> list[Check]:
         found = [*self._changes(), *self._calls_on_mocks(), *self._written(), *self._said()]
+        found += self._records()
         if self._warned and (category := self._speller.spell(self._warned[0])):
             found.append(
                 Check(f"pytest.warns({category.text})", category.needs, about=About.WARNING)
             )
         return found
+
+    def holds(self, check: Check, result: object) -> bool:
+        """Parts are read as they are stored, and a class may give something else when asked."""
+        is_of_parts = check.about in (About.RESULT, About.CHANGE, About.UNCHANGED)
+        if not is_of_parts or check.text == SILENCE or "pytest." in check.text:
+            return True
+        namespace = self._namespace | {"result": result}
+        try:
+            exec("\n".join(check.needs), namespace)
+            return bool(eval(check.text, namespace))
+        except Exception:
+            return False
 
     def _state(self, name: str) -> list[Check]:
         value = self._namespace.get(name)
@@ -213,11 +236,18 @@ class Effects:
                     yield Check(f"{path}.{read}() == {text}", maker.needs, about=about)
                 yield Check(f"{path}.is_file()", maker.needs, 1, about)
 
+    def _records(self) -> Iterator[Check]:
+        for name, form, values in self._informed[-limits.ASSERTED_LINES :]:
+            with contextlib.suppress(Exception):
+                if message := self._checker.literal(str(form) % values if values else str(form)):
+                    before = f"caplog.set_level('INFO', logger={name!r})"
+                    yield Check(f"{message} in caplog.messages", (), 0, About.NOTE, before)
+        logged = self._logged[self._logged_before :][-limits.ASSERTED_LINES :]
+        for place, message in enumerate(map(self._checker.literal, logged), 1):
+            about = About.LOG if place == len(logged) else About.NOTE
+            yield from [Check(f"{message} in caplog.messages", about=about)] * bool(message)
+
     def _said(self) -> Iterator[Check]:
-        for message in filter(
-            None, map(self._checker.literal, self._logged[self._logged_before :][-1:])
-        ):
-            yield Check(f"{message} in caplog.messages", about=About.LOG)
         for name, stream in self._streams.items():
             said = _content(stream)
             is_silent = not said.removeprefix(self._said_before.get(name, "")).strip()
@@ -240,3 +270,10 @@ def _content(stream: Any) -> str:
         return ""
     stream.flush()
     return str(stream.buffer.getvalue().decode(errors="replace"))
+
+
+def _reaches_the_root(logger: logging.Logger) -> bool:
+    above: logging.Logger | None = logger
+    while above and above.propagate:
+        above = above.parent
+    return above is None

@@ -195,6 +195,8 @@ class About(enum.Enum):
     FILE = enum.auto()
     OUTPUT = enum.auto()
     LOG = enum.auto()
+    NOTE = enum.auto()
+    """A log record that matters less: one of level INFO, or not the last."""
     WARNING = enum.auto()
 
 
@@ -214,6 +216,8 @@ class Check:
     needs: tuple[str, ...] = ()
     tier: int = 0
     about: About = About.RESULT
+    before: str = ""
+    """A statement with which the test must then begin."""
 
 
 SILENCE = "capsys.readouterr().out == ''"

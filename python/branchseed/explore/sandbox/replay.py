@@ -35,7 +35,7 @@ def _raises(expected: type[BaseException], match: str = "") -> Iterator[object]:
     try:
         yield raised
     except expected as error:
-        raised.value = error
+        raised.value, raised.type = error, type(error)
         if not re.search(match, message_of(error)):
             raise AssertionError("another message") from error
     else:
@@ -87,11 +87,16 @@ def _caplog() -> Iterator[object]:
     handler: Any = logging.Handler()
     handler.messages = []
     handler.emit = lambda record: handler.messages.append(record.getMessage())
-    logging.root.addHandler(handler)
-    try:
+
+    def set_level(level: str, logger: str) -> None:
+        stack.callback(logging.getLogger(logger).setLevel, logging.getLogger(logger).level)
+        logging.getLogger(logger).setLevel(level)
+
+    handler.set_level = set_level
+    with contextlib.ExitStack() as stack:
+        logging.root.addHandler(handler)
+        stack.callback(logging.root.removeHandler, handler)
         yield handler
-    finally:
-        logging.root.removeHandler(handler)
 
 
 @contextlib.contextmanager

@@ -55,6 +55,7 @@ class Scene:
         self._overlay = confinement.overlay
         self._replaying = setup.stage is Stage.REPLAY
         self.is_searching = setup.stage is Stage.SEARCH
+        self.is_checking = setup.stage is Stage.CHECK
         self.loaded = Loaded(confinement.means)
         self.places = Places(setup.path)
         self.spoiled = False
@@ -84,7 +85,7 @@ class Scene:
         seconds = self._setup.seconds
         with self._chance(), self.guard.armed(seconds, seconds * limits.WALL_FACTOR):
             yield
-            if self._setup.stage is Stage.CHECK:
+            if self.is_checking:
                 gc.collect()
         started = set(threading.enumerate()) - threads
         if any(not (self._replaying and thread.daemon) for thread in started):
@@ -224,7 +225,7 @@ class Scene:
     def _remember(self) -> None:
         self._work, self._path = os.getcwd(), sys.path[:]
         self._is_untidy = True  # As each new fork finds it.
-        if self._setup.stage is Stage.CHECK:
+        if self.is_checking:
             self._observer.hear_of_views(lambda: self.guard.is_armed)
             self._observer.hear_of_finalisers(self._finalised)
         if self._replaying:
@@ -232,7 +233,7 @@ class Scene:
             time.tzset()
         self._settings = Settings()
         self._imports_escape = self._replaying and bool(self.loaded.escaped)
-        thorough = self._setup.stage is Stage.CHECK
+        thorough = self.is_checking
         modules = list(dict.fromkeys((self.module, *self._modules.values())))
         source = Path(self.loaded.file).read_text("utf-8", "replace")
         self._resets = Resets(modules if thorough else modules[:1])

@@ -34,7 +34,8 @@ _CLASS_PARTS = (
     Parameter("attributes", _BODY, True, "position", True),
 )
 _COMMANDS = ("typer.Typer", "click.Command")
-_STAND_IN_METHOD = "    def {}(self, *args, **kwargs):\n        return None"
+_STAND_IN_METHOD = "    def {}(self, *args, **kwargs):\n        return {!r}"
+_SPECIAL_RESULTS = {"__bool__": True, "__hash__": 0, "__len__": 0, "__repr__": "", "__str__": ""}
 
 
 class Surveyor:
@@ -42,7 +43,7 @@ class Surveyor:
         self._module = module
         self._file = file
         self._speller = speller
-        self._catalog = Catalog()
+        self._catalog = Catalog(file=file)
         self._pending: list[type] = []
         self._met: set[type] = set()
         self._hints = HintReader(names_for_type_checkers(module), speller, self._meet)
@@ -181,7 +182,9 @@ class Surveyor:
         for method in sorted(cls.__abstractmethods__):
             is_property = isinstance(inspect.getattr_static(cls, method), property)
             methods.append(
-                f"    {method} = None" if is_property else _STAND_IN_METHOD.format(method)
+                f"    {method} = None"
+                if is_property
+                else _STAND_IN_METHOD.format(method, _SPECIAL_RESULTS.get(method))
             )
         definition = f"class {name}({base.text}):\n" + "\n\n".join(methods)
         self._add(self._constructor(cls, Code(name, (*base.needs, definition)), entry.key))

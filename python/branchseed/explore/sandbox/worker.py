@@ -199,6 +199,9 @@ class Worker:
             is_changed = any(check.about is About.CHANGE for check in result.checks)
             is_told = same and (is_changed or type(value) not in (list, dict, set))
             result.checks[:0] = same if is_told else self._checker.checks("result", value)
+        if self._scene.is_checking:
+            with self._scene.guard.unheard():
+                result.checks = [each for each in result.checks if effects.holds(each, value)]
 
     def _discover(self, value: Any, result: Result) -> str:
         """The value's kind. At its first sight, also what a test could do with it."""

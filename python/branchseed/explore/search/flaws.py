@@ -1,5 +1,6 @@
 """How little a case is like a test that a person would write."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from branchseed.explore.catalog import Catalog, Hint, Parameter
@@ -13,6 +14,11 @@ ACCIDENT = 12
 """The flaw of ending in an exception that nobody meant. With a sound call, that is a finding."""
 ILL_FORMED = 24
 """The flaw of a call that no caller would make, as its accident shows. It is never written."""
+
+SLIP = re.compile(
+    r"' object (has no attribute|is not \w+able|does not support)|unsupported operand"
+)
+"""What Python says of a value of the wrong type. Code that catches everything may pass it on."""
 
 _UNKNOWN = ("other", "mock", "namespace")
 _OF_TEXT = frozenset(("endswith", "lstrip", "rstrip", "splitlines", "startswith", "strip"))
@@ -51,6 +57,9 @@ def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
         is_misshapen = raised.mistyped and not is_vouched_for(case, catalog)
         if is_contrived or has_none or is_misshapen or raised.name in ("KeyError", "LookupError"):
             return ILL_FORMED
+    flaws += STAND_IN * bool(
+        raised and raised.ending is Ending.MEANT and SLIP.search(raised.message)
+    )
     flaws = min(flaws + bool(case.surroundings), ACCIDENT - 4)
     return flaws + (_ENDINGS[raised.ending] if raised else 0)
 

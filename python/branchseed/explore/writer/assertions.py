@@ -2,12 +2,13 @@
 
 import itertools
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from branchseed.explore import limits
 from branchseed.explore.sandbox.checks import is_dull
 from branchseed.explore.sandbox.protocol import SILENCE, About, Check
+from branchseed.explore.search.flaws import SLIP
 from branchseed.generation.scripts import Script
 
 _EFFECTS = (About.CHANGE, About.ORDER, About.FILE, About.OUTPUT, About.LOG, About.WARNING)
@@ -17,6 +18,7 @@ _LITERAL = re.compile(r"'([^']{2,})'|(?<![\w\[])(\d+)\b")
 _WRITES = re.compile(r"""\b(unlink|remove|rmtree|rename|write\w*)\(|\bopen\(.*["'][wa]b?["']""")
 _PRINTS = re.compile(r"\b(print|echo)\(|\bstdout\b")
 _CHANGERS = "(?:add|append|clear|discard|extend|insert|pop|remove|set|sort|update|write)\\w*"
+_NOTHING = re.compile(r"result (is None|== (''|\[\]|\{\}|\(\)|set\(\)))")
 _TELLING = 2
 
 
@@ -29,6 +31,8 @@ class Setting:
     """What has held in the other tests of the same callable."""
     code: str
     """The callable's."""
+    parameters: Mapping[str, str]
+    """For the objects that it is given."""
     near: Container[str]
     """The words at and just after the conditions that set the test apart."""
     alarms: Sequence[Container[str]]
@@ -52,17 +56,41 @@ def _natural(checks: list[Check], setting: Setting) -> list[Check]:
         effects = [each for each in effects if "._" not in subject_of(each)]
     read = setting.script.lines[-1]
     effects = [e for e in effects if not _is_cached(e, setting) and subject_of(e) != read]
-    is_procedure = not re.search(r"\breturn (?!None\b)\S", setting.code)
-    if is_weak and not effects and (is_procedure or not is_none):
-        effects = list(_left_alone(checks, setting))[:_TELLING]
+    gives_nothing = is_procedure(setting.code)
+    if is_weak and not effects:
+        alarming = [
+            e for e in _best(checks, About.NOTE) if any(e.text in a for a in setting.alarms)
+        ]
+        effects = alarming[-1:] or list(_left_alone(checks, setting, is_none and not gives_nothing))
+        effects = effects[:_TELLING] or _best(checks, About.NOTE)[-1:]
     effects = effects or ([] if result else _telling(_unchanged(checks), setting, 1))
-    return effects if is_none and is_procedure and effects else result + effects
+    return effects if is_none and gives_nothing and effects else result + effects
 
 
 def is_idle(checks: Sequence[Check]) -> bool:
     """Whether the call has neither given nor done anything."""
     is_none = any(check.text == "result is None" for check in checks)
     return is_none and not any(check.about in _EFFECTS for check in checks)
+
+
+def shows_something(checks: Sequence[Check]) -> bool:
+    """Whether the call has done something, or given more than nothing or the text of a slip."""
+    if any(SLIP.search(check.text) for check in checks):
+        return False
+    results = [check for check in checks if check.about is About.RESULT and not check.tier]
+    is_given = bool(results) and not _NOTHING.fullmatch(results[0].text)
+    return is_given or any(check.about in _EFFECTS for check in checks)
+
+
+def is_procedure(code: str) -> bool:
+    return not re.search(r"\breturn (?!None\b)\S", code)
+
+
+def may_change(code: str, name: str) -> bool:
+    """Whether it assigns a field or an entry of that name, or changes what the name holds."""
+    name = re.escape(name)
+    changing = rf"\b{name}\b['\"]?\]?(?: [-+|]?= |\.{_CHANGERS}\(|\[.*\] [-+|]?= )"
+    return bool(re.search(rf"{changing}|\bdel [\w.]*\b{name}\[", code))
 
 
 def subject_of(check: Check) -> str:
@@ -125,16 +153,19 @@ def _telling(checks: list[Check], setting: Setting, least: int) -> list[Check]:
     return [check for check in checks if check in kept]
 
 
-def _left_alone(checks: list[Check], setting: Setting) -> Iterator[Check]:
-    """For a call that has done nothing: first, that it has not done what it does in other tests."""
+def _left_alone(checks: list[Check], setting: Setting, is_answer: bool) -> Iterator[Check]:
+    """For a call that has done nothing: first, that it has not done what it does in other tests.
+
+    Where its None is an answer, only what the code could have changed is worth a line.
+    """
     done = [check for rival in setting.rivals for check in rival if check.about in _EFFECTS]
     changed = {subject_of(check) for check in done}
     lines = *setting.script.before, *setting.script.lines
     orders = dict.fromkeys(subject_of(c).partition(".")[2] for c in done if c.about is About.ORDER)
     for check in checks:
         name, _, rest = check.text.partition(".")
-        if rest == "mock_calls == []":
-            methods = [each for each in orders if each.isidentifier()]
+        methods = [each for each in orders if each.isidentifier()]
+        if rest == "mock_calls == []" and (methods or not is_answer):
             is_clear = methods and [e for e in lines if "Mock(" in e] == [f"{name} = mock.Mock()"]
             text = f"{name}.{methods[0]}.assert_not_called()" if is_clear else check.text
             is_scripted = any(line.startswith(f"{name}.") for line in lines)
@@ -144,12 +175,13 @@ def _left_alone(checks: list[Check], setting: Setting) -> Iterator[Check]:
     is_printer = any(e.about is About.OUTPUT for e in done) or _PRINTS.search(setting.code)
     yield from (e for e in still if subject_of(e) in changed or (is_writer and is_of_file(e)))
     yield from (e for e in checks if is_printer and e.text == SILENCE)
-    yield from [e for e in _best(checks, About.QUESTION) if "mock_calls" not in e.text][-1:]
     for check in itertools.filterfalse(is_of_file, still):
         last = re.findall(r"\w+", subject_of(check))[-1]
-        changing = rf"\b{last}\b['\"]?\]?(?: [-+|]?= |\.{_CHANGERS}\(|\[.*\] [-+|]?= )"
-        if subject_of(check) not in changed and re.search(changing, setting.code):
+        name = setting.parameters.get(last, last)
+        if subject_of(check) not in changed and may_change(setting.code, name):
             yield check
+    asked = [e for e in _best(checks, About.QUESTION) if "mock_calls" not in e.text]
+    yield from [e for e in asked if not is_answer or not e.tier][-1:]
 
 
 def _unchanged(checks: list[Check]) -> list[Check]:

@@ -51,6 +51,13 @@ def body_of(draft: Draft, catalog: Catalog) -> Body:
     if draft.status:
         around[0].optional_vars = ast.Name("raised", ast.Store())
         conditions.insert(0, _parsed(f"raised.value.code == {int(draft.status)}", result))
+    elif draft.raised and (draft.raised.name, draft.message, draft.is_finding) == (
+        "Exception",
+        "",
+        False,
+    ):
+        around[0].optional_vars = ast.Name("raised", ast.Store())  # Else any failure would pass.
+        conditions.insert(0, _parsed("raised.type is Exception", result))
     steps, last = _hoisted([*steps, last], draft)
     may_inline = not around and not naming and ENTERING not in needs
     call, asserted = _asserting(last, conditions, result, may_inline=may_inline)
@@ -60,6 +67,7 @@ def body_of(draft: Draft, catalog: Catalog) -> Body:
     )
     # Reading an object or a file may take what the test has arranged.
     is_settled = not any(_READING.search(text) for text in texts) and not naming
+    steps, call = ([idioms.as_reading(e) for e in each] for each in (steps, call))
     steps += _within(around, call) + asserted * (not is_settled)
     items: list[ast.withitem] = []
     if script.within:
@@ -71,7 +79,8 @@ def body_of(draft: Draft, catalog: Catalog) -> Body:
             for each in arranging.items
         ]
     after = asserted * is_settled
-    set_up = idioms.with_keywords(ast.parse("\n".join(script.before)).body)
+    opening = dict.fromkeys(check.before for check in draft.checks)
+    set_up = idioms.with_keywords(ast.parse("\n".join((*opening, *script.before))).body)
     set_up = idioms.with_own_mocks(set_up, items, [*steps, *after])
     tree = ast.Module(set_up + _within(items, steps) + after, [])
     idioms.with_named_replies(tree)
@@ -114,6 +123,7 @@ def _hoisted(statements: list[ast.stmt], draft: Draft) -> tuple[list[ast.stmt], 
         parameters = declared.get(layout.flat(call.func).rpartition(".")[2], [])
         for index, (value, parameter) in enumerate(zip(values, parameters, strict=False)):
             is_made = any(isinstance(each, ast.Call) for each in ast.walk(value))
+            is_made &= not isinstance(value, ast.Lambda)
             name = free_name(snake(parameter), taken)
             if is_made and name and len(layout.flat(value)) > limits.FIXTURE_LENGTH:
                 taken.add(name)
@@ -193,7 +203,8 @@ def _name_objects(body: Body, catalog: Catalog) -> None:
         is_noun = len(noun) > 2 and free_name(noun, ()) == noun
         makers = [noun] * (len(maker) > limits.VARIABLE_LENGTH and is_noun) + [maker]
         wanted = [*makers, *passed] if is_receiver and cls else [*passed, *makers]
-        found = (free_name(snake(each), taken) for each in wanted if len(snake(each)) > 1)
+        found = [free_name(snake(each), taken) for each in wanted if len(snake(each)) > 1]
+        found.sort(key=lambda name: name.startswith(("other_", "third_")))
         names[own.text] = next(filter(None, found), own.text)
         taken.add(names[own.text])
     for part in ast.walk(body.tree):

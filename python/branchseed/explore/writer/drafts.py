@@ -11,7 +11,7 @@ import itertools
 import linecache
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from branchseed.explore import limits
@@ -22,8 +22,9 @@ from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import SILENCE, About, Check, Ending, Raised, Result, Stage
 from branchseed.explore.writer.assertions import Setting, chosen
 from branchseed.explore.writer.faults import Alarm
+from branchseed.explore.writer.reasons import Reason, Reasons
 from branchseed.explore.writer.selection import Choice
-from branchseed.generation.cases import Case
+from branchseed.generation.cases import Case, is_object
 from branchseed.generation.consumers import CONSUMERS
 from branchseed.generation.scripts import Script
 from branchseed.results import Branch
@@ -47,11 +48,13 @@ class Draft:
     """The start of the exception's message, as far as that is stable."""
     is_finding: bool
     """Whether it ends in an accident, which is then expected to be mended."""
-    reasons: Sequence[tuple[Branch, bool]]
+    reasons: Sequence[Reason]
     """The outcomes that set it apart, the most telling first."""
     alarms: Sequence[Alarm]
     both_ways: frozenset[str] = frozenset()
     """The branches of which it takes both outcomes."""
+    is_aimed: bool = False
+    """Whether it is only there for its reasons, as in `extend`."""
     notes: Sequence[str] = ()
     """Comments, each of one printable line."""
 
@@ -91,14 +94,19 @@ def settle(
     lost: collections.Counter[str],
 ) -> list[Draft]:
     """The tests that always end the same way. The others are counted in `lost`."""
-    drafts, by_id = [], {branch.id: branch for branch in branches}
+    drafts, by_id, reading = [], {branch.id: branch for branch in branches}, Reasons(catalog.file)
     looked: set[str] = set()
     for test, result in zip(tests, _checked(tests, origin), strict=True):
         is_accident = result.raised and not result.raised.deliberate
         if result.unfit or (is_accident and not test.is_finding):
             lost[result.unfit or _UNSTEADY] += 1
         else:
-            drafts.append(_draft(test, result, by_id))
+            reasons = [
+                each
+                for each in _reasons(test, by_id, reading)
+                if not origin.leaks(each.branch.text)
+            ]
+            drafts.append(_draft(test, result, reasons))
             looked.update(result.looked)
     proposed = _assertions(drafts)
     elsewhere = functools.partial(origin.another, Stage.ELSEWHERE, watch=False)
@@ -120,8 +128,15 @@ def settle(
         ):
             break
         drafts = _agreeing(drafts, elsewhere(hash_seed=hash_seed, secrets={}), lost)
-    _choose_checks(drafts, origin, catalog)
+    _choose_checks(drafts, catalog)
     return [draft for draft in drafts if draft.raised or draft.checks]
+
+
+def _reasons(test: Choice, branches: dict[str, Branch], reading: Reasons) -> Iterator[Reason]:
+    fewest = min(test.goals.values(), default=0)
+    for (branch, outcome), holders in list(test.goals.items())[: limits.NAMING_GOALS]:
+        reason = reading.of(branches[branch], outcome, is_both_ways=branch in test.both_ways)
+        yield replace(reason, is_own=holders == fewest)
 
 
 def _checked(tests: Sequence[Choice], origin: Sandbox) -> list[Result]:
@@ -154,21 +169,23 @@ def _late(test: Choice, result: Result, sandbox: Sandbox) -> list[str]:
     return own
 
 
-def _choose_checks(drafts: list[Draft], origin: Sandbox, catalog: Catalog) -> None:
-    lines = linecache.getlines(origin.loaded.file)
+def _choose_checks(drafts: list[Draft], catalog: Catalog) -> None:
+    lines = linecache.getlines(catalog.file)
     held = [(getattr(draft.case.steps[-1], "action", ""), _usable(draft)) for draft in drafts]
     for draft, (key, checks) in zip(drafts, held, strict=True):
-        draft.reasons = [each for each in draft.reasons if not origin.leaks(each[0].text)]
-        spans = catalog.actions[key].spans if key in catalog.actions else ()
-        code = "".join("".join(lines[first - 1 : last]) for first, last in spans)
-        starts = (branch.line - 1 for branch, _ in draft.reasons[:_NEAR_REASONS])
+        starts = (each.branch.line - 1 for each in draft.reasons[:_NEAR_REASONS])
         near = "".join(line for start in starts for line in lines[start : start + _NEAR_LINES])
         rivals = [
             theirs for other, theirs in held if other == key and theirs and theirs is not checks
         ]
         words = set(re.findall(r"\w+", near))
-        draft.checks = chosen(checks, Setting(draft.script, rivals, code, words, draft.alarms))
-        if any(check.about is About.LOG for check in checks):
+        given = getattr(draft.case.steps[-1], "arguments", ())
+        names = {each.value.text: each.parameter for each in given if is_object(each.value)}
+        code = catalog.code(draft.case)
+        setting = Setting(draft.script, rivals, code, names, words, draft.alarms)
+        draft.checks = chosen(checks, setting)
+        is_noted = any(check.about is About.NOTE for check in draft.checks)
+        if is_noted or any(check.about is About.LOG for check in checks):
             draft.uses |= Use.LOGGING  # Another test may have cut its logger off from pytest.
 
 
@@ -198,7 +215,7 @@ def _assertions(drafts: list[Draft]) -> int:
     return sum(len(draft.checks) + len(draft.message) for draft in drafts)
 
 
-def _draft(test: Choice, result: Result, branches: dict[str, Branch]) -> Draft:
+def _draft(test: Choice, result: Result, reasons: Sequence[Reason]) -> Draft:
     script = test.script
     lines, needs = list(script.lines), list(script.needs)
     for index, consumer in result.consumed.items():
@@ -215,7 +232,6 @@ def _draft(test: Choice, result: Result, branches: dict[str, Branch]) -> Draft:
     is_named = any(re.search(rf"(?<![.\w]){name}\b(?!=)", explicit.text) for name in names)
     uses = result.uses | Use.STATE if is_named else result.uses
     found = result.checks, uses, result.resets, result.packages, message
-    reasons = [(branches[branch], outcome) for branch, outcome in test.goals]
     return Draft(
         test.case,
         explicit,
@@ -225,6 +241,7 @@ def _draft(test: Choice, result: Result, branches: dict[str, Branch]) -> Draft:
         reasons,
         test.alarms,
         test.both_ways,
+        test.is_aimed,
     )
 
 

@@ -8,7 +8,9 @@ from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.search.archive import Test
 from branchseed.explore.search.flaws import fits, is_stand_in
+from branchseed.explore.writer.lookalikes import Lookalikes
 from branchseed.explore.writer.phrases import snake
+from branchseed.explore.writer.syntax import with_real_nodes
 from branchseed.generation.cases import (
     Argument,
     Call,
@@ -19,7 +21,6 @@ from branchseed.generation.cases import (
     kind_of,
     object_at,
     source,
-    substituted,
     walk,
     with_child,
 )
@@ -40,11 +41,14 @@ class Genuine:
                     node = case.resolved(each.value)
                     if each.parameter.rpartition("_")[2] in snake(kind_of(node)).split("_"):
                         self._note(each.parameter, node)
+        passed = ((name, node) for name, nodes in self._objects.items() for node in nodes)
+        self._lookalikes = Lookalikes(catalog, passed)
 
     def cases(self, case: Case) -> Iterator[Case]:
         """A patch may have served only the makeshift, so each is also tried without them."""
         unpatched = tuple(each for each in case.surroundings if each.kind != "patch")
-        for changed in self._changed(case):
+        ways = self._changed, with_real_nodes, self._lookalikes.cases
+        for changed in (each for way in ways for each in way(case)):
             yield replace(changed, surroundings=unpatched)
             yield changed
 
@@ -56,12 +60,7 @@ class Genuine:
                     if given.value in places:
                         yield case.with_statement(places[given.value], other)
                     else:
-                        new = with_child(call, place, other)
-                        yield replace(
-                            case,
-                            objects=tuple(substituted(each, call, new) for each in case.objects),
-                            steps=tuple(substituted(each, call, new) for each in case.steps),
-                        )
+                        yield case.swapped(call, with_child(call, place, other))
 
     def _note(self, name: str, node: Node) -> None:
         is_real = not any(is_stand_in(each) or is_object(each) for each in walk(node))

@@ -14,7 +14,7 @@ from branchseed.explore.conditions import Use
 from branchseed.explore.writer import layout, phrases
 from branchseed.explore.writer.bodies import Body, body_of
 from branchseed.explore.writer.drafts import Draft
-from branchseed.explore.writer.situations import callee, endings, situations
+from branchseed.explore.writer.situations import PLAIN, callee, endings, situations
 from branchseed.explore.writer.variables import free_name
 from branchseed.generation.cases import SCRIPTED, Call
 from branchseed.generation.names import free_names
@@ -130,7 +130,9 @@ def _with_holes(body: Body) -> tuple[ast.Module, list[tuple[ast.Name, ast.expr, 
     return tree, holes
 
 
-def _joined(members: list[int], bodies: list[Body], told: list[list[str]]) -> Function | None:
+def _joined(
+    members: list[int], bodies: list[Body], told: Sequence[dict[str, float]]
+) -> Function | None:
     first = bodies[members[0]]
     tree, holes = _with_holes(first)
     rows = [[data for _, data, _ in _with_holes(bodies[each])[1]] for each in members]
@@ -189,7 +191,7 @@ def _joined(members: list[int], bodies: list[Body], told: list[list[str]]) -> Fu
 def _labels(own: list[str], draft: Draft, data: Sequence[ast.expr] = ()) -> Iterator[str]:
     """The better first. Where nothing else tells tests apart, their values do."""
     yield from own[:2]
-    yield from (f"{own[0]}_and_{re.sub('^(when|with)_', '', other)}" for other in own[1:])
+    yield from (f"{own[0]}_and_{re.sub('^(when|with|on)_', '', other)}" for other in own[1:])
     yield from own[2:]
     calls = (n for line in draft.script.lines[::-1] for n in ast.walk(ast.parse(line)))
     for value in (*data, *(a for call in calls if isinstance(call, ast.Call) for a in call.args)):
@@ -198,25 +200,30 @@ def _labels(own: list[str], draft: Draft, data: Sequence[ast.expr] = ()) -> Iter
 
 
 def _name(
-    found: list[Function], drafts: Sequence[Draft], told: list[list[str]], catalog: Catalog
+    found: list[Function],
+    drafts: Sequence[Draft],
+    told: Sequence[dict[str, float]],
+    catalog: Catalog,
 ) -> None:
     stems = collections.Counter(callee(drafts[each.members[0]], catalog) for each in found)
 
     returning = collections.defaultdict(list)
     for draft in (each for each in drafts if not each.raised):
-        returning[callee(draft, catalog)].append(next(endings(draft), ""))
+        returning[callee(draft, catalog)].append(next(endings(draft, catalog), ""))
 
     def candidates(function: Function) -> Iterator[str]:
         first, *others = function.members
         called = callee(drafts[first], catalog)
-        ends = [e for e in endings(drafts[first]) if all(e in endings(drafts[o]) for o in others)]
+        ends, *theirs = (list(endings(drafts[each], catalog)) for each in function.members)
+        ends = [each for each in ends if all(each in other for other in theirs)]
         is_usual = len(returning[called]) > 1 and ends[:1] == [*{*returning[called]}]
         is_class = any(each.text.startswith("isinstance(") for each in drafts[first].checks[:1])
         ends = [] if is_usual and is_class else ends  # What all of them return is no news.
         stem = "_".join((f"test_{called}", *ends[:1]))
         own = [each for each in told[first] if all(each in told[other] for other in others)]
         is_said = bool(ends[1:]) or (bool(others) and (stems[called] == 1 or bool(ends)))
-        yield from [stem] * (is_said or not own)
+        is_beside_the_point = bool(others) and all(told[first][each] > PLAIN for each in own)
+        yield from [stem] * (is_said or not own or is_beside_the_point)
         raising = [f"test_{called}_raises"] * bool(
             drafts[first].raised and not drafts[first].is_finding
         )

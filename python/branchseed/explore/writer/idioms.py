@@ -125,6 +125,14 @@ def as_with(statement: ast.stmt) -> ast.stmt:
     return statement
 
 
+def as_reading(statement: ast.stmt) -> ast.stmt:
+    """A bare expression looks like a slip, though a property or an operator is at work in it."""
+    match statement:
+        case ast.Expr(ast.Attribute() | ast.Compare() | ast.BinOp() | ast.UnaryOp() as value):
+            return ast.Assign([ast.Name("_", ast.Store())], value, lineno=0)
+    return statement
+
+
 def with_short_names(tree: ast.Module, needs: Sequence[str], taken: Mapping[str, str]) -> list[str]:
     """`shop.cart.Cart` becomes `Cart`, unless that is taken. Gives the imports which that needs."""
     modules = [need.split()[1] for need in needs if re.fullmatch(r"import \w+(\.\w+)+", need)]

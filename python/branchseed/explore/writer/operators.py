@@ -1,6 +1,8 @@
 """Writes calls of special methods as a person would: `subject == other`, `len(subject)`."""
 
 import ast
+import keyword
+import re
 from collections.abc import Container
 from dataclasses import replace
 
@@ -43,6 +45,9 @@ _FORMS = {
 }
 
 
+_ATTRIBUTE = re.compile(rf"^getattr\((\w+), '(?!(?:{'|'.join(keyword.kwlist)})')([a-zA-Z_]\w*)'\)$")
+
+
 def with_operators(script: Script, shadowed: Container[str]) -> Script:
     """An operator may try the other operand too, so the caller must see that nothing changed."""
     return replace(script, lines=tuple(_rewrite(line, shadowed) for line in script.lines))
@@ -57,5 +62,5 @@ def _rewrite(line: str, shadowed: Container[str]) -> str:
             form = _FORMS.get((name, len(call.args)))
             if form and method == f"__{name}__" and not call.keywords and name not in shadowed:
                 operands = (f"({ast.unparse(operand)})" for operand in (subject, *call.args))
-                return ast.unparse(ast.parse(form.format(*operands)))
+                return _ATTRIBUTE.sub(r"\1.\2", ast.unparse(ast.parse(form.format(*operands))))
     return line

@@ -8,6 +8,7 @@ from branchseed import _native
 from branchseed.results import Branch
 
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_PROPER_NAME = re.compile(r"SQLite|(My|Postgre|No)SQL|MariaDB|GraphQL|IPv[46]|OAuth|Git(Hub|Lab)")
 _NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 # Where Unicode's names are not the usual ones.
 _SIGNS = {"\n": "newline", "\t": "tab", ".": "dot", "/": "slash", "\\": "backslash", "#": "hash"}
@@ -29,6 +30,7 @@ _METHODS = {
     "startswith": ("starts with", "does not start with"),
     "endswith": ("ends with", "does not end with"),
 }
+_GETTER = re.compile(r"_?(get|find)_(?=\w{4})")
 _MATCHES = ("match", "search", "fullmatch")
 _SEE_THROUGH = frozenset(
     [
@@ -49,14 +51,15 @@ _WORDS = 4  # For one operand.
 
 
 def snake(text: str) -> str:
+    text = _PROPER_NAME.sub(lambda found: found[0].capitalize(), text)
     return "_".join(re.findall(r"[a-z0-9]+", _WORD_START.sub("_", text).lower()))
 
 
 def condition(branch: Branch, outcome: bool) -> str:
     if branch.kind == "except":
         caught = "" if "," in branch.text else snake(branch.text.rpartition(".")[2])
-        caught = "an_error" if caught in ("", "except") else caught
-        return f"{caught}_is_raised" if outcome else ""
+        caught = "error" if caught in ("", "except", "exception") else caught
+        return caught if outcome else ""
     try:
         node = ast.parse(f"({branch.text})", mode="eval").body
     except (SyntaxError, ValueError, RecursionError):
@@ -163,6 +166,9 @@ def noun(node: ast.expr) -> str:
             ast.Attribute(_, "get" | "getenv" | "pop" | "get_option"), [ast.Constant() as key, *_]
         ):
             return noun(key)
+        case ast.Call(ast.Attribute(_, name) | ast.Name(name), given) if _GETTER.match(name):
+            keys = [each for each in given[:1] if isinstance(getattr(each, "value", None), str)]
+            return noun(keys[0]) if keys else _GETTER.sub("", name)
         case ast.Call(ast.Name("len"), [value]):
             return f"{noun(value)} length"
         case ast.Call(ast.Name(name), [value]) | ast.Call(ast.Attribute(value, name), _) if (

@@ -15,6 +15,7 @@ from branchseed.explore.writer.texts import Texts
 from branchseed.generation.cases import (
     ABSENT,
     SCRIPTED,
+    Argument,
     Call,
     Case,
     Code,
@@ -74,17 +75,19 @@ class Plainer:
                 yield _renamed(case, Const(each.name), Const(usual))
         yield from with_real_paths(case)
         yield from self._shifted(case)
-        yield mapped(case, self._with_plain_keyword)
+        yield from (mapped(case, way) for way in (self._with_plain_keyword, _with_exact_decimal))
+        yield from _with_twin(case)
         yield from self._with_names_for_none(case)
         for index, statement in enumerate(case.statements):
             for old, new, changed in self._within(statement, _Place("", "", True)):
-                is_key = kind_of(old) in ("str", "NoneType") and kind_of(new) == "str"
+                is_key = kind_of(old) in ("str", "bool", "NoneType") and kind_of(new) == "str"
                 if is_key and nodes.count(old) > 1:
                     yield _renamed(case, old, new)
                 yield case.with_statement(index, changed)
         for index, each in enumerate(case.surroundings):
             name = each.name.rpartition(".")[2] if each.kind != "file" else "text"
-            place = _Place("", name, True, self._vocabulary.results(name))
+            is_setting = each.kind == "patch" and isinstance(each.value, Display)
+            place = _Place("", name, not is_setting, self._vocabulary.results(name))
             nameless = set(map(id, _nameless(each.value)))
             for old, _, changed in self._within(each.value, place) if each.kind != "moment" else ():
                 if id(old) not in nameless:
@@ -136,6 +139,8 @@ class Plainer:
                 yield node, node, with_child(node, 0, Const(_YEAR))
             return
         for index, child in enumerate(children(node)):
+            if kind_of(node).startswith("ast.") and kind_of(child) == "int":
+                continue  # A flag or a level.
             for old, new, changed in self._within(child, self._inner(node, index, place)):
                 yield old, new, with_child(node, index, changed)
 
@@ -274,6 +279,23 @@ def told_apart(case: Case) -> Iterator[Case]:
                 yield case.with_statement(index, with_child(call, place, own))
 
 
+def _with_exact_decimal(node: Node) -> Node:
+    match node:
+        case Call(name, (Argument(value=Const(float(number))),)) if name.endswith("Decimal"):
+            return with_child(node, 0, Const(repr(number)))
+    return node
+
+
+def _with_twin(case: Case) -> Iterator[Case]:
+    """An object meets one that is built alike, where it met itself."""
+    last = case.steps[-1]
+    if isinstance(last, Call) and last.receiver and is_object(last.receiver):
+        for index, each in enumerate(last.arguments):
+            if each.value == last.receiver:
+                twin = with_child(last, index, case.resolved(each.value))
+                yield case.with_statement(len(case.statements) - 1, twin)
+
+
 def _nameless(reply: Node) -> Iterator[Node]:
     """The parts of a library's reply or error, of which nothing says what they are for."""
     for call in walk(reply):
@@ -298,4 +320,4 @@ def _renamed(case: Case, old: Node, new: Node) -> Case:
         replace(e, name=str(new.value)) if e.kind != "variable" and Const(e.name) == old else e
         for e in case.surroundings
     )
-    return mapped(replace(case, surroundings=(*around,)), lambda node: new if node == old else node)
+    return replace(case, surroundings=(*around,)).swapped(old, new)

@@ -16,7 +16,7 @@ from branchseed.explore.search.flaws import (
     flaws_of,
     is_stand_in,
 )
-from branchseed.explore.writer.assertions import is_idle
+from branchseed.explore.writer.assertions import is_idle, may_change, shows_something
 from branchseed.explore.writer.fillers import Fillers
 from branchseed.explore.writer.genuine import Genuine
 from branchseed.explore.writer.operators import with_operators
@@ -83,6 +83,8 @@ class Polisher:
         """It still covers what is `needed`, and `holds` is still true of it."""
         self._holds = holds
         self._observed.clear()
+        if not (test.raised or self._is_late()) and self._shows_something(script_of(test.case)):
+            self._holds = lambda script: self._shows_something(script) and holds(script)
         test = self._with_same_outcome(test, needed, with_mock_replies)
         test = self._improve(test, needed, with_files_arranged, slack=1)
         test = self._with_genuine_objects(test, needed)
@@ -90,6 +92,7 @@ class Polisher:
         test = self._improve(
             test, needed, lambda case: (mapped(case, way) for way in (self._respelt, _as_mock))
         )
+        test = self._with_genuine_objects(test, needed)  # What has fewer fields fits more classes.
         test = self._improve(test, needed, self._plainer.cases, effort=3)
         test = self._improve(test, needed, barer_cases)
         test = self._with_traceable_values(test, needed)
@@ -117,6 +120,9 @@ class Polisher:
             self._observed[script] = self._run(script, observe=True).checks
         return self._observed[script]
 
+    def _shows_something(self, script: Script) -> bool:
+        return shows_something(self._checks(script))
+
     def _respelt(self, node: Node) -> Node:
         """Required arguments go by position."""
         action = self._catalog.actions.get(node.action) if isinstance(node, Call) else None
@@ -142,8 +148,15 @@ class Polisher:
 
     def _with_genuine_objects(self, test: Test, needed: set[Objective]) -> Test:
         """A mock stays where only the calls on it show what has happened."""
-        holds = self._holds
-        self._holds = lambda script: not is_idle(self._checks(script)) and holds(script)
+        holds, before = self._holds, script_of(test.case)
+
+        def is_no_worse(script: Script) -> bool:
+            has_fewer_mocks = script.text.count("Mock(") < before.text.count("Mock(")
+            return not is_idle(self._checks(script)) or (
+                not has_fewer_mocks and is_idle(self._checks(before))
+            )
+
+        self._holds = lambda script: is_no_worse(script) and holds(script)
         test = self._improve(test, needed, self._genuine.cases)
         self._holds = holds
         return test
@@ -248,10 +261,16 @@ class Polisher:
         told = (About.CHANGE, About.ORDER, About.RESULT)
         changes = " ".join(check.text for check in checks if check.about in told)
         names = [object_at(len(case.objects) + number).text for number in range(len(places))]
+        code, parameters = (
+            self._catalog.code(case),
+            [e.parameter for e in getattr(last, "arguments", ())],
+        )
         objects = (
             name
             for index, name in zip(places, names, strict=True)
-            if (kind := kind_of(children(last)[index])) == "mock" or kind in self._catalog.classes
+            if (kind := kind_of(children(last)[index])) == "mock"
+            or kind in self._catalog.classes
+            or may_change(code, parameters[index])
         )
         changes += " ".join(("", *objects)) * is_idle(checks)
         pairs = zip(places, names, strict=True)

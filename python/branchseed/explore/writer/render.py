@@ -24,7 +24,7 @@ def render(plan: Plan, drafts: Sequence[Draft], catalog: Catalog) -> tuple[str, 
     uses = [draft.uses for draft in drafts]
     helpers = preamble(plan, drafts, imports)
     found = functions(drafts, catalog)
-    fixtures = [] if plan.own_copy else _fixtures(found, imports, catalog)
+    fixtures = _fixtures(found, plan, imports, catalog)
     tests = [_function(each, drafts, plan, imports) for each in found]
     if any("pytest." in each for each in (*fixtures, *tests)):
         imports.reserve(ast.parse("pytest"), ["import pytest"])
@@ -38,7 +38,7 @@ def render(plan: Plan, drafts: Sequence[Draft], catalog: Catalog) -> tuple[str, 
     return f'"""{summary}"""\n\n{body}\n', names_of(found)
 
 
-def _fixtures(found: list[Function], imports: Imports, catalog: Catalog) -> list[str]:
+def _fixtures(found: list[Function], plan: Plan, imports: Imports, catalog: Catalog) -> list[str]:
     """For an object that several tests begin with, and that takes more than a few words."""
     sharing = collections.defaultdict(list)
     for function in found:
@@ -58,9 +58,10 @@ def _fixtures(found: list[Function], imports: Imports, catalog: Catalog) -> list
                 first = function.body.statements.pop(0)
                 function.fixtures.append(name)
             assert isinstance(first, ast.Assign)
-            imports.provide(first.value, users[0].body.needs)
-            returning = layout.statement(ast.Return(first.value), 1)
-            fixtures[name] = f"@pytest.fixture\ndef {name}():\n{returning}"
+            own = imports.within_a_function(plan.packages) if plan.own_copy else imports
+            own.provide(first.value, users[0].body.needs)
+            lines = [*_local_imports(own, imports), layout.statement(ast.Return(first.value), 1)]
+            fixtures[name] = "\n".join(("@pytest.fixture", f"def {name}():", *lines))
     return list(fixtures.values())
 
 
@@ -77,11 +78,15 @@ def _function(function: Function, drafts: Sequence[Draft], plan: Plan, imports: 
     marks = [_cases(function, drafts)] if function.cases else []
     marks += [_expecting_failure(draft, imports)] if draft.is_finding else []
     lines = [f"{_INDENT}# {note}" for note in draft.notes if not function.cases]
-    if is_apart and (head := "\n\n".join(own.blocks("", _INDENT))):
-        lines.append(head + "\n")
+    lines += _local_imports(own, imports)
     lines += (layout.statement(each, 1) for each in body.statements)
     signature = layout.signature(function.name, parameters)
     return "\n".join((*marks, *plan.decorators(draft.carried), signature, *lines))
+
+
+def _local_imports(own: Imports, outer: Imports) -> list[str]:
+    head = "" if own is outer else "\n\n".join(own.blocks("", _INDENT))
+    return [f"{head}\n"] if head else []
 
 
 def _cases(function: Function, drafts: Sequence[Draft]) -> str:

@@ -16,6 +16,7 @@ from branchseed.explore.search.flaws import (
     flaws_of,
     replaces_a_class,
 )
+from branchseed.explore.writer.assertions import shows_something
 from branchseed.explore.writer.faults import Alarm, Faults
 from branchseed.explore.writer.polishing import Polisher
 from branchseed.generation.cases import (
@@ -53,12 +54,13 @@ def select(tests: list[Test]) -> list[Test]:
 class Choice:
     case: Case
     script: Script
-    goals: Sequence[Goal]
-    """Those that it takes, and first those that few other tests do."""
+    goals: dict[Goal, int]
+    """Those that it takes, each with how many tests do, and first those that few do."""
     is_finding: bool
     alarms: Sequence[Alarm]
     both_ways: frozenset[str]
     """The branches of which it takes both outcomes."""
+    is_aimed: bool
 
 
 @dataclass(slots=True, eq=False)
@@ -97,7 +99,9 @@ class Selection:
         for test in tests:
             self._holders.subtract(test.covers)
             if needed := {objective for objective in test.covers if not self._holders[objective]}:
-                self._add(_Chosen(*self._polisher.polished(test, needed)))
+                self._add(
+                    _Chosen(*self._polisher.polished(self._more_telling(test, needed), needed))
+                )
         self._strengthen()
         told = {each.test.raised.site for each in self._chosen if each.test.raised}
         findings = [test for key, test in self._archive.findings.items() if key not in told]
@@ -109,9 +113,25 @@ class Selection:
         test, taken = chosen.test, set(self._faults.observed(chosen.script).covered)
         both_ways = frozenset(branch for branch, outcome in taken if (branch, not outcome) in taken)
         is_finding = test.flaws >= ACCIDENT
-        return Choice(
-            test.case, chosen.script, self._goals(test), is_finding, chosen.alarms, both_ways
-        )
+        about = self._goals(chosen), is_finding, chosen.alarms, both_ways, self._archive.is_focused
+        return Choice(test.case, chosen.script, *about)
+
+    def _more_telling(self, test: Test, needed: set[Objective]) -> Test:
+        """For one whose call neither gives nor does anything, another that covers as much."""
+
+        def is_telling(each: Test) -> bool:
+            return shows_something(self._faults.observed(script_of(each.case)).checks)
+
+        if test.raises or self._is_late() or is_telling(test):
+            return test
+        alike = (t for t in self._archive.sound if _last_action(t.case) == _last_action(test.case))
+        sound = (t for t in alike if not t.raises and _grade(t) <= _grade(test))
+        short = (t for t in sound if len(t.text) <= 2 * len(test.text) + limits.LINE_LENGTH)
+        longest_first = sorted(short, key=lambda each: -len(each.text))
+        courses = {t.covers: t for t in longest_first if needed <= self._prized(t).covers}
+        others = sorted(courses.values(), key=lambda each: len(each.text))
+        found = filter(is_telling, _spread(others, limits.TELLING_TESTS))
+        return self._prized(next(found, test))
 
     def _prized(self, test: Test) -> Test:
         return replace(test, covers=self._archive.prizes(_earned(test)))
@@ -130,7 +150,7 @@ class Selection:
         faults, noticed = self._faults, set()
         negations = {n: e.lines for n, e in enumerate(faults.mutants) if e.is_negation}
         for chosen in [each for each in self._chosen if each.test.flaws < ACCIDENT]:
-            lines = [self._lines[branch][0] for branch, _ in self._goals(chosen.test)[:1]]
+            lines = [self._lines[branch][0] for branch, _ in self._goals(chosen)]
             own = next((n for n, span in negations.items() if lines and lines[0] in span), None)
             if own is not None and not faults.is_spent:
                 is_told = self._notices(chosen, own) or self._enlist(own, instead_of=chosen)
@@ -203,11 +223,14 @@ class Selection:
                 if is_whole and not result.unfit and flaws < ACCIDENT:
                     yield Test(part, script.text, covers, result.raised, (), flaws)
 
-    def _goals(self, test: Test) -> list[Goal]:
-        lines = self._lines
-        goals = [each for each in test.covers if not isinstance(each, int) and each[0] in lines]
+    def _goals(self, chosen: _Chosen) -> dict[Goal, int]:
+        """Any of a group of goals earns its prize, so only a run tells which one it takes."""
+        lines, test = self._lines, chosen.test
+        taken = set(self._faults.observed(chosen.script).covered)
+        prizes = {goal: self._archive.prizes([goal]) & test.covers for goal in sorted(taken)}
+        holders = {goal: self._holders[prize] for goal in prizes for prize in prizes[goal]}
         # Where it has taken both outcomes, the true one says more.
-        goals = [goal for goal in goals if goal[1] or (goal[0], True) not in test.covers]
+        goals = [g for g in holders if g[0] in lines and (g[1] or (g[0], True) not in holders)]
         goals.sort(key=lambda goal: lines[goal[0]], reverse=True)
         keys = [getattr(each, "action", "") for each in test.case.nodes()]
         last = _last_action(test.case)
@@ -222,14 +245,14 @@ class Selection:
             goal
             for goal in goals
             if is_within(goal, [last])
-            or not (is_within(goal, keys) or (is_made and self._holders[goal] > limits.REASONS))
+            or not (is_within(goal, keys) or (is_made and holders[goal] > limits.REASONS))
         ]
 
         def rank(goal: Goal) -> tuple[bool, int, bool]:
             is_own = is_within(goal, [last])
-            return not is_own or self._holders[goal] > 2, self._holders[goal], not goal[1]
+            return not is_own or holders[goal] > 2, holders[goal], not goal[1]
 
-        return sorted(goals, key=rank)
+        return {goal: holders[goal] for goal in sorted(goals, key=rank)}
 
 
 def _spread(items: list[_T], most: int) -> list[_T]:

@@ -8,18 +8,16 @@ from collections.abc import Container, Iterator, Sequence
 from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.sandbox.protocol import SILENCE, About, Check
-from branchseed.explore.search.flaws import is_stand_in
-from branchseed.explore.writer.assertions import is_of_file, subject_of
+from branchseed.explore.writer.assertions import is_of_file, is_procedure, subject_of
 from branchseed.explore.writer.drafts import Draft
-from branchseed.explore.writer.phrases import condition, snake
+from branchseed.explore.writer.phrases import snake
+from branchseed.explore.writer.reasons import Reason, Sway
+from branchseed.explore.writer.traits import traits
 from branchseed.generation.cases import (
-    SCRIPTED,
     Call,
     Case,
     Code,
     Const,
-    Display,
-    Node,
     is_object,
     kind_of,
     source,
@@ -34,12 +32,15 @@ _VERBS = {
     About.FILE: "changes_files",
     About.WARNING: "warns",
     About.LOG: "logs",
+    About.NOTE: "logs",
     About.OUTPUT: "prints",
 }
 _SMALL_WORDS = re.compile(
     r"(_(a|an|the|of|to|for|in|on|with|is|be|not|and|or|as|by|has|have|does|must|could|can|got|\d+"
     r"|due|any|named|than|other|no|longer|exactly|one|only|that|this|it|its|from|at|are|should|cannot|was))+$"
 )
+_DANGLING = re.compile(r"_(requires?|expects?|needs?|takes?|accepts?|contains?|use|using|with)$")
+_QUOTED = re.compile(r"""['"]([A-Za-z_]+)['"](?= \w)""")
 _WORD = re.compile(r"[A-Za-z]+([/_-][A-Za-z]+)?|\d{1,3}")
 _TRUTHS = {
     **dict.fromkeys(("str", "bytes", "list", "tuple", "set", "dict"), ("empty", "not_empty")),
@@ -47,8 +48,9 @@ _TRUTHS = {
     "int": ("zero", "not_zero"),
     "NoneType": ("none", "set"),
 }
-_HIDDEN, _REMOTE = 2, 4
-_LETTERS = 2  # A name with no more says nothing.
+# How far a phrase is from what a person would say.
+PLAIN, _HIDDEN, _REMOTE = 1.0, 2.0, 5.0
+_SWAYS = {Sway.DECIDES: 0.0, Sway.ACTS: 0.25, Sway.SKIPS: 1.5}
 _MESSAGE_WORDS = 8
 _VAGUE = frozenset(("self", "cls", "None", "True", "False", "is", "not", "in", "and", "or"))
 
@@ -72,7 +74,7 @@ def callee(draft: Draft, catalog: Catalog) -> str:
     return snake(f"{named * (not is_telling)} {'set' * (last.form == 'set')} {name}") or "call"
 
 
-def endings(draft: Draft) -> Iterator[str]:
+def endings(draft: Draft, catalog: Catalog) -> Iterator[str]:
     """The most exact first."""
     if draft.raised:
         if draft.status:
@@ -84,30 +86,30 @@ def endings(draft: Draft) -> Iterator[str]:
     results = [each for each in draft.checks if each.about is About.RESULT]
     effects = [each for each in draft.checks if each.about is not About.RESULT]
     found = _returning(results[0].text, draft) if results else ""
-    if found and (found != "none" or not effects):
+    if found and (found != "none" or not is_procedure(catalog.code(draft.case))):
         yield f"returns_{found}"
     elif effects and (found or not results):
         yield from filter(None, [_doing(effects[0])])
 
 
-def situations(drafts: Sequence[Draft], catalog: Catalog) -> list[list[str]]:
-    """For each, phrases that could end its name, the better first.
+def situations(drafts: Sequence[Draft], catalog: Catalog) -> list[dict[str, float]]:
+    """For each, phrases that could end its name, the better first, and how far each is from plain.
 
     What few other tests share is better, and so is a condition on something that the test gives.
     """
     callees = [callee(each, catalog) for each in drafts]
-    guards = {branch.id for each in drafts if each.raised for branch, _ in each.reasons[:1]}
+    guards = {reason.branch.id for each in drafts if each.raised for reason in each.reasons[:1]}
     found = [_phrases(each, catalog, () if each.raised else guards) for each in drafts]
     sizes = collections.Counter(callees)
     shared = collections.Counter((c, e) for c, own in zip(callees, found, strict=True) for e in own)
     alike = collections.Counter(zip(callees, (bool(each.raised) for each in drafts), strict=True))
 
-    def ranked(name: str, draft: Draft, phrases: dict[str, int]) -> list[str]:
+    def ranked(name: str, draft: Draft, phrases: dict[str, float]) -> dict[str, float]:
         is_alone = alike[name, bool(draft.raised)] == 1 and (sizes[name] == 1 or not draft.raised)
         telling = (e for e in phrases if shared[name, e] < sizes[name] or sizes[name] == 1)
         telling = (e for e in telling if phrases[e] < _HIDDEN or not is_alone)
         order = sorted(telling, key=lambda each: phrases[each] + min(shared[name, each], 4))
-        return order[: 2 * limits.REASONS]
+        return {each: phrases[each] for each in order[: 2 * limits.REASONS]}
 
     return list(map(ranked, callees, drafts, found))
 
@@ -115,48 +117,66 @@ def situations(drafts: Sequence[Draft], catalog: Catalog) -> list[list[str]]:
 def _has_plain_reason(draft: Draft) -> bool:
     """Whether it is set apart by a condition on something that it gives."""
     return any(
-        branch.kind in ("if", "elif", "boolop")
-        and _is_visible(branch, draft)
-        and branch.id not in draft.both_ways
-        and not condition(branch, outcome).endswith(("_set", "_unset"))
-        and len(condition(branch, outcome)) <= limits.ID_LENGTH - 12
-        for branch, outcome in draft.reasons[:1]
+        each.branch.kind in ("if", "elif", "boolop")
+        and each.sway is Sway.DECIDES
+        and _is_visible(each.branch, draft)
+        and each.branch.id not in draft.both_ways
+        and not each.phrase.endswith(("_set", "_unset"))
+        and len(each.phrase) <= limits.ID_LENGTH - 7
+        for each in draft.reasons[:1]
     )
 
 
-def _phrases(draft: Draft, catalog: Catalog, guards: Container[str]) -> dict[str, int]:
+def _phrases(draft: Draft, catalog: Catalog, guards: Container[str]) -> dict[str, float]:
     """Each with how far it is from what a person would say. To get past `guards` is no news."""
-    found = {}
-    for place, (branch, outcome) in enumerate(draft.reasons):
-        if branch.kind not in ("for", "comprehension") and (words := condition(branch, outcome)):
-            is_idle = bool(re.search(r"_(no|not|lacks|unset)(_|$)", words)) and place > 0
-            words = _by_kind(words, draft, catalog)
-            is_guard = branch.id in guards and not re.search("[<>]", branch.text)
-            # An input has one value, so such a condition has met another further down.
-            if is_guard or (branch.id in draft.both_ways and _is_visible(branch, draft)):
-                found[f"when_{words}"] = _REMOTE
-            elif _is_visible(branch, draft):
-                found[f"when_{words}"] = int(is_idle) - (bool(draft.raised) and not place)
-            elif not re.match(r"[a-z]{1,3}\d?_", words):  # A short local means nothing to a caller.
-                found[f"when_{words}"] = _HIDDEN + is_idle
-    for trait in _traits(_case(draft), catalog):
-        found.setdefault(trait.rstrip("?"), _REMOTE if trait.endswith("?") else 1)
-    return {
-        e: rank
-        for e, rank in found.items()
-        if not (draft.raised and e.endswith("_is_raised") and snake(draft.raised.name) in e)
-    }
+    found: dict[str, float] = {}
+    for place, reason in enumerate(draft.reasons):
+        if (distance := _distance(reason, place, draft, guards)) is not None:
+            found.setdefault(_by_kind(reason.phrase, draft, catalog), distance)
+    sources = frozenset[str]().union(*(each.sources for each in draft.reasons[:2]))
+    is_caught = any(each.branch.kind == "except" for each in draft.reasons[:2])
+    for trait in traits(_case(draft), catalog):
+        is_cause = trait.name in sources or not draft.reasons
+        if trait.phrase.endswith("_fails"):
+            distance = 0.0 if is_caught else PLAIN
+        elif trait.is_vague or not (is_cause or trait.is_chosen):
+            distance = _REMOTE
+        else:
+            distance = PLAIN if is_cause or not draft.is_aimed else _HIDDEN - 0.25
+        found.setdefault(trait.phrase, distance)
+    raised = snake(draft.raised.name.rpartition(".")[2]) if draft.raised else ""
+    return {e: distance for e, distance in found.items() if e != f"on_{raised}"}
+
+
+def _distance(reason: Reason, place: int, draft: Draft, guards: Container[str]) -> float | None:
+    branch, is_loop = reason.branch, reason.phrase.startswith("with_")
+    is_visible = _is_visible(branch, draft)
+    if not reason.phrase:
+        return None
+    is_guard = branch.id in guards and not re.search("[<>]", branch.text)
+    # An input has one value, so such a condition has met another further down.
+    is_mixed = branch.id in draft.both_ways and is_visible and not is_loop
+    is_aside = not reason.is_own if draft.is_aimed else is_guard and reason.sway is Sway.SKIPS
+    if is_mixed or is_aside:
+        return _REMOTE - 1
+    sway = _SWAYS[reason.sway] + PLAIN * (branch.kind == "for")
+    if draft.is_aimed:
+        # The test is there for one of these, so even the least of them is its case.
+        return (sway + (not is_visible)) / 2
+    if reason.sway is Sway.SKIPS and not place:
+        sway = PLAIN
+    return sway + _HIDDEN * (not is_visible) - (bool(draft.raised) and not place)
 
 
 def _by_kind(words: str, draft: Draft, catalog: Catalog) -> str:
     """A truth test says what the value is, where the test or the code shows that."""
-    name, _, state = words.rpartition("_is_")
+    name, _, state = words.removeprefix("when_").rpartition("_is_")
     if state not in ("set", "unset"):
         return words
     calls = (node for node in draft.case.nodes() if isinstance(node, Call))
     given = [e.value for c in calls for e in c.arguments if (e.parameter or c.name) == name]
     kind = kind_of(given[-1]) if given else catalog.vocabulary.kind("", name)
-    return f"{name}_is_{_TRUTHS.get(kind, ('unset', 'set'))[state == 'set']}"
+    return f"when_{name}_is_{_TRUTHS.get(kind, ('unset', 'set'))[state == 'set']}"
 
 
 def _case(draft: Draft) -> Case:
@@ -170,7 +190,8 @@ def _complaint(draft: Draft) -> str:
         for n in draft.case.nodes()
         if kind_of(n) == "str" and isinstance(n, Const)
     }
-    for part in re.split(r"[:;,.(){}\[\]\n](?:\s|$)|[{\[(]", draft.message):
+    message = _QUOTED.sub(lambda e: e[0] if snake(e[1]) in given else e[1], draft.message)
+    for part in re.split(r"[:;,.(){}\[\]\n](?:\s|$)|[{\[(]", message):
         clause = re.split(r" (?:but|when|because|if|while|instead) ", part)[0]
         clause = re.sub(r"""^\s*(?:(['"])\S*\1 |['"])""", "", clause)
         words = re.sub(r"`(\w+)`|--(\w)", r"\1\2", clause).split()
@@ -184,7 +205,8 @@ def _complaint(draft: Draft) -> str:
         )
         text = re.sub(r"^(the|is|you|we|a|an)_", "", _SMALL_WORDS.sub("", snake(" ".join(words))))
         if "_" in text and not draft.is_finding:
-            return text if text.count("_") < _MESSAGE_WORDS else ""
+            is_whole = not text[0].isdigit() and not _DANGLING.search(text)
+            return text if is_whole and text.count("_") < _MESSAGE_WORDS else ""
     return ""
 
 
@@ -223,7 +245,7 @@ def _doing(check: Check) -> str:
 
 def _is_visible(branch: Branch, draft: Draft) -> bool:
     if branch.kind == "except":
-        return "side_effect" in draft.script.text
+        return True
     calls = [node for node in draft.case.nodes() if isinstance(node, Call)]
     given = {a.parameter for call in calls for a in call.arguments}
     given = {each.strip("_") for each in (*given, *re.findall(r"\w+", draft.script.text))}
@@ -231,72 +253,3 @@ def _is_visible(branch: Branch, draft: Draft) -> bool:
     operand = re.match(r"[\w.]*(?:\[['\"]\w+|\(['\"]\w+)?", first.lstrip("(\"'"))
     words = [each.strip("_") for each in re.findall(r"\w+", operand[0] if operand else "")]
     return any(each in given and each not in _VAGUE for each in words)
-
-
-def _traits(case: Case, catalog: Catalog) -> Iterator[str]:
-    """What it gives that another test of the same callable may not, the call's own first.
-
-    What says little ends in a question mark.
-    """
-    for node in reversed(case.statements):
-        if not isinstance(node, Call):
-            continue
-        action = catalog.actions.get(node.action)
-        if node.form == "set":
-            yield from _of_value(snake(node.name), node.arguments[0].value, case, is_chosen=True)
-        elif node.receiver and node is not case.steps[-1]:
-            yield f"after_{snake(node.name)}"
-        for each in node.arguments if node.form != "set" else ():
-            if not each.parameter.isidentifier() and kind_of(each.value) in ("str", "int"):
-                continue
-            parameter = action.parameter(each.parameter) if action else None
-            is_chosen = not parameter.required if parameter else each.keyword
-            yield from _of_value(
-                snake(each.parameter) or "value", each.value, case, is_chosen=is_chosen
-            )
-    for around in case.surroundings:
-        name = snake(around.name.rpartition("." if around.kind == "patch" else "/")[2])
-        if around.kind == "patch":
-            yield from _of_value(name, around.value, case, is_chosen=False)
-        elif around.kind == "variable":
-            yield f"with_{name}_set"
-        elif around.kind in ("file", "folder"):
-            is_empty = around.kind == "file" and around.value == Const("")
-            yield f"with_{'empty_' * is_empty}{around.kind}"
-
-
-def _of_value(name: str, node: Node, case: Case, *, is_chosen: bool) -> Iterator[str]:
-    node = case.resolved(node)
-    match node:
-        case Const(None):
-            yield f"without_{name}" + "?" * (not is_chosen)
-        case Const(bool(value)):
-            yield f"with_{name}" + "_off" * (not value)
-        case Const("" | b"") | Display(_, ()):
-            yield f"with_empty_{name}"
-        case Const(int(number) | float(number)) if number <= 0:
-            yield f"with_{'negative' if number else 'zero'}_{name}"
-        case Call() if is_stand_in(node):
-            for each in node.arguments:
-                if each.parameter == "side_effect" and isinstance(each.value, Call | Code):
-                    yield f"when_{name}_fails"
-                elif each.parameter not in ("spec", "side_effect"):
-                    inner = (
-                        f"{name}_result" if each.parameter in SCRIPTED else snake(each.parameter)
-                    )
-                    yield from _of_value(inner, each.value, case, is_chosen=False)
-        case _ if is_chosen:
-            yield f"with_{name}" + "?" * (len(name) <= _LETTERS)
-    match node:
-        case Display("dict", items):
-            for key, item in zip(items[::2], items[1::2], strict=True):
-                if isinstance(key, Const) and (
-                    inner := snake(str(key.value)).removeprefix("example")
-                ):
-                    yield from _of_value(inner, item, case, is_chosen=True)
-        case Display("list" | "tuple", (first, *_)) if isinstance(first, Call | Display):
-            yield from _of_value(name, first, case, is_chosen=False)
-        case Call(receiver=None) if not is_stand_in(node):
-            yield f"with_{snake(node.name.rpartition('.')[2])}?"
-        case Const() if kind_of(node) not in ("str", "bool", "NoneType"):
-            yield f"with_{kind_of(node)}_{name}?"

@@ -1,6 +1,5 @@
 """Variants of a test whose files and replies are arranged as a person would arrange them."""
 
-import functools
 import json
 import re
 from collections.abc import Iterator
@@ -22,7 +21,6 @@ from branchseed.generation.cases import (
     children,
     mapped,
     mock_of,
-    substituted,
     walk,
     with_child,
 )
@@ -84,7 +82,7 @@ def with_echoes(case: Case) -> Iterator[Case]:
         is_made_up = made_up.example(field.parameter) is None
         is_made_up &= not _ASKS.search(field.parameter)
         if is_made_up and field.value == mock_of([("return_value", own)]):
-            yield mapped(case, functools.partial(substituted, old=field.value, new=_ECHO))
+            yield case.swapped(field.value, _ECHO)
 
 
 def with_mock_replies(case: Case) -> Iterator[Case]:

@@ -172,9 +172,8 @@ def _passing(plan: Plan, drafts: list[Draft], catalog: Catalog, origin: Sandbox)
 
 def _without_output(draft: Draft) -> Draft:
     """A stream that the module keeps from its import need not be the one that pytest captures."""
-    checks = [
-        e for e in draft.checks if e.about not in (About.OUTPUT, About.LOG) and e.text != SILENCE
-    ]
+    heard = About.OUTPUT, About.LOG, About.NOTE
+    checks = [e for e in draft.checks if e.about not in heard and e.text != SILENCE]
     return replace(draft, checks=checks) if checks or draft.raised else draft
 
 

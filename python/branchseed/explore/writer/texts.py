@@ -27,6 +27,7 @@ class Texts:
 
     def instead_of(self, text: str, usual: str, known: list[str]) -> Iterator[str]:
         """The best first. `known` have really been passed in its place."""
+        yield from self._without_typos(text)
         needed = self._needed(text)
         fitting = [each for each in known if all(part in each for part in needed)]
         yield from dict.fromkeys((*known[:1], *fitting[:_TRIES], usual))
@@ -52,6 +53,14 @@ class Texts:
                 for new in ("", word)[: 1 + piece.isalnum()]:
                     yield "".join((*pieces[:index], new, *pieces[index + 1 :]))
         yield from self._finally(_fleshed_out(text))
+
+    def _without_typos(self, text: str) -> Iterator[str]:
+        """To miss one of the module's words, the engine changes a letter of it."""
+        for word in re.findall(r"[A-Za-z]{3,}", text):
+            alike = (each for each in self._words if len(each) == len(word))
+            if word not in self._constants and any(each[:-1] == word[:-1] for each in alike):
+                self._final.add(changed := text.replace(word, "unknown"))
+                yield changed
 
     def _finally(self, texts: Iterable[str]) -> Iterator[str]:
         for each in texts:
