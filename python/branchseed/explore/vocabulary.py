@@ -36,7 +36,7 @@ _HINTS = frozenset(("tested", "iterated", "passed"))
 _PLAIN = ("str", "bytes", "int", "float", "bool", "list", "tuple", "set", "dict")
 _FLAG = re.compile(
     r"(is|has|can|should|(use|allow|ignore|skip|force|support|need|require|enable)s?|no)_"
-    r"|(validate|verify|show|keep|with|auto)_"
+    r"|(validate|verify|show|keep|with|auto|reuse|capture|preload)_"
     r"|.*_mode$|[a-z_]{3,}ed$|(null|deferr|edit|writ|read)able$|(always|unique)$"
 )
 _DOCUMENTED = re.compile(

@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import math
+import re
 import time
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ MISSES_IN_A_ROW = 4  # Per function, before only reached branches are asked for.
 QUICK_REQUESTS = 5  # Per goal.
 THOROUGH_REQUESTS = 2  # Per goal, each after a quick one that did not help.
 
+_MOCK = re.compile(r"(?<![.\w])mock\.(?=\w*Mock\()")  # The engine would look for a package `mock`.
 _WITHIN_A_STATEMENT = ("assert", "boolop", "conditional", "filter")
 
 
@@ -151,7 +153,8 @@ class Inquiries(Generic[C]):
 
     def _cases_for(self, target: Target[Any], quick: bool) -> list[tuple[Seed, str, C]]:
         function = target.branch.function
-        starts = [test.text for _, test in target.nearest[:STARTS_PER_REQUEST]]
+        nearest = target.nearest[:STARTS_PER_REQUEST]
+        starts = [_MOCK.sub("unittest.mock.", test.text) for _, test in nearest]
         if not self._may_call(function):
             # Its callers are the only way in, so each gets its turn, those that failed least first.
             entries = sorted(self._other_entries(target), key=lambda e: self._in_vain[function, e])

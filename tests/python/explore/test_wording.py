@@ -592,7 +592,7 @@ def test_a_comparison_is_not_compared_again(text, expected):
 
 def test_a_method_of_a_mock_echoes_where_its_reply_would_be_its_name(generate):
     text = "def alter(table, dialect):\n    return 'ALTER ' + dialect.quote(table.strip())\n"
-    assert '== "ALTER table"' in generate("dialects", text).text
+    assert '== "ALTER orders"' in generate("dialects", text).text
 
 
 def test_a_recorded_object_takes_the_place_of_a_mock_or_a_number(shop):

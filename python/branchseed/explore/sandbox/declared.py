@@ -59,7 +59,7 @@ def sample_subclass(
     kinds = list(_collected(cls))
     if not kinds or any(isinstance(value, (*kinds,)) for value in vars(cls).values()):
         return None
-    family = [each for kind in kinds for each in _descendants(kind) if _takes_nothing(each)]
+    family = [each for kind in kinds for each in descendants(kind) if _takes_nothing(each)]
     lines, needs, parameters = [], list(base.needs), []
     for words, name, kind in _SAMPLES:
         spelt = (speller.spell(each) for each in family if re.match(words, each.__name__))
@@ -91,11 +91,11 @@ def _names(code: types.CodeType) -> Iterator[str]:
         yield from _names(each) if isinstance(each, types.CodeType) else ()
 
 
-def _descendants(cls: type) -> Iterator[type]:
+def descendants(cls: type) -> Iterator[type]:
     yield cls
     subclasses: list[type] = type.__subclasses__(cls)
     for each in subclasses:
-        yield from _descendants(each)
+        yield from descendants(each)
 
 
 def _takes_nothing(cls: type) -> bool:

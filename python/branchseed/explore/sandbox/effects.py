@@ -37,13 +37,18 @@ class Effects:
         checker: Checker,
         speller: Speller,
         is_own: Callable[[str], bool],
+        *,
+        captures: bool,
     ) -> None:
+        """Unless it `captures` them, the streams are left alone, and nothing is said of output."""
         self._script, self._namespace = script, namespace
         self._checker, self._speller = checker, speller
         self._is_own = is_own
         assigned = (_ASSIGNED.match(line) for line in (*script.before, *script.lines[:-1]))
         self._names = list(dict.fromkeys(found[1] for found in assigned if found))
-        self._streams = {name: io.TextIOWrapper(io.BytesIO(), "utf-8") for name in ("out", "err")}
+        self._streams = {
+            n: io.TextIOWrapper(io.BytesIO(), "utf-8") for n in ("out", "err") * captures
+        }
         self._logged: list[str] = []
         self._informed: list[tuple[str, object, tuple[object, ...]]] = []
         self._warned: list[type[Warning]] = []
@@ -261,7 +266,7 @@ class Effects:
             if text := self._checker.literal(start):
                 yield Check(f"{text} in capsys.readouterr().{name}", (), 1, About.OUTPUT)
             return
-        if not _content(self._streams["out"]):
+        if self._streams and not _content(self._streams["out"]):
             yield Check(SILENCE, about=About.UNCHANGED)
 
 

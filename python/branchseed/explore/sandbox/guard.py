@@ -5,6 +5,8 @@ These hooks say why a case must not become a test. What keeps it harmless is con
 
 import _posixsubprocess
 import contextlib
+import functools
+import operator
 import os
 import pathlib
 import signal
@@ -18,6 +20,8 @@ from branchseed.explore import limits
 NETWORK = "used the network"
 PROCESS = "started or signalled a process"
 OUTSIDE = "wrote outside the scratch folder"
+ITSELF = "changed its own process, or asked for that one's parent"
+DESCRIPTOR = "took a number for a file descriptor"
 _REFUSED = {
     **dict.fromkeys(("socket.bind", "socket.connect", "socket.sendmsg", "socket.sendto"), NETWORK),
     **dict.fromkeys(("socket.getaddrinfo", "socket.gethostbyaddr"), NETWORK),
@@ -26,7 +30,7 @@ _REFUSED = {
     **dict.fromkeys(("os.exec", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn"), PROCESS),
     **dict.fromkeys(("os.system", "subprocess.Popen", "webbrowser.open"), PROCESS),
     **dict.fromkeys(("os.kill", "os.killpg", "signal.pthread_kill"), PROCESS),
-    **dict.fromkeys(("resource.prlimit", "resource.setrlimit"), "changed the process's limits"),
+    **dict.fromkeys(("resource.prlimit", "resource.setrlimit"), ITSELF),
     "builtins.breakpoint": "started a debugger",
 }
 # By event: where its arguments hold each path that is changed, and the folder it is relative to.
@@ -44,6 +48,14 @@ _CHANGES: dict[str, tuple[tuple[int, int | None], ...]] = {
     "os.symlink": ((1, 2),),
     "os.truncate": ((0, None),),
     "os.utime": ((0, 3),),
+}
+# These functions of `os` raise no event. In a test they would act on pytest's process.
+_SILENT = {
+    **dict.fromkeys(("wait", "wait3", "wait4", "waitid", "waitpid"), PROCESS),
+    **dict.fromkeys(("setegid", "seteuid", "setgid", "setgroups", "setuid", "initgroups"), ITSELF),
+    **dict.fromkeys(("setregid", "setresgid", "setresuid", "setreuid", "chroot"), ITSELF),
+    **dict.fromkeys(("setpgid", "setpgrp", "setsid", "nice", "setpriority", "getppid"), ITSELF),
+    "closerange": DESCRIPTOR,
 }
 _LOOKS = frozenset(("os.listdir", "os.scandir"))
 _NATIVE = frozenset(("ctypes.dlsym", "ctypes.call_function"))
@@ -77,8 +89,8 @@ class Guard:
         self.own = os.path.realpath(scratch) + os.sep
         """How every path begins that may be changed."""
         self.refuses_native_calls = False
-        self.overhear: Callable[[str], None] = lambda _: None
-        """Is told the reason where something is refused."""
+        self.overhear: Callable[[str, str], None] = lambda *_: None
+        """Is told the reason where something is refused, and the function if that is known."""
         self._listener = listener or Listener()
         self._reserved = {0, 1, 2, *private_descriptors}
         self.is_armed = False
@@ -106,16 +118,16 @@ class Guard:
             if self._alarm:
                 self.refused = self.refused or "left an alarm set"
 
-    def refuse(self, reason: str) -> NoReturn:
+    def refuse(self, reason: str, detail: str = "") -> NoReturn:
         """The reason is kept, since the code under test may swallow the exception."""
         if not self._listener.is_importing():
             self.refused = self.refused or reason
-            self.overhear(reason)
+            self.overhear(reason, detail)
         raise PermissionError(f"the sandbox refused code that {reason}")
 
     def _object(self, reason: str, detail: str) -> None:
         if not self._listener.excuses(reason, detail):
-            self.refuse(reason)
+            self.refuse(reason, detail)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if not self.is_armed or event == "object.__getattr__":  # Tracing raises it at every call.
@@ -126,6 +138,8 @@ class Guard:
             self._object(_REFUSED[event], event)
         elif event == "socket.__new__" and arguments[1] in (socket.AF_INET, socket.AF_INET6):
             self._object(NETWORK, event)  # `connect` looks a host up before it raises its event.
+        elif event == "os.chown" and not {*arguments[1:3]} <= {-1, os.getuid(), os.getgid()}:
+            self._object(ITSELF, event)  # Only root may give a file away.
         elif event in _CHANGES:
             for path, folder in _CHANGES[event]:
                 self._change(arguments[path], None if folder is None else arguments[folder], event)
@@ -166,7 +180,7 @@ class Guard:
         finally:
             self.is_armed = True
 
-    def _descriptor(self, number: int) -> None:
+    def _descriptor(self, number: int, function: str = "") -> None:
         """A number that the test did not get from `open` may be one of pytest's own files."""
         try:
             os.fstat(number)
@@ -174,7 +188,7 @@ class Guard:
         except (OSError, OverflowError):
             its_own = False
         if not its_own:
-            self.refuse("took a number for a file descriptor")
+            self.refuse(DESCRIPTOR, function)
 
     def _database(self, name: str) -> None:
         if name.startswith("file:"):
@@ -234,10 +248,34 @@ class Guard:
                 support.update([getattr(os, name)] * (original in support))
         if old_pathlib := getattr(pathlib, "_normal_accessor", None):  # Python 3.10
             old_pathlib.stat = os.stat
+        for name, check in self._checks_of_the_process().items():
+            if original := getattr(os, name, None):
+                setattr(os, name, functools.wraps(original)(checked(original, check)))
         signal.alarm = checked(signal.alarm, alarming)
         _posixsubprocess.fork_exec = checked(
             _posixsubprocess.fork_exec, lambda *_: self._object(PROCESS, "")
         )
+
+    def _checks_of_the_process(self) -> dict[str, Callable[..., None]]:
+        """An import may do all this, as the suite's does."""
+
+        def objecting(name: str, *_: object, **__: object) -> None:
+            if not self._listener.is_importing():
+                self.refuse(_SILENT[name], f"os.{name}")
+
+        def using(name: str, place: int, *given: Any, **_: object) -> None:
+            if not self._listener.is_importing() and given[place:]:
+                number = operator.index(given[place])
+                if name != "write" or number not in (1, 2):
+                    self._descriptor(number, f"os.{name}")
+
+        places = {"close": 0, "dup2": 1, "write": 0}
+        checks: dict[str, Callable[..., None]] = {
+            e: functools.partial(objecting, e) for e in _SILENT
+        }
+        return checks | {
+            name: functools.partial(using, name, place) for name, place in places.items()
+        }
 
 
 def _set_timers(cpu_seconds: float, wall_seconds: float) -> None:

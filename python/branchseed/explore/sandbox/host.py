@@ -77,6 +77,9 @@ class Sandbox:
 
     def run(self, script: Script, *, observe: bool = False, mutant: int | None = None) -> Result:
         result, privacy = self._patient(Run(script, observe, mutant)), self._privacy
+        if observe and result.raised and result.raised.message == "fileno":
+            # Under `capsys` a stream has no descriptor, so this test must go without that.
+            result = self._patient(Run(script, observe, mutant, captures=False))
         if any(os.path.exists(path) and privacy.is_private(path) for path in result.looked):
             result.unfit = "looked at a private file"
         elif privacy.leaks(script.text):

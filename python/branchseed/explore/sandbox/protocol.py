@@ -141,6 +141,8 @@ class Run:
     """Its number in `Mutants`."""
     patience: int = 0
     """As `Watch.begin` takes it."""
+    captures: bool = True
+    """Whether an observed run has the streams of `capsys`."""
 
 
 @dataclass(frozen=True, slots=True)

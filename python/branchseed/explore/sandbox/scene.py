@@ -35,7 +35,7 @@ from branchseed.explore.sandbox.tracking import Tracker
 from branchseed.generation.modules import locate
 
 _STRAYED = "looked for files that may differ when the test runs"
-_TRACELESS = {_STRAYED, NO_STACK, SLEPT, guard.NETWORK, guard.PROCESS, guard.OUTSIDE}
+_TRACELESS = {_STRAYED, NO_STACK, SLEPT, guard.NETWORK, guard.PROCESS, guard.OUTSIDE, guard.ITSELF}
 # How native code says that Landlock stopped it. Nothing would stop the written test.
 _DENIED = re.compile(r"Permission denied|readonly database|unable to open database")
 _HELD_DESCRIPTORS = 9

@@ -8,14 +8,14 @@ import inspect
 import io
 import sys
 import types
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import ANY, Action, Catalog, Class, Hint, Parameter, member_key
 from branchseed.explore.sandbox.checks import public_fields
-from branchseed.explore.sandbox.declared import model_fields, sample_subclass
+from branchseed.explore.sandbox.declared import descendants, model_fields, sample_subclass
 from branchseed.explore.sandbox.hints import UNKNOWN_SIGNATURE, HintReader, names_for_type_checkers
 from branchseed.explore.sandbox.recipes import recipes
 from branchseed.explore.sandbox.spelling import Speller, class_key, is_name, is_standard
@@ -151,9 +151,15 @@ class Surveyor:
             for subclass in subclasses:
                 self._meet(subclass)
         if name and abstract:
-            self._add_stand_in(cls, name, entry)
+            self._add_stand_in(cls, name, entry, vars(cls)["__abstractmethods__"])
         elif name and not issubclass(cls, enum.Enum | type):
             self._add(self._constructor(cls, name, entry.key))
+            if (
+                own
+                and (lacking := _unimplemented(cls))
+                and all(map(_unimplemented, descendants(cls)))
+            ):
+                self._add_stand_in(cls, name, entry, lacking)
         elif name and own and issubclass(cls, type):
             maker = self._constructor(cls, name, entry.key)
             options = (each for each in maker.parameters if not each.required)
@@ -175,11 +181,11 @@ class Surveyor:
             name.text, name.text, parameters, "", "call", kind, spans, private, name.needs
         )
 
-    def _add_stand_in(self, cls: Any, base: Code, entry: Class) -> None:
+    def _add_stand_in(self, cls: type, base: Code, entry: Class, lacking: Iterable[str]) -> None:
         """A subclass of an abstract class that adds nothing, so that the class's own code runs."""
         name = f"Concrete{cls.__name__.lstrip('_')}"
         methods = []
-        for method in sorted(cls.__abstractmethods__):
+        for method in sorted(lacking):
             is_property = isinstance(inspect.getattr_static(cls, method), property)
             methods.append(
                 f"    {method} = None"
@@ -302,6 +308,14 @@ def spans_of(function: Any, file: str, depth: int = 0) -> tuple[tuple[int, int],
             continue
     spans += (span for each in inner for span in spans_of(each, file, depth + 1))
     return tuple(dict.fromkeys(spans))
+
+
+def _unimplemented(cls: type) -> list[str]:
+    """The methods that only raise NotImplementedError, and that its others call."""
+    members = {name: each for base in reversed(cls.__mro__) for name, each in vars(base).items()}
+    codes = {n: each.__code__ for n, each in members.items() if type(each) is types.FunctionType}
+    called = {name for code in codes.values() for name in code.co_names}
+    return [n for n in codes if n in called and codes[n].co_names == ("NotImplementedError",)]
 
 
 def _runner_for(value: object) -> Code | None:

@@ -65,7 +65,7 @@ class Worker:
             self._cases += 1
             mutated = self._mutating and self._mutating.applied(request.mutant)
             with mutated or contextlib.nullcontext(), self._scene.case(result):
-                self._run(request.script, result, observe=request.observe)
+                self._run(request.script, result, observing=request if request.observe else None)
         elif isinstance(request, Fill):
             self._cases += 1
             with self._scene.case(result):
@@ -112,7 +112,7 @@ class Worker:
         script: Script,
         result: Result,
         *,
-        observe: bool = False,
+        observing: Run | None = None,
         namespace: dict[str, Any] | None = None,
         filling: Filling | None = None,
     ) -> None:
@@ -122,7 +122,9 @@ class Worker:
         namespace = namespace or dict(vars(self._module))
         namespace.update(_fixed_clock=self._scene.clock.fixed, _own_files=self._own_files)
         tools = self._checker, self._speller, self._scene.is_own
-        effects = Effects(script, namespace, *tools) if observe else None
+        effects = (
+            Effects(script, namespace, *tools, captures=observing.captures) if observing else None
+        )
         with contextlib.ExitStack() as stack:
             try:
                 for line in (*script.needs, *script.before):

@@ -45,12 +45,15 @@ def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
     flaws += 2 * any(_misfits(call, catalog) for call in calls)
     flaws += 2 * any(isinstance(node, Call) and node.receiver for node in nested)
     flaws += 2 * sum(each.kind == "patch" for each in case.surroundings)
+    flaws += any(need.startswith("class Concrete") for call in calls for need in call.needs)
     flaws += 3 * _is_mistyped(arguments, catalog)
     flaws += STAND_IN * any(map(is_stand_in, calls))
     if raised and raised.name == "AssertionError" and not raised.message:
         return ILL_FORMED  # A bare `assert` says what callers must never do.
     if any(e.parameter in _OF_TEXT for call in calls if is_stand_in(call) for e in call.arguments):
         return ILL_FORMED  # A mock of a text can do what no text does.
+    if any("MagicMock/" in each.name for each in case.surroundings):
+        return ILL_FORMED  # A mock has been taken for a path.
     if raised and raised.ending is Ending.ACCIDENT:
         is_contrived = flaws or any(call.form == "set" for call in calls) or not raised.place
         has_none = any(value == Const(None) and not each.annotated for each, value in arguments)

@@ -40,6 +40,7 @@ class Setting:
 
 
 def chosen(checks: list[Check], setting: Setting) -> list[Check]:
+    checks = [check for check in checks if not SLIP.search(check.text)]
     found = _natural(checks, setting)
     for alarm in setting.alarms:
         if not any(check.text in alarm for check in found):

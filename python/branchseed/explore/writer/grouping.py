@@ -95,12 +95,15 @@ def _with_holes(body: Body) -> tuple[ast.Module, list[tuple[ast.Name, ast.expr, 
                 return name
             case ast.Attribute(attr="get"):
                 return "settings"
+            case ast.Call(ast.Attribute(attr=name)) if name.startswith("assert_"):
+                return "expected"
             case ast.Call() if id(parent) in expected:
                 return "expected"
             case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name)):
                 known = declared.get(name, [])[index : index + 1]
                 usual = {"write_text": "text", "dict": "variables"}
-                usual |= {"_fixed_clock": "moment", "StringIO": "typed"}
+                usual |= {"_fixed_clock": "moment", "StringIO": "typed", "_own_files": "files"}
+                usual |= {"OSError": ("number", "text", "value")[min(index, 2)], "Path": "name"}
                 return known[0] if known and known[0].isidentifier() else usual.get(name, "value")
         return "value"
 

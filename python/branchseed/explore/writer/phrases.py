@@ -169,6 +169,8 @@ def noun(node: ast.expr) -> str:
         case ast.Call(ast.Attribute(_, name) | ast.Name(name), given) if _GETTER.match(name):
             keys = [each for each in given[:1] if isinstance(getattr(each, "value", None), str)]
             return noun(keys[0]) if keys else _GETTER.sub("", name)
+        case ast.Call(ast.Attribute(value, "get"), []):
+            return noun(value)
         case ast.Call(ast.Name("len"), [value]):
             return f"{noun(value)} length"
         case ast.Call(ast.Name(name), [value]) | ast.Call(ast.Attribute(value, name), _) if (

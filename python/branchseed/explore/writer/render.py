@@ -1,14 +1,12 @@
 """The text of the pytest file."""
 
 import ast
-import collections
 from collections.abc import Sequence
 
-from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
-from branchseed.explore.conditions import Use
 from branchseed.explore.writer import layout
 from branchseed.explore.writer.drafts import Draft
+from branchseed.explore.writer.fixtures import Fixture, fixtures_of
 from branchseed.explore.writer.grouping import Function, functions, names_of
 from branchseed.explore.writer.imports import Imports
 from branchseed.explore.writer.preamble import CLOCK_LIBRARY, Plan, preamble
@@ -24,7 +22,8 @@ def render(plan: Plan, drafts: Sequence[Draft], catalog: Catalog) -> tuple[str, 
     uses = [draft.uses for draft in drafts]
     helpers = preamble(plan, drafts, imports)
     found = functions(drafts, catalog)
-    fixtures = _fixtures(found, plan, imports, catalog)
+    shared = fixtures_of(found, lambda name: name not in catalog.imports and imports.claim(name))
+    fixtures = [_fixture(each, plan, imports) for each in list(shared)]
     tests = [_function(each, drafts, plan, imports) for each in found]
     if any("pytest." in each for each in (*fixtures, *tests)):
         imports.reserve(ast.parse("pytest"), ["import pytest"])
@@ -38,31 +37,11 @@ def render(plan: Plan, drafts: Sequence[Draft], catalog: Catalog) -> tuple[str, 
     return f'"""{summary}"""\n\n{body}\n', names_of(found)
 
 
-def _fixtures(found: list[Function], plan: Plan, imports: Imports, catalog: Catalog) -> list[str]:
-    """For an object that several tests begin with, and that takes more than a few words."""
-    sharing = collections.defaultdict(list)
-    for function in found:
-        match function.body.statements:
-            case [ast.Assign([ast.Name(name)], ast.Call() as made), _, *_]:
-                is_plain = (
-                    function.body.draft.uses in Use.VIEW and not function.body.draft.is_finding
-                )
-                if is_plain and set(function.parameters).isdisjoint(free_names(made)):
-                    sharing[name, layout.flat(made)].append(function)
-    fixtures: dict[str, str] = {}
-    for (name, text), users in sorted(sharing.items(), key=lambda each: -len(each[1])):
-        is_worth = len(users) >= limits.FIXTURE_USERS and len(text) > limits.FIXTURE_LENGTH
-        is_free = name not in catalog.imports and name not in fixtures and "mock." not in text
-        if is_worth and is_free and imports.claim(name):
-            for function in users:
-                first = function.body.statements.pop(0)
-                function.fixtures.append(name)
-            assert isinstance(first, ast.Assign)
-            own = imports.within_a_function(plan.packages) if plan.own_copy else imports
-            own.provide(first.value, users[0].body.needs)
-            lines = [*_local_imports(own, imports), layout.statement(ast.Return(first.value), 1)]
-            fixtures[name] = "\n".join(("@pytest.fixture", f"def {name}():", *lines))
-    return list(fixtures.values())
+def _fixture(fixture: Fixture, plan: Plan, imports: Imports) -> str:
+    own = imports.within_a_function(plan.packages) if plan.own_copy else imports
+    own.provide(ast.Module(fixture.statements, []), fixture.needs, [fixture.name])
+    lines = _local_imports(own, imports) + [layout.statement(e, 1) for e in fixture.statements]
+    return "\n".join(("@pytest.fixture", f"def {fixture.name}():", *lines))
 
 
 def _function(function: Function, drafts: Sequence[Draft], plan: Plan, imports: Imports) -> str:

@@ -51,6 +51,7 @@ _TRUTHS = {
 # How far a phrase is from what a person would say.
 PLAIN, _HIDDEN, _REMOTE = 1.0, 2.0, 5.0
 _SWAYS = {Sway.DECIDES: 0.0, Sway.ACTS: 0.25, Sway.SKIPS: 1.5}
+_LEVELS = ("debug", "info", "warning", "error", "exception", "critical")
 _MESSAGE_WORDS = 8
 _VAGUE = frozenset(("self", "cls", "None", "True", "False", "is", "not", "in", "and", "or"))
 
@@ -89,7 +90,9 @@ def endings(draft: Draft, catalog: Catalog) -> Iterator[str]:
     if found and (found != "none" or not is_procedure(catalog.code(draft.case))):
         yield f"returns_{found}"
     elif effects and (found or not results):
-        yield from filter(None, [_doing(effects[0])])
+        own = [each for each in effects if any(each.text in alarm for alarm in draft.alarms[:1])]
+        doings = dict.fromkeys(map(_doing, own[:1] or effects))
+        yield from filter(None, list(doings)[:1] if len(doings) == 1 or not draft.reasons else ())
 
 
 def situations(drafts: Sequence[Draft], catalog: Catalog) -> list[dict[str, float]]:
@@ -240,6 +243,8 @@ def _doing(check: Check) -> str:
     words = re.findall(r"\.(\w+)|^subject\w*\['([a-z_]+)'\]|^(?!subject)(\w+)", subject_of(check))
     name = snake("".join(words[-1])) if words else ""
     verb = _VERBS.get(check.about, "")
+    if check.about is About.ORDER and name in _LEVELS:
+        return "logs"
     return verb if not verb.endswith("_") else verb + name if name else ""
 
 

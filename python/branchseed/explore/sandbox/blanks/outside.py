@@ -47,6 +47,7 @@ _MOMENTS = (
     *("2024-02-29 09:00", "2001-03-01 09:00", "2041-09-30 09:00"),
 )
 _PRIMITIVES = {guard.NETWORK: "socket.socket", guard.PROCESS: "subprocess.Popen"}
+_OF_THE_PROCESS = (guard.ITSELF, guard.DESCRIPTOR, clock.SLEPT)
 _WAITS = (2, 90, 2 * 3_600, 2 * 86_400, 40 * 86_400, 400 * 86_400)
 
 
@@ -135,11 +136,13 @@ class Outside:
             for seconds in _WAITS if self._take.ordinal("clock") else ():
                 self._take.wish(Want.SHAPE, f"after {seconds}", (LATER, seconds), at=frame)
 
-    def on_refusal(self, reason: str) -> None:
+    def on_refusal(self, reason: str, function: str) -> None:
         """The call by which the project's code led to what the sandbox refuses must be patched."""
         frame, callee = self._innermost()
-        if frame is None or reason not in (*_PRIMITIVES, clock.SLEPT):
+        if frame is None or reason not in (*_PRIMITIVES, *_OF_THE_PROCESS):
             return
+        if reason == guard.DESCRIPTOR and not function:
+            return  # It has opened a number, and a path is the better cure.
         found = []
         for chain in (c for c, is_called in self._take.line(frame).chains.items() if is_called):
             name, value = self._global(frame, chain)
@@ -151,7 +154,7 @@ class Outside:
                 code = getattr(
                     stored(value, "__init__") if type(value) is type else value, "__code__", None
                 )
-                is_entered = bool(callee and code is callee.f_code)
+                is_entered = code is callee.f_code if callee else _home(value) == function
                 found.append((is_entered, _home(value).startswith("builtins.") is False, name))
         if callee and not any(each[0] for each in found) and "self" in callee.f_locals:
             method = f"{class_key(type(callee.f_locals['self']))}.{callee.f_code.co_name}"
