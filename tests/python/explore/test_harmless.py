@@ -318,3 +318,20 @@ def test_a_thread_s_number_is_not_pinned(generate, run_pytest):
     text = "import threading\ndef make():\n    return threading.Thread().name, 'made'\n"
     report = generate("threads", text, pool="none", budget=3)
     run_pytest(report.tests, before="import threading; [threading.Thread() for _ in range(50)]")
+
+
+@pytest.mark.parametrize(
+    "call", ["os.setuid(number)", "os.dup2(0, number)", "os.close(number)", "os.waitpid(-1, 0)"]
+)
+def test_what_would_act_on_pytest_s_own_process_is_patched(generate, call):
+    text = f"import os\ndef act(number: int):\n    if number > 0:\n        {call}\n        return 1"
+    report = generate("daemon", text)
+    assert f'mock.patch("{call.partition("(")[0]}"' in report.text
+    assert not report.missed
+
+
+def test_code_that_asks_for_a_stream_s_descriptor_is_tested_without_capsys(generate):
+    text = "import sys\ndef check():\n    print('a')\n    return sys.stdout.fileno() > 0"
+    written = generate("streams", text).text
+    assert "assert check() is True" in written
+    assert "capsys" not in written

@@ -1,10 +1,13 @@
 """What a written test is called."""
 
+import dataclasses
 import re
 
 import pytest
 
+from branchseed.engine import Engine
 from branchseed.explore.writer.phrases import condition
+from branchseed.explore.writer.reasons import Reasons, Sway
 
 
 def names(report):
@@ -47,6 +50,8 @@ def test_a_message_is_not_glued_together_around_a_value(generate):
         ("'\u202e' == mark", True, "right_to_left_override_is_mark"),
         ("env.is_windows", False, "env_is_not_windows"),
         ("self.line_no == other.line_no", False, "line_no_differs"),
+        ("year % 4 == 0", False, "year_is_no_multiple_of_four"),
+        ("isinstance(impl, SQLiteImpl)", True, "impl_is_sqlite_impl"),
         ("self.is_open", True, "it_is_open"),
         ("templar.is_template(title)", True, "title_is_template"),
         ("hasattr(self, 'parent')", False, "it_has_no_parent"),
@@ -60,6 +65,8 @@ def test_a_condition_in_words(text, outcome, expected):
 @pytest.mark.parametrize(
     ("message", "name"),
     [
+        ("Log config 'a.ini' not found", "log_config_not_found"),
+        ("The range requires [start]:[end]", "lookup_error"),
         ("{0: 'Must be a valid date.'}", "must_be_a_valid_date"),
         (
             "We could not convert all of the documents into JSON as there was a fault",
@@ -70,3 +77,69 @@ def test_a_condition_in_words(text, outcome, expected):
 def test_a_name_holds_a_whole_clause_of_a_message_or_none(generate, message, name):
     text = f"def fetch():\n    raise LookupError({message!r})\n"
     assert names(generate("pages", text, budget=5)) == [f"test_fetch_raises_{name}"]
+
+
+READER = """
+def read(config, lines, strict):
+    tsl = config.get("slug_length")
+    if tsl is not None:
+        return tsl
+    for idx, ln in enumerate(lines):
+        m = PATTERN.match(ln)
+        if idx:
+            print()
+        if not m:
+            raise ValueError(ln)
+    n = len(lines) + 1
+    if n:
+        pass
+    while True:
+        if n % 4:
+            break
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "kind", "text", "outcome", "phrase", "sway"),
+    [
+        (4, "if", "tsl is not None", True, "when_slug_length_is_given", Sway.DECIDES),
+        (4, "if", "tsl is not None", False, "when_slug_length_is_none", Sway.SKIPS),
+        (6, "for", "enumerate(lines)", True, "with_lines", Sway.ACTS),
+        (6, "for", "enumerate(lines)", False, "with_no_lines", Sway.SKIPS),
+        (8, "if", "idx", True, "with_several_lines", Sway.ACTS),
+        (10, "if", "m", False, "when_ln_does_not_match", Sway.DECIDES),
+        (13, "if", "n", True, "", Sway.ACTS),
+        (15, "while", "True", True, "", Sway.ACTS),
+    ],
+)
+def test_an_outcome_is_read_in_its_function(project, line, kind, text, outcome, phrase, sway):
+    file = project("reader", READER)
+    branches = Engine(file, None).branches(file)
+    branch = dataclasses.replace(branches[0], line=line, kind=kind, text=text)
+    reason = Reasons(str(file)).of(branch, outcome, is_both_ways=False)
+    assert (reason.phrase, reason.sway) == (phrase, sway)
+
+
+def test_what_flows_into_a_condition_is_known(project):
+    file = project("reader", READER)
+    (branch,) = (each for each in Engine(file, None).branches(file) if each.line == 10)
+    sources = Reasons(str(file)).of(branch, False, is_both_ways=False).sources
+    assert "lines" in sources
+    assert sources.isdisjoint({"config", "strict"})
+
+
+def test_an_argument_that_has_no_part_in_the_outcome_is_not_named(generate):
+    text = """
+        class Store:
+            def __init__(self, offline: bool, tags: list[str]):
+                self.offline, self.tags = offline, tags
+
+            def describe(self, code: str):
+                family = code.partition("-")[0]
+                if family == "EU":
+                    return "Europe " + code
+                print(code)
+    """
+    written = generate("stores", text).text.partition("def test_store_describe")[2]
+    assert "family_is_eu" in written
+    assert not re.search(r"def test_store_describe\w*(offline|tags)", written)

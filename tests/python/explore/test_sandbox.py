@@ -254,3 +254,19 @@ def test_a_search_puts_plain_state_back_and_keeps_its_process(sandbox):
     """
     box = sandbox(text)
     assert value(box, "use()") == value(box, "look()")
+
+
+@pytest.mark.parametrize(
+    ("change", "reading", "use"),
+    [
+        ("os.environ['MODE'] = 'a'", "os.environ.get('MODE')", Use.PLACE),
+        ("os.chdir('..')", "os.path.basename(os.getcwd())", Use.PLACE),
+        ("signal.signal(2, print)", "signal.getsignal(2) is print", Use.INTERPRETER),
+        ("logging.basicConfig(level=5)", "logging.root.level", Use.LOGGING),
+    ],
+)
+def test_a_search_puts_settings_back_without_a_new_fork(sandbox, change, reading, use):
+    box = sandbox("import logging, os, signal")
+    before = value(box, f"os.getpid(), {reading}")
+    assert use in run(box, change).uses
+    assert value(box, f"os.getpid(), {reading}") == before

@@ -102,3 +102,8 @@ def test_a_late_import_that_could_keep_a_patch_is_made_anew(generate, project):
             return "lit" if subprocess.getoutput("lamp") == "on" else shell.__name__
     """
     assert "@_fresh_import()" in generate("lamps/switches", text).text
+
+
+def test_python_s_cache_of_source_lines_is_no_state(generate):
+    text = "import linecache\ndef double(number: int):\n    return number * 2"
+    assert generate("tracer", text).tests == 1

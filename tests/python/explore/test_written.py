@@ -30,7 +30,7 @@ def kills(module, old, new):
         ("print('over', 5)", "print('over', 6)", "capsys.readouterr().out"),
         ("logging.warning('over %d', 5)", "logging.warning('over')", '"over 5" in caplog.messages'),
         ("warnings.warn('over', UserWarning)", "pass", "pytest.warns(UserWarning)"),
-        ("rows.append(5)", "rows.append(6)", "assert rows == ["),
+        ("rows.append(5)", "rows.append(6)", "assert rows == "),
         ("pager.send('over', level=5)", "pager.send('over')", 'once_with("over", level=5)'),
         ("pathlib.Path('o').write_text('5')", "pathlib.Path('o').touch()", '.read_text() == "5"'),
         ("return 1 / 3", "return 1 / 4", "pytest.approx(0.33"),

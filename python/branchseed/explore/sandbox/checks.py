@@ -7,6 +7,7 @@ import dataclasses
 import enum
 import inspect
 import io
+import logging
 import math
 import os
 import pathlib
@@ -93,7 +94,7 @@ class Checker:
             parts = [(f"{name}[{i}]", item) for i, item in zip(range(3), items, strict=False)]
         elif kind in (io.StringIO, io.BytesIO):
             parts = [] if value.closed else [(f"{name}.getvalue()", value.getvalue())]
-        elif issubclass(kind, mock.NonCallableMock):
+        elif issubclass(kind, mock.NonCallableMock | logging.Logger):
             parts = []
         else:
             fields = public_fields(value, private=private and not is_standard(kind))
@@ -204,7 +205,8 @@ class Checker:
         return None
 
     def _shown(self, name: str, value: Any) -> list[Check]:
-        if type(value) in (list, tuple, dict) or issubclass(type(value), mock.NonCallableMock):
+        is_opaque = issubclass(type(value), mock.NonCallableMock | logging.Logger)
+        if type(value) in (list, tuple, dict) or is_opaque:
             return []
         if (entries := _entries_of(value)) is not None:
             return self._equal("dict", name, entries, _EXACT) or self._parts(name, entries, 0)

@@ -118,18 +118,21 @@ class Scene:
         return [each for each in found if type(each) is str and each.count(".") > 1]
 
     def _judge_case(self, result: Result, *, imported: bool) -> None:
-        changed = self._settings.changed() | (Use.PLACE if sys.stdin.closed else NOTHING)
+        changed, put_back = self._settings.changed(), NOTHING
+        is_spoiled = sys.stdin.closed or imported or not self.is_searching
+        if changed and not is_spoiled and self._settings.restore(changed):
+            changed, put_back = NOTHING, changed
+        changed |= Use.PLACE if sys.stdin.closed else NOTHING
         if imported:
             new = self._own_modules().keys() - self.loaded.modules.keys()
             result.packages = frozenset(name.partition(".")[0] for name in new)
         # A search keeps its fork after a late import, which would be slow to repeat.
         is_late = result.packages and not self.is_searching
-        put_back = NOTHING
         if self._state.changed():
             result.resets = self._resets.restore()
             is_undone = 0 < len(result.resets) <= limits.RESETS and not self._state.changed()
             if not is_undone and self.is_searching and not imported and self._state.restore():
-                put_back = Use.STATE
+                put_back |= Use.STATE
             elif not is_undone:
                 changed |= Use.STATE
         if is_late or sys.path != self._path:

@@ -1,4 +1,4 @@
-"""Reads the process's own settings, to tell which of them a case has changed."""
+"""Reads the process's own settings, to tell which a case has changed, and to put them back."""
 
 import decimal
 import gc
@@ -9,6 +9,7 @@ import os
 import socket
 import sys
 import tempfile
+import time
 import warnings
 from collections.abc import Callable, Container
 from typing import Any
@@ -16,7 +17,7 @@ from typing import Any
 from branchseed.explore.conditions import NOTHING, Use
 
 _SIGNALS = range(1, 32)
-_BLANK_LOGGER: object = (0, [], [], True, False)
+_BLANK_LOGGER: Any = (0, [], [], True, False)
 
 
 def _place() -> object:
@@ -24,6 +25,17 @@ def _place() -> object:
     os.umask(mask)
     variables: Any = os.environ
     return variables._data.copy(), os.getcwd(), mask, sys.argv[:], tempfile.tempdir, sys.stdin
+
+
+def _put_back_place(before: Any) -> None:
+    data, folder, mask, arguments, tempfile.tempdir, sys.stdin = before
+    variables = {os.fsdecode(name): os.fsdecode(value) for name, value in data.items()}
+    os.environ.clear()
+    os.environ.update(variables)
+    time.tzset()
+    os.chdir(folder)
+    os.umask(mask)
+    sys.argv[:] = arguments
 
 
 def _logging() -> tuple[int, dict[str, object]]:
@@ -38,6 +50,16 @@ def _logging() -> tuple[int, dict[str, object]]:
     return logging.root.manager.disable, found
 
 
+def _put_back_logging(before: Any) -> None:
+    for name in _logging()[1].keys() | before[1].keys():
+        logger = logging.getLogger(name)
+        state = before[1].get(name, _BLANK_LOGGER)
+        logger.level, handlers, filters, logger.propagate, logger.disabled = state
+        idle = [each for each in logger.handlers if type(each) is logging.NullHandler]
+        logger.handlers, logger.filters = [*handlers, *idle], [*filters]
+    logging.disable(before[0])
+
+
 def _decimal() -> object:
     context = decimal.getcontext()
     numbers = operator.attrgetter("prec", "rounding", "Emin", "Emax", "capitals", "clamp")
@@ -50,6 +72,12 @@ def _interpreter() -> object:
     return streams, limits, locale.setlocale(locale.LC_ALL), list(map(_handler, _SIGNALS))
 
 
+def _put_back_handlers(before: Any) -> None:
+    for number, handler in zip(_SIGNALS, before[-1], strict=True):
+        if _handler(number) != handler:
+            sys.modules["_signal"].signal(number, handler)
+
+
 _handler = sys.modules["_signal"].getsignal  # The public one spends its time on enums.
 _READINGS: dict[Use, Callable[[], object]] = {
     Use.PLACE: _place,
@@ -57,6 +85,11 @@ _READINGS: dict[Use, Callable[[], object]] = {
     Use.DECIMAL: _decimal,
     Use.INTERPRETER: _interpreter,
     Use.WARNINGS: lambda: list(warnings.filters),
+}
+_PUTTING_BACK = {
+    Use.PLACE: _put_back_place,
+    Use.LOGGING: _put_back_logging,
+    Use.INTERPRETER: _put_back_handlers,
 }
 
 
@@ -73,6 +106,16 @@ class Settings:
             except Exception:  # Such as a current folder that is gone.
                 found |= use
         return found
+
+    def restore(self, changed: Use) -> bool:
+        """Whether all is as it was. The common changes are undone, which spares a new fork."""
+        try:
+            for use, put_back in _PUTTING_BACK.items():
+                if use in changed:
+                    put_back(self._before[use])
+        except Exception:
+            return False
+        return not self.changed()
 
 
 def logs_only_for_libraries(own: Container[str]) -> bool:

@@ -39,6 +39,8 @@ _PASSED_BY += (weakref.WeakKeyDictionary,)  # Its entries are notes on objects, 
 _SCALARS = frozenset((types.NoneType, bool, int, float, complex, str, bytes))
 # Python changes these by itself, or a written test puts them back.
 _EXEMPT = {
+    "inspect": "modulesbyfile",
+    "linecache": "cache",
     "sys": "argv displayhook excepthook lazy_modules meta_path modules path path_hooks "
     "path_importer_cache stderr stdin stdout",
     "tempfile": "tempdir",

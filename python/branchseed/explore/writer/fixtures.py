@@ -50,7 +50,8 @@ def fixtures_of(functions: Sequence[Function], claim: Callable[[str], bool]) -> 
     named = set()
     for (name, maker), set_ups in sorted(alike.items(), key=lambda each: -len(each[1])):
         users, shared = _shared(set_ups)
-        length = len(maker) * ("Mock" not in maker) + sum(map(len, shared)) * 2
+        fields = sum(len(way + layout.flat(value)) for way, value in shared.items())
+        length = fields * 2 // 3 if maker.partition("(")[0].endswith(_STAND_INS) else len(maker)
         is_worth = len(users) >= limits.FIXTURE_USERS and length > limits.FIXTURE_LENGTH
         if is_worth and name not in named and claim(name):
             named.add(name)

@@ -72,6 +72,12 @@ def _clause(node: ast.expr, holds: bool) -> str:
     match node:
         case ast.UnaryOp(ast.Not(), inner):
             return _clause(inner, not holds)
+        case ast.Compare(
+            ast.BinOp(op=ast.Mod()) as rest, [ast.Eq() | ast.NotEq() as sign], [ast.Constant(0)]
+        ):
+            return _clause(rest, holds == isinstance(sign, ast.NotEq))
+        case ast.BinOp(number, ast.Mod(), divisor):
+            return f"{noun(number)} is {'no' * holds} multiple of {noun(divisor)}"
         case ast.NamedExpr(value=inner):
             return _clause(inner, holds)
         case ast.Compare(ast.Constant() as part, [ast.In() | ast.NotIn() as sign], [whole]):

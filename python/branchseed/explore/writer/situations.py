@@ -40,6 +40,7 @@ _SMALL_WORDS = re.compile(
     r"|due|any|named|than|other|no|longer|exactly|one|only|that|this|it|its|from|at|are|should|cannot|was))+$"
 )
 _DANGLING = re.compile(r"_(requires?|expects?|needs?|takes?|accepts?|contains?|use|using|with)$")
+_APPOSITION = re.compile(r""" (['"])\S*\1(?= (not|is|was|does|already|must|has|cannot)\b)""")
 _QUOTED = re.compile(r"""['"]([A-Za-z_]+)['"](?= \w)""")
 _WORD = re.compile(r"[A-Za-z]+([/_-][A-Za-z]+)?|\d{1,3}")
 _TRUTHS = {
@@ -140,15 +141,15 @@ def _phrases(draft: Draft, catalog: Catalog, guards: Container[str]) -> dict[str
     is_caught = any(each.branch.kind == "except" for each in draft.reasons[:2])
     for trait in traits(_case(draft), catalog):
         is_cause = trait.name in sources or not draft.reasons
+        is_meant = catalog.vocabulary.is_key(trait.name) if trait.is_key else trait.is_chosen
         if trait.phrase.endswith("_fails"):
             distance = 0.0 if is_caught else PLAIN
-        elif trait.is_vague or not (is_cause or trait.is_chosen):
+        elif trait.is_vague or not (is_cause or is_meant):
             distance = _REMOTE
         else:
             distance = PLAIN if is_cause or not draft.is_aimed else _HIDDEN - 0.25
         found.setdefault(trait.phrase, distance)
-    raised = snake(draft.raised.name.rpartition(".")[2]) if draft.raised else ""
-    return {e: distance for e, distance in found.items() if e != f"on_{raised}"}
+    return {e: far for e, far in found.items() if not (draft.raised and e.startswith("on_"))}
 
 
 def _distance(reason: Reason, place: int, draft: Draft, guards: Container[str]) -> float | None:
@@ -197,6 +198,7 @@ def _complaint(draft: Draft) -> str:
     for part in re.split(r"[:;,.(){}\[\]\n](?:\s|$)|[{\[(]", message):
         clause = re.split(r" (?:but|when|because|if|while|instead) ", part)[0]
         clause = re.sub(r"""^\s*(?:(['"])\S*\1 |['"])""", "", clause)
+        clause = _APPOSITION.sub("", clause)
         words = re.sub(r"`(\w+)`|--(\w)", r"\1\2", clause).split()
         words = [
             each.replace("'", "").rstrip(".!}]") if each[0].isalpha() else each for each in words

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from branchseed.explore import made_up
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.search.flaws import is_stand_in
 from branchseed.explore.writer.phrases import snake
 from branchseed.generation.cases import SCRIPTED, Call, Case, Code, Const, Display, Node, kind_of
 
 _ERROR = re.compile(r"(Error|Exception|Interrupt|Timeout)$")
+_MADE_UP = re.compile(r"data|example|folder|sample|.{0,2}$")
 _LETTERS = 2  # A name with no more says nothing.
 
 
@@ -22,6 +22,7 @@ class Trait:
     is_chosen: bool = True
     """Whether the case could have gone without, so that it has this for a reason."""
     is_vague: bool = False
+    is_key: bool = False
 
 
 def traits(case: Case, catalog: Catalog) -> Iterator[Trait]:
@@ -49,7 +50,7 @@ def traits(case: Case, catalog: Catalog) -> Iterator[Trait]:
             yield Trait(f"with_{name}_set", name)
         elif around.kind in ("file", "folder"):
             is_empty = around.kind == "file" and around.value == Const("")
-            is_usual = around.name.rpartition("/")[2] == made_up.text(around.kind)
+            is_usual = bool(_MADE_UP.match(name))
             words = (*["empty"] * is_empty, *[name] * (not is_usual), around.kind)
             yield Trait(f"with_{'_'.join(words)}", name, is_chosen=not is_usual or is_empty)
 
@@ -80,7 +81,8 @@ def _of_value(name: str, node: Node, case: Case, *, is_chosen: bool) -> Iterator
             for key, item in zip(items[::2], items[1::2], strict=True):
                 inner = snake(str(key.value)) if isinstance(key, Const) else ""
                 if inner := inner.removeprefix("example"):
-                    yield from _of_value(inner, item, case, is_chosen=True)
+                    found = _of_value(inner, item, case, is_chosen=True)
+                    yield from (replace(each, is_key=True) for each in found)
         case Display("list" | "tuple", (first, *_)) if isinstance(first, Call | Display):
             yield from _of_value(name, first, case, is_chosen=False)
         case Call(receiver=None) if not is_stand_in(node):
