@@ -48,6 +48,11 @@ def chosen(options: argparse.Namespace) -> list[Project]:
     return [projects[name] for name in options.projects or projects]
 
 
+def held_out() -> set[str]:
+    listed = tomllib.loads((corpus.HERE / "projects.toml").read_text())["projects"]
+    return {entry["name"] for entry in listed if Project(**entry).is_held_out}
+
+
 def fetched(project: Project, holder: Path) -> Path:
     """Its folder."""
     folder = holder.resolve() / f"{project.name}-{project.version}"

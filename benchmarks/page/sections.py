@@ -8,6 +8,7 @@ import statistics
 from collections.abc import Callable
 from pathlib import Path
 
+import projects
 import suite_size
 import tables
 from measure_ablation import TIMED_POOLS, VARIANTS
@@ -106,14 +107,18 @@ class Sections:
         without = {row["project"]: row for row in self._rows("extend", recordings="no")}
         if not rows:
             return _NO_ROWS
-        is_paired = without.keys() == {row["project"] for row in rows}
+        held_out = [row for row in rows if row["project"] in projects.held_out()]
+        known = [row for row in rows if row not in held_out]
 
         def line(name: str, own: list[Row]) -> list[object]:
             def total(column: str, among: list[Row] = own) -> int:
                 return sum(int(row[column]) for row in among)
 
-            arms = [own, [without[row["project"]] for row in own]] if is_paired else [own]
-            shares = (f"{total('closed', each) / total('missed'):.0%}" for each in arms)
+            others = [without[row["project"]] for row in own if row["project"] in without]
+            shares = (
+                f"{total('closed', each) / total('missed'):.0%}" if len(each) == len(own) else ""
+                for each in (own, others)
+            )
             counts = map(total, ("tests", "redundant", "failing", "seconds"))
             return [name, total("missed"), *shares, *counts]
 
@@ -133,13 +138,15 @@ class Sections:
         titles = (
             "Missed",
             "Closed",
-            *["Without recordings"] * is_paired,
+            "Without recordings",
             "Tests",
             "Redundant",
             "Failing",
             "Seconds",
         )
-        lines = [*(line(row["project"], [row]) for row in rows), line("Pooled", rows)]
+        lines = []
+        for name, own in (("Pooled", known), ("Held out, pooled", held_out)):
+            lines += [*(line(e["project"], [e]) for e in own), line(name, own)] if own else []
         return _join(
             tables.markdown(("", *titles), lines),
             tables.markdown(("Left, because", "Branches"), causes.most_common()),

@@ -39,6 +39,7 @@ _FLAG = re.compile(
     r"|(validate|verify|show|keep|with|auto|reuse|capture|preload)_"
     r"|.*_mode$|[a-z_]{3,}ed$|(null|deferr|edit|writ|read)able$|(always|unique)$"
 )
+FUNCTION = re.compile(r"(^|_)(callback|fn|func|function|predicate)$")
 _DOCUMENTED = re.compile(
     r"(?m)^\s*(?::type )?(\w+)\s*(?::|\()\s*(str|int|bool|list|dict)(?:ing|eger|ean)?\b"
 )
@@ -85,6 +86,8 @@ class Vocabulary:
             return best if best != "any" and firm[best] >= 0.7 * sum(firm.values()) else ""
         if "iterated" in votes:
             return "list"
+        if FUNCTION.search(name):
+            return "object"
         if _FLAG.match(name):
             return "bool"
         if (usual := made_up.example(name)) is not None:

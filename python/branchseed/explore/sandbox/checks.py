@@ -92,6 +92,8 @@ class Checker:
             found += self._length(name, value, _EXACT) if kind is list else ()
             items = (list if issubclass(kind, list) else tuple).__iter__(value)
             parts = [(f"{name}[{i}]", item) for i, item in zip(range(3), items, strict=False)]
+        elif kind is re.Match:
+            parts = [(f"{name}.group()", value.group())]
         elif kind in (io.StringIO, io.BytesIO):
             parts = [] if value.closed else [(f"{name}.getvalue()", value.getvalue())]
         elif issubclass(kind, mock.NonCallableMock | logging.Logger):
@@ -109,6 +111,8 @@ class Checker:
                 inner += entries
             elif exact := self._exact(part, item) or self._identical(part, item):
                 found.append(exact)
+            elif is_standard(type(item)) and (equal := self._rebuilt(part, item)):
+                found.append(equal)
             elif type(item) in SCALARS:
                 inner += self._start(part, item)
             elif depth < _DEPTH and not callable(item) and len(inner) < limits.PROPOSED_PARTS:
@@ -130,7 +134,8 @@ class Checker:
     def _rebuilt(self, name: str, value: Any) -> Check | None:
         """Where its `repr` is a call of its class that makes an equal one."""
         kind: Any = type(value)
-        if kind.__eq__ is object.__eq__ or issubclass(kind, mock.NonCallableMock):
+        is_plain = kind.__eq__ is object.__eq__ or kind.__module__ == "builtins"
+        if is_plain or issubclass(kind, mock.NonCallableMock):
             return None
         with contextlib.suppress(Exception):
             cls, text = self._speller.spell(kind), repr(value)

@@ -174,6 +174,7 @@ def _left_alone(checks: list[Check], setting: Setting, is_answer: bool) -> Itera
     still = _unchanged(checks)
     is_writer = any(e.about is About.FILE for e in done) or _WRITES.search(setting.code)
     is_printer = any(e.about is About.OUTPUT for e in done) or _PRINTS.search(setting.code)
+    changed = set() if is_answer else changed
     yield from (e for e in still if subject_of(e) in changed or (is_writer and is_of_file(e)))
     yield from (e for e in checks if is_printer and e.text == SILENCE)
     for check in itertools.filterfalse(is_of_file, still):

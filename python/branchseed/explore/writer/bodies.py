@@ -204,7 +204,8 @@ def _name_objects(body: Body, catalog: Catalog) -> None:
         makers = [noun] * (len(maker) > limits.VARIABLE_LENGTH and is_noun) + [maker]
         wanted = [*makers, *passed] if is_receiver and cls else [*passed, *makers]
         found = [free_name(snake(each), taken) for each in wanted if len(snake(each)) > 1]
-        found.sort(key=lambda name: name.startswith(("other_", "third_")))
+        found += [free_name("instance", taken)] * is_receiver
+        found.sort(key=lambda name: name.startswith(("other_", "third_", "given_")))
         names[own.text] = next(filter(None, found), own.text)
         taken.add(names[own.text])
     for part in ast.walk(body.tree):

@@ -14,7 +14,7 @@ from branchseed.explore.conditions import Use
 from branchseed.explore.writer import layout, phrases
 from branchseed.explore.writer.bodies import Body, body_of
 from branchseed.explore.writer.drafts import Draft
-from branchseed.explore.writer.situations import PLAIN, callee, endings, situations
+from branchseed.explore.writer.situations import PLAIN, callee, complaint_of, endings, situations
 from branchseed.explore.writer.variables import free_name
 from branchseed.generation.cases import SCRIPTED, Call
 from branchseed.generation.names import free_names
@@ -174,9 +174,14 @@ def _joined(
             return steady.get(id(node), node)
 
     common = set(told[members[0]]).intersection(*(told[each] for each in members))
+    drafts = [bodies[each].draft for each in members]
     options = [
         _labels(
-            [e for e in told[each] if e not in common],
+            _own_phrases(
+                {e: far for e, far in told[each].items() if e not in common},
+                bodies[each].draft,
+                drafts,
+            ),
             bodies[each].draft,
             [row[i] for i in varying],
         )
@@ -189,6 +194,14 @@ def _joined(
     cases = {label: [row[i] for i in varying] for label, row in zip(labels, rows, strict=True)}
     body = Body(first.draft, Refill().visit(tree).body, first.needs)
     return Function("", body, members, parameters, cases)
+
+
+def _own_phrases(told: dict[str, float], draft: Draft, cases: Sequence[Draft]) -> list[str]:
+    """A message of its own says more than a condition that its caller does not see."""
+    complaint = complaint_of(draft) if draft.raised else ""
+    is_own = complaint and sum(complaint_of(each) == complaint for each in cases) == 1
+    plain = [each for each in list(told)[:1] if told[each] < 0]
+    return list(dict.fromkeys((*plain, *[complaint] * bool(is_own), *told)))
 
 
 def _labels(own: list[str], draft: Draft, data: Sequence[ast.expr] = ()) -> Iterator[str]:

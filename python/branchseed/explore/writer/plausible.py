@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from branchseed.explore import made_up
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.search.flaws import is_stand_in
+from branchseed.explore.vocabulary import FUNCTION
 from branchseed.explore.writer.phrases import snake
 from branchseed.explore.writer.staging import with_real_paths
 from branchseed.explore.writer.texts import Texts
@@ -80,8 +81,9 @@ class Plainer:
         yield from self._with_names_for_none(case)
         for index, statement in enumerate(case.statements):
             for old, new, changed in self._within(statement, _Place("", "", True)):
-                is_key = kind_of(old) in ("str", "bool", "NoneType") and kind_of(new) == "str"
-                if is_key and nodes.count(old) > 1:
+                is_plain = isinstance(old, Const) and isinstance(new, Const) and new != Const(None)
+                is_key = kind_of(new) == "str" or kind_of(new) != kind_of(old)
+                if is_plain and is_key and nodes.count(old) > 1:
                     yield _renamed(case, old, new)
                 yield case.with_statement(index, changed)
         for index, each in enumerate(case.surroundings):
@@ -257,6 +259,7 @@ class Plainer:
         elif kind == "dict":
             yield from (Display("dict", each) for each in ((), (Const("name"), Const("example"))))
         else:
+            yield from [Code("lambda: None", kind="callable")] * bool(FUNCTION.search(place.name))
             for action in self._catalog.actions.values():
                 is_named = snake(action.name.rpartition(".")[2]) == place.name.strip("_")
                 if is_named and action.gives in self._catalog.classes and not action.owner:

@@ -80,7 +80,8 @@ class _Reading:
             has_items = outcome or is_both_ways
             things = snake(noun(_iterated(test)))
             is_named = things not in ("", "value", "range", "self")
-            phrase = f"with_{'' if has_items else 'no_'}{things}" * is_named
+            none = "empty_" if singular(things) == things else "no_"
+            phrase = f"with_{'' if has_items else none}{things}" * is_named
             sway = Sway.ACTS if has_items else Sway.SKIPS
         elif outcome and (counted := self._counted()):
             phrase = f"with_several_{snake(noun(counted))}"

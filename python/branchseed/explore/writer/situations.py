@@ -81,7 +81,7 @@ def endings(draft: Draft, catalog: Catalog) -> Iterator[str]:
     if draft.raised:
         if draft.status:
             yield f"exits_with_{draft.status}"
-        elif (complaint := _complaint(draft)) and not _has_plain_reason(draft):
+        elif (complaint := complaint_of(draft)) and not _has_plain_reason(draft):
             yield f"raises_{complaint}"
         yield "raises_" + snake(draft.raised.name.rpartition(".")[2])
         return
@@ -134,8 +134,12 @@ def _has_plain_reason(draft: Draft) -> bool:
 def _phrases(draft: Draft, catalog: Catalog, guards: Container[str]) -> dict[str, float]:
     """Each with how far it is from what a person would say. To get past `guards` is no news."""
     found: dict[str, float] = {}
+    action = catalog.actions.get(getattr(draft.case.steps[-1], "action", ""))
     for place, reason in enumerate(draft.reasons):
         if (distance := _distance(reason, place, draft, guards)) is not None:
+            spans = action.spans if action and not draft.is_aimed else ()
+            is_in_helper = spans and not any(a <= reason.branch.line <= b for a, b in spans)
+            distance += PLAIN / 2 * bool(is_in_helper)
             found.setdefault(_by_kind(reason.phrase, draft, catalog), distance)
     sources = frozenset[str]().union(*(each.sources for each in draft.reasons[:2]))
     is_caught = any(each.branch.kind == "except" for each in draft.reasons[:2])
@@ -187,7 +191,7 @@ def _case(draft: Draft) -> Case:
     return draft.case.up_to(len(draft.script.lines) - 1)
 
 
-def _complaint(draft: Draft) -> str:
+def complaint_of(draft: Draft) -> str:
     """The words of its message, as far as they are the code's own and not the test's values."""
     given = {
         snake(str(n.value))
@@ -230,7 +234,7 @@ def _returning(text: str, draft: Draft) -> str:
     if found := re.fullmatch(r"isinstance\(result, (?:\w+\.)*(\w+)\)|\w+\.([A-Z_]+)", value):
         word = snake(found[1] or found[2])
         return "" if word in snake(getattr(last, "name", "")) else word
-    is_word = re.fullmatch(r"'[a-z_]{2,16}'", value)
+    is_word = re.fullmatch(r"'[a-z_]{2,16}'|'[a-z]{1,9}( [a-z]{1,9}){1,3}'", value)
     given = "".join(sorted(draft.script.text.lower().split("'")[1::2]))
     return snake(value) if is_word and not set(value[1:-1]) <= set(given) else ""
 
