@@ -4,10 +4,13 @@ import re
 
 import pytest
 
+from branchseed.explore.catalog import Catalog
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.protocol import Setup
 from branchseed.explore.session import import_path
 from branchseed.explore.writer.lookalikes import Lookalikes
+from branchseed.explore.writer.plausible import Plainer
+from branchseed.explore.writer.smaller import barer_cases
 from branchseed.explore.writer.syntax import with_real_nodes
 from branchseed.explore.writer.texts import Texts
 from branchseed.generation.cases import Argument, Call, Case, Const, Display, mock_of
@@ -144,3 +147,16 @@ def test_a_class_whose_methods_are_left_to_subclasses_gets_one(generate):
 def test_a_property_that_raises_is_read_into_a_name(generate):
     text = "class Door:\n    @property\n    def key(self):\n        raise ValueError('lost')"
     assert "_ = door.key" in generate("doors", text).text
+
+
+def test_a_system_s_error_has_its_usual_text():
+    error = Call("OSError", (Argument("", Const(2)), Argument("", Const("No sufile"))))
+    cases = Plainer(Catalog(), set()).cases(Case((), (error,)))
+    texts = {script_of(each).text for each in cases} - {"OSError(2, 'No sufile')"}
+    assert texts == {"OSError(2, 'No such file or directory')"}
+
+
+def test_replies_in_turn_may_become_one():
+    replies = Display("list", (mock_of([("code", Const(0))]), mock_of([("text", Const("a"))])))
+    joint = mock_of([("return_value", mock_of([("code", Const(0)), ("text", Const("a"))]))])
+    assert Case((), (joint,)) in barer_cases(Case((), (mock_of([("side_effect", replies)]),)))

@@ -2,6 +2,8 @@
 
 import pytest
 
+from branchseed.explore.sandbox.protocol import Stage
+
 COUNTING = """
     SEEN = {}
 
@@ -107,3 +109,15 @@ def test_a_late_import_that_could_keep_a_patch_is_made_anew(generate, project):
 def test_python_s_cache_of_source_lines_is_no_state(generate):
     text = "import linecache\ndef double(number: int):\n    return number * 2"
     assert generate("tracer", text).tests == 1
+
+
+def test_a_fixture_can_set_back_what_a_module_holds_that_is_not_imported_yet(project, sandbox):
+    project("parts/__init__", "")
+    project("parts/late", "CACHE = {'a': 1}")
+    written = """
+def test_it(monkeypatch):
+    monkeypatch.setattr("parts.late.CACHE", {})
+    from parts import late
+    assert late.CACHE == {}
+"""
+    assert not sandbox("import parts", stage=Stage.REPLAY).replay("test_it", written).unfit

@@ -2,13 +2,12 @@
 
 import contextlib
 import copy
-import functools
-import importlib
 import inspect
 import io
 import linecache
 import logging
 import math
+import pkgutil
 import re
 import sys
 import types
@@ -102,8 +101,8 @@ def _caplog() -> Iterator[object]:
 @contextlib.contextmanager
 def _monkeypatch() -> Iterator[object]:
     def set_attribute(target: str, value: object) -> None:
-        first, *between, name = target.split(".")
-        owner = functools.reduce(getattr, between, importlib.import_module(first))
+        holder, _, name = target.rpartition(".")
+        owner = pkgutil.resolve_name(holder)  # It imports what is not there yet, as pytest does.
         stack.callback(setattr, owner, name, getattr(owner, name))
         setattr(owner, name, value)
 

@@ -40,7 +40,7 @@ class Setting:
 
 
 def chosen(checks: list[Check], setting: Setting) -> list[Check]:
-    checks = [check for check in checks if not SLIP.search(check.text)]
+    checks = [check for check in checks if not _is_accident(check)]
     found = _natural(checks, setting)
     for alarm in setting.alarms:
         if not any(check.text in alarm for check in found):
@@ -76,7 +76,7 @@ def is_idle(checks: Sequence[Check]) -> bool:
 
 def shows_something(checks: Sequence[Check]) -> bool:
     """Whether the call has done something, or given more than nothing or the text of a slip."""
-    if any(SLIP.search(check.text) for check in checks):
+    if any(map(_is_accident, checks)):
         return False
     results = [check for check in checks if check.about is About.RESULT and not check.tier]
     is_given = bool(results) and not _NOTHING.fullmatch(results[0].text)
@@ -90,13 +90,19 @@ def is_procedure(code: str) -> bool:
 def may_change(code: str, name: str) -> bool:
     """Whether it assigns a field or an entry of that name, or changes what the name holds."""
     name = re.escape(name)
-    changing = rf"\b{name}\b['\"]?\]?(?: [-+|]?= |\.{_CHANGERS}\(|\[.*\] [-+|]?= )"
-    return bool(re.search(rf"{changing}|\bdel [\w.]*\b{name}\[", code))
+    assigning = rf"""[.'"]{name}['"]?\]? [-+|]?= """
+    changing = rf"""\b{name}['"]?\]?(?:\.{_CHANGERS}\(|\[.*\] [-+|]?= )|\bdel [\w.]*\b{name}\["""
+    return bool(re.search(f"{assigning}|{changing}", code))
 
 
 def subject_of(check: Check) -> str:
     found = _SUBJECT.match(check.text)
     return re.sub(r"^(?:len|list|dict|repr|str)\((.*)\)$", r"\1", found[0]) if found else ""
+
+
+def _is_accident(check: Check) -> bool:
+    """Whether it expects the text of a slip, or of a stand-in."""
+    return bool(SLIP.search(check.text) or re.search(r"\bnamespace\(\w+=", check.text))
 
 
 def _is_cached(check: Check, setting: Setting) -> bool:

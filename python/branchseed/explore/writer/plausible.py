@@ -1,7 +1,10 @@
 """Variants of a test with the values that a person would have chosen."""
 
+import builtins
+import errno
 import functools
 import itertools
+import os
 import re
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
@@ -76,7 +79,8 @@ class Plainer:
                 yield _renamed(case, Const(each.name), Const(usual))
         yield from with_real_paths(case)
         yield from self._shifted(case)
-        yield from (mapped(case, way) for way in (self._with_plain_keyword, _with_exact_decimal))
+        ways = self._with_plain_keyword, _with_exact_decimal, _with_usual_complaint
+        yield from (mapped(case, way) for way in ways)
         yield from _with_twin(case)
         yield from self._with_names_for_none(case)
         for index, statement in enumerate(case.statements):
@@ -133,7 +137,7 @@ class Plainer:
 
     def _within(self, node: Node, place: _Place) -> Iterator[tuple[Node, Node, Node]]:
         """A part of it, what takes that part's place, and the whole after that."""
-        if node == ABSENT:
+        if node == ABSENT or _errno_of(node):
             return
         yield from ((node, new, new) for new in self._others(node, place))
         if isinstance(node, Call) and node.name.rpartition(".")[2] in ("date", "datetime"):
@@ -287,6 +291,18 @@ def _with_exact_decimal(node: Node) -> Node:
         case Call(name, (Argument(value=Const(float(number))),)) if name.endswith("Decimal"):
             return with_child(node, 0, Const(repr(number)))
     return node
+
+
+def _errno_of(node: Node) -> int:
+    """Of a built-in OSError that is made with a number and a text."""
+    match node:
+        case Call(name, (Argument(value=Const(int(code))), _)) if code in errno.errorcode:
+            return code * (OSError in getattr(vars(builtins).get(name), "__mro__", ()))
+    return 0
+
+
+def _with_usual_complaint(node: Node) -> Node:
+    return with_child(node, 1, Const(os.strerror(code))) if (code := _errno_of(node)) else node
 
 
 def _with_twin(case: Case) -> Iterator[Case]:

@@ -347,11 +347,14 @@ def _raised_by(flaws: int, more: int) -> int:
 
 
 def _only_replies(call: Call) -> bool:
-    """Whether it is a mock that only returns a text, a number or an empty container."""
+    """Whether it is a mock that only returns a text, a number, a name or an empty container."""
     match call:
         case Call(kind="mock", arguments=(Argument("return_value", Const(value)),)):
             return value is not None
-        case Call(kind="mock", arguments=(Argument("return_value", Display(_, ())),)):
+        case Call(
+            kind="mock",
+            arguments=(Argument("return_value", Display(_, ()) | Code(is_object=False)),),
+        ):
             return True
     return False
 

@@ -79,7 +79,8 @@ class _Reading:
         if branch.kind == "for":
             has_items = outcome or is_both_ways
             things = snake(noun(_iterated(test)))
-            is_named = things not in ("", "value", "range", "self")
+            is_named = things not in ("", "value", "self")
+            is_named &= not isinstance(_iterated(test), ast.Call) or singular(things) != things
             none = "empty_" if singular(things) == things else "no_"
             phrase = f"with_{'' if has_items else none}{things}" * is_named
             sway = Sway.ACTS if has_items else Sway.SKIPS

@@ -247,7 +247,7 @@ def _doing(check: Check) -> str:
     if check.about is About.UNCHANGED and is_of_file(check):
         return "keeps_files"
     words = re.findall(r"\.(\w+)|^subject\w*\['([a-z_]+)'\]|^(?!subject)(\w+)", subject_of(check))
-    name = snake("".join(words[-1])) if words else ""
+    name = snake("".join(words[-(check.about is About.ORDER)])) if words else ""
     verb = _VERBS.get(check.about, "")
     if check.about is About.ORDER and name in _LEVELS:
         return "logs"

@@ -31,7 +31,9 @@ _RETURNS_NOTHING = mock_of([("return_value", Const(None))])
 def barer_cases(case: Case) -> Iterator[Case]:
     """With one of its surroundings less, or without the replies that say nothing."""
     yield from (case.with_arranged(index, None) for index in range(len(case.surroundings)))
-    yield from (mapped(case, way) for way in (_without_unused_reply, _with_one_reply))
+    yield from (
+        mapped(case, way) for way in (_without_unused_reply, _with_one_reply, _with_joint_reply)
+    )
     fields = (each for node in case.nodes() if isinstance(node, Call) for each in node.arguments)
     for field in dict.fromkeys(each for each in fields if each.value == _RETURNS_NOTHING):
         yield mapped(case, functools.partial(_without, field))
@@ -52,6 +54,18 @@ def _with_one_reply(node: Node) -> Node:
             is_same = len(set(replies)) == 1
             once = mock_of([("return_value", reply) for reply in replies[:1]])
             return replace(once, name=node.name) if is_same else node
+    return node
+
+
+def _with_joint_reply(node: Node) -> Node:
+    """Of a mock that gives several mocks in turn: one with the last of each of their fields."""
+    match node:
+        case Call(kind="mock", arguments=(Argument("side_effect", Display("list", replies)),)):
+            mocks = [each for each in replies if isinstance(each, Call) and each.kind == "mock"]
+            fields = {field.parameter: field.value for each in mocks for field in each.arguments}
+            if mocks and len(mocks) == len(replies):
+                joint = replace(mock_of(fields.items()), name=mocks[0].name)
+                return replace(mock_of([("return_value", joint)]), name=node.name)
     return node
 
 
