@@ -13,7 +13,7 @@ from branchseed.explore.writer.plausible import Plainer
 from branchseed.explore.writer.smaller import barer_cases
 from branchseed.explore.writer.syntax import with_real_nodes
 from branchseed.explore.writer.texts import Texts
-from branchseed.generation.cases import Argument, Call, Case, Const, Display, mock_of
+from branchseed.generation.cases import Argument, Call, Case, Code, Const, Display, mock_of
 from branchseed.generation.scripts import script_of
 
 PARCELS = """
@@ -160,3 +160,24 @@ def test_replies_in_turn_may_become_one():
     replies = Display("list", (mock_of([("code", Const(0))]), mock_of([("text", Const("a"))])))
     joint = mock_of([("return_value", mock_of([("code", Const(0)), ("text", Const("a"))]))])
     assert Case((), (joint,)) in barer_cases(Case((), (mock_of([("side_effect", replies)]),)))
+
+
+def test_a_call_that_writes_to_its_default_stream_is_not_taken_for_silent(generate):
+    text = """
+        import sys
+
+        def show(name: str, out=sys.stdout):
+            out.write("Node " + name)
+            if not name:
+                print("nameless")
+    """
+    written = generate("nodes", text).text
+    assert 'out.getvalue() == "Node example"' in written
+    assert "prints_nothing" not in written
+
+
+def test_a_method_that_a_spec_has_anyway_is_not_assigned():
+    spec = "spec", Code("Till")
+    assert Case((), (mock_of([spec]),)) in barer_cases(
+        Case((), (mock_of([spec, ("open", mock_of(()))]),))
+    )

@@ -56,6 +56,7 @@ class Effects:
         self._calls: dict[str, int] = {}
         self._files: _Files = {}
         self._work = ""
+        self._has_bypassed = False
         self._logged_before = 0
         self._said_before: dict[str, str] = {}
 
@@ -89,6 +90,14 @@ class Effects:
             (warnings, "showwarning", showing),
         ]
         hooks.append((logging.Logger, "info", informing))
+        if type(usual := sys.stdout) is io.TextIOWrapper:  # The module may have kept that one.
+            write = usual.write
+
+            def writing(text: str) -> int:
+                self._has_bypassed = True
+                return write(text)
+
+            hooks.append((usual, "write", writing))
         streams = [(sys, f"std{name}", stream) for name, stream in self._streams.items()]
         swaps: list[Any] = [(o, name, getattr(o, name), new) for o, name, new in (*hooks, *streams)]
         for owner, name, _, new in swaps:
@@ -266,7 +275,7 @@ class Effects:
             if text := self._checker.literal(start):
                 yield Check(f"{text} in capsys.readouterr().{name}", (), 1, About.OUTPUT)
             return
-        if self._streams and not _content(self._streams["out"]):
+        if self._streams and not self._has_bypassed and not _content(self._streams["out"]):
             yield Check(SILENCE, about=About.UNCHANGED)
 
 

@@ -101,7 +101,9 @@ def _shared(set_ups: list[_SetUp]) -> tuple[list[_SetUp], dict[str, ast.expr]]:
     users, ways = best
     for way in sorted(values, key=lambda each: -len(values[each])):
         having = [each for each in users if way in each.fields]
-        if min(len(having), len(values[way])) >= limits.FIXTURE_USERS:
+        texts = collections.Counter(map(layout.flat, values[way]))
+        is_usual = max(texts.values(), default=0) >= max(len(having) / 2, 2)
+        if is_usual and len(having) >= limits.FIXTURE_USERS:
             users, ways = having, [*ways, way]
             best = max(best, (users, ways), key=lambda each: len(each[0]) * len(each[1]))
     return best[0], {way: _commonest(values[way]) for way in values if way in best[1]}

@@ -38,6 +38,7 @@ from branchseed.generation.scripts import singular
 
 _VALUES = ("datetime.", "decimal.", "fractions.")
 _IDENTIFYING = re.compile(r"(?:^|_)(?:id|key|name)$")
+_QUESTION = re.compile(r"^_?(is|has|can|should)|exists|able$|ed$|(starts|ends)with")
 _OUTPUTS = ("out", "stdout", "output", "err", "stderr")
 _YEAR = 2025
 _TELLING = (3, 5, 7, 12, 20, 45, 250)
@@ -56,6 +57,8 @@ class _Place:
     """For a reply, the names that it is unpacked into."""
     is_reply: bool = False
     """Whether it is one of those parts."""
+    is_result: bool = False
+    """Whether a mock returns it."""
 
 
 class Plainer:
@@ -155,7 +158,7 @@ class Plainer:
             given = node.arguments[index].parameter if index < len(node.arguments) else ""
             if given in SCRIPTED:
                 is_typed = given == "side_effect" or not place.name.startswith(("is_", "has_"))
-                return replace(place, is_typed=is_typed)
+                return replace(place, is_typed=is_typed, is_result=True)
             if is_stand_in(node) or node.form == "set":
                 name = node.name if node.form == "set" else given
                 return _Place("", name, name == "spec", self._vocabulary.results(name))
@@ -199,6 +202,8 @@ class Plainer:
         elif not place.is_typed and isinstance(node, Code) and not is_object(node):
             yield from [Const(made_up.text(place.name))] * bool(_IDENTIFYING.search(place.name))
         value = node.value if isinstance(node, Const) else None
+        is_nothing = value is False and place.is_result and not _QUESTION.search(place.name)
+        yield from [Const(None)] * (is_nothing and self._vocabulary.kind("", place.name) != "bool")
         is_code = type(value) is int or (value == made_up.text(place.name) and "exit" in place.name)
         if is_code and (codes := made_up.codes(place.name)):
             yield from map(Const, itertools.takewhile(lambda code: code != value, codes))

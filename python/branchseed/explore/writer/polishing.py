@@ -27,6 +27,7 @@ from branchseed.explore.writer.staging import (
     with_field_given,
     with_files_arranged,
     with_mock_replies,
+    with_streams,
 )
 from branchseed.generation.cases import (
     ABSENT,
@@ -103,6 +104,7 @@ class Polisher:
         test = self._improve(test, needed, told_apart)
         test = self._with_same_outcome(test, needed, self._fillers.familiar)
         self._fillers.note(test.case)
+        test = self._with_own_stream(test, needed)
         test = self._with_bystanders(test, needed)
         test = self._improve(test, needed, lambda case: iter([mapped(case, self._labelled)]))
         test = self._improve(test, needed, lambda case: iter([mapped(case, _without_absent)]))
@@ -217,6 +219,14 @@ class Polisher:
         test = self._improve(test, needed, variants, slack=STAND_IN)
         self._holds = holds
         return test
+
+    def _with_own_stream(self, test: Test, needed: set[Objective]) -> Test:
+        """A stream that is a default was bound at import, so `capsys` would not hear of it."""
+        variants = functools.partial(with_streams, catalog=self._catalog)
+        if test.raised or not next(variants(test.case), None):
+            return test
+        is_idle_now = is_idle(self._checks(script_of(test.case)))
+        return self._improve(test, needed, variants) if is_idle_now else test
 
     def _with_bystanders(self, test: Test, needed: set[Objective]) -> Test:
         """A call that does nothing gets mocks for its collaborators, to confirm that."""
@@ -368,7 +378,7 @@ def _without_function(node: Node) -> Node:
 def _with_text_for_none(node: Node) -> Iterator[Node]:
     """Each has one argument or field less that is None."""
     for index, each in enumerate(node.arguments if isinstance(node, Call) else ()):
-        if each.value == Const(None):
+        if each.value == Const(None) and each.parameter != "spec":
             name = "result" if each.parameter in SCRIPTED else each.parameter
             yield with_child(node, index, Const(made_up.text(name or getattr(node, "name", ""))))
     for index, child in enumerate(children(node)):

@@ -87,6 +87,7 @@ def endings(draft: Draft, catalog: Catalog) -> Iterator[str]:
         return
     results = [each for each in draft.checks if each.about is About.RESULT]
     effects = [each for each in draft.checks if each.about is not About.RESULT]
+    effects = [each for each in effects if each.about is not About.UNCHANGED] or effects
     found = _returning(results[0].text, draft) if results else ""
     if found and (found != "none" or not is_procedure(catalog.code(draft.case))):
         yield f"returns_{found}"
@@ -209,9 +210,12 @@ def complaint_of(draft: Draft) -> str:
         ]
         # What follows a value of the test's would make no sense without it.
         words = words[snake("".join(words[:1])) in given :]
-        words = list(
+        kept = list(
             itertools.takewhile(lambda e: _WORD.fullmatch(e) and snake(e) not in given, words)
         )
+        if kept != words and not kept[1:]:
+            continue  # One word says nothing, even if it reads as two.
+        words = kept
         text = re.sub(r"^(the|is|you|we|a|an)_", "", _SMALL_WORDS.sub("", snake(" ".join(words))))
         if "_" in text and not draft.is_finding:
             is_whole = not text[0].isdigit() and not _DANGLING.search(text)

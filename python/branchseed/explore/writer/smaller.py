@@ -25,7 +25,7 @@ from branchseed.generation.cases import (
 )
 
 _STREAMS = ("StringIO", "BytesIO")
-_RETURNS_NOTHING = mock_of([("return_value", Const(None))])
+_SAY_NOTHING = mock_of([("return_value", Const(None))]), mock_of(())
 
 
 def barer_cases(case: Case) -> Iterator[Case]:
@@ -35,7 +35,7 @@ def barer_cases(case: Case) -> Iterator[Case]:
         mapped(case, way) for way in (_without_unused_reply, _with_one_reply, _with_joint_reply)
     )
     fields = (each for node in case.nodes() if isinstance(node, Call) for each in node.arguments)
-    for field in dict.fromkeys(each for each in fields if each.value == _RETURNS_NOTHING):
+    for field in dict.fromkeys(each for each in fields if each.value in _SAY_NOTHING):
         yield mapped(case, functools.partial(_without, field))
 
 
@@ -70,11 +70,9 @@ def _with_joint_reply(node: Node) -> Node:
 
 
 def _without(field: Argument, node: Node) -> Node:
-    if not isinstance(node, Call) or node.kind != "mock":
+    if not isinstance(node, Call) or node.kind != "mock" or field.parameter in SCRIPTED:
         return node
-    if all(each.parameter != "spec" for each in node.arguments):
-        return replace(node, arguments=tuple(each for each in node.arguments if each != field))
-    return node
+    return replace(node, arguments=tuple(each for each in node.arguments if each != field))
 
 
 def smaller_cases(case: Case, catalog: Catalog) -> Iterator[Case]:

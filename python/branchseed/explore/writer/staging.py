@@ -30,6 +30,7 @@ _RELATIVE = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
 _CLIENT = re.compile(r"(?:^|_)(?:api|backend|client|gateway|http|redis|repo|repository|service)$")
 _ASKS = re.compile(r"get|exists|(^|_)(is|has|can)_")
 _FIRST_ERROR = 400
+_STREAM = Call("io.StringIO", kind="_io.StringIO", needs=("import io",))
 _ECHO = mock_of([("side_effect", Code("lambda value, *_, **__: value", kind="callable"))])
 
 
@@ -72,6 +73,18 @@ def with_field_given(case: Case, catalog: Catalog) -> Iterator[Case]:
         yield replace(
             case, steps=(setter.call([(setter.parameters[0].name, value)], SUBJECT), last)
         )
+
+
+def with_streams(case: Case, catalog: Catalog) -> Iterator[Case]:
+    """Each passes a stream in memory, where the last call could take one and gets none."""
+    last = case.steps[-1]
+    if isinstance(last, Call) and (action := catalog.actions.get(last.action)):
+        given = {each.parameter for each in last.arguments}
+        for each in action.parameters if "" not in given else ():
+            is_stream = _STREAM.kind in (part.kind for part in (each.hint, *each.hint.parts))
+            if is_stream and each.name not in given and each.passing in ("either", "keyword"):
+                arguments = (*last.arguments, Argument(each.name, _STREAM, keyword=True))
+                yield replace(case, steps=(*case.steps[:-1], replace(last, arguments=arguments)))
 
 
 def with_echoes(case: Case) -> Iterator[Case]:
