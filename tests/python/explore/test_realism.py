@@ -181,3 +181,26 @@ def test_a_method_that_a_spec_has_anyway_is_not_assigned():
     assert Case((), (mock_of([spec]),)) in barer_cases(
         Case((), (mock_of([spec, ("open", mock_of(()))]),))
     )
+
+
+def test_an_object_whose_output_is_asserted_is_made_in_its_test(generate):
+    methods = "".join(
+        f"    def {name}(self):\n        print('{name}', file=self._out)\n"
+        for name in ("start", "pause", "finish")
+    )
+    text = "import sys\nclass ProgressOfTheNightlyExportReporter:\n"
+    text += f"    def __init__(self):\n        self._out = sys.stdout\n{methods}"
+    assert generate("reports", text).text.count("reporter = Progress") == 3
+
+
+def test_a_bare_exception_is_told_from_any_other(generate):
+    text = """
+        def stop(hard: bool):
+            class Stop(Exception):
+                pass
+
+            raise Exception if hard else Stop
+    """
+    report = generate("stops", text)
+    assert report.text.count("assert raised.type is Exception") == 1
+    assert not report.missed

@@ -270,3 +270,16 @@ def test_a_search_puts_settings_back_without_a_new_fork(sandbox, change, reading
     before = value(box, f"os.getpid(), {reading}")
     assert use in run(box, change).uses
     assert value(box, f"os.getpid(), {reading}") == before
+
+
+def test_a_case_that_detaches_the_input_or_changes_a_handler_leaves_nothing(sandbox):
+    box = sandbox("import io, logging, sys\nlogging.basicConfig()")
+    assert not run(box, "sys.stdin = io.TextIOWrapper(sys.stdin.detach())").unfit
+    assert value(box, "sys.stdin.read()") == "result == ''"
+    run(box, "logging.root.setLevel(5)", "logging.root.handlers[0].setLevel(5)")
+    assert value(box, "logging.root.handlers[0].level") == "result == 0"
+
+
+def test_a_guarded_function_that_a_class_keeps_is_no_method(sandbox):
+    box = sandbox("import os\nclass Pipe:\n    close = os.close")
+    assert value(box, "Pipe().close(os.pipe()[0])") == "result is None"

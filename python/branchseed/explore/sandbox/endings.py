@@ -50,6 +50,7 @@ class Endings:
             attribute if type(attribute) is str else "",
             "".join(self._lines[number - 1 : number]) if number else "",
             f"{os.path.basename(own[-1][0].co_filename)}:{own[-1][1]}" if own else "",
+            self._speller.spell(type(error)) == name,
         )
 
     def _ending(self, error: BaseException, message: str, own: list[types.CodeType]) -> Ending:

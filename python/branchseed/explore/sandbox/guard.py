@@ -20,7 +20,7 @@ from branchseed.explore import limits
 NETWORK = "used the network"
 PROCESS = "started or signalled a process"
 OUTSIDE = "wrote outside the scratch folder"
-ITSELF = "changed its own process, or asked for that one's parent"
+ITSELF = "needed a process of its own, or root"
 DESCRIPTOR = "took a number for a file descriptor"
 _REFUSED = {
     **dict.fromkeys(("socket.bind", "socket.connect", "socket.sendmsg", "socket.sendto"), NETWORK),
@@ -250,7 +250,8 @@ class Guard:
             old_pathlib.stat = os.stat
         for name, check in self._checks_of_the_process().items():
             if original := getattr(os, name, None):
-                setattr(os, name, functools.wraps(original)(checked(original, check)))
+                # Like the built-in function, it must not become a method of a class that keeps it.
+                setattr(os, name, staticmethod(functools.wraps(original)(checked(original, check))))
         signal.alarm = checked(signal.alarm, alarming)
         _posixsubprocess.fork_exec = checked(
             _posixsubprocess.fork_exec, lambda *_: self._object(PROCESS, "")

@@ -243,6 +243,8 @@ class Raised:
     """The innermost line of the module that it passed through."""
     place: str
     """The project's innermost file and line."""
+    is_exact: bool = True
+    """Whether `name` is its class, and not a base."""
 
     @property
     def site(self) -> tuple[str, str]:

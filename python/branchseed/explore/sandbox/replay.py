@@ -176,7 +176,7 @@ class WrittenFile:
     def _arguments(
         self, function: Any, given: dict[str, object], stack: contextlib.ExitStack
     ) -> dict[str, object]:
-        names = inspect.signature(function).parameters.keys() - given.keys()
+        names = [name for name in inspect.signature(function).parameters if name not in given]
         return {name: stack.enter_context(self._named[name]()) for name in names}
 
     def _fixture(

@@ -28,7 +28,9 @@ def _place() -> object:
 
 
 def _put_back_place(before: Any) -> None:
-    data, folder, mask, arguments, tempfile.tempdir, sys.stdin = before
+    data, folder, mask, arguments, tempfile.tempdir, stream = before
+    stream.readable()  # It raises if the case has detached it.
+    sys.stdin = stream
     variables = {os.fsdecode(name): os.fsdecode(value) for name, value in data.items()}
     os.environ.clear()
     os.environ.update(variables)
@@ -38,25 +40,28 @@ def _put_back_place(before: Any) -> None:
     sys.argv[:] = arguments
 
 
+def _loggers() -> list[logging.Logger]:
+    known = (logging.root, *logging.root.manager.loggerDict.values())
+    return [each for each in known if isinstance(each, logging.Logger)]
+
+
 def _logging() -> tuple[int, dict[str, object]]:
     """A library's NullHandler changes nothing."""
     found: dict[str, object] = {}
-    for logger in (logging.root, *logging.root.manager.loggerDict.values()):
-        if isinstance(logger, logging.Logger):
-            handlers = [h for h in logger.handlers if type(h) is not logging.NullHandler]
-            state = logger.level, handlers, logger.filters[:], logger.propagate, logger.disabled
-            if state != _BLANK_LOGGER:
-                found[logger.name] = state
+    for logger in _loggers():
+        handlers = [h for h in logger.handlers if type(h) is not logging.NullHandler]
+        state = logger.level, handlers, logger.filters[:], logger.propagate, logger.disabled
+        if state != _BLANK_LOGGER:
+            found[logger.name] = state
     return logging.root.manager.disable, found
 
 
-def _put_back_logging(before: Any) -> None:
+def _put_back_logging(before: Any, handlers: dict[str, list[logging.Handler]]) -> None:
     for name in _logging()[1].keys() | before[1].keys():
         logger = logging.getLogger(name)
         state = before[1].get(name, _BLANK_LOGGER)
-        logger.level, handlers, filters, logger.propagate, logger.disabled = state
-        idle = [each for each in logger.handlers if type(each) is logging.NullHandler]
-        logger.handlers, logger.filters = [*handlers, *idle], [*filters]
+        logger.level, _, filters, logger.propagate, logger.disabled = state
+        logger.handlers, logger.filters = [*handlers.get(name, ())], [*filters]
     logging.disable(before[0])
 
 
@@ -86,16 +91,17 @@ _READINGS: dict[Use, Callable[[], object]] = {
     Use.INTERPRETER: _interpreter,
     Use.WARNINGS: lambda: list(warnings.filters),
 }
-_PUTTING_BACK = {
-    Use.PLACE: _put_back_place,
-    Use.LOGGING: _put_back_logging,
-    Use.INTERPRETER: _put_back_handlers,
-}
 
 
 class Settings:
     def __init__(self) -> None:
         self._before = {use: read() for use, read in _READINGS.items()}
+        self._handlers = {each.name: each.handlers[:] for each in _loggers()}
+        self._forms = self._forms_now()
+
+    def _forms_now(self) -> list[object]:
+        handlers = (each for listed in self._handlers.values() for each in listed)
+        return [(each.level, each.formatter, each.filters[:]) for each in handlers]
 
     def changed(self) -> Use:
         found = NOTHING
@@ -110,12 +116,15 @@ class Settings:
     def restore(self, changed: Use) -> bool:
         """Whether all is as it was. The common changes are undone, which spares a new fork."""
         try:
-            for use, put_back in _PUTTING_BACK.items():
-                if use in changed:
-                    put_back(self._before[use])
+            if Use.PLACE in changed:
+                _put_back_place(self._before[Use.PLACE])
+            if Use.LOGGING in changed:
+                _put_back_logging(self._before[Use.LOGGING], self._handlers)
+            if Use.INTERPRETER in changed:
+                _put_back_handlers(self._before[Use.INTERPRETER])
         except Exception:
             return False
-        return not self.changed()
+        return not self.changed() and self._forms_now() == self._forms
 
 
 def logs_only_for_libraries(own: Container[str]) -> bool:

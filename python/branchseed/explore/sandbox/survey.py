@@ -315,7 +315,10 @@ def _unimplemented(cls: type) -> list[str]:
     members = {name: each for base in reversed(cls.__mro__) for name, each in vars(base).items()}
     codes = {n: each.__code__ for n, each in members.items() if type(each) is types.FunctionType}
     called = {name for code in codes.values() for name in code.co_names}
-    return [n for n in codes if n in called and codes[n].co_names == ("NotImplementedError",)]
+    raising = (n for n in codes if n in called and codes[n].co_names == ("NotImplementedError",))
+    return [
+        n for n in raising if all("JUMP" not in e.opname for e in dis.get_instructions(codes[n]))
+    ]
 
 
 def _runner_for(value: object) -> Code | None:

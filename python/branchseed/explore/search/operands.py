@@ -81,7 +81,7 @@ def assigned(case: Case, root: Node, way: Way, value: Node) -> Case | None:
         step = Call("__setitem__", (Argument("", way[-1]), Argument("", value)), root)
     else:
         step = Call(way[-1], (Argument(way[-1], value),), root, "set")
-    return Case(objects, (*case.steps[:-1], step, last))
+    return Case(objects, (*case.steps[:-1], step, last), case.surroundings)
 
 
 def _within(node: Node, way: Way, value: Node) -> Node | None:

@@ -51,11 +51,7 @@ def body_of(draft: Draft, catalog: Catalog) -> Body:
     if draft.status:
         around[0].optional_vars = ast.Name("raised", ast.Store())
         conditions.insert(0, _parsed(f"raised.value.code == {int(draft.status)}", result))
-    elif draft.raised and (draft.raised.name, draft.message, draft.is_finding) == (
-        "Exception",
-        "",
-        False,
-    ):
+    elif _expects_any_error(draft):
         around[0].optional_vars = ast.Name("raised", ast.Store())  # Else any failure would pass.
         conditions.insert(0, _parsed("raised.type is Exception", result))
     steps, last = _hoisted([*steps, last], draft)
@@ -88,6 +84,12 @@ def body_of(draft: Draft, catalog: Catalog) -> Body:
     body = Body(draft, tree.body, (*needs,))
     _name_objects(body, catalog)
     return body
+
+
+def _expects_any_error(draft: Draft) -> bool:
+    raised = draft.raised
+    is_bare = bool(raised and raised.name == "Exception" and raised.is_exact)
+    return is_bare and not draft.message and not draft.is_finding
 
 
 def _shortened(texts: list[str], draft: Draft) -> tuple[list[tuple[str, str]], list[str]]:

@@ -11,7 +11,7 @@ from branchseed.explore.writer import idioms, layout
 from branchseed.explore.writer.grouping import Function
 from branchseed.generation.names import free_names
 
-_STAND_INS = ("Mock", "SimpleNamespace")
+_STAND_INS = (*idioms.MOCKS, "types.SimpleNamespace", "SimpleNamespace")
 _OF_ANY_COPY = frozenset(("io", "mock", "types"))
 
 
@@ -51,7 +51,7 @@ def fixtures_of(functions: Sequence[Function], claim: Callable[[str], bool]) -> 
     for (name, maker), set_ups in sorted(alike.items(), key=lambda each: -len(each[1])):
         users, shared = _shared(set_ups)
         fields = sum(len(way + layout.flat(value)) for way, value in shared.items())
-        length = fields * 2 // 3 if maker.partition("(")[0].endswith(_STAND_INS) else len(maker)
+        length = fields * 2 // 3 if maker.partition("(")[0] in _STAND_INS else len(maker)
         is_worth = len(users) >= limits.FIXTURE_USERS and length > limits.FIXTURE_LENGTH
         if is_worth and name not in named and claim(name):
             named.add(name)
@@ -63,18 +63,27 @@ def fixtures_of(functions: Sequence[Function], claim: Callable[[str], bool]) -> 
 
 def _set_ups(function: Function) -> Iterator[tuple[str, _SetUp]]:
     statements = function.body.statements
+    # An object may keep the stream that it finds, and a fixture finds another than its test.
+    is_captured = "capsys" in free_names(function.body.tree)
     for index, statement in enumerate(statements[:-1]):
         match statement:
             case ast.Assign([ast.Name(name)], ast.Call() as made) if name != "result":
                 set_up = _SetUp(function, [statement], made, {})
-                if layout.flat(made.func).endswith(_STAND_INS):
+                if layout.flat(made.func) in _STAND_INS:
                     _add_fields(set_up, name, statements[index + 1 :])
-                elif not all(isinstance(each, ast.Assign) for each in statements[:index]):
+                elif is_captured or not all(map(_has_no_effect, statements[:index])):
                     continue
                 ways = [f"{way}." for way in set_up.fields]
                 is_flat = not any(a != b and a.startswith(b) for a in ways for b in ways)
                 if is_flat and set_up.is_shareable(set_up.maker):
                     yield name, set_up
+
+
+def _has_no_effect(statement: ast.stmt) -> bool:
+    """A real object's constructor may count or register it, so it cannot pass any other."""
+    calls = (each for each in ast.walk(statement) if isinstance(each, ast.Call))
+    is_inert = all(layout.flat(each.func) in _STAND_INS for each in calls)
+    return isinstance(statement, ast.Assign) and is_inert
 
 
 def _add_fields(set_up: _SetUp, name: str, later: list[ast.stmt]) -> None:
@@ -126,7 +135,9 @@ def _take_out(set_up: _SetUp, name: str, shared: dict[str, ast.expr]) -> None:
     own = [
         _assignment(name, way, value)
         for way, value in set_up.fields.items()
-        if way not in shared or layout.flat(value) != layout.flat(shared[way])
+        if way not in shared
+        or layout.flat(value) != layout.flat(shared[way])
+        or not set_up.is_shareable(value)
     ]
     statements = set_up.function.body.statements
     start = statements.index(set_up.statements[0])
@@ -136,7 +147,7 @@ def _take_out(set_up: _SetUp, name: str, shared: dict[str, ast.expr]) -> None:
 
 def _building(name: str, maker: ast.Call, shared: dict[str, ast.expr]) -> list[ast.stmt]:
     made = ast.Call(maker.func, maker.args, [*maker.keywords])
-    if "Mock" not in layout.flat(maker.func):
+    if layout.flat(maker.func) not in idioms.MOCKS:
         made.keywords += (ast.keyword(way, shared[way]) for way in shared if "." not in way)
         shared = {way: value for way, value in shared.items() if "." in way}
     first = ast.Assign([ast.Name(name, ast.Store())], made, lineno=0)

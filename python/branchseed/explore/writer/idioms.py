@@ -14,7 +14,7 @@ from branchseed.generation.cases import SCRIPTED
 from branchseed.generation.names import free_names
 
 _MAKING = re.compile(r"^(get|open|create|make|new|build|load|find)_")
-_MOCKS = ("mock.Mock", "mock.MagicMock", "mock.AsyncMock")
+MOCKS = ("mock.Mock", "mock.MagicMock", "mock.AsyncMock")
 # A mock's constructor takes these for settings of its own.
 _SETTINGS = re.compile(r"name|parent|spec|spec_set|wraps|unsafe|self|_.*")
 
@@ -28,7 +28,7 @@ def with_keywords(set_up: list[ast.stmt]) -> list[ast.stmt]:
             case [
                 ast.Assign([holder], ast.Call() as call),
                 ast.Assign([ast.Attribute(owner, field)], value),
-            ] if layout.flat(call.func) in _MOCKS and layout.flat(owner) == layout.flat(holder):
+            ] if layout.flat(call.func) in MOCKS and layout.flat(owner) == layout.flat(holder):
                 is_plain = made.isdisjoint(free_names(value)) and "mock" not in free_names(value)
                 is_short = len(layout.flat(call) + layout.flat(value)) < limits.LINE_LENGTH
                 if is_plain and is_short and not _SETTINGS.fullmatch(field):
