@@ -39,7 +39,7 @@ CXX_FILES = $(shell find $(CODE) tests -name '*.cc' -o -name '*.h')
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 
 .PHONY: all demo dist tests-built test bench bench-speed lint fuzz sanitized clean
-.PHONY: test-all test-sanitized test-threads test-pythons test-ranges
+.PHONY: test-all test-slow test-sanitized test-threads test-pythons test-ranges
 .NOTPARALLEL:
 # Make would otherwise try to build the folder evaluator/models from evaluator/models.cc.
 .SUFFIXES:
@@ -114,7 +114,9 @@ lint: $(VENV)/lint-ready
 	@echo clang-tidy
 	@ls -S $(filter %.cc,$(CXX_FILES)) | xargs -n 1 -P $(JOBS) $(BIN)/clang-tidy -p build/lint --quiet
 
-test-all: test test-sanitized test-threads test-pythons test-ranges
+test-all: test test-slow test-sanitized test-threads test-pythons test-ranges
+
+test-slow: tests-built $(VENV)/bench-ready $(VENV)/browser-ready
 	$(PYTEST) -m slow
 
 build/clang-ready: scripts/install-system-packages

@@ -220,7 +220,7 @@ def test_a_library_s_function_fails_where_only_that_reaches_a_handler(generate):
     report = generate("tidying", text)
     assert not [each for each in report.missed if each.outcome or each.branch.kind != "except"]
     assert '"shutil.rmtree", side_effect=OSError(' in report.text
-    assert 'param(16, "busy"' in report.text
+    assert '16, "Device or resource busy", "busy"' in report.text
     assert "side_effect=KeyboardInterrupt(" in report.text
 
 
