@@ -15,6 +15,7 @@ from branchseed.results import Branch
 
 _RANGE = re.compile(r"(\d+)(?:-(\d+))?")
 _HUNK = re.compile(rb"(?m)^@@ -\S+ \+(\d+)(?:,(\d+))? @@")
+_COPIES = frozenset(("_vendor", "_vendored", "third_party", "vendored"))  # Of other projects.
 _ALL = (1, 1 << 31)
 
 
@@ -45,7 +46,7 @@ class Scope:
         for target in targets:
             self._add(target, known)
         if not targets:
-            self._parts = {module: [_Part()] for module in known if _is_product(module)}
+            self._parts = {module: [_Part()] for module in filter(_is_product, known)}
         self._changed = None if since is None else _changes(since, list(self._parts), engine)
 
     def modules(self) -> list[Module]:
@@ -109,7 +110,7 @@ def _is_product(module: Module) -> bool:
     """Importing a script for building or for `python -m` would run it."""
     name = os.path.basename(module.file)
     is_script = name == "__main__.py" or module.name in ("setup", "noxfile")
-    return not module.is_test and not is_script
+    return not module.is_test and not is_script and _COPIES.isdisjoint(module.name.split("."))
 
 
 def _changes(since: str, modules: list[Module], engine: Engine) -> dict[Module, list[_Part]]:

@@ -204,3 +204,19 @@ def test_a_bare_exception_is_told_from_any_other(generate):
     report = generate("stops", text)
     assert report.text.count("assert raised.type is Exception") == 1
     assert not report.missed
+
+
+def test_an_input_is_one_that_the_call_does_something_to(generate):
+    text = """
+        class Task:
+            loader = None
+
+            def set_loader(self, loader):
+                self.loader = loader
+
+        def squeeze(text: str):
+            return text.replace(" ", "")
+    """
+    written = generate("texts", text, budget=4).text
+    assert "set_loader(None)" not in written
+    assert "unchanged" not in written

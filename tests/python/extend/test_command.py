@@ -329,3 +329,12 @@ print(list(jobs.run([Options("a"), Options("b")])), jobs.is_interrupted)
 """
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (ran.stdout, ran.stderr) == ("[(0, 'a'), (1, 'b')] False\n", "")
+
+
+def test_a_copy_of_another_project_is_searched_only_by_name(shop):
+    shop.write("src/shop/_vendor/__init__.py", "")
+    shop.write("src/shop/_vendor/sign.py", "def sign(n: int):\n    if n < 0:\n        return -1")
+    assert "shop._vendor.sign" not in [each["module"] for each in shop.extend()["files"]]
+    assert [each["module"] for each in shop.extend("shop._vendor")["files"]] == [
+        "shop._vendor.sign"
+    ]

@@ -142,6 +142,7 @@ class Checker:
             call: Any = ast.parse(text, mode="eval").body
             given = [ast.literal_eval(each) for each in call.args]
             named = {each.arg: ast.literal_eval(each.value) for each in call.keywords}
+            text = re.sub(r"^Decimal\('(-?\d+)'\)$", r"Decimal(\1)", text)
             is_fit = cls and self.literal(text) and self.literal([given, named])
             if cls and is_fit and (kind(*given, **named) == value) is True:
                 return Check(f"{name} == {cls.text}({text.partition('(')[2]}", cls.needs)

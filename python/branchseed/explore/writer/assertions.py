@@ -74,12 +74,14 @@ def is_idle(checks: Sequence[Check]) -> bool:
     return is_none and not any(check.about in _EFFECTS for check in checks)
 
 
-def shows_something(checks: Sequence[Check]) -> bool:
-    """Whether the call has done something, or given more than nothing or the text of a slip."""
+def shows_something(script: Script, checks: Sequence[Check]) -> bool:
+    """Whether it has done something, or given more than nothing, its input or a slip's text."""
     if any(map(_is_accident, checks)):
         return False
     results = [check for check in checks if check.about is About.RESULT and not check.tier]
     is_given = bool(results) and not _NOTHING.fullmatch(results[0].text)
+    value = results[0].text.removeprefix("result == ") if results else ""
+    is_given &= not (value.startswith(("'", "[", "{")) and f"({value}" in script.lines[-1])
     return is_given or any(check.about in _EFFECTS for check in checks)
 
 

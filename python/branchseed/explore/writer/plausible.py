@@ -40,6 +40,7 @@ _VALUES = ("datetime.", "decimal.", "fractions.")
 _IDENTIFYING = re.compile(r"(?:^|_)(?:id|key|name)$")
 _QUESTION = re.compile(r"^_?(is|has|can|should)|exists|able$|ed$|(starts|ends)with")
 _OUTPUTS = ("out", "stdout", "output", "err", "stderr")
+_UNTIDY = ["Hello World", "  First line\n  second_line ", "<a href='x y'>Caf\xe9 & 2.5%</a>"]
 _YEAR = 2025
 _TELLING = (3, 5, 7, 12, 20, 45, 250)
 _ROUND = (1, 2, 10, 100)
@@ -204,7 +205,11 @@ class Plainer:
         value = node.value if isinstance(node, Const) else None
         is_nothing = value is False and place.is_result and not _QUESTION.search(place.name)
         yield from [Const(None)] * (is_nothing and self._vocabulary.kind("", place.name) != "bool")
-        is_code = type(value) is int or (value == made_up.text(place.name) and "exit" in place.name)
+        is_code = (
+            type(value) is int
+            or (place.is_reply and type(value) is str)
+            or (value == made_up.text(place.name) and "exit" in place.name)
+        )
         if is_code and (codes := made_up.codes(place.name)):
             yield from map(Const, itertools.takewhile(lambda code: code != value, codes))
             return
@@ -278,6 +283,16 @@ class Plainer:
             ]
 
 
+def with_other_inputs(case: Case) -> Iterator[Case]:
+    """For the last call's first argument: a text for None, and an untidy one for a plain word."""
+    last = case.steps[-1]
+    match last:
+        case Call(arguments=(Argument(name, Const(None | str() as value)), *_)):
+            texts = [made_up.text(name)] if value is None else _UNTIDY * value.isalpha()
+            for text in texts:
+                yield replace(case, steps=(*case.steps[:-1], with_child(last, 0, Const(text))))
+
+
 def told_apart(case: Case) -> Iterator[Case]:
     """Two arguments with one made-up text could change places, and no test would notice."""
     for index, call in enumerate(case.statements):
@@ -295,6 +310,8 @@ def _with_exact_decimal(node: Node) -> Node:
     match node:
         case Call(name, (Argument(value=Const(float(number))),)) if name.endswith("Decimal"):
             return with_child(node, 0, Const(repr(number)))
+        case Call(name, (Argument(value=Const(str(text))),)) if name.endswith("Decimal"):
+            return with_child(node, 0, Const(int(text))) if text.isdecimal() else node
     return node
 
 

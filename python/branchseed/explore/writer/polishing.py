@@ -20,7 +20,7 @@ from branchseed.explore.writer.assertions import is_idle, may_change, shows_some
 from branchseed.explore.writer.fillers import Fillers
 from branchseed.explore.writer.genuine import Genuine
 from branchseed.explore.writer.operators import with_operators
-from branchseed.explore.writer.plausible import Plainer, told_apart
+from branchseed.explore.writer.plausible import Plainer, told_apart, with_other_inputs
 from branchseed.explore.writer.smaller import barer_cases, smaller_cases
 from branchseed.explore.writer.staging import (
     with_echoes,
@@ -97,6 +97,7 @@ class Polisher:
         test = self._improve(test, needed, self._plainer.cases, effort=3)
         test = self._improve(test, needed, barer_cases)
         test = self._with_traceable_values(test, needed)
+        test = self._with_telling_input(test, needed)
         test = self._without_idle_parts(test, needed)
         test = self._improve(test, needed, with_echoes)
         plainer = functools.partial(self._fillers.plainer, raises=bool(test.raised))
@@ -123,7 +124,7 @@ class Polisher:
         return self._observed[script]
 
     def _shows_something(self, script: Script) -> bool:
-        return shows_something(self._checks(script))
+        return shows_something(script, self._checks(script))
 
     def _respelt(self, node: Node) -> Node:
         """Required arguments go by position."""
@@ -205,6 +206,20 @@ class Polisher:
         self._holds = has_fewer
         test = self._improve(test, needed, lambda case: variants(case) if least else iter(()))
         self._holds = holds
+        return test
+
+    def _with_telling_input(self, test: Test, needed: set[Objective]) -> Test:
+        """If the call does nothing to a None or a text, then to another value it may."""
+        if test.raised or not next(with_other_inputs(test.case), None) or self._is_late():
+            return test
+        for case in (
+            () if self._shows_something(script_of(test.case)) else with_other_inputs(test.case)
+        ):
+            script = script_of(case)
+            variant = replace(test, case=case, text=script.text)
+            covers = self._try(script, variant, needed)
+            if covers is not None and self._shows_something(script):
+                return replace(variant, covers=covers)
         return test
 
     def _with_same_outcome(self, test: Test, needed: set[Objective], variants: _Variants) -> Test:

@@ -120,16 +120,16 @@ class Selection:
         """For one whose call neither gives nor does anything, another that covers as much."""
 
         def is_telling(each: Test) -> bool:
-            return shows_something(self._faults.observed(script_of(each.case)).checks)
+            script = script_of(each.case)
+            return shows_something(script, self._faults.observed(script).checks)
 
         if test.raises or self._is_late() or is_telling(test):
             return test
         alike = (t for t in self._archive.sound if _last_action(t.case) == _last_action(test.case))
         sound = (t for t in alike if not t.raises and _grade(t) <= _grade(test))
         short = (t for t in sound if len(t.text) <= 2 * len(test.text) + limits.LINE_LENGTH)
-        longest_first = sorted(short, key=lambda each: -len(each.text))
-        courses = {t.covers: t for t in longest_first if needed <= self._prized(t).covers}
-        others = sorted(courses.values(), key=lambda each: len(each.text))
+        fit = [t for t in short if needed <= self._prized(t).covers]
+        others = sorted(fit, key=lambda each: len(each.text))
         found = filter(is_telling, _spread(others, limits.TELLING_TESTS))
         return self._prized(next(found, test))
 

@@ -39,7 +39,9 @@ _SMALL_WORDS = re.compile(
     r"(_(a|an|the|of|to|for|in|on|with|is|be|not|and|or|as|by|has|have|does|must|could|can|got|\d+"
     r"|due|any|named|than|other|no|longer|exactly|one|only|that|this|it|its|from|at|are|should|cannot|was))+$"
 )
-_DANGLING = re.compile(r"_(requires?|expects?|needs?|takes?|accepts?|contains?|use|using|with)$")
+_DANGLING = re.compile(
+    r"_(requires?|expects?|needs?|takes?|accepts?|contains?|use|using|with|valid)$|^line_"
+)
 _APPOSITION = re.compile(r""" (['"])\S*\1(?= (not|is|was|does|already|must|has|cannot)\b)""")
 _QUOTED = re.compile(r"""['"]([A-Za-z_]+)['"](?= \w)""")
 _WORD = re.compile(r"[A-Za-z]+([/_-][A-Za-z]+)?|\d{1,3}")
@@ -260,7 +262,7 @@ def _doing(check: Check) -> str:
 
 def _is_visible(branch: Branch, draft: Draft) -> bool:
     if branch.kind == "except":
-        return True
+        return "side_effect" in draft.script.text
     calls = [node for node in draft.case.nodes() if isinstance(node, Call)]
     given = {a.parameter for call in calls for a in call.arguments}
     given = {each.strip("_") for each in (*given, *re.findall(r"\w+", draft.script.text))}
