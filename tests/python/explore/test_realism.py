@@ -116,15 +116,15 @@ def test_an_item_is_asserted_only_as_its_class_gives_it(generate):
 
 
 def test_tests_share_a_stand_in_and_keep_what_differs(generate):
-    reading = "    facts = app.cfg.workers, app.cfg.timeout, app.cfg.address, app.cfg.backlog\n"
+    reading = "    facts = request.cfg.timeout, request.cfg.address, request.cfg.backlog\n"
     text = "".join(
-        f"def {name}(app):\n{reading}    app.{name}()\n    return app.cfg.workers + 1\n"
+        f"def {name}(request):\n{reading}    request.{name}()\n    return request.cfg.workers + 1\n"
         for name in ("start", "stop", "reload")
     )
     written = generate("servers", text).text
-    assert "@pytest.fixture\ndef app():" in written
+    assert "@pytest.fixture\ndef fake_request():" in written
     assert written.count("backlog") == 1
-    assert "def test_stop(app):" in written
+    assert "def test_stop(fake_request):" in written
 
 
 def test_a_class_whose_methods_are_left_to_subclasses_gets_one(generate):

@@ -51,14 +51,34 @@ def fixtures_of(functions: Sequence[Function], claim: Callable[[str], bool]) -> 
     for (name, maker), set_ups in sorted(alike.items(), key=lambda each: -len(each[1])):
         users, shared = _shared(set_ups)
         fields = sum(len(way + layout.flat(value)) for way, value in shared.items())
-        length = fields * 2 // 3 if maker.partition("(")[0] in _STAND_INS else len(maker)
+        is_stand_in = maker.partition("(")[0] in _STAND_INS
+        length = fields * 2 // 3 if is_stand_in else len(maker)
         is_worth = len(users) >= limits.FIXTURE_USERS and length > limits.FIXTURE_LENGTH
-        if is_worth and name not in named and claim(name):
-            named.add(name)
+        # pytest, its plugins and the project have fixtures such as `request`, `client` and `app`.
+        own = f"fake_{name.removeprefix('fake_')}" if is_stand_in else name
+        is_free = own == name or all(own not in _names(each.function) for each in users)
+        if is_worth and is_free and own not in named and claim(own):
+            named.add(own)
             for each in users:
                 _take_out(each, name, shared)
+                _rename(each.function, name, own)
             needs = (need for each in users for need in each.function.body.needs)
-            yield Fixture(name, _building(name, users[0].maker, shared), (*dict.fromkeys(needs),))
+            yield Fixture(own, _building(own, users[0].maker, shared), (*dict.fromkeys(needs),))
+
+
+def _variables(function: Function) -> Iterator[ast.Name]:
+    return (each for each in ast.walk(function.body.tree) if isinstance(each, ast.Name))
+
+
+def _names(function: Function) -> set[str]:
+    return {each.id for each in _variables(function)}
+
+
+def _rename(function: Function, old: str, new: str) -> None:
+    """To the fixture that it then asks for."""
+    function.fixtures.append(new)
+    for each in _variables(function):
+        each.id = new if each.id == old else each.id
 
 
 def _set_ups(function: Function) -> Iterator[tuple[str, _SetUp]]:
@@ -142,7 +162,6 @@ def _take_out(set_up: _SetUp, name: str, shared: dict[str, ast.expr]) -> None:
     statements = set_up.function.body.statements
     start = statements.index(set_up.statements[0])
     statements[start : start + len(set_up.statements)] = own
-    set_up.function.fixtures.append(name)
 
 
 def _building(name: str, maker: ast.Call, shared: dict[str, ast.expr]) -> list[ast.stmt]:
