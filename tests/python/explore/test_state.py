@@ -2,6 +2,7 @@
 
 import pytest
 
+from branchseed.engine import Engine
 from branchseed.explore.sandbox.protocol import Stage
 
 COUNTING = """
@@ -121,3 +122,20 @@ def test_it(monkeypatch):
     assert late.CACHE == {}
 """
     assert not sandbox("import parts", stage=Stage.REPLAY).replay("test_it", written).unfit
+
+
+def test_a_context_variable_that_an_earlier_test_has_set_is_not_seen(project, generate, run_pytest):
+    text = """
+        import contextvars
+
+        _user = contextvars.ContextVar("user", default="nobody")
+
+        def log_in():
+            _user.set("alice")
+
+        def current(loud: bool):
+            return _user.get().upper() if loud else _user.get()
+    """
+    goal = Engine(project("users", text), None).branches("users.py")[0].id, True
+    report = generate("users", text, wanted=[[goal]])
+    run_pytest(report.tests, "test_written.py", before="import users; users.log_in()")

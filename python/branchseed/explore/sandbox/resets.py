@@ -5,6 +5,7 @@ import re
 import sys
 import types
 from collections.abc import Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,7 +45,7 @@ class Resets:
         self._slots = [slot for each in named for slot in self._within(each, each.__name__, 0)]
 
     def awaited(self, module: types.ModuleType, source: str) -> frozenset[Reset] | None:
-        """For its empty containers and `global` names, which other tests may have changed.
+        """For what other tests may change: its empty containers, context variables and globals.
 
         None if one of them has no reset.
         """
@@ -54,6 +55,8 @@ class Resets:
             for name, value in vars(module).items()
             if type(value).__name__ in _CONTAINERS and not value and name[:2] != "__"
         )
+        variables = (n for n, value in vars(module).items() if type(value) is ContextVar)
+        names.update(name for name in variables if f"{name}.set(" in source)
         found = frozenset(s.reset for s in self._slots if s.owner is module and s.name in names)
         return found if len(found) == len(names) <= limits.RESETS else None
 
