@@ -107,7 +107,8 @@ class Sections:
         without = {row["project"]: row for row in self._rows("extend", recordings="no")}
         if not rows:
             return _NO_ROWS
-        held_out = [row for row in rows if row["project"] in projects.held_out()]
+        names = projects.held_out()
+        held_out = [row for row in rows if row["project"] in names]
         known = [row for row in rows if row not in held_out]
 
         def line(name: str, own: list[Row]) -> list[object]:

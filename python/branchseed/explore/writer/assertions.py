@@ -171,9 +171,9 @@ def _left_alone(checks: list[Check], setting: Setting, is_answer: bool) -> Itera
     changed = {subject_of(check) for check in done}
     lines = *setting.script.before, *setting.script.lines
     orders = dict.fromkeys(subject_of(c).partition(".")[2] for c in done if c.about is About.ORDER)
+    methods = [each for each in orders if each.isidentifier()]
     for check in checks:
         name, _, rest = check.text.partition(".")
-        methods = [each for each in orders if each.isidentifier()]
         if rest == "mock_calls == []" and (methods or not is_answer):
             is_clear = methods and [e for e in lines if "Mock(" in e] == [f"{name} = mock.Mock()"]
             text = f"{name}.{methods[0]}.assert_not_called()" if is_clear else check.text
