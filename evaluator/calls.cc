@@ -34,6 +34,7 @@ Value call_function(Interpreter& vm, const Function& function, CallArguments arg
     if (!is_stand_in(*frame->module)) throw;
     return vm.opaque({});  // The real function may have a parameter that its model lacks.
   }
+  frame->locals.reserve(scope.locals.size());
   for (std::size_t i = 0; i < scope.parameters.size(); ++i) {
     frame->locals.set(scope.parameters[i].name, frame->arguments[i]);
   }

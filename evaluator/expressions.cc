@@ -19,6 +19,7 @@ namespace {
 // Appends the values, with starred ones spread. Returns false if their number is unknown.
 bool spread(Interpreter& vm, Frame& frame, const ir::Exprs& exprs, std::vector<Value>& values) {
   bool complete = true;
+  values.reserve(exprs.size() + 1);  // A method's receiver joins its arguments.
   for (const ir::Expr* expr : exprs) {
     const auto* starred = expr->as<ir::Starred>();
     if (starred == nullptr) {

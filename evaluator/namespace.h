@@ -18,6 +18,7 @@ class Namespace {
   const std::vector<Entry>& entries() const { return entries_; }
   Value as_dict() const;  // A new one, keyed by the names.
   const Value* find(std::string_view name) const;
+  void reserve(std::size_t names) { entries_.reserve(names); }
   void set(std::string_view name, Value value);
   bool erase(std::string_view name);
   void clear();

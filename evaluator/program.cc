@@ -43,6 +43,7 @@ void Program::run(Module& module) {
   module.frame->scope = &source.module->top();
   module.frame->locals.set("__name__", Value::str(module.name));
   if (!module.is_model) {
+    ++imports_;
     auto* skimmer = dynamic_cast<Skimmer*>(&loader_);
     const auto may_search = [&](const ModuleSource& each) {
       return skimmer == nullptr || skimmer->may_search(each);
@@ -183,7 +184,9 @@ std::optional<Value> Program::attribute(Module& module, std::string_view name) {
 
 Value Program::global(Module& module, std::string_view name) {
   if (module.frame->locals.find(name) != nullptr) return attribute(module, name).value_or(Value());
-  return is_builtin_name(name) ? external(name) : Value();
+  if (const auto known = built_ins_.find(name); known != built_ins_.end()) return known->second;
+  if (!is_builtin_name(name)) return {};
+  return built_ins_.insert_or_assign(std::string(name), external(name)).first->second;
 }
 
 Value Program::resolve(Module& module, const ir::Expr& dotted) {

@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "evaluator/fiber.h"
@@ -48,6 +49,7 @@ class Program {
 
   // The modules that have been run, by name.
   std::vector<Module*> loaded() const;
+  std::size_t imports() const { return imports_; }  // How many those are.
 
   Journal& journal() { return journal_; }
   StackPool& stacks() { return stacks_; }
@@ -55,6 +57,12 @@ class Program {
   std::uint64_t new_serial() { return ++serials_; }
 
  private:
+  struct NameHash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+  template <class T>
+  using ByName = std::unordered_map<std::string, T, NameHash, std::equal_to<>>;
+
   Value& module_value(const ModuleSource& source);
   void run(Module& module);
   Module& load_model(const ModuleSource& source);
@@ -62,9 +70,11 @@ class Program {
 
   Loader& loader_;
   std::map<const ModuleSource*, Value> modules_;
-  std::map<std::string, Value, std::less<>> externals_;
-  std::map<std::string, std::optional<Value>, std::less<>> models_;
+  ByName<Value> externals_;
+  ByName<Value> built_ins_;
+  ByName<std::optional<Value>> models_;
   std::unordered_set<const void*> distrusted_;
+  std::size_t imports_ = 0;
   std::size_t depth_ = 0;
   std::size_t loading_models_ = 0;
   std::size_t nesting_ = 0;

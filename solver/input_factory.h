@@ -48,6 +48,7 @@ class InputFactory {
 
   // A constructor call that is known to succeed. It becomes the class's first sample.
   void remember(const Value& recipe);
+  std::size_t remembered() const { return working_.size(); }
 
  private:
   std::vector<Slot> slots_of(const Value& function, const ir::Scope* scope, bool has_receiver,

@@ -42,8 +42,15 @@ void KnownCases::waste(std::size_t edge, std::size_t steps) {
   wasted_[edge] = std::max(wasted_[edge], steps);
 }
 
+std::size_t KnownCases::doubts_at(std::size_t edge) const {
+  const auto found = doubts_.find(edge);
+  return found != doubts_.end() ? found->second : 0;
+}
+
 void KnownCases::review(std::uint64_t version) {
-  if (std::exchange(version_, version) != version) wasted_.clear();
+  if (std::exchange(version_, version) == version) return;
+  wasted_.clear();
+  doubts_.clear();
 }
 
 std::vector<Beginning> KnownCases::nearest(const GoalDistances& distances,

@@ -33,6 +33,9 @@ class KnownCases {
   // The most steps that a search has spent in vain on one obstacle, by its edge_of().
   std::size_t wasted_at(std::size_t edge) const;
   void waste(std::size_t edge, std::size_t steps);
+  // How many searches have found no way around the doubt that begins at an edge.
+  std::size_t doubts_at(std::size_t edge) const;
+  void note_doubt(std::size_t edge) { ++doubts_[edge]; }
   // Forgets those if `version`, which stands for what the searches may consult, has changed.
   void review(std::uint64_t version);
 
@@ -47,6 +50,7 @@ class KnownCases {
   };
   std::map<std::tuple<const ir::Scope*, ir::NodeId, bool>, Known> known_;
   std::map<std::size_t, std::size_t> wasted_;
+  std::map<std::size_t, std::size_t> doubts_;
   std::uint64_t version_ = 0;
 };
 

@@ -1,5 +1,9 @@
 #include "solver/novelty.h"
 
+#include <algorithm>
+#include <utility>
+#include <vector>
+
 namespace branchseed::solver {
 namespace {
 
@@ -28,9 +32,14 @@ std::size_t edge_of(const Event& event, bool outcome) {
 
 bool Novelty::is_novel(const Run& run) {
   bool novel = false;
-  std::unordered_map<std::size_t, unsigned> counts;
-  for (const Event& event : run.trace.events) ++counts[edge_of(event, event.outcome)];
-  for (const auto& [edge, count] : counts) {
+  std::vector<std::size_t> edges;
+  edges.reserve(run.trace.events.size());
+  for (const Event& event : run.trace.events) edges.push_back(edge_of(event, event.outcome));
+  std::ranges::sort(edges);
+  for (auto first = edges.begin(); first != edges.end();) {
+    const std::size_t edge = *first;
+    const auto last = std::upper_bound(first, edges.end(), edge);
+    const auto count = static_cast<std::size_t>(last - std::exchange(first, last));
     novel |= edges_.insert(edge).second;
     // A loop that goes round once more is news only for the first few rounds.
     novel |= count > 1 && count <= 4 && edges_.insert(mixed(edge, count)).second;

@@ -1,5 +1,6 @@
 #include "solver/recipe.h"
 
+#include <algorithm>
 #include <span>
 
 namespace branchseed::solver {
@@ -48,6 +49,33 @@ Value replaced(const Value& input, std::span<const std::uint32_t> path, const Va
   return input;  // Another edit has taken the place away.
 }
 
+bool same_input(const Value& a, const Value& b);
+
+bool same_slot(const Slot& a, const Slot& b) {
+  return a.name == b.name && a.role == b.role && a.is_required == b.is_required &&
+         a.is_edited() == b.is_edited() && same_input(a.value, b.value) &&
+         same_input(a.initial, b.initial);
+}
+
+// A table's order counts, as paths lead through it.
+bool same_input(const Value& a, const Value& b) {
+  if (a.kind() != b.kind()) return false;
+  if (a.identity() != nullptr && a.identity() == b.identity()) return true;
+  if (a.is_sequence()) return std::ranges::equal(a.items(), b.items(), same_input);
+  if (a.is_table()) {
+    return std::ranges::equal(
+        a.table().entries(), b.table().entries(), [](const Table::Entry& x, const Table::Entry& y) {
+          return same_input(x.first, y.first) && same_input(x.second, y.second);
+        });
+  }
+  const auto* x = a.as<Recipe>();
+  const auto* y = b.as<Recipe>();
+  if (x == nullptr || y == nullptr) return same(a, b);
+  return x->form == y->form && x->name == y->name && x->by_position == y->by_position &&
+         x->object == y->object && same_input(x->callee, y->callee) &&
+         std::ranges::equal(x->slots, y->slots, same_slot);
+}
+
 }  // namespace
 
 const evaluator::Class* class_made_by(const Value& input) {
@@ -76,6 +104,16 @@ Value assignment(std::string attribute, Value input) {
   recipe.name = std::move(attribute);
   recipe.slots = {{"value", Role::kPositionalOnly, nullptr, std::move(input), Value::none(), true}};
   return make_recipe(std::move(recipe));
+}
+
+bool Case::is_same(const Case& other) const {
+  const auto same_outside = [](const auto& a, const auto& b) {
+    return a.first == b.first && same_input(a.second, b.second);
+  };
+  return left_alone == other.left_alone && set_order == other.set_order &&
+         std::ranges::equal(statements, other.statements, same_input) &&
+         std::ranges::equal(others, other.others, same_input) &&
+         std::ranges::equal(outside, other.outside, same_outside);
 }
 
 Case Case::with(const Path& path, const Value& input) const {

@@ -75,6 +75,9 @@ struct Case {
     return subject().known() ? static_cast<std::uint32_t>(others.size()) + 1 : 0;
   }
 
+  // In every part, and not only as it is spelt.
+  bool is_same(const Case& other) const;
+
   Case with(const Path& path, const Value& input) const;
   Case with_step(const Value& step) const;  // Last in the set-up.
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "evaluator/objects.h"
 #include "pools/globals.h"
@@ -14,7 +15,8 @@ using evaluator::Place;
 
 // Equal for two unknowns that the same code computed from the same known values.
 std::size_t fingerprint(const Value& value, int& budget) {
-  if (value.known() && !value.guess) {
+  // The evaluator's own objects have no source, and to ask for it costs an exception.
+  if (value.known() && !value.guess && value.as<evaluator::Instance>() == nullptr) {
     if (const std::optional<std::string> text = to_source(value)) {
       return std::hash<std::string>{}(*text);
     }
@@ -50,16 +52,59 @@ bool has_arguments(const pools::Observation& seen, const ir::Scope& scope,
   return any;
 }
 
+// The same in every search, since they share their runs. Two that collide only mislead a guess.
+std::uint32_t tag_of(const Place& place, std::size_t index) {
+  const std::size_t module = std::hash<std::string>{}(place.source->name);
+  return static_cast<std::uint32_t>(module + std::size_t{place.site} * 64 + index);
+}
+
 }  // namespace
 
-void RecordedGuide::begin(evaluator::Trace& trace, std::string_view start,
-                          std::vector<Prediction> predictions) {
-  trace_ = &trace;
-  start_ = start;
-  predictions_ = std::move(predictions);
+void RecordedGuide::brief(const Briefing& briefing) {
+  for (auto& [key, value] : learnt_) known_[key] = std::move(value);
+  learnt_.clear();
+  start_ = briefing.start;
+  predictions_.assign(briefing.predictions.begin(), briefing.predictions.end());
   visits_.clear();
+}
+
+void RecordedGuide::begin(evaluator::Trace& trace, const Briefing& briefing) {
+  brief(briefing);
+  trace_ = &trace;
+  transcript_ = {};
   globals_.clear();
   first_assumption_ = SIZE_MAX;
+}
+
+Transcript RecordedGuide::take_transcript() {
+  transcript_.first_assumption = first_assumption_;
+  return std::exchange(transcript_, {});
+}
+
+bool RecordedGuide::repeats(const Transcript& transcript, const Briefing& briefing) {
+  brief(briefing);
+  const auto decides_alike = [&](const Transcript::Decision& decision) {
+    return outcome_at(decision.place) == decision.outcome;
+  };
+  const auto recalls_alike = [&](const Transcript::Global& global) {
+    return same(recorded_global(global.id), global.value);
+  };
+  const auto assumes_alike = [&](const Transcript::Operand& operand) {
+    if (operand.branch != nullptr && !recorded_.of(operand.branch->id).empty() &&
+        recorded_.version(operand.branch->id) != operand.version) {
+      return false;
+    }
+    const std::optional<Value> value = value_for(operand);
+    return value && operand.answer ? same(*value, *operand.answer) : !value && !operand.answer;
+  };
+  if (std::ranges::all_of(transcript.decisions, decides_alike) &&
+      std::ranges::all_of(transcript.globals, recalls_alike) &&
+      std::ranges::all_of(transcript.operands, assumes_alike)) {
+    first_assumption_ = transcript.first_assumption;
+    return true;
+  }
+  learnt_.clear();
+  return false;
 }
 
 const cfg::Branch* RecordedGuide::branch_at(const Place& place) {
@@ -87,10 +132,15 @@ bool RecordedGuide::preference(const Place& place) {
   return distances[graph.successor({index, false})] == kFar;
 }
 
-bool RecordedGuide::decide(const Place& place, std::span<const Value> /*arguments*/) {
+bool RecordedGuide::outcome_at(const Place& place) {
   // A loop on an unknown must end some time.
   const bool impatient = ++visits_[{place.scope, place.site}] % kUnknownRounds == 0;
   return preference(place) != impatient;
+}
+
+bool RecordedGuide::decide(const Place& place, std::span<const Value> /*arguments*/) {
+  transcript_.decisions.push_back({place, outcome_at(place)});
+  return transcript_.decisions.back().outcome;
 }
 
 std::span<const pools::Observation> RecordedGuide::pool(const std::string& id) {
@@ -98,16 +148,20 @@ std::span<const pools::Observation> RecordedGuide::pool(const std::string& id) {
   return recorded_.of(id);
 }
 
+Value RecordedGuide::recorded_global(const std::string& id) {
+  for (const pools::Observation& seen : pool(id)) {
+    if (!seen.operands.empty() && seen.operands[0].known()) return seen.operands[0];
+  }
+  return {};
+}
+
 Value RecordedGuide::recall(const ModuleSource& source, const ir::Expr& dotted,
                             const Value& value) {
   if (!pools::is_dotted(dotted)) return value;
   const auto [copy, is_new] = globals_.try_emplace(pools::global_id(source, dotted));
   if (is_new) {
-    for (const pools::Observation& seen : pool(copy->first)) {
-      if (!copy->second.known() && !seen.operands.empty()) {
-        copy->second = evaluator::detached(seen.operands[0]);
-      }
-    }
+    transcript_.globals.push_back({copy->first, recorded_global(copy->first)});
+    copy->second = evaluator::detached(transcript_.globals.back().value);
   }
   if (!copy->second.known()) return value;
   first_assumption_ = std::min(first_assumption_, trace_->events.size());
@@ -115,30 +169,32 @@ Value RecordedGuide::recall(const ModuleSource& source, const ir::Expr& dotted,
   return copy->second;
 }
 
-std::optional<Value> RecordedGuide::recorded_operand(const Place& place, std::size_t index,
-                                                     const Value& operand,
-                                                     std::span<const Value> arguments) {
-  const cfg::Branch* branch = branch_at(place);
+std::optional<Value> RecordedGuide::recorded_operand(const Transcript::Operand& operand) {
+  const Place& place = operand.place;
+  const cfg::Branch* branch = operand.branch;
   if (branch == nullptr) return std::nullopt;
+  const std::span<const pools::Observation> observations = pool(branch->id);
+  if (observations.empty()) return std::nullopt;
   // Where runs have gone both ways, those that went towards the goal say more.
   const std::uint32_t if_true = distances_.after(place, true);
   const std::uint32_t if_false = distances_.after(place, false);
-  const bool is_on_way = if_true != if_false && !evaluator::movable(operand);
-  const ir::Call* on_module = index == 0 ? call_on(*branch, operand) : nullptr;
+  const bool is_on_way = if_true != if_false && !operand.is_movable;
+  const std::size_t at =
+      operand.index - (operand.index > 0 && without_receiver_.contains(branch) ? 1 : 0);
   std::optional<Value> best;
   int best_fit = 0;
-  for (const pools::Observation& seen : pool(branch->id)) {
+  for (std::size_t i = 0; i < observations.size(); ++i) {
+    const pools::Observation& seen = observations[i];
     // The receiver was a module such as os.path, which a run leaves out.
-    if (on_module != nullptr && seen.operands.size() == on_module->args.size()) {
+    if (operand.on_module != nullptr && seen.operands.size() == operand.on_module->args.size()) {
       without_receiver_.insert(branch);
       return std::nullopt;
     }
-    const std::size_t at = index - (index > 0 && without_receiver_.contains(branch) ? 1 : 0);
     if (at >= seen.operands.size() || !seen.operands[at].known()) continue;
     const bool is_same_call =
-        (!start_.empty() && seen.start == start_) || has_arguments(seen, *place.scope, arguments);
+        (!start_.empty() && seen.start == start_) || operand.same_arguments.at(i);
     // Only a value that no input feeds is likely to be the same for other arguments.
-    if (!is_same_call && evaluator::movable(operand)) continue;
+    if (!is_same_call && operand.is_movable) continue;
     const bool leads_on = is_on_way && seen.outcome == (if_true < if_false) &&
                           (seen.operands.size() == 1 || !distances_.is_goal(place, seen.outcome));
     const int fit = 1 + (is_same_call ? 2 : 0) + (leads_on ? 1 : 0);
@@ -150,32 +206,51 @@ std::optional<Value> RecordedGuide::recorded_operand(const Place& place, std::si
   return best;
 }
 
-Value RecordedGuide::assume(const Place& place, std::size_t index, const Value& operand,
-                            std::span<const Value> arguments) {
-  if (operand.known() && evaluator::movable(operand) && !operand.is_table() &&
-      !operand.is(Kind::kObject)) {
-    return operand;
+std::optional<Value> RecordedGuide::value_for(const Transcript::Operand& operand) {
+  const std::pair key(operand.tag, operand.fingerprint);
+  std::optional<Value> value = recorded_operand(operand);
+  for (const Known* known : {&learnt_, &known_}) {
+    if (!value && known->contains(key)) value = known->at(key);
   }
-  const auto next = static_cast<std::uint32_t>(operands_.size());
-  const std::uint32_t tag =
-      operands_.try_emplace({place.scope, place.site, index}, next).first->second;
-  int budget = kFingerprintTerms;
-  const std::pair key(tag, operand.origin != nullptr ? fingerprint(operand, budget) : 0);
-  std::optional<Value> value = recorded_operand(place, index, operand, arguments);
-  if (!value && known_.contains(key)) value = known_.at(key);
-  if (const auto expected = std::ranges::find(predictions_, tag, &Prediction::operand);
+  if (const auto expected = std::ranges::find(predictions_, operand.tag, &Prediction::operand);
       !value && expected != predictions_.end()) {
     value = expected->value;
     predictions_.erase(expected);
   }
-  if (!value) return operand;
-  known_[key] = *value;
+  if (value) learnt_[key] = *value;
+  return value;
+}
+
+Value RecordedGuide::assume(const Place& place, std::size_t index, const Value& operand,
+                            std::span<const Value> arguments) {
+  const bool is_movable = evaluator::movable(operand);
+  if (operand.known() && is_movable && !operand.is_table() && !operand.is(Kind::kObject)) {
+    return operand;
+  }
+  int budget = kFingerprintTerms;
+  Transcript::Operand asked{
+      .place = place,
+      .branch = branch_at(place),
+      .index = index,
+      .tag = tag_of(place, index),
+      .fingerprint = operand.origin != nullptr ? fingerprint(operand, budget) : 0,
+      .is_movable = is_movable};
+  if (asked.branch != nullptr) {
+    if (index == 0) asked.on_module = call_on(*asked.branch, operand);
+    asked.version = recorded_.version(asked.branch->id);
+    for (const pools::Observation& seen : recorded_.of(asked.branch->id)) {
+      asked.same_arguments.push_back(has_arguments(seen, *place.scope, arguments));
+    }
+  }
+  asked.answer = value_for(asked);
+  const Transcript::Operand& answered = transcript_.operands.emplace_back(std::move(asked));
+  if (!answered.answer) return operand;
   first_assumption_ = std::min(first_assumption_, trace_->events.size());
-  Value assumed = evaluator::detached(*value);
+  Value assumed = evaluator::detached(*answered.answer);
   assumed.guess = true;
   if (operand.origin == nullptr) return assumed;
   assumed = evaluator::derive(*trace_, step::kAssumed, {operand}, std::move(assumed));
-  trace_->terms.back().tag = tag;
+  trace_->terms.back().tag = answered.tag;
   return assumed;
 }
 

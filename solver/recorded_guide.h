@@ -2,9 +2,10 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
+#include <span>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "solver/goal_distances.h"
@@ -17,6 +18,42 @@ struct Prediction {
   Value value;
 };
 
+// What a guide is told before a run.
+struct Briefing {
+  std::string_view start;  // The text under which this very case was observed, if it was.
+  std::span<const Prediction> predictions;
+};
+
+// All that a run has asked its guide, with the answers. A run depends on nothing else but its case.
+struct Transcript {
+  struct Decision {
+    evaluator::Place place;
+    bool outcome = false;
+  };
+  struct Global {
+    std::string id;
+    Value value;  // Unknown if none was recorded.
+  };
+  // What an answer needs to know of the operand and of the running call, which do not last.
+  struct Operand {
+    evaluator::Place place;
+    const cfg::Branch* branch = nullptr;
+    std::size_t index = 0;
+    std::uint32_t tag = 0;
+    std::size_t fingerprint = 0;
+    bool is_movable = false;
+    const ir::Call* on_module = nullptr;
+    std::vector<bool> same_arguments;  // For each observation in the branch's pool,
+    std::uint64_t version = 0;         // as it was at this version.
+    std::optional<Value> answer;
+  };
+
+  std::vector<Decision> decisions;
+  std::vector<Global> globals;
+  std::vector<Operand> operands;
+  std::size_t first_assumption = SIZE_MAX;
+};
+
 // It lasts for one search, since what it learns about opaque values holds for all its runs.
 class RecordedGuide final : public evaluator::Guide {
  public:
@@ -24,8 +61,10 @@ class RecordedGuide final : public evaluator::Guide {
                 const GoalDistances& distances)
       : sources_(sources), recorded_(recorded), distances_(distances) {}
 
-  // `start` is the text under which this very case was observed, if it was.
-  void begin(evaluator::Trace& trace, std::string_view start, std::vector<Prediction> predictions);
+  void begin(evaluator::Trace& trace, const Briefing& briefing = {});
+  Transcript take_transcript();  // Of the run that has just ended.
+  // Whether it would give the same answers. If so, it is left as if it had just guided that run.
+  bool repeats(const Transcript& transcript, const Briefing& briefing);
 
   bool decide(const evaluator::Place& place, std::span<const Value> arguments) override;
   Value assume(const evaluator::Place& place, std::size_t index, const Value& operand,
@@ -41,22 +80,28 @@ class RecordedGuide final : public evaluator::Guide {
   std::size_t first_assumption() const { return first_assumption_; }
 
  private:
+  using Known = std::map<std::pair<std::uint32_t, std::size_t>, Value>;  // By tag and fingerprint.
+
+  void brief(const Briefing& briefing);
   const cfg::Branch* branch_at(const evaluator::Place& place);
   std::span<const pools::Observation> pool(const std::string& id);
-  std::optional<Value> recorded_operand(const evaluator::Place& place, std::size_t index,
-                                        const Value& operand, std::span<const Value> arguments);
+  Value recorded_global(const std::string& id);
+  std::optional<Value> recorded_operand(const Transcript::Operand& operand);
+  std::optional<Value> value_for(const Transcript::Operand& operand);
+  bool outcome_at(const evaluator::Place& place);
   bool preference(const evaluator::Place& place);
 
   SourceSet& sources_;
   const pools::DynamicPools& recorded_;
   const GoalDistances& distances_;
-  std::map<std::tuple<const void*, ir::NodeId, std::size_t>, std::uint32_t> operands_;
-  std::map<std::pair<std::uint32_t, std::size_t>, Value> known_;  // By operand and what fed it.
+  Known known_;
   std::map<const ir::Scope*, std::vector<std::uint32_t>> to_exit_;
   std::set<std::string> consulted_;
   std::set<const cfg::Branch*> without_receiver_;
 
   evaluator::Trace* trace_ = nullptr;
+  Transcript transcript_;
+  Known learnt_;                          // In this run.
   std::map<std::string, Value> globals_;  // This run's copies, which it may change.
   std::string start_;
   std::vector<Prediction> predictions_;

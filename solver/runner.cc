@@ -137,6 +137,7 @@ class Runner {
       path_.push_back(i);
       // A default is the function's own object, and `is` can tell.
       const bool is_default = !slot.is_required && !slot.is_edited() && !slot.is_starred();
+      run_.passes_defaults |= is_default;
       Value value = is_default ? leaf(slot.initial, slot.initial, slot.hint, slot.role)
                                : input(slot.value, slot.hint, slot.role);
       path_.pop_back();

@@ -32,7 +32,8 @@ struct Run {
   Ending ending = Ending::kReturned;
   bool is_deliberate = false;  // What it raised came from a `raise` or an `assert` of the project.
   bool is_certain = false;     // Up to its end.
-  Use use = Use::kNone;        // What had to be done with the call's result, for its code to run.
+  bool passes_defaults = false;  // So the case as it is spelt may run otherwise.
+  Use use = Use::kNone;          // What had to be done with the call's result, for its code to run.
   std::vector<evaluator::Arrangement> arranged;
   Value result;  // Of the last statement, if it returned a number.
   std::size_t steps = 0;

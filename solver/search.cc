@@ -27,7 +27,7 @@ struct Effort {
 // A case that has been run.
 struct Candidate {
   Case test;
-  std::shared_ptr<Run> run;
+  std::shared_ptr<SharedRun> shared;
   double level = 0;
   int stale = 0;
   double cost = 0;
@@ -59,12 +59,11 @@ double level_of(const Assessment& assessment) {
   return std::min(assessment.level + kPerGuess * guesses, kUnreached - 1);
 }
 
-std::string identity_of(const Case& test, const Script& script) {
-  std::string text = script.text();
-  for (const auto& [key, value] : test.outside) {
-    text.append("\n").append(key).append(to_source(value).value_or(""));
-  }
-  return text;
+// Where on its way to that event the run ceased to be certain, as an edge_of().
+std::optional<std::size_t> first_doubt(const Run& run, std::size_t hit) {
+  const auto way = std::span(run.trace.events).first(hit + 1);
+  const auto found = std::ranges::find(way, false, &Event::certain);
+  return found != way.end() ? std::optional(edge_of(*found, found->outcome)) : std::nullopt;
 }
 
 class Search {
@@ -114,6 +113,9 @@ class Search {
       const bool is_cut = findings_.steps >= problem_.most_steps;
       problem_.known_cases.waste(
           obstacle_edge(), is_cut ? findings_.steps - nearest_at_.steps : problem_.most_steps);
+    }
+    if (problem_.learns && doubt_ && best_standing_ > problem_.enough) {
+      problem_.known_cases.note_doubt(*doubt_);
     }
     findings_.solutions = best_of(problem_, std::move(findings_.solutions));
     return std::move(findings_);
@@ -175,7 +177,7 @@ class Search {
     if (is_out_of_patience()) return true;
     if (findings_.solutions.empty()) return findings_.runs - last_news_ >= kPatience;
     const std::size_t since = findings_.runs - first_solution_;
-    if (checked_ >= problem_.wanted && (has_own_choice_ || since >= 2)) return true;
+    if (sufficient_ >= problem_.wanted && (has_own_choice_ || since >= 2)) return true;
     const std::size_t further = problem_.wanted + (best_standing_ <= Standing::kPredicted ? 1 : 5);
     return since >=
            kRunsPerFurtherSeed * further + (is_reached_ && checked_ == 0 ? kRunsToEndWell : 0);
@@ -192,12 +194,12 @@ class Search {
   void try_edit(const Work& work) {
     const Candidate& parent = *work.from;
     Candidate child = parent;
-    child.test = edited(parent.test, *parent.run, *work.edit);
+    child.test = edited(parent.test, parent.shared->run(), *work.edit);
     if (problem_.repair) child.test = problem_.repair(child.test);
     child.level = parent.level + 1;
     child.stale = parent.stale + 1;
     child.cost = parent.cost + kCarriedCost * (work.move.penalty + work.edit->cost) + 0.02;
-    const Event& event = parent.run->trace.events[work.move.event];
+    const Event& event = parent.shared->run().trace.events[work.move.event];
     const bool is_own = work.move.type != Move::Type::kMend &&
                         work.move.type != Move::Type::kPrepare &&
                         problem_.distances.is_goal(event.place, work.move.outcome);
@@ -226,11 +228,10 @@ class Search {
     const std::string text = identity_of(candidate.test, *script);
     findings_.steps += text.size() / 2;
     if (!seen_.insert(text).second) return adopt(text, edit, is_own);
-    candidate.run = std::make_shared<Run>();
-    Run& run = *candidate.run;
-    problem_.guide.begin(run.trace, observed_as, edit.predictions);
-    run_case(problem_.factory.program(), candidate.test, problem_.guide, false, run,
-             problem_.arranges);
+    candidate.shared = problem_.runs.run(
+        problem_.factory, problem_.guide, candidate.test, text,
+        {.arranges = problem_.arranges, .briefing = {observed_as, edit.predictions}});
+    const Run& run = candidate.shared->run();
     ++findings_.runs;
     findings_.steps += run.steps;
     for (const Value& recipe : run.built) problem_.factory.remember(recipe);
@@ -264,7 +265,8 @@ class Search {
     }
     if (assessment.hit && !problem_.tried.contains(script->text())) {
       candidate.is_dynamic |= problem_.guide.first_assumption() <= *assessment.hit;
-      Solution found{std::move(*served), std::move(*script), candidate.run, *assessment.hit};
+      Solution found{
+          std::move(*served), std::move(*script), {candidate.shared, &run}, *assessment.hit};
       found.identity = text;
       if (rests_on_set_order(found) && ordered_++ < kOrderedSolutions) {
         settle_set_orders(problem_, found, findings_.steps);
@@ -278,8 +280,8 @@ class Search {
     }
     // Most draws are nothing to build on, and would crowd out the rest.
     if (strategy == kVariation && !is_fittest && !assessment.hit) return;
-    const auto shared = std::make_shared<const Candidate>(std::move(candidate));
-    const double base = shared->level + kPerStaleRun * shared->stale + shared->cost;
+    const auto from = std::make_shared<const Candidate>(std::move(candidate));
+    const double base = from->level + kPerStaleRun * from->stale + from->cost;
     for (Move& move : assessment.moves) {
       const bool is_detour =
           !move.is_direct && move.type != Move::Type::kMend && move.type != Move::Type::kPrepare;
@@ -288,7 +290,7 @@ class Search {
       if (is_productive) move.penalty *= kCarriedCost;
       const bool is_known = is_detour && !is_productive && novelty_.has_seen(edge);
       queue_.push(
-          {base + move.penalty + (is_known ? kSeenBefore : 0), ++order_, shared, move, nullptr});
+          {base + move.penalty + (is_known ? kSeenBefore : 0), ++order_, from, move, nullptr});
     }
   }
 
@@ -339,7 +341,13 @@ class Search {
     // To lose sight of a crash is not to be rid of it.
     const bool may_crash = candidate.has_crashed && event.certain && !run.is_certain;
     if (may_crash) solution.cost += kMayStillCrash;
+    const std::optional<std::size_t> doubt = first_doubt(run, solution.hit);
+    if (solution.standing == best_standing_) doubt_ = doubt;
+    const bool is_as_good_as_can_be = problem_.learns && solution.standing < Standing::kReached &&
+                                      doubt &&
+                                      problem_.known_cases.doubts_at(*doubt) >= kSearchesPerDoubt;
     if (!run.crashes() && !may_crash) {
+      sufficient_ += solution.standing <= problem_.enough || is_as_good_as_can_be ? 1 : 0;
       checked_ += solution.standing == Standing::kChecked ? 1 : 0;
       has_own_choice_ |= !own.kind.empty();
     }
@@ -360,14 +368,12 @@ class Search {
   }
 
   void expand(const Work& work) {
-    Edits edits =
-        strategies_.propose({work.from->test, *work.from->run, work.move}, findings_.steps);
+    const SharedRun::Proposals& edits =
+        work.from->shared->proposals(strategies_, work.move, findings_.steps);
     const auto has_worked =
         work.move.type == Move::Type::kFlip ? std::make_shared<bool>(false) : nullptr;
-    for (Edit& edit : edits) {
-      const double priority = work.priority + edit.cost;
-      queue_.push({priority, ++order_, work.from, work.move,
-                   std::make_shared<const Edit>(std::move(edit)), has_worked});
+    for (const std::shared_ptr<const Edit>& edit : edits) {
+      queue_.push({work.priority + edit->cost, ++order_, work.from, work.move, edit, has_worked});
     }
   }
 
@@ -388,9 +394,11 @@ class Search {
   double nearest_ = 2 * kUnreached;
   std::size_t order_ = 0;
   std::size_t last_news_ = 0;
-  std::size_t checked_ = 0;         // Solutions that are, and that do not crash.
-  bool is_reached_ = false;         // There is a checked one, however it ends.
-  std::size_t first_solution_ = 0;  // Of the best standing so far.
+  std::size_t checked_ = 0;           // Solutions that are, and that do not crash.
+  std::size_t sufficient_ = 0;        // Those, and the others that leave nothing to search for.
+  std::optional<std::size_t> doubt_;  // Of the latest solution of the best standing.
+  bool is_reached_ = false;           // There is a checked one, however it ends.
+  std::size_t first_solution_ = 0;    // Of the best standing so far.
   Standing best_standing_ = Standing::kReached;
   bool has_own_choice_ = false;
 };

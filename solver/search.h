@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "solver/known_cases.h"
+#include "solver/shared_runs.h"
 #include "solver/spelling.h"
-#include "solver/strategies.h"
 #include "value/capacity.h"
 
 namespace branchseed::solver {
@@ -53,6 +53,7 @@ struct Problem {
   Speller& speller;
   RecordedGuide& guide;
   KnownCases& known_cases;
+  SharedRuns& runs;
   std::vector<Beginning> beginnings;
   std::size_t wanted = 1;
   const std::set<std::string>& tried;  // Scripts that are no longer solutions.
@@ -61,7 +62,8 @@ struct Problem {
   std::size_t most_steps = capacity::kSolverSteps;
   bool arranges = false;  // The surroundings are inputs too.
   bool learns = false;    // It gives up early where the searches of `known_cases` have failed.
-  std::size_t patience = SIZE_MAX;  // The steps that it may take without coming nearer.
+  std::size_t patience = SIZE_MAX;       // The steps that it may take without coming nearer.
+  Standing enough = Standing::kChecked;  // It looks for no better solution than such a one.
   PoolSource static_pool;
   std::function<std::vector<Beginning>()> reserves;  // For when the beginnings do not lead there.
   std::function<void(const RunReport&)> report;

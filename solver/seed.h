@@ -23,9 +23,10 @@ struct SeedQuery {
   // form of a seed's `setup` lines followed by its `call`, and brings its own entry.
   std::vector<std::string> starts;
   std::size_t steps = capacity::kSolverSteps;  // After which the search gives up.
-  bool arranges = true;   // False for a client that cannot arrange a seed's surroundings.
-  bool is_brief = false;  // For one of very many goals: give up soon after coming no nearer.
-  bool explains = false;  // Fill in SeedReply::explanation.
+  bool arranges = true;     // False for a client that cannot arrange a seed's surroundings.
+  bool is_brief = false;    // For one of very many goals: give up soon after coming no nearer.
+  bool is_example = false;  // For a goal that runs have taken: a likely seed is as good as any.
+  bool explains = false;    // Fill in SeedReply::explanation.
 
   auto operator<=>(const SeedQuery&) const = default;
 };

@@ -131,6 +131,7 @@ struct Seeder::State {
   std::map<const ir::Scope*, KnownCases> known_cases;       // By entry.
   std::map<const ir::Scope*, KnownCases> source_cases;      // Likewise, and owing nothing to runs.
   std::map<const ir::Scope*, std::vector<Callee>> reached;  // Likewise.
+  SharedRuns runs;
   SetUps set_ups;
   Tried tried;
   const std::set<std::string> none_tried;
@@ -265,10 +266,12 @@ Answer Seeder::State::search_with(Knowledge knowledge, const Target& target,
                          : source_cases)[query.starts.empty() ? entry.scope
                                                               : &target.file->source.module->top()];
   const std::set<std::string>& used = tried_for(target);
-  Problem problem{distances, home.factory, speller, guide, known, std::move(first), query.k, used};
+  Problem problem{distances, home.factory,     speller, guide, known,
+                  runs,      std::move(first), query.k, used};
   problem.most_steps = query.steps;
   problem.arranges = query.arranges;
   problem.learns = query.starts.empty();
+  if (query.is_example) problem.enough = Standing::kPredicted;
   if (query.is_brief) {
     problem.patience =
         knowledge == Knowledge::kSource ? kBriefPatience : kBriefPatience / kLaterShare;
@@ -348,6 +351,11 @@ SeedReply Seeder::State::solve(const Target& target, const SeedQuery& query,
   Answer informed;
   if (!query.starts.empty()) informed = search_with(Knowledge::kRecorded, target, query);
   const Answer plain = informed.is_complete(query.k) ? Answer() : from_source(target, query);
+  if (query.is_example && !plain.entries.empty() &&
+      plain.entries.front().standing <= Standing::kPredicted) {
+    consulted = plain.consulted;
+    return best_of_both(informed, plain, query.k);
+  }
   if (query.starts.empty() && !plain.is_complete(query.k) &&
       has_recorded(target, plain.consulted)) {
     informed = search_with(Knowledge::kRecorded, target, query);
@@ -432,6 +440,7 @@ void Seeder::forget_recorded() {
   state_->replies.clear();
   state_->start_bytes = 0;
   state_->known_cases.clear();
+  state_->runs.clear();
 }
 
 std::vector<std::string> Seeder::entries(const Target& target) {

@@ -32,7 +32,7 @@ void settle_set_orders(const Problem& problem, Solution& solution, std::size_t& 
   bool ends_alike = true;
   for (std::size_t runs = 0; runs < kSetOrders; ++runs) {
     const auto run = std::make_shared<Run>();
-    problem.guide.begin(run->trace, "", {});
+    problem.guide.begin(run->trace);
     run_case(problem.factory.program(), test, problem.guide, true, *run, problem.arranges);
     steps += run->steps;
     const std::optional<std::size_t> hit = assess(problem.distances, *run).hit;

@@ -12,9 +12,10 @@ std::optional<Solution> rerun(const Problem& problem, const Solution& solution, 
                               bool as_spelled) {
   std::optional<Script> script = problem.speller.script(test);
   if (!script) return std::nullopt;
-  auto run = std::make_shared<Run>();
-  problem.guide.begin(run->trace, "", {});
-  run_case(problem.factory.program(), test, problem.guide, as_spelled, *run, problem.arranges);
+  const std::shared_ptr<const SharedRun> shared =
+      problem.runs.run(problem.factory, problem.guide, test, identity_of(test, *script),
+                       {.as_spelled = as_spelled, .arranges = problem.arranges});
+  std::shared_ptr<const Run> run(shared, &shared->run());
   const std::optional<std::size_t> hit = assess(problem.distances, *run).hit;
   if (!hit || !run->trace.events[*hit].certain) return std::nullopt;
   script->set_stage(stage_for(test, *run, problem.speller));

@@ -109,6 +109,7 @@ class FromStaticPool final : public Strategy {
  public:
   explicit FromStaticPool(PoolSource source) : source_(std::move(source)) {}
   std::string_view name() const override { return "static pool"; }
+  bool reads_goal() const override { return true; }
 
   Edits propose(const Situation& situation, std::size_t& steps) override {
     if (source_) pool_ = std::exchange(source_, nullptr)();

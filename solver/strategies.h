@@ -26,6 +26,8 @@ class Strategy {
   virtual ~Strategy() = default;
 
   virtual std::string_view name() const = 0;  // As `seeds --explain` shows it.
+  // Most propose the same for a run's move, whatever the search is for.
+  virtual bool reads_goal() const { return false; }
   // Proposals, which only a run can prove. Adds the work that it does to `steps`.
   virtual Edits propose(const Situation& situation, std::size_t& steps) = 0;
 };
@@ -38,6 +40,7 @@ class Strategies {
   Strategies(InputFactory& factory, SourceSet& sources, PoolSource static_pool);
 
   std::string_view name(Move::Type type) const { return of(type).name(); }
+  bool reads_goal(Move::Type type) const { return of(type).reads_goal(); }
   // None where a value on the way cannot be hashed or compared.
   Edits propose(const Situation& situation, std::size_t& steps);
 

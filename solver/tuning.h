@@ -31,7 +31,7 @@ inline constexpr std::size_t kSharedCases =
     2;  // That the search with recordings takes from the one without.
 inline constexpr std::size_t kSettingsShare =
     4;  // A search that sets globals gets this part of the steps.
-inline constexpr std::size_t kBriefPatience = 90'000;  // In steps.
+inline constexpr std::size_t kBriefPatience = 45'000;  // In steps.
 inline constexpr std::size_t kLaterShare = 4;  // Of a brief request's searches after the first.
 inline constexpr std::size_t kRememberedReplies = 20'000;
 inline constexpr std::size_t kRememberedStartBytes = std::size_t{64} << 20;
@@ -52,12 +52,17 @@ inline constexpr std::size_t kKnownCases = 4;
 inline constexpr std::size_t kRunsBeforeVariation = 16;
 inline constexpr double kVariedCost = 0.5;
 inline constexpr std::size_t kRunsAtDeadEnd = 16;    // Where earlier searches gave up.
+inline constexpr std::size_t kSearchesPerDoubt = 2;  // That try to get around it.
 inline constexpr std::size_t kRunsToEndWell = 32;    // More, while every checked solution crashes.
 inline constexpr std::size_t kOrderedSolutions = 4;  // That are run in every order of their sets.
 inline constexpr std::size_t kCreditedDetours = 3;
 inline constexpr std::size_t kRunsPerFurtherSeed = 8;
 inline constexpr std::size_t kPatience = 120;      // Runs without anything new.
 inline constexpr std::size_t kLeastPatience = 12;  // Runs, however many steps they take.
+
+// shared_runs.cc
+inline constexpr std::size_t kSharedSteps = 400'000;   // Of the runs in one generation.
+inline constexpr std::size_t kStepsPerSharedRun = 50;  // For its case and its proposals.
 
 // set_ups.cc
 inline constexpr std::size_t kSetUps = 6;  // For each class.

@@ -9,6 +9,11 @@ namespace {
 
 bool is_nan(const Value& value) { return value.is(Kind::kFloat) && std::isnan(value.as_double()); }
 
+// `==` compares wide characters one by one, and this compares their memory.
+bool same_text(const Text& a, const Text& b) {
+  return a.size() == b.size() && std::equal(a.data(), a.data() + a.size(), b.data());
+}
+
 std::partial_ordering compare_mixed(const Int& whole, double real) {
   if (!std::isfinite(real)) return 0.0 <=> real;
   const double floor = std::floor(real);
@@ -30,7 +35,7 @@ bool equal(const Value& a, const Value& b, Walk& walk) {
   const Walk::Step step(walk, a);
   if (a.is_number() && b.is_number()) return std::is_eq(compare_numbers(a, b));
   if (a.is_text() && b.is_text()) {
-    return a.is(Kind::kStr) == b.is(Kind::kStr) && a.text() == b.text();
+    return a.is(Kind::kStr) == b.is(Kind::kStr) && same_text(a.text(), b.text());
   }
   if (a.is_set() && b.is_set()) return equal_tables(a.table(), b.table(), walk);
   if (a.kind() != b.kind()) return false;
@@ -94,6 +99,13 @@ bool same_entries(const Value& a, const Value& b, Walk& walk) {
     return same_value(x.first, y.first, walk) && same_value(x.second, y.second, walk);
   };
   if (a.is(Kind::kDict)) return std::ranges::equal(ours, theirs, match);
+  // Texts that are equal are the same, so they can be looked up.
+  const auto is_str = [](const Table::Entry& entry) { return entry.first.is(Kind::kStr); };
+  if (ours.size() == theirs.size() && std::ranges::all_of(ours, is_str) &&
+      std::ranges::all_of(theirs, is_str)) {
+    return std::ranges::all_of(
+        ours, [&](const Table::Entry& entry) { return b.table().find(entry.first) != nullptr; });
+  }
   return std::is_permutation(ours.begin(), ours.end(), theirs.begin(), theirs.end(), match);
 }
 
@@ -106,7 +118,7 @@ bool same_value(const Value& a, const Value& b, Walk& walk) {
            std::signbit(a.as_double()) == std::signbit(b.as_double());
   }
   if (a.identity() == b.identity()) return true;
-  if (a.is_text()) return a.text() == b.text();
+  if (a.is_text()) return same_text(a.text(), b.text());
   if (a.is(Kind::kObject)) {
     const auto source = a.object().source();
     return source && source == b.object().source();

@@ -9,17 +9,20 @@ constexpr std::size_t kScannedEntries = 8;  // Up to here a scan beats building 
 }  // namespace
 
 std::optional<std::size_t> Table::position(const Value& key) const {
-  const std::size_t code = hash(key);
   if (positions_.empty()) {
+    // Any other key is hashed at once, since that may raise.
+    std::optional<std::size_t> code;
+    if (!key.is(Kind::kStr)) code = hash(key);
     for (std::size_t i = 0; i < entries_.size(); ++i) {
       const Value& held = entries_[i].first;
       // Python compares only keys of one hash, which matters where == is not plain.
       const bool plain = key.is_text() && held.is_text();
+      if (!plain && !code) code = hash(key);
       if ((plain || hash(held) == code) && equal_elements(held, key)) return i;
     }
     return std::nullopt;
   }
-  for (auto [it, end] = positions_.equal_range(code); it != end; ++it) {
+  for (auto [it, end] = positions_.equal_range(hash(key)); it != end; ++it) {
     if (equal_elements(entries_[it->second].first, key)) return it->second;
   }
   return std::nullopt;

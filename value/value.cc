@@ -10,35 +10,49 @@ using Items = std::vector<Value>;
 
 [[noreturn]] void unknown() { throw Unsupported{"a value that only a run can tell"}; }
 
-void take_contents(Items& from, Items& to) {
+bool is_container(const Value& value) { return value.is_sequence() || value.is_table(); }
+
+void take_containers(Items& from, Items& to) {
   for (Value& item : from) {
-    if (item.identity() != nullptr) to.push_back(std::move(item));
+    if (is_container(item)) to.push_back(std::move(item));
   }
   from.clear();
 }
 
-void take_contents(Table& from, Items& to) {
+void take_containers(Table& from, Items& to) {
   for (const auto& [key, value] : from.entries()) {
-    if (key.identity() != nullptr) to.push_back(key);
-    if (value.identity() != nullptr) to.push_back(value);
+    if (is_container(key)) to.push_back(key);
+    if (is_container(value)) to.push_back(value);
   }
   from.clear();
 }
 
 }  // namespace
 
-Value Value::none() {
-  Value result;
-  result.kind_ = Kind::kNone;
-  return result;
-}
+// A loop can nest containers deeper than the stack is tall, so they are freed from a work list.
+template <class Contents>
+struct Value::Container {
+  static std::shared_ptr<void> make(Contents contents) {
+    auto made = std::make_shared<Container>();
+    made->contents = std::move(contents);
+    Contents* inside = &made->contents;
+    return {std::move(made), inside};
+  }
 
-Value Value::boolean(bool value) {
-  Value result;
-  result.kind_ = Kind::kBool;
-  result.int_ = value ? 1 : 0;
-  return result;
-}
+  ~Container() {
+    Items pending;
+    take_containers(contents, pending);
+    while (!pending.empty()) {
+      const Value last = std::move(pending.back());
+      pending.pop_back();
+      if (last.heap_.use_count() != 1) continue;
+      last.is_table() ? take_containers(last.table(), pending)
+                      : take_containers(last.items(), pending);
+    }
+  }
+
+  Contents contents;
+};
 
 Value Value::integer(Int value) {
   Value result;
@@ -74,26 +88,13 @@ Value Value::tuple(Items items) { return collection(Kind::kTuple, std::move(item
 Value Value::list(Items items) { return collection(Kind::kList, std::move(items)); }
 
 Value Value::collection(Kind kind, Items items) {
-  // A loop can nest containers deeper than the stack is tall, so they are freed from a work list.
-  const auto destroy = [](auto* container) {
-    Items pending;
-    take_contents(*container, pending);
-    delete container;
-    while (!pending.empty()) {
-      const Value last = std::move(pending.back());
-      pending.pop_back();
-      if (last.heap_.use_count() != 1) continue;
-      if (last.is_sequence()) take_contents(last.items(), pending);
-      if (last.is_table()) take_contents(last.table(), pending);
-    }
-  };
   Value result;
   result.kind_ = kind;
   if (result.is_sequence()) {
-    result.heap_ = std::shared_ptr<Items>(new Items(std::move(items)), destroy);
+    result.heap_ = Container<Items>::make(std::move(items));
     return result;
   }
-  result.heap_ = std::shared_ptr<Table>(new Table, destroy);
+  result.heap_ = Container<Table>::make({});
   for (const Value& item : items) result.table().set(item, none());
   return result;
 }
@@ -112,42 +113,12 @@ Value Value::object(std::shared_ptr<Object> object) {
   return result;
 }
 
-bool Value::as_bool() const {
-  assert(is(Kind::kBool));
-  return int_ != 0;
-}
-
 Int Value::as_int() const {
   assert(is_integral());
   return heap_ ? *static_cast<const Int*>(heap_.get()) : Int(int_);
 }
 
 double Value::as_double() const { return is(Kind::kFloat) ? float_ : as_int().to_double(); }
-
-const Text& Value::text() const {
-  assert(is_text());
-  return *static_cast<const Text*>(heap_.get());
-}
-
-Text& Value::mutable_text() const {
-  assert(is(Kind::kByteArray));
-  return *static_cast<Text*>(heap_.get());
-}
-
-Items& Value::items() const {
-  assert(is_sequence());
-  return *static_cast<Items*>(heap_.get());
-}
-
-Table& Value::table() const {
-  assert(is_table());
-  return *static_cast<Table*>(heap_.get());
-}
-
-Object& Value::object() const {
-  assert(is(Kind::kObject));
-  return *static_cast<Object*>(heap_.get());
-}
 
 bool Object::equals(const Value& /*other*/) const { throw Unsupported{"== on " + type_name()}; }
 std::size_t Object::hash() const { throw Unsupported{"hashing " + type_name()}; }

@@ -1,6 +1,7 @@
 // A Python value, as the evaluator, the pools and the log hold it.
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -79,8 +80,8 @@ struct Term;
 class Value {
  public:
   Value() = default;  // Unknown.
-  static Value none();
-  static Value boolean(bool value);
+  static Value none() { return {Kind::kNone, 0}; }
+  static Value boolean(bool value) { return {Kind::kBool, value ? 1 : 0}; }
   static Value integer(Int value);
   static Value real(double value);
   static Value str(Text text);
@@ -127,6 +128,11 @@ class Value {
   bool guess = false;            // A likely value that a real run need not share.
 
  private:
+  template <class Contents>
+  struct Container;
+
+  Value(Kind kind, std::int64_t number) : kind_(kind), int_(number) {}
+
   Kind kind_ = Kind::kUnknown;
   union {
     std::int64_t int_ = 0;
@@ -177,6 +183,36 @@ class Object {
   virtual std::optional<Construction> construction() const { return std::nullopt; }
   std::optional<std::string> source() const;  // Of that call.
 };
+
+inline bool Value::as_bool() const {
+  assert(is(Kind::kBool));
+  return int_ != 0;
+}
+
+inline const Text& Value::text() const {
+  assert(is_text());
+  return *static_cast<const Text*>(heap_.get());
+}
+
+inline Text& Value::mutable_text() const {
+  assert(is(Kind::kByteArray));
+  return *static_cast<Text*>(heap_.get());
+}
+
+inline std::vector<Value>& Value::items() const {
+  assert(is_sequence());
+  return *static_cast<std::vector<Value>*>(heap_.get());
+}
+
+inline Table& Value::table() const {
+  assert(is_table());
+  return *static_cast<Table*>(heap_.get());
+}
+
+inline Object& Value::object() const {
+  assert(is(Kind::kObject));
+  return *static_cast<Object*>(heap_.get());
+}
 
 template <class T>
 T* Value::as() const {

@@ -112,10 +112,13 @@ void add_suggestions(Analysis& analysis, const std::vector<const Index::Entry*>&
     }
     work_through(targets, {}, [&](const Target& goal) {
       OutcomeView& outcome = view.branches[*goal.branch].outcomes[goal.outcome];
+      SeedQuery query{.k = outcome.taken && !in_detail ? 1 : wanted,
+                      .is_brief = goals.size() > kThoroughSearches};
+      query.is_example = query.is_brief && outcome.taken;
+      if (query.is_example) query.steps = kQuickSteps;
       SeedReply reply;
       finish(outcome, failure_of([&] {
-               reply = workspace.seeder.serve(goal, {.k = outcome.taken && !in_detail ? 1 : wanted,
-                                                     .is_brief = goals.size() > kThoroughSearches});
+               reply = workspace.seeder.serve(goal, query);
                outcome.reason = reply.reason;
              }));
       for (Seed& seed : reply.seeds) {

@@ -223,6 +223,7 @@ std::optional<Standing> Planner::search(std::size_t operation, Open& goal, World
   solver::InputFactory factory(site_->program(), *plan.endpoint.route().home);
   solver::RecordedGuide guide(site_->sources(), world == World::kNew ? recorded_ : likely_,
                               distances);
+  solver::SharedRuns runs;  // Not with other searches, between which the server's state changes.
   auto hidden = world == World::kUnknown ? state_.hide() : nullptr;
   const solver::Findings findings =
       solver::search({distances,
@@ -230,6 +231,7 @@ std::optional<Standing> Planner::search(std::size_t operation, Open& goal, World
                       speller_,
                       guide,
                       known_cases,
+                      runs,
                       std::move(beginnings),
                       kPerGoal,
                       {},
@@ -290,7 +292,7 @@ solver::Run Planner::run(const Case& test, const Target* target, World world,
   const solver::GoalDistances distances(*target,
                                         plans_[operation_of(test.statements.back())].files);
   solver::RecordedGuide guide(site_->sources(), likely_, distances);
-  guide.begin(run.trace, "", {});
+  guide.begin(run.trace);
   solver::run_case(site_->program(), test, guide, false, run);
   if (pools != nullptr) *pools = guide.consulted();
   return run;

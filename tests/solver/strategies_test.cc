@@ -16,7 +16,7 @@ using Type = Move::Type;
 struct Bench {
   Bench(std::string_view module, std::string_view call)
       : sources(module), test(*read_case(factory, call)) {
-    guide.begin(run.trace, "", {});
+    guide.begin(run.trace);
     run_case(program, test, guide, false, run);
   }
 
