@@ -15,22 +15,33 @@ namespace {
 
 constexpr std::string_view kForeignNames[] = {"__pycache__", "__pypackages__", "dist-packages",
                                               "node_modules", "site-packages"};
+constexpr std::string_view kEnvironmentMarks[] = {"pyvenv.cfg", "conda-meta"};
 
 bool is_python_name(std::string_view name) {
   return name.ends_with(".py") && !name.starts_with('.');
 }
 
 // A folder of tools, copies or other people's code.
-bool is_foreign(const std::string& folder) {
-  const std::string_view name = disk::name(folder);
+bool is_foreign(std::string_view name) {
   return name.starts_with('.') || std::ranges::count(kForeignNames, name) > 0 ||
-         name.ends_with(".egg") || name.ends_with(".egg-info") ||
-         disk::exists(disk::join(folder, "pyvenv.cfg")) ||
-         disk::exists(disk::join(folder, "conda-meta"));
+         name.ends_with(".egg") || name.ends_with(".egg-info");
+}
+
+// Nor is a virtual environment wanted. A walk tells that from the listing, which it needs anyway.
+bool is_environment(const disk::Listing& listing) {
+  return std::ranges::any_of(listing.entries, [](const disk::Entry& entry) {
+    return std::ranges::count(kEnvironmentMarks, entry.name) > 0;
+  });
+}
+
+bool is_environment(const std::string& folder) {
+  return std::ranges::any_of(kEnvironmentMarks, [&](std::string_view mark) {
+    return disk::exists(disk::join(folder, mark));
+  });
 }
 
 bool is_wanted(const std::string& path, bool is_folder, const IgnoreRules& rules) {
-  const bool fits = is_folder ? !is_foreign(path) : is_python_name(disk::name(path));
+  const bool fits = is_folder ? !is_foreign(disk::name(path)) : is_python_name(disk::name(path));
   return fits && !rules.ignores(path, is_folder);
 }
 
@@ -60,6 +71,8 @@ class Walk {
     if (!seen_.insert(real).second) return;
     if (!item.is_folder) return scan_.files.push_back(item.path);
     const disk::Listing listing = disk::list(item.path);
+    const bool is_top = seen_.size() == 1;
+    if (!is_top && is_environment(listing)) return;
     if (!listing.error.empty()) scan_.unreadable[item.path] = listing.error;
     for (const disk::Entry& entry : listing.entries) {
       const std::string path = disk::join(item.path, entry.name);
@@ -85,7 +98,9 @@ bool is_reached(const std::string& file, std::string folder, TrackedFiles& track
   for (const std::string_view name : disk::split(way, '/')) {
     folder = disk::join(folder, name);
     if (!is_wanted(folder, folder != file, rules)) return false;
-    if (folder != file) rules = rules.entering(folder);
+    if (folder == file) break;
+    if (is_environment(folder)) return false;
+    rules = rules.entering(folder);
   }
   return true;
 }

@@ -133,6 +133,13 @@ void follow_log(void* payload, TSLogType type, const char* line) {
   }
 }
 
+constexpr std::size_t kKeptBytes = std::size_t{16} << 20;
+
+std::size_t bytes_of(const std::string& outline, const Tree& tree) {
+  constexpr std::size_t kPerEntry = 128;
+  return kPerEntry + outline.size() + tree.nodes.capacity() * sizeof(TreeNode);
+}
+
 using OwnedTree = std::unique_ptr<TSTree, void (*)(TSTree*)>;
 
 // Null after an error. With `progress` it is slower, but stops at the error.
@@ -200,9 +207,24 @@ Grammar::Grammar() : parser_(ts_parser_new(), ts_parser_delete) {
 }
 
 const Tree& Grammar::parse(const std::string& outline) {
-  const auto [entry, is_new] = trees_.try_emplace(outline);
-  if (is_new) entry->second = build(outline);
-  return entry->second;
+  auto entry = trees_.find(outline);
+  if (entry == trees_.end()) {
+    entry = trees_.emplace(outline, Kept{build(outline)}).first;
+    bytes_ += bytes_of(outline, entry->second.tree);
+  }
+  ++entry->second.uses;
+  return entry->second.tree;
+}
+
+void Grammar::trim() {
+  if (bytes_ <= kKeptBytes) return;
+  while (bytes_ > kKeptBytes / 2) {
+    for (auto entry = trees_.begin(); entry != trees_.end();) {
+      const bool is_rare = (entry->second.uses /= 2) == 0;
+      if (is_rare) bytes_ -= bytes_of(entry->first, entry->second.tree);
+      entry = is_rare ? trees_.erase(entry) : std::next(entry);
+    }
+  }
 }
 
 Tree Grammar::build(const std::string& outline) {

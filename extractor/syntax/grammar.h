@@ -46,19 +46,28 @@ struct Tree {
   std::optional<std::uint32_t> error_word;  // The first word that does not fit.
 };
 
-// For one thread. Most statements of a file repeat the outline of another, so trees are kept.
+// For one thread. Most statements repeat the outline of another, in their own file or in an
+// earlier one, so trees are kept.
 class Grammar {
  public:
   Grammar();
 
-  // Every word of the outline is followed by one space. The tree lives as long as the Grammar.
+  // Every word of the outline is followed by one space. The tree lives until trim().
   const Tree& parse(const std::string& outline);
+  // Drops the trees that were used least, if they have come to take too much memory.
+  void trim();
 
  private:
+  struct Kept {
+    Tree tree;
+    std::size_t uses = 0;
+  };
+
   Tree build(const std::string& outline);
 
   std::unique_ptr<TSParser, void (*)(TSParser*)> parser_;
-  std::unordered_map<std::string, Tree> trees_;
+  std::unordered_map<std::string, Kept> trees_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace branchseed::syntax

@@ -29,8 +29,13 @@ class Override {
 
 class Lowering {
  public:
-  Lowering(ir::Module& module, const Lines& lines, const std::vector<std::uint32_t>& damage)
-      : module_(module), lines_(lines), damage_(damage), scope_(&module.scopes.front()) {}
+  Lowering(ir::Module& module, const Lines& lines, const std::vector<std::uint32_t>& damage,
+           Grammar& grammar)
+      : module_(module),
+        lines_(lines),
+        damage_(damage),
+        grammar_(grammar),
+        scope_(&module.scopes.front()) {}
 
   void run();
 
@@ -212,7 +217,7 @@ class Lowering {
   ir::Module& module_;
   const Lines& lines_;
   const std::vector<std::uint32_t>& damage_;
-  Grammar grammar_;
+  Grammar& grammar_;
   std::size_t next_line_ = 0;
   ir::Scope* scope_;
   std::string_view class_name_;  // Of the innermost class, for mangling.

@@ -39,7 +39,9 @@ std::unique_ptr<ir::Module> read(std::string_view bytes) {
   auto module = empty_module();
   const std::vector<std::uint32_t> damage = syntax::decode(bytes, *module);
   const syntax::Lines lines = syntax::split_lines(module->text);
-  syntax::Lowering(*module, lines, damage).run();
+  thread_local syntax::Grammar grammar;
+  syntax::Lowering(*module, lines, damage, grammar).run();
+  grammar.trim();
   syntax::bind_names(*module);
   keep_first_of_each_line(module->problems);
   return module;
