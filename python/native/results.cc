@@ -53,7 +53,12 @@ nb::object copy_seeds(const nb::list& seeds) {
   return copy;
 }
 
-bool is_spare(PyObject* copy, PyObject* model);
+bool is_spare_copy(PyObject* copy, PyObject* model);
+
+// Only what cannot change is shared, and most parts are such.
+bool is_spare(PyObject* copy, PyObject* model) {
+  return copy == model || is_spare_copy(copy, model);
+}
 
 bool has_spare_items(PyObject* copy, PyObject* model) {
   if (PyList_GET_SIZE(copy) != PyList_GET_SIZE(model)) return false;
@@ -74,8 +79,7 @@ bool has_same_entries(PyObject* copy, PyObject* model) {
 }
 
 // Whether the copy is as it was made, and only its owner refers to it or to any part of it.
-bool is_spare(PyObject* copy, PyObject* model) {
-  if (copy == model) return true;  // Only what cannot change is shared.
+[[gnu::noinline]] bool is_spare_copy(PyObject* copy, PyObject* model) {
   if (copy == nullptr || Py_TYPE(copy) != Py_TYPE(model) || Py_REFCNT(copy) != 1) return false;
   if (PyList_Check(model)) return has_spare_items(copy, model);
   if (PyDict_Check(model)) return has_same_entries(copy, model);
