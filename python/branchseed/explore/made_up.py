@@ -1,5 +1,6 @@
 """Values that stand in for the user's environment variables and private files."""
 
+import functools
 import json
 import re
 
@@ -119,6 +120,7 @@ def values(name: str) -> list[str]:
     return list(dict.fromkeys((*fitting[:1], *_OF_ANY_NAME)))
 
 
+@functools.lru_cache(maxsize=4096)
 def text(name: str) -> str:
     """What a person might pass under that name."""
     usual, words = example(name), re.findall(r"[a-z]+", name.lower())
@@ -132,6 +134,7 @@ def named(name: str) -> str:
     return "my_" + "_".join(re.findall(r"[a-z]+", name.lower()))
 
 
+@functools.lru_cache(maxsize=4096)
 def example(name: str) -> str | int | None:
     """A value of the type that the name suggests, if it does."""
     last = ("value", *re.findall(r"[a-z]+", name.lower()))[-1]

@@ -41,6 +41,7 @@ _DENIED = re.compile(r"Permission denied|readonly database|unable to open databa
 _HELD_DESCRIPTORS = 9
 _MANY_DIGITS = 1_234_500
 _FAR_ZONE = "FAR-12:45"
+_UNDRAWN = random.Random(0).getstate()  # As `fixed_chance` leaves both of its sources.
 
 
 class Scene:
@@ -58,6 +59,7 @@ class Scene:
         self.is_checking = setup.stage is Stage.CHECK
         self.loaded = Loaded(confinement.means)
         self.places = Places(setup.path)
+        self._process = 0
         self.spoiled = False
         """Whether the next case needs a new fork."""
         sys.path[:] = setup.path
@@ -267,12 +269,13 @@ class Scene:
         if self._replaying:
             yield
             return
-        tempfile.mktemp()  # Its names stay random, so that no assertion holds one.
+        if self._process != os.getpid():
+            self._process = os.getpid()
+            tempfile.mktemp()  # Its names stay random, so that no assertion holds one.
         with carried.fixed_chance():
             noise: Any = os.urandom
-            before = random.getstate(), noise.__self__.getstate()
             yield
-            if (random.getstate(), noise.__self__.getstate()) != before:
+            if random.getstate() != _UNDRAWN or noise.__self__.getstate() != _UNDRAWN:
                 self._observer.uses |= Use.CHANCE
 
 

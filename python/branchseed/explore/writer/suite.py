@@ -50,7 +50,7 @@ class Suite:
     parts: tuple[Plan, list[Draft], Catalog] | None = None
 
     def findings(self, kept: Container[str] | None = None) -> list[Finding]:
-        if self.parts is None:
+        if self.parts is None or not any(draft.is_finding for draft in self.parts[1]):
             return []
         drafts = self._only(self.takes if kept is None else kept)[1]
         named = zip(self.names(drafts), drafts.values(), strict=True)
