@@ -35,13 +35,15 @@ class Trial:
         self._module, self._file, self._folder = module, subjects.file(module), folder
         self._variables = {"PYTHONPATH": str(subjects.folder), "HOME": str(folder)}
 
-    def explore(self, pool: str, seed: int) -> dict[str, int] | str:
+    def explore(
+        self, pool: str, seed: int, *more: str, interpreter: str | Path = sys.executable
+    ) -> dict[str, int] | str:
         """Its report, or why there is none."""
         program = ["-m", "branchseed", "explore", "--pool", pool]
         if pool == "static":
             program = [str(corpus.HERE / "variants"), pool]
-        options = self._module, "-o", _FILE, "--seed", str(seed), "--json"
-        ran = runs.python([*program, *options], self._folder, self._variables)
+        options = self._module, "-o", _FILE, "--seed", str(seed), "--json", *more
+        ran = runs.python([*program, *options], self._folder, self._variables, interpreter)
         if ran is None or ran.returncode:
             return runs.failure(ran)
         (self._folder / "report.json").write_text(ran.stdout)
@@ -69,13 +71,17 @@ class Trial:
         return {f"{_FILE}::{each.name}": bool(_PATCH.search(ast.unparse(each))) for each in tests}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_options(parser: argparse.ArgumentParser) -> None:
     corpus.add_options(parser)
     parser.set_defaults(
         corpus=corpus.HERE / "applications.toml",
         packages=corpus.HERE.parent / "build" / "applications",
     )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_options(parser)
     parser.add_argument("--pools", nargs="+", choices=POOLS, default=POOLS)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the written files there")

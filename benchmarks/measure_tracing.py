@@ -15,7 +15,6 @@ from projects import Project
 
 _COLUMNS = "`trace`, new store", "`trace` again", "`coverage run --branch`"
 _PROGRAM = str(Path(sys.executable).with_name("branchseed"))
-_EXEC = "-S", "-c", "import os, sys; os.execv(sys.argv[1], sys.argv[1:])"
 
 
 def _seconds(project: Project, folder: Path, *arguments: str | Path) -> float:
@@ -30,7 +29,16 @@ def measure(project: Project, folder: Path) -> list[float]:
     with tempfile.TemporaryDirectory() as scratch:
         settings, store = Path(scratch, "coveragerc"), Path(scratch, "store")
         settings.write_text(f"[run]\nbranch = True\nsource = {project.source}\n")
-        trace = *_EXEC, _PROGRAM, "trace", "--source", project.source, "--store", store, "--"
+        trace = (
+            *projects.EXEC,
+            _PROGRAM,
+            "trace",
+            "--source",
+            project.source,
+            "--store",
+            store,
+            "--",
+        )
         cover = "-m", "coverage", "run", f"--rcfile={settings}", f"--data-file={scratch}/coverage"
         starts = (), (*trace, sys.executable), (*trace, sys.executable), cover
         seconds = [_seconds(project, folder, *start, *project.suite) for start in starts]

@@ -12,6 +12,9 @@ import corpus
 import runs
 import tomllib
 
+EXEC = "-S", "-c", "import os, sys; os.execv(sys.argv[1], sys.argv[1:])"
+"""Arguments for Python, after which those of another program may follow."""
+
 
 @dataclass(frozen=True)
 class Project:

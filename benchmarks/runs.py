@@ -62,12 +62,15 @@ def perform(
 
 
 def python(
-    arguments: Sequence[str | os.PathLike[str]], folder: Path, variables: dict[str, str]
+    arguments: Sequence[str | os.PathLike[str]],
+    folder: Path,
+    variables: dict[str, str],
+    interpreter: str | Path = sys.executable,
 ) -> subprocess.CompletedProcess[str] | None:
-    """Runs this Python without a network. None if it took too long."""
+    """Runs Python without a network. None if it took too long."""
     try:
         return subprocess.run(
-            [*isolation.prefix(), sys.executable, *arguments],
+            [*isolation.prefix(), interpreter, *arguments],
             cwd=folder,
             env=isolation.environment(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", **variables),
             stdin=subprocess.DEVNULL,
