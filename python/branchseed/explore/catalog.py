@@ -141,7 +141,7 @@ class Catalog:
 
     def code(self, case: Case) -> str:
         """That of the callable with which the case ends."""
-        action = self.actions.get(getattr(case.steps[-1], "action", ""))
+        action = self.actions.get(case.action)
         lines, spans = linecache.getlines(self.file), action.spans if action else ()
         return "".join("".join(lines[first - 1 : last]) for first, last in spans)
 

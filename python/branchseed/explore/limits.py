@@ -113,6 +113,7 @@ FAMILIAR_SET_UPS = 3  # Of earlier tests, tried in the place of a test's own.
 GENUINE_LENGTH = 200  # Characters of source for an object that takes the place of a mock.
 LOOKALIKES = 3  # Classes that are tried for one stand-in, and fields that are assigned to one.
 TELLING_TESTS = 6  # Others that are tried in the place of a test which shows nothing.
+RICHER_TESTS = 24  # Variants of a test that would pass with its condition negated.
 FIXTURE_LENGTH = 30  # Characters of source. A shorter set-up is repeated.
 FINDINGS = 5  # Per module, besides those that take a goal which nothing else does.
 MESSAGE_LENGTH = 60

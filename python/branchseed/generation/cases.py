@@ -119,6 +119,15 @@ class Case:
     def statements(self) -> tuple[Node, ...]:
         return self.objects + self.steps
 
+    @property
+    def action(self) -> str:
+        """The catalog's key for its last step, if that has one."""
+        last = self.steps[-1]
+        return last.action if isinstance(last, Call) else ""
+
+    def with_last(self, node: Node) -> Case:
+        return replace(self, steps=(*self.steps[:-1], node))
+
     def resolved(self, node: Node) -> Node:
         """What builds it, if it stands for one of the objects, and else itself."""
         return next((made for i, made in enumerate(self.objects) if object_at(i) == node), node)

@@ -220,3 +220,21 @@ def test_an_input_is_one_that_the_call_does_something_to(generate):
     written = generate("texts", text, budget=4).text
     assert "set_loader(None)" not in written
     assert "unchanged" not in written
+
+
+def test_a_stream_that_an_object_is_built_with_is_asserted(generate):
+    code = """
+        import io
+
+        class Errors:
+            def __init__(self, stream: io.StringIO):
+                self._stream = stream
+
+            def _write(self, line):
+                self._stream.write(line)
+
+            def writelines(self, lines: list[str]):
+                for line in lines:
+                    self._write(line)
+    """
+    assert "assert stream.getvalue() == " in generate("errors", code).text

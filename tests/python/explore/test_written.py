@@ -30,7 +30,7 @@ def kills(module, old, new):
         ("print('over', 5)", "print('over', 6)", "capsys.readouterr().out"),
         ("logging.warning('over %d', 5)", "logging.warning('over')", '"over 5" in caplog.messages'),
         ("warnings.warn('over', UserWarning)", "pass", "pytest.warns(UserWarning)"),
-        ("rows.append(5)", "rows.append(6)", "assert rows == "),
+        ("rows.append(5)", "rows.append(6)", "assert rows == expected"),
         ("pager.send('over', level=5)", "pager.send('over')", 'once_with("over", level=5)'),
         ("pathlib.Path('o').write_text('5')", "pathlib.Path('o').touch()", '.read_text() == "5"'),
         ("return 1 / 3", "return 1 / 4", "pytest.approx(0.33"),
@@ -177,3 +177,37 @@ def test_an_edge_is_met_though_another_goal_cannot_be_taken(generate, pool):
     generate("levels", text, pool=pool, budget=400)
     assert kills("levels", "< 4321", "<= 4321")
     assert kills("levels", "< 4321", "< 4320")
+
+
+@pytest.mark.parametrize(
+    ("code", "edit"),
+    [
+        (
+            """
+            def query(pairs: dict, sort: bool = False):
+                keys = list(pairs)
+                if sort:
+                    keys = sorted(keys)
+                return keys
+            """,
+            ("sorted(keys)", "keys"),
+        ),
+        (
+            """
+            class Tags:
+                def __init__(self, strong: list[str], weak: list[str]):
+                    self._strong, self._weak = strong, weak
+
+                def names(self, with_weak: bool = False):
+                    if with_weak:
+                        return [*self._strong, *self._weak]
+                    return [*self._strong]
+            """,
+            ("*self._strong, *self._weak", "*self._strong"),
+        ),
+    ],
+    ids=["argument", "object"],
+)
+def test_an_input_is_one_on_which_the_condition_makes_a_difference(generate, code, edit):
+    generate("sample", code)
+    assert kills("sample", *edit)

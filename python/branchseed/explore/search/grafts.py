@@ -48,7 +48,7 @@ def _grafted(seed: Case, real: Case) -> Iterator[Case]:
     if not isinstance(ours, Call) or not isinstance(theirs, Call):
         return
     given = [each for each in ours.arguments if _says_something(each)]
-    whole = real.with_statement(len(real.statements) - 1, _with(theirs, given))
+    whole = real.with_last(_with(theirs, given))
     known = {(each.kind, each.name): each for each in (*real.surroundings, *seed.surroundings)}
     whole = replace(whole, surroundings=tuple(known.values()))
     yield whole
@@ -58,7 +58,7 @@ def _grafted(seed: Case, real: Case) -> Iterator[Case]:
         built = [each for each in seed.subject.arguments if _says_something(each)]
         yield whole.with_statement(0, _with(real.subject, built))
     for argument in given:
-        yield real.with_statement(len(real.statements) - 1, _with(theirs, [argument]))
+        yield real.with_last(_with(theirs, [argument]))
 
 
 def _says_something(argument: Argument) -> bool:

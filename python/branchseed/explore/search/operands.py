@@ -61,7 +61,7 @@ def assigned(case: Case, root: Node, way: Way, value: Node) -> Case | None:
     """`way` leads on from the root. An input gets a name if the assignment needs one."""
     last = case.steps[-1]
     if changed := _within(root, way, value):
-        return case.with_statement(len(case.statements) - 1, substituted(last, root, changed))
+        return case.with_last(substituted(last, root, changed))
     if not is_object(root) and not isinstance(root, Call):
         return None
     objects = case.objects

@@ -15,7 +15,7 @@ def emptied(tests: Iterable[Test], catalog: Catalog) -> Iterator[Case]:
         if isinstance(last, Call) and is_vouched_for(case, catalog):
             for index, argument in enumerate(last.arguments):
                 call = with_child(last, index, _empty(argument.value))
-                yield case.with_statement(len(case.statements) - 1, call)
+                yield case.with_last(call)
 
 
 def nudged(case: Case, gap: float) -> Iterator[Case]:

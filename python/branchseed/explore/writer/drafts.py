@@ -171,7 +171,7 @@ def _late(test: Choice, result: Result, sandbox: Sandbox) -> list[str]:
 
 def _choose_checks(drafts: list[Draft], catalog: Catalog) -> None:
     lines = linecache.getlines(catalog.file)
-    held = [(getattr(draft.case.steps[-1], "action", ""), _usable(draft)) for draft in drafts]
+    held = [(draft.case.action, _usable(draft)) for draft in drafts]
     for draft, (key, checks) in zip(drafts, held, strict=True):
         starts = (each.branch.line - 1 for each in draft.reasons[:_NEAR_REASONS])
         near = "".join(line for start in starts for line in lines[start : start + _NEAR_LINES])

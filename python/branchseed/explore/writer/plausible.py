@@ -14,6 +14,7 @@ from branchseed.explore.catalog import Catalog
 from branchseed.explore.search.flaws import is_stand_in
 from branchseed.explore.vocabulary import FUNCTION
 from branchseed.explore.writer.phrases import snake
+from branchseed.explore.writer.richer import UNTIDY
 from branchseed.explore.writer.staging import with_real_paths
 from branchseed.explore.writer.texts import Texts
 from branchseed.generation.cases import (
@@ -40,7 +41,6 @@ _VALUES = ("datetime.", "decimal.", "fractions.")
 _IDENTIFYING = re.compile(r"(?:^|_)(?:id|key|name)$")
 _QUESTION = re.compile(r"^_?(is|has|can|should)|exists|able$|ed$|(starts|ends)with")
 _OUTPUTS = ("out", "stdout", "output", "err", "stderr")
-_UNTIDY = ["Hello World", "  First line\n  second_line ", "<a href='x y'>Caf\xe9 & 2.5%</a>"]
 _YEAR = 2025
 _TELLING = (3, 5, 7, 12, 20, 45, 250)
 _ROUND = (1, 2, 10, 100)
@@ -288,9 +288,9 @@ def with_other_inputs(case: Case) -> Iterator[Case]:
     last = case.steps[-1]
     match last:
         case Call(arguments=(Argument(name, Const(None | str() as value)), *_)):
-            texts = [made_up.text(name)] if value is None else _UNTIDY * value.isalpha()
+            texts = [made_up.text(name)] if value is None else UNTIDY * value.isalpha()
             for text in texts:
-                yield replace(case, steps=(*case.steps[:-1], with_child(last, 0, Const(text))))
+                yield case.with_last(with_child(last, 0, Const(text)))
 
 
 def told_apart(case: Case) -> Iterator[Case]:
@@ -334,7 +334,7 @@ def _with_twin(case: Case) -> Iterator[Case]:
         for index, each in enumerate(last.arguments):
             if each.value == last.receiver:
                 twin = with_child(last, index, case.resolved(each.value))
-                yield case.with_statement(len(case.statements) - 1, twin)
+                yield case.with_last(twin)
 
 
 def _nameless(reply: Node) -> Iterator[Node]:

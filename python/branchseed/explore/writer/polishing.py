@@ -52,6 +52,8 @@ from branchseed.generation.scripts import Script, script_of
 
 _Variants = Callable[[Case], Iterator[Case]]
 _UNUSABLE = Code("type('Unusable', (), dict.fromkeys(['__eq__', '__bool__', '__repr__']))()")
+_COLLABORATORS = "mock", "_io.StringIO", "_io.BytesIO"
+_WRITTEN = re.compile(r"\w+\.getvalue\(\)")
 _MUTE = frozenset(("None", "True", "False", "[]", "{}", "()", "mock.Mock()"))
 
 
@@ -117,6 +119,13 @@ class Polisher:
         covers = self._try(natural, test, needed) if natural != script else None
         return (test, script) if covers is None else (replace(test, covers=covers), natural)
 
+    def varied(self, test: Test, case: Case, needed: set[Objective]) -> Test | None:
+        """The case as a test, if it ends alike, is as sound, and covers what is needed."""
+        script = script_of(case)
+        variant = replace(test, case=case, text=script.text)
+        covers = self._try(script, variant, needed) if case.is_whole() else None
+        return None if covers is None else replace(variant, covers=covers)
+
     def _checks(self, script: Script) -> list[Check]:
         """Several passes ask about the same script, which runs once for them all."""
         if script not in self._observed:
@@ -151,7 +160,7 @@ class Polisher:
 
     def _with_genuine_objects(self, test: Test, needed: set[Objective]) -> Test:
         """A mock stays where only the calls on it show what has happened."""
-        holds, before = self._holds, script_of(test.case)
+        before = script_of(test.case)
 
         def is_no_worse(script: Script) -> bool:
             has_fewer_mocks = script.text.count("Mock(") < before.text.count("Mock(")
@@ -159,10 +168,7 @@ class Polisher:
                 not has_fewer_mocks and is_idle(self._checks(before))
             )
 
-        self._holds = lambda script: is_no_worse(script) and holds(script)
-        test = self._improve(test, needed, self._genuine.cases)
-        self._holds = holds
-        return test
+        return self._improve(test, needed, self._genuine.cases, also=is_no_worse)
 
     def _without_idle_parts(self, test: Test, needed: set[Objective]) -> Test:
         """What makes no difference to the result is spelt so that a reader sees that."""
@@ -194,19 +200,18 @@ class Polisher:
 
         if test.raised or not next(variants(test.case), None) or self._is_late():
             return test
-        least, holds = _nones(self._checks(script_of(test.case))), self._holds
+        least = _nones(self._checks(script_of(test.case)))
 
         def has_fewer(script: Script) -> bool:
             nonlocal least
             now = _nones(self._checks(script))
-            is_better = now < least and holds(script)
+            is_better = now < least
             least = now if is_better else least
             return is_better
 
-        self._holds = has_fewer
-        test = self._improve(test, needed, lambda case: variants(case) if least else iter(()))
-        self._holds = holds
-        return test
+        return self._improve(
+            test, needed, lambda case: variants(case) if least else iter(()), also=has_fewer
+        )
 
     def _with_telling_input(self, test: Test, needed: set[Objective]) -> Test:
         """If the call does nothing to a None or a text, then to another value it may."""
@@ -215,25 +220,22 @@ class Polisher:
         for case in (
             () if self._shows_something(script_of(test.case)) else with_other_inputs(test.case)
         ):
-            script = script_of(case)
-            variant = replace(test, case=case, text=script.text)
-            covers = self._try(script, variant, needed)
-            if covers is not None and self._shows_something(script):
-                return replace(variant, covers=covers)
+            variant = self.varied(test, case, needed)
+            if variant and self._shows_something(script_of(case)):
+                return variant
         return test
 
     def _with_same_outcome(self, test: Test, needed: set[Objective], variants: _Variants) -> Test:
         """Only a variant that leaves the result and the effects as they were. It may add a mock."""
-        holds, before = self._holds, script_of(test.case)
+        before = script_of(test.case)
 
         def outcome(script: Script) -> set[str]:
             checks = self._checks(script)
             return {e.text for e in checks if e.about not in (About.UNCHANGED, About.QUESTION)}
 
-        self._holds = lambda script: outcome(before) <= outcome(script) and holds(script)
-        test = self._improve(test, needed, variants, slack=STAND_IN)
-        self._holds = holds
-        return test
+        return self._improve(
+            test, needed, variants, slack=STAND_IN, also=lambda e: outcome(before) <= outcome(e)
+        )
 
     def _with_own_stream(self, test: Test, needed: set[Objective]) -> Test:
         """A stream that is a default was bound at import, so `capsys` would not hear of it."""
@@ -252,7 +254,7 @@ class Polisher:
             kind = self._catalog.vocabulary.kind(last.name.rpartition(".")[2], each.parameter)
             if kind == "object" and each.value == Const(None):
                 call = with_child(call, index, mock_of(()))
-        case = test.case.with_statement(len(test.case.statements) - 1, call)
+        case = test.case.with_last(call)
         if call is last or not is_idle(self._checks(script_of(test.case))):
             return test
         watched = replace(test, case=case, flaws=test.flaws + STAND_IN)
@@ -302,18 +304,19 @@ class Polisher:
         return naming([index for index, name in pairs if re.search(rf"\b{name}\b", changes)])
 
     def _with_collaborator_named(self, case: Case) -> Case:
-        """A mock that an object is built with gets a name, if the call gives it an order."""
+        """What an object is built with gets a name, if the call orders it or writes to it."""
         named = [
             case.hoisted(index, place)
             for index, node in enumerate(case.objects)
             if not is_stand_in(node)
             for place, part in enumerate(children(node))
-            if kind_of(part) == "mock" and not children(part)
+            if kind_of(part) in _COLLABORATORS and not children(part)
         ]
 
         def orders(each: Case) -> int:
             checks = self._checks(script_of(each))
-            return sum(check.about is About.ORDER for check in checks)
+            written = (e for e in checks if e.about is About.CHANGE and _WRITTEN.match(e.text))
+            return sum(check.about is About.ORDER for check in checks) + len(list(written))
 
         if not named or self._is_late():
             return case
@@ -326,8 +329,12 @@ class Polisher:
         variants: _Variants,
         effort: int = 1,
         slack: int = 0,
+        also: Callable[[Script], bool] = bool,
     ) -> Test:
-        """A variant may have `slack` more flaws, which the test then has too."""
+        """A variant may have `slack` more flaws, which the test then has too.
+
+        `also` is asked last, so the variant is taken if it agrees.
+        """
         most = _raised_by(test.flaws, slack)
         tried = {test.text}
         runs = effort * (limits.SHRINK_RUNS + len(test.text) // limits.CHARACTERS_PER_SHRINK_RUN)
@@ -342,7 +349,7 @@ class Polisher:
                     return test
                 tried.add(script.text)
                 variant = replace(test, case=case, text=script.text, flaws=most)
-                if (covers := self._try(script, variant, needed)) is not None:
+                if (covers := self._try(script, variant, needed)) is not None and also(script):
                     flaws = max(test.flaws, flaws_of(case, test.raised, self._catalog))
                     test, start = replace(variant, covers=covers, flaws=min(flaws, most)), index
                     break

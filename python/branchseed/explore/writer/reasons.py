@@ -34,7 +34,6 @@ class Sway(enum.IntEnum):
 class Reason:
     branch: Branch
     """In its text, a local whose name says nothing is replaced by what it was given."""
-    outcome: bool
     phrase: str
     """Such as `when_age_is_below_18`, or nothing."""
     sway: Sway
@@ -57,7 +56,7 @@ class Reasons:
                 return _Reading(holders[-1], branch, test).reason(outcome, is_both_ways)
         words = condition(branch, outcome)
         link = "on" if branch.kind == "except" else "when"
-        return Reason(branch, outcome, words and f"{link}_{words}", Sway.ACTS, frozenset())
+        return Reason(branch, words and f"{link}_{words}", Sway.ACTS, frozenset())
 
 
 class _Reading:
@@ -78,17 +77,19 @@ class _Reading:
         sway = self._sway(outcome)
         if branch.kind == "for":
             has_items = outcome or is_both_ways
-            things = snake(noun(_iterated(test)))
+            iterated = _iterated(test)
+            things = snake(noun(iterated))
+            is_plural = singular(things) != things
             is_named = things not in ("", "value", "self")
-            is_named &= not isinstance(_iterated(test), ast.Call) or singular(things) != things
-            none = "empty_" if singular(things) == things else "no_"
+            is_named &= is_plural or not isinstance(iterated, ast.Call)
+            none = "no_" if is_plural else "empty_"
             phrase = f"with_{'' if has_items else none}{things}" * is_named
             sway = Sway.ACTS if has_items else Sway.SKIPS
         elif outcome and (counted := self._counted()):
             phrase = f"with_several_{snake(noun(counted))}"
         else:
             phrase = f"when_{condition(branch, outcome)}" * self._is_telling(test)
-        return Reason(branch, outcome, phrase, sway, sources)
+        return Reason(branch, phrase, sway, sources)
 
     def _is_telling(self, test: ast.expr) -> bool:
         """Not if it is about a constant, or about a local whose name means nothing to a caller."""

@@ -1,6 +1,7 @@
 """Chooses few tests that together cover what the search did, and notice the most faults."""
 
 import collections
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
@@ -19,6 +20,7 @@ from branchseed.explore.search.flaws import (
 from branchseed.explore.writer.assertions import shows_something
 from branchseed.explore.writer.faults import Alarm, Faults
 from branchseed.explore.writer.polishing import Polisher
+from branchseed.explore.writer.richer import richer_cases
 from branchseed.generation.cases import (
     Call,
     Case,
@@ -125,7 +127,7 @@ class Selection:
 
         if test.raises or self._is_late() or is_telling(test):
             return test
-        alike = (t for t in self._archive.sound if _last_action(t.case) == _last_action(test.case))
+        alike = (t for t in self._archive.sound if t.case.action == test.case.action)
         sound = (t for t in alike if not t.raises and _grade(t) <= _grade(test))
         short = (t for t in sound if len(t.text) <= 2 * len(test.text) + limits.LINE_LENGTH)
         fit = [t for t in short if needed <= self._prized(t).covers]
@@ -171,7 +173,7 @@ class Selection:
         return alarm is not None
 
     def _enlist(self, number: int, instead_of: _Chosen | None = None) -> bool:
-        """A test of the search that notices the mutant, and is no worse than one it replaces."""
+        """A test that notices the mutant, and is no worse than one that it replaces."""
         faults, start = self._faults, self._faults.mutants[number].start
         old = instead_of.test if instead_of else None
         needed = {each for each in (old.covers if old else ()) if self._holders[each] == 1}
@@ -184,7 +186,10 @@ class Selection:
         def holds(script: Script) -> bool:
             return faults.alarm(script, number) is not None
 
-        for test in _spread(fit, limits.MUTANT_TESTS) if old else self._varied(fit):
+        tests: Iterable[Test] = self._varied(fit)
+        if old:
+            tests = itertools.chain(_spread(fit, limits.MUTANT_TESTS), self._richer(old, needed))
+        for test in tests:
             is_same_end = old is None or test.raises <= old.raises
             if is_same_end and not faults.is_spent and holds(script_of(test.case)):
                 chosen = _Chosen(*self._polisher.polished(self._prized(test), needed, holds))
@@ -196,15 +201,27 @@ class Selection:
                         self._chosen.remove(instead_of)
                         self._holders.subtract(instead_of.test.covers)
                     self._add(chosen)
-                    self._watchful[_last_action(test.case)] += 1
+                    self._watchful[test.case.action] += 1
                     return True
         return False
+
+    def _richer(self, test: Test, needed: set[Objective]) -> Iterator[Test]:
+        """For where the search has had no reason to give more than its branch needs."""
+        alike = (t for t in self._archive.sound if t.case.action == test.case.action)
+        sound = (t for t in alike if not t.raises and _grade(t) <= _grade(test))
+        chosen = (e.test for e in self._chosen if e.test is not test and not e.test.raises)
+        siblings = [each for each in chosen if each.case.action == test.case.action]
+        siblings += _spread(sorted(sound, key=lambda each: len(each.text)), limits.TELLING_TESTS)
+        cases = richer_cases(test.case, (each.case for each in siblings), self._catalog)
+        for case in itertools.islice(cases, limits.RICHER_TESTS):
+            if not self._faults.is_spent and (found := self._polisher.varied(test, case, needed)):
+                yield found
 
     def _varied(self, tests: list[Test]) -> list[Test]:
         """Of each callable in turn, since a fault in a helper shows through only some of them."""
         alike = collections.defaultdict(list)
         for test in tests:
-            alike[_last_action(test.case)].append(test)
+            alike[test.case.action].append(test)
         share = max(limits.OTHER_MUTANT_TESTS // max(len(alike), 1), 1)
         order = sorted(alike, key=lambda action: -self._watchful[action])
         spread = (_spread(alike[e], max(share, 3 * bool(self._watchful[e]))) for e in order)
@@ -233,7 +250,7 @@ class Selection:
         goals = [g for g in holders if g[0] in lines and (g[1] or (g[0], True) not in holders)]
         goals.sort(key=lambda goal: lines[goal[0]], reverse=True)
         keys = [getattr(each, "action", "") for each in test.case.nodes()]
-        last = _last_action(test.case)
+        last = test.case.action
 
         def is_within(goal: Goal, actions: Iterable[str]) -> bool:
             known = (self._catalog.actions[key] for key in actions if key in self._catalog.actions)
@@ -259,10 +276,6 @@ def _spread(items: list[_T], most: int) -> list[_T]:
     """Evenly, from the first to the last."""
     count = min(len(items), most)
     return [items[index * (len(items) - 1) // max(count - 1, 1)] for index in range(count)]
-
-
-def _last_action(case: Case) -> str:
-    return getattr(case.steps[-1], "action", "")
 
 
 def _calls(case: Case) -> list[Node]:

@@ -137,7 +137,7 @@ def _has_plain_reason(draft: Draft) -> bool:
 def _phrases(draft: Draft, catalog: Catalog, guards: Container[str]) -> dict[str, float]:
     """Each with how far it is from what a person would say. To get past `guards` is no news."""
     found: dict[str, float] = {}
-    action = catalog.actions.get(getattr(draft.case.steps[-1], "action", ""))
+    action = catalog.actions.get(draft.case.action)
     for place, reason in enumerate(draft.reasons):
         if (distance := _distance(reason, place, draft, guards)) is not None:
             spans = action.spans if action and not draft.is_aimed else ()
@@ -161,9 +161,9 @@ def _phrases(draft: Draft, catalog: Catalog, guards: Container[str]) -> dict[str
 
 def _distance(reason: Reason, place: int, draft: Draft, guards: Container[str]) -> float | None:
     branch, is_loop = reason.branch, reason.phrase.startswith("with_")
-    is_visible = _is_visible(branch, draft)
     if not reason.phrase:
         return None
+    is_visible = _is_visible(branch, draft)
     is_guard = branch.id in guards and not re.search("[<>]", branch.text)
     # An input has one value, so such a condition has met another further down.
     is_mixed = branch.id in draft.both_ways and is_visible and not is_loop

@@ -84,7 +84,7 @@ def with_streams(case: Case, catalog: Catalog) -> Iterator[Case]:
             is_stream = _STREAM.kind in (part.kind for part in (each.hint, *each.hint.parts))
             if is_stream and each.name not in given and each.passing in ("either", "keyword"):
                 arguments = (*last.arguments, Argument(each.name, _STREAM, keyword=True))
-                yield replace(case, steps=(*case.steps[:-1], replace(last, arguments=arguments)))
+                yield case.with_last(replace(last, arguments=arguments))
 
 
 def with_echoes(case: Case) -> Iterator[Case]:

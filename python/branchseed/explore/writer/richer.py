@@ -1,0 +1,104 @@
+"""Variants of a test on which its condition may make a difference.
+
+An empty query is the same sorted or not, and a plain word is the same escaped or not.
+"""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from branchseed.explore import made_up
+from branchseed.explore.catalog import Catalog
+from branchseed.generation.cases import (
+    Call,
+    Case,
+    Const,
+    Display,
+    Node,
+    children,
+    is_object,
+    kind_of,
+    walk,
+    with_child,
+)
+from branchseed.generation.scripts import singular
+
+UNTIDY = ["Hello World", "  First line\n  second_line ", "<a href='x y'>Caf\xe9 & 2.5%</a>"]
+_UNSORTED = Const("beta"), Const("alpha")
+_NUMBER = Const(3)
+_EXAMPLES = 8
+
+
+def richer_cases(case: Case, siblings: Iterable[Case], catalog: Catalog) -> Iterator[Case]:
+    """`siblings` end with the same callable. What they were given is tried first, by turns."""
+    borrowed = (each for sibling in siblings for each in _crossed(case, sibling))
+    pairs = itertools.zip_longest(borrowed, _filled(case, catalog))
+    return (each for pair in pairs for each in pair if each and each != case)
+
+
+def _crossed(case: Case, sibling: Case) -> Iterator[Case]:
+    """Our call on the sibling's objects, and then each call with one argument of the other's."""
+    ours, theirs = case.steps[-1], sibling.steps[-1]
+    if not isinstance(ours, Call) or not isinstance(theirs, Call):
+        return
+    if sibling.objects and all(_stands_alone(each.value) for each in ours.arguments):
+        yield sibling.with_last(replace(ours, receiver=theirs.receiver))
+    for host, call, donor in ((sibling, theirs, ours), (case, ours, theirs)):
+        given = {e.parameter: e.value for e in donor.arguments if _stands_alone(e.value)}
+        for index, each in enumerate(call.arguments):
+            if each.parameter.isidentifier() and each.value != given.get(
+                each.parameter, each.value
+            ):
+                yield host.with_last(with_child(call, index, given[each.parameter]))
+        named = {each.parameter for each in call.arguments}
+        for each in donor.arguments if "" not in named else ():
+            if each.keyword and each.parameter in given.keys() - named:
+                yield host.with_last(replace(call, arguments=(*call.arguments, each)))
+
+
+def _filled(case: Case, catalog: Catalog) -> Iterator[Case]:
+    """Each has one value with more in it, the last call's first."""
+    for index, statement in reversed(list(enumerate(case.statements))):
+        for each in _within(statement, "", "", catalog):
+            yield case.with_statement(index, each)
+
+
+def _within(node: Node, scope: str, name: str, catalog: Catalog) -> Iterator[Node]:
+    if name:
+        yield from _fuller(node, scope, name, catalog)
+    for index, child in enumerate(children(node)):
+        inner = scope, singular(name)
+        if isinstance(node, Call):
+            given = node.arguments[index].parameter if index < len(node.arguments) else ""
+            inner = node.name.rpartition(".")[2], node.name if node.form == "set" else given
+        elif kind_of(node) == "dict" and not index % 2:
+            continue
+        yield from (with_child(node, index, each) for each in _within(child, *inner, catalog))
+
+
+def _fuller(node: Node, scope: str, name: str, catalog: Catalog) -> Iterator[Node]:
+    vocabulary = catalog.vocabulary
+    if not isinstance(node, Call) and not is_object(node):
+        known = vocabulary.examples(scope, name)
+        yield from [e for e in known if kind_of(node) in (kind_of(e), "NoneType")][:_EXAMPLES]
+    match node:
+        case Const(None) if vocabulary.kind(scope, name) in ("", "str"):
+            yield Const(made_up.text(name))
+        case Const(bool(value)):
+            yield Const(not value)
+        case Const(0):
+            yield _NUMBER
+        case Const(""):
+            yield Const(made_up.text(name))
+        case Const(str(text)) if text == made_up.text(name) and text.isalpha():
+            yield from map(Const, UNTIDY)
+        case Display("dict", ()):
+            yield Display("dict", (_UNSORTED[0], Const("2"), _UNSORTED[1], Const("1")))
+        case Display(kind, ()):
+            yield Display(kind, _UNSORTED)
+        case Display("list" | "tuple" as kind, (Const(str()) as only,)):
+            yield Display(kind, (only, _UNSORTED[1]))
+
+
+def _stands_alone(node: Node) -> bool:
+    return not any(map(is_object, walk(node)))
