@@ -77,14 +77,8 @@ def _interpreter() -> object:
     return streams, limits, locale.setlocale(locale.LC_ALL), list(map(_handler, _SIGNALS))
 
 
-def _put_back_interpreter(before: Any) -> None:
-    """Not its streams, which the code may have detached from their files."""
-    _, (depth, timeout, collects), names, handlers = before
-    sys.setrecursionlimit(depth)
-    socket.setdefaulttimeout(timeout)
-    gc.enable() if collects else gc.disable()
-    locale.setlocale(locale.LC_ALL, names)
-    for number, handler in zip(_SIGNALS, handlers, strict=True):
+def _put_back_handlers(before: Any) -> None:
+    for number, handler in zip(_SIGNALS, before[-1], strict=True):
         if _handler(number) != handler:
             sys.modules["_signal"].signal(number, handler)
 
@@ -127,7 +121,7 @@ class Settings:
             if Use.LOGGING in changed:
                 _put_back_logging(self._before[Use.LOGGING], self._handlers)
             if Use.INTERPRETER in changed:
-                _put_back_interpreter(self._before[Use.INTERPRETER])
+                _put_back_handlers(self._before[Use.INTERPRETER])
         except Exception:
             return False
         return not self.changed() and self._forms_now() == self._forms
