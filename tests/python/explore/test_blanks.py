@@ -23,6 +23,13 @@ class BlanksAlone(Variant):
 
 
 SUBJECTS = {
+    "object as a key": """
+        def urgency(task):
+            seen = {task: task.priority}
+            if getattr(task, "owner", None) is None:
+                return 0
+            return 2 if seen[task] > 7 else 1
+    """,
     "a command's output, line by line": """
         def addresses(host):
             status, out, _ = host.run(["ifconfig"])

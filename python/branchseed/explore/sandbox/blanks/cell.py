@@ -103,6 +103,7 @@ class Cell:
         """`text` is one that it has been given. With `like`, it starts as that one did."""
         self.take, self.path, self.name = take, path, name.strip("_").lower()
         self.spelt_name = name
+        self.is_hashed = False
         self.form: Form | None = None
         self.pin = pin = take.pins.get(path, UNKNOWN)
         self.is_empty = pin == EMPTY
@@ -196,6 +197,7 @@ class Cell:
     def hash(self) -> int:
         """The line most often names the table in which it is looked up."""
         frame = self.take.user()
+        self.is_hashed |= frame is not None
         if frame and (self.form is None or self.form.python in (str, int)):
             line = self.take.line(frame)
             named = (

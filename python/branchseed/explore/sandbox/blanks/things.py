@@ -18,6 +18,7 @@ from branchseed.explore.sandbox.recipes import EXAMPLES
 from branchseed.explore.sandbox.spelling import class_key, is_name
 from branchseed.explore.wishes import EMPTY, Kind, Want
 from branchseed.generation.cases import (
+    ABSENT,
     Argument,
     Call,
     Code,
@@ -144,6 +145,7 @@ class Thing(Form, kinds="object callable"):
         kinds = (type(cell.form) is Thing and cell.form.is_called for cell in self.fields.values())
         has_magic = any(name.startswith("__") and name != "__name__" for name in self.fields)
         is_data = self._absent or (fields and not any(kinds))
+        is_data = is_data and not self.cell.is_hashed  # A namespace cannot be a key.
         is_options = self.cell.cls is argparse.Namespace
         if is_options or (is_data and not (self.is_called or has_magic or self.cell.cls)):
             home = ("argparse", "Namespace") if is_options else ("types", "SimpleNamespace")
@@ -152,6 +154,8 @@ class Thing(Form, kinds="object callable"):
             return Call(maker.text, given, kind="namespace", needs=maker.needs)
         if self.cell.cls and (spec := self.take.speller.spell(self.cell.cls)):
             fields.insert(0, ("spec", spec))
+        if self.cell.is_hashed:
+            fields += ((name, ABSENT) for name in sorted(self._absent))
         cls = "AsyncMock" if self._is_awaited else "MagicMock" if has_magic else "Mock"
         return mock_of(fields + self._script(), cls)
 
