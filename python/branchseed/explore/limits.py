@@ -121,3 +121,4 @@ OUTPUT_LENGTH = 46
 LINE_LENGTH = 88
 HASH_SEEDS = 3
 HASH_SEEDS_WITH_SETS = 10  # Two items in a set keep their order under every other hash seed.
+SANDBOXES = 2  # At once, for those hash seeds. Other modules may be using the other cores.

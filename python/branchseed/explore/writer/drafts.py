@@ -6,12 +6,15 @@ assertion on that drops out.
 """
 
 import collections
+import contextlib
 import functools
 import itertools
 import linecache
 import os
 import re
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from branchseed.explore import limits
@@ -30,6 +33,7 @@ from branchseed.generation.scripts import Script
 from branchseed.results import Branch
 
 _NEAR_REASONS, _NEAR_LINES = 2, 3
+_MOVED = 2  # The hash seed of the run in another checkout. The first run has 1.
 _UNSTEADY = "did not end the same way in every run"
 
 
@@ -115,19 +119,18 @@ def settle(
         each for each in sorted(looked) if each.startswith("/etc/") and os.path.isfile(each)
     )
     without = replace(arrangement, files=dict.fromkeys(settings, False) | arrangement.files)
-    try:
-        sandbox = elsewhere(hash_seed=2, moved=True, arrangement=without)
-    except ExploreError:  # The import reaches above the current folder, or checks a secret's form.
-        sandbox = elsewhere(hash_seed=2, secrets={})
-    drafts = _agreeing(drafts, sandbox, lost)
-    for hash_seed in range(3, limits.HASH_SEEDS_WITH_SETS + 1):
-        if (
-            hash_seed > limits.HASH_SEEDS
-            and not catalog.uses_sets
-            and _assertions(drafts) == proposed
-        ):
-            break
-        drafts = _agreeing(drafts, elsewhere(hash_seed=hash_seed, secrets={}), lost)
+
+    def start(hash_seed: int) -> Sandbox:
+        if hash_seed == _MOVED:
+            # Unless the import reaches above the current folder, or checks a secret's form.
+            with contextlib.suppress(ExploreError):
+                return elsewhere(hash_seed=hash_seed, moved=True, arrangement=without)
+        return elsewhere(hash_seed=hash_seed, secrets={})
+
+    drafts = _agreeing(drafts, start, range(_MOVED, limits.HASH_SEEDS + 1), lost)
+    if catalog.uses_sets or _assertions(drafts) != proposed:
+        further = range(limits.HASH_SEEDS + 1, limits.HASH_SEEDS_WITH_SETS + 1)
+        drafts = _agreeing(drafts, start, further, lost)
     _choose_checks(drafts, catalog)
     return [draft for draft in drafts if draft.raised or draft.checks]
 
@@ -245,13 +248,29 @@ def _draft(test: Choice, result: Result, reasons: Sequence[Reason]) -> Draft:
     )
 
 
-def _agreeing(drafts: list[Draft], sandbox: Sandbox, lost: collections.Counter[str]) -> list[Draft]:
+def _agreeing(
+    drafts: list[Draft],
+    start: Callable[[int], Sandbox],
+    hash_seeds: range,
+    lost: collections.Counter[str],
+) -> list[Draft]:
+    """Each hash seed has a sandbox, and these run side by side."""
+    is_over = threading.Event()
+
+    def run(hash_seed: int) -> list[Result]:
+        with start(hash_seed) as sandbox:
+            wanted = itertools.takewhile(lambda _: not is_over.is_set(), drafts)
+            return [sandbox.run(each.script, observe=True) for each in wanted]
+
+    with ThreadPoolExecutor(limits.SANDBOXES) as pool:
+        try:
+            runs = list(pool.map(run, hash_seeds))
+        finally:
+            is_over.set()
     kept = []
-    with sandbox:
-        for draft in drafts:
-            result = sandbox.run(draft.script, observe=True)
-            if draft.agrees_with(result):
-                kept.append(draft)
-            else:
-                lost[result.unfit or _UNSTEADY] += 1
+    for draft, *results in zip(drafts, *runs, strict=True):
+        if odd := next((each for each in results if not draft.agrees_with(each)), None):
+            lost[odd.unfit or _UNSTEADY] += 1
+        else:
+            kept.append(draft)
     return kept
