@@ -24,6 +24,9 @@ import projects
 TOMLKIT = projects.Project(
     "tomlkit", "0.13.2", "tomlkit", ["-m", "pytest", "tests/test_api.py", "tests/test_items.py"]
 )
+Arms = dict[str, tuple[Path, tuple[str, ...]]]
+"""By name, the folder of its programs and its further options."""
+
 _BLOCK = re.compile(r'<script type="application/json" id="([\w-]+)">(.*?)</script>', re.DOTALL)
 
 
@@ -61,23 +64,34 @@ def measure_report(environments: dict[str, Path], holder: Path, rounds: int) -> 
     print()
 
 
+def _explored(subjects: corpus.Corpus, module: str, arms: Arms) -> dict[str, tuple[float, int]]:
+    """Each arm's seconds and covered branches, or nothing if one fails."""
+    row = {}
+    for name, (programs, more) in arms.items():
+        with tempfile.TemporaryDirectory(prefix="branchseed-benchmark-") as scratch:
+            trial = measure_applications.Trial(subjects, module, Path(scratch))
+            started = time.monotonic()
+            if isinstance(trial.explore("branch", 0, *more, interpreter=programs / "python"), str):
+                return {}
+            row[name] = time.monotonic() - started, trial.cover()[1]
+    return row
+
+
 def measure_explore(environments: dict[str, Path], options: argparse.Namespace) -> None:
     """On the clock, since the sandbox's processes are killed and so report no time."""
     subjects = corpus.prepare(options)
     modules = list(subjects.branches)[:: options.stride]
-    arms = {name: (programs, ()) for name, programs in environments.items()}
+    arms: Arms = {name: (programs, ()) for name, programs in environments.items()}
     brief = "--budget", str(options.budget)
     arms[f"This, `{' '.join(brief)}`"] = environments["This"], brief
-    seconds, covered = collections.defaultdict(list), collections.Counter[str]()
-    for module in modules:
-        print(module, file=sys.stderr)
-        for name, (programs, more) in arms.items():
-            with tempfile.TemporaryDirectory(prefix="branchseed-benchmark-") as scratch:
-                trial = measure_applications.Trial(subjects, module, Path(scratch))
-                started = time.monotonic()
-                report = trial.explore("branch", 0, *more, interpreter=programs / "python")
-                seconds[name].append(time.monotonic() - started)
-                covered[name] += 0 if isinstance(report, str) else trial.cover()[1]
+    rows = {module: _explored(subjects, module, arms) for module in modules}
+    if failed := [module for module, row in rows.items() if not row]:
+        print(f"Left out, as one version wrote nothing: {', '.join(failed)}.\n")
+    modules = [module for module in modules if rows[module]]
+    if not modules:
+        sys.exit("No module is left to compare.")
+    seconds = {name: [rows[module][name][0] for module in modules] for name in arms}
+    covered = {name: sum(rows[module][name][1] for module in modules) for name in arms}
     total = sum(subjects.branches[module] for module in modules)
     print(f"| `explore`, {len(modules)} modules | Median | Ratio | Slowest | Branches covered |")
     print("|---|---:|---:|---:|---:|")
@@ -93,14 +107,8 @@ def main() -> None:
     measure_applications.add_options(parser)
     parser.add_argument("--rounds", type=int, default=2, metavar="N", help="of the report")
     parser.add_argument("--stride", type=int, default=5, metavar="N", help="take every Nth module")
-    parser.add_argument("--budget", type=int, default=50, metavar="N", help="of the brief run")
-    parser.add_argument(
-        "--folder",
-        type=Path,
-        default=corpus.HERE.parent / "build" / "projects",
-        metavar="DIR",
-        help="where tomlkit is kept (default: build/projects)",
-    )
+    parser.add_argument("--budget", type=int, default=200, metavar="N", help="of the brief run")
+    projects.add_folder_option(parser)
     options = parser.parse_args()
     environments = {"Other": options.other.absolute() / "bin", "This": Path(sys.executable).parent}
     if not (environments["Other"] / "branchseed").exists():
