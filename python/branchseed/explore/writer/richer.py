@@ -46,10 +46,9 @@ def _crossed(case: Case, sibling: Case) -> Iterator[Case]:
     for host, call, donor in ((sibling, theirs, ours), (case, ours, theirs)):
         given = {e.parameter: e.value for e in donor.arguments if _stands_alone(e.value)}
         for index, each in enumerate(call.arguments):
-            if each.parameter.isidentifier() and each.value != given.get(
-                each.parameter, each.value
-            ):
-                yield host.with_last(with_child(call, index, given[each.parameter]))
+            other = given.get(each.parameter, each.value)
+            if each.parameter.isidentifier() and other != each.value:
+                yield host.with_last(with_child(call, index, other))
         named = {each.parameter for each in call.arguments}
         for each in donor.arguments if "" not in named else ():
             if each.keyword and each.parameter in given.keys() - named:

@@ -186,10 +186,8 @@ class Selection:
         def holds(script: Script) -> bool:
             return faults.alarm(script, number) is not None
 
-        tests: Iterable[Test] = self._varied(fit)
-        if old:
-            tests = itertools.chain(_spread(fit, limits.MUTANT_TESTS), self._richer(old, needed))
-        for test in tests:
+        spread = _spread(fit, limits.MUTANT_TESTS) if old else self._varied(fit)
+        for test in itertools.chain(spread, self._richer(old, needed) if old else ()):
             is_same_end = old is None or test.raises <= old.raises
             if is_same_end and not faults.is_spent and holds(script_of(test.case)):
                 chosen = _Chosen(*self._polisher.polished(self._prized(test), needed, holds))
