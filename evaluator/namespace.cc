@@ -1,16 +1,26 @@
 #include "evaluator/namespace.h"
 
+#include <bit>
+#include <functional>
+
 namespace branchseed::evaluator {
 namespace {
 
-constexpr std::size_t kScannedNames = 64;
+constexpr std::size_t kScannedNames = 16;
 
 }  // namespace
 
+std::size_t Namespace::slot_of(std::string_view name) const {
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t slot = std::hash<std::string_view>()(name) & mask;
+  while (slots_[slot] != 0 && entries_[slots_[slot] - 1].first != name) slot = (slot + 1) & mask;
+  return slot;
+}
+
 std::size_t Namespace::position(std::string_view name) const {
-  if (!positions_.empty()) {
-    const auto found = positions_.find(name);
-    return found == positions_.end() ? entries_.size() : found->second;
+  if (!slots_.empty()) {
+    const std::uint32_t found = slots_[slot_of(name)];
+    return found == 0 ? entries_.size() : found - 1;
   }
   // Many names share a length, and in `__init__` and its kin the ends too.
   const std::size_t middle = name.size() / 2;
@@ -30,9 +40,10 @@ Value Namespace::as_dict() const {
 }
 
 void Namespace::reindex() {
-  positions_.clear();
-  if (entries_.size() <= kScannedNames) return;
-  for (std::size_t at = 0; at < entries_.size(); ++at) positions_.emplace(entries_[at].first, at);
+  slots_.assign(entries_.size() <= kScannedNames ? 0 : std::bit_ceil(4 * entries_.size()), 0);
+  for (std::uint32_t at = 0; !slots_.empty() && at < entries_.size(); ++at) {
+    slots_[slot_of(entries_[at].first)] = at + 1;
+  }
 }
 
 const Value* Namespace::find(std::string_view name) const {
@@ -47,10 +58,10 @@ void Namespace::set(std::string_view name, Value value) {
     return;
   }
   entries_.emplace_back(name, std::move(value));
-  if (positions_.empty()) {
+  if (2 * entries_.size() <= slots_.size()) {
+    slots_[slot_of(entries_.back().first)] = static_cast<std::uint32_t>(entries_.size());
+  } else if (entries_.size() > kScannedNames) {
     reindex();
-  } else {
-    positions_.emplace(name, at);
   }
 }
 
@@ -58,7 +69,8 @@ bool Namespace::erase(std::string_view name) {
   const std::size_t at = position(name);
   if (at == entries_.size()) return false;
   if (at + 1 == entries_.size()) {
-    positions_.erase(entries_[at].first);
+    // No other name has had to probe past the newest.
+    if (!slots_.empty()) slots_[slot_of(name)] = 0;
     entries_.pop_back();
   } else {
     entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(at));
@@ -69,7 +81,7 @@ bool Namespace::erase(std::string_view name) {
 
 void Namespace::clear() {
   entries_.clear();
-  positions_.clear();
+  slots_.clear();
 }
 
 }  // namespace branchseed::evaluator

@@ -1,7 +1,7 @@
 // Names and their values, in the order of first binding.
 #pragma once
 
-#include <map>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -25,10 +25,12 @@ class Namespace {
 
  private:
   std::size_t position(std::string_view name) const;
+  std::size_t slot_of(std::string_view name) const;  // Its own, or the free one that would be.
   void reindex();
 
   std::vector<Entry> entries_;
-  std::map<std::string, std::size_t, std::less<>> positions_;  // Empty while there are few.
+  // An open hash table of positions, counted from 1. Empty while there are few.
+  std::vector<std::uint32_t> slots_;
 };
 
 }  // namespace branchseed::evaluator

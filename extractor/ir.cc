@@ -7,12 +7,14 @@ namespace branchseed::ir {
 namespace {
 
 struct Children {
-  Exprs found;
+  const std::function<void(const Expr&)>& visit;
 
   void add(const Expr* expr) {
-    if (expr != nullptr) found.push_back(expr);
+    if (expr != nullptr) visit(*expr);
   }
-  void add(const Exprs& exprs) { found.insert(found.end(), exprs.begin(), exprs.end()); }
+  void add(const Exprs& exprs) {
+    for (const Expr* expr : exprs) visit(*expr);
+  }
   template <class Op>
   void add(const std::vector<std::pair<Op, const Expr*>>& rest) {
     for (const auto& step : rest) add(step.second);
@@ -74,10 +76,14 @@ Position Module::position(std::uint32_t offset) const {
           end - start - static_cast<std::uint32_t>(skipped) + 1};
 }
 
+void each_child(const Expr& expr, const std::function<void(const Expr&)>& visit) {
+  std::visit(Children{visit}, expr.node);
+}
+
 Exprs children(const Expr& expr) {
-  Children visitor;
-  std::visit(visitor, expr.node);
-  return std::move(visitor.found);
+  Exprs found;
+  each_child(expr, [&](const Expr& child) { found.push_back(&child); });
+  return found;
 }
 
 std::string_view primitive(UnaryOp op) {

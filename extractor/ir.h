@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -386,6 +387,7 @@ struct Module {
 };
 
 // An expression's direct subexpressions in evaluation order. Of a lambda, only its defaults.
+void each_child(const Expr& expr, const std::function<void(const Expr&)>& visit);
 Exprs children(const Expr& expr);
 
 // The primitive that performs an operator: "add", "neg", "lt"; "is" and "contains" for both the

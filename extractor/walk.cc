@@ -1,61 +1,56 @@
 #include "extractor/walk.h"
 
+#include <algorithm>
+
 namespace branchseed::ir {
 namespace {
 
-// A statement's own expressions, absent ones as null, and its blocks.
+// Hands out a statement's own expressions, absent ones as null, and its blocks.
+template <class OnExpression, class OnBlock>
 struct Parts {
-  Exprs expressions;
-  std::vector<const Block*> blocks;
+  OnExpression expression;
+  OnBlock block;
 
-  void add(const Evaluate& node) { expressions = {node.value}; }
-  void add(const Assign& node) {
-    expressions = node.targets;
-    expressions.push_back(node.value);
+  void add(const Expr* part) { expression(part); }
+  void add(const Exprs& parts) { std::ranges::for_each(parts, expression); }
+  void add(const Block& part) { block(part); }
+  template <class... Part>
+  void all(const Part&... parts) {
+    (add(parts), ...);
   }
-  void add(const AugAssign& node) { expressions = {node.target, node.value}; }
-  void add(const Delete& node) { expressions = node.targets; }
-  void add(const Return& node) { expressions = {node.value}; }
-  void add(const Raise& node) { expressions = {node.exception, node.cause}; }
-  void add(const Assert& node) { expressions = {node.test, node.message}; }
-  void add(const If& node) {
-    for (const Arm& arm : node.arms) {
-      expressions.push_back(arm.test);
-      blocks.push_back(&arm.body);
-    }
-    blocks.push_back(&node.orelse);
+
+  void operator()(const Evaluate& node) { add(node.value); }
+  void operator()(const Assign& node) { all(node.targets, node.value); }
+  void operator()(const AugAssign& node) { all(node.target, node.value); }
+  void operator()(const Delete& node) { add(node.targets); }
+  void operator()(const Return& node) { add(node.value); }
+  void operator()(const Raise& node) { all(node.exception, node.cause); }
+  void operator()(const Assert& node) { all(node.test, node.message); }
+  void operator()(const If& node) {
+    for (const Arm& arm : node.arms) all(arm.test, arm.body);
+    add(node.orelse);
   }
-  void add(const While& node) {
-    expressions = {node.test};
-    blocks = {&node.body, &node.orelse};
+  void operator()(const While& node) { all(node.test, node.body, node.orelse); }
+  void operator()(const For& node) { all(node.iterable, node.target, node.body, node.orelse); }
+  void operator()(const Try& node) {
+    all(node.body, node.orelse, node.finally);
+    for (const Handler& handler : node.handlers) add(handler.body);
   }
-  void add(const For& node) {
-    expressions = {node.iterable, node.target};
-    blocks = {&node.body, &node.orelse};
+  void operator()(const With& node) {
+    for (const WithItem& item : node.items) add(item.manager);
+    add(node.body);
   }
-  void add(const Try& node) {
-    blocks = {&node.body, &node.orelse, &node.finally};
-    for (const Handler& handler : node.handlers) blocks.push_back(&handler.body);
-  }
-  void add(const With& node) {
-    for (const WithItem& item : node.items) expressions.push_back(item.manager);
-    blocks = {&node.body};
-  }
-  void add(const Match& node) {
-    expressions = {node.subject};
-    for (const Case& each : node.cases) {
-      expressions.push_back(each.guard);
-      blocks.push_back(&each.body);
-    }
+  void operator()(const Match& node) {
+    add(node.subject);
+    for (const Case& each : node.cases) all(each.guard, each.body);
   }
   template <class Other>
-  void add(const Other& /*node*/) {}
+  void operator()(const Other& /*node*/) {}
 };
 
-Parts parts_of(const Stmt& statement) {
-  Parts parts;
-  std::visit([&](const auto& node) { parts.add(node); }, statement.node);
-  return parts;
+template <class OnExpression, class OnBlock>
+void each_part(const Stmt& statement, OnExpression expression, OnBlock block) {
+  std::visit(Parts<OnExpression, OnBlock>{expression, block}, statement.node);
 }
 
 }  // namespace
@@ -63,20 +58,22 @@ Parts parts_of(const Stmt& statement) {
 void each_statement(const Block& block, const std::function<void(const Stmt&)>& visit) {
   for (const Stmt* statement : block) {
     visit(*statement);
-    for (const Block* inner : parts_of(*statement).blocks) each_statement(*inner, visit);
+    each_part(
+        *statement, [](const Expr*) {}, [&](const Block& inner) { each_statement(inner, visit); });
   }
 }
 
 void each_expression(const Expr& expr, const std::function<void(const Expr&)>& visit) {
   visit(expr);
-  for (const Expr* child : ir::children(expr)) each_expression(*child, visit);
+  each_child(expr, [&](const Expr& child) { each_expression(child, visit); });
 }
 
 void each_expression(const Block& block, const std::function<void(const Expr&)>& visit) {
   each_statement(block, [&](const Stmt& statement) {
-    for (const Expr* expr : parts_of(statement).expressions) {
+    const auto descend = [&](const Expr* expr) {
       if (expr != nullptr) each_expression(*expr, visit);
-    }
+    };
+    each_part(statement, descend, [](const Block&) {});
   });
 }
 

@@ -16,7 +16,8 @@ inline constexpr std::size_t kUnwatchedTokens = 1'000;  // That tree-sitter may 
 
 // The project and its index.
 inline constexpr std::size_t kNamespaceDepth = 3;  // Folders in a row that lack an __init__.py.
-inline constexpr std::size_t kParsedBytes = std::size_t{8} << 20;  // Source whose IR is kept.
+inline constexpr std::size_t kParsedBytes = std::size_t{8} << 20;    // Source whose IR is kept.
+inline constexpr std::size_t kOutlineBytes = std::size_t{16} << 20;  // Of one thread's parsed ones.
 inline constexpr std::size_t kWorkerStackBytes = std::size_t{64} << 20;
 inline constexpr std::size_t kCallerStackBytes = std::size_t{6} << 20;  // With less, use a worker.
 

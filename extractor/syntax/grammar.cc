@@ -133,8 +133,6 @@ void follow_log(void* payload, TSLogType type, const char* line) {
   }
 }
 
-constexpr std::size_t kKeptBytes = std::size_t{16} << 20;
-
 std::size_t bytes_of(const std::string& outline, const Tree& tree) {
   constexpr std::size_t kPerEntry = 128;
   return kPerEntry + outline.size() + tree.nodes.capacity() * sizeof(TreeNode);
@@ -217,8 +215,8 @@ const Tree& Grammar::parse(const std::string& outline) {
 }
 
 void Grammar::trim() {
-  if (bytes_ <= kKeptBytes) return;
-  while (bytes_ > kKeptBytes / 2) {
+  if (bytes_ <= capacity::kOutlineBytes) return;
+  while (bytes_ > capacity::kOutlineBytes / 2) {
     for (auto entry = trees_.begin(); entry != trees_.end();) {
       const bool is_rare = (entry->second.uses /= 2) == 0;
       if (is_rare) bytes_ -= bytes_of(entry->first, entry->second.tree);
