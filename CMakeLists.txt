@@ -75,6 +75,11 @@ endif()
 if(SKBUILD)
   # Loading these two takes half as long as all the rest of a small command.
   target_link_options(branchseed PRIVATE $<$<PLATFORM_ID:Linux>:-static-libstdc++ -static-libgcc>)
+  # With glibc's allocator, a large index takes a fifth longer.
+  find_library(BRANCHSEED_JEMALLOC libjemalloc_pic.a)
+  if(BRANCHSEED_JEMALLOC)
+    target_link_libraries(branchseed PRIVATE ${BRANCHSEED_JEMALLOC} ${CMAKE_DL_LIBS})
+  endif()
   install(TARGETS branchseed DESTINATION ${SKBUILD_SCRIPTS_DIR})
 else()
   install(TARGETS branchseed)

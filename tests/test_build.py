@@ -11,8 +11,13 @@ LIBRARIES = re.findall(
 
 
 def test_each_library_has_a_notice():
-    names = {name for _, name in LIBRARIES} | {"nanobind", "tree-sitter", "tree-sitter-python"}
-    assert len(names) == 13
+    names = {name for _, name in LIBRARIES} | {
+        "jemalloc",
+        "nanobind",
+        "tree-sitter",
+        "tree-sitter-python",
+    }
+    assert len(names) == 14
     assert names <= {path.stem for path in (ROOT / "licenses").iterdir()}
 
 
