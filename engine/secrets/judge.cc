@@ -12,6 +12,7 @@ namespace {
 using Sort = Item::Sort;
 
 constexpr std::size_t kRememberedSecrets = 1'024;
+constexpr std::size_t kHarmlessBytes = std::size_t{1} << 20;
 constexpr std::size_t kShortestRemembered = 6;
 constexpr std::size_t kShortestSecretNumber = 4;
 // A text of this length is not in the source by accident, and a hash does not give it away.
@@ -134,7 +135,12 @@ class Judge::Marking {
     for (const Item& part : item.parts) learn(part, reason);
   }
 
-  Reason inside(std::string_view text) {
+  Reason inside(const std::string& text) {
+    Harmless& harmless = judge_.harmless_;
+    if (harmless.knowledge != judge_.knowledge() || harmless.bytes > kHarmlessBytes) {
+      harmless = {.knowledge = judge_.knowledge()};
+    }
+    if (harmless.texts.contains(text)) return {};
     Findings found;
     if (is_generated_) {
       find_tokens(text, found);
@@ -148,6 +154,9 @@ class Judge::Marking {
     }
     judge_.origins_.find(text, found);
     judge_.remembered_.find(text, found);
+    if (found.empty() && !is_generated_) {
+      harmless.bytes += sizeof(std::string) + harmless.texts.insert(text).first->size();
+    }
     if (found.empty() || is_in_source(exposure_, text)) return {};
     for (Finding& each : found) {
       if (each.part.size() < kDistinctive || !is_in_source(exposure_, each.part)) {

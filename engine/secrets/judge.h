@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <set>
 #include <string>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -61,8 +62,16 @@ class Judge {
  private:
   class Marking;
 
+  // Texts in which nothing was found. A function's arguments come again with each of its branches.
+  struct Harmless {
+    std::unordered_set<std::string> texts;
+    std::size_t bytes = 0;
+    std::size_t knowledge = 0;  // With which they were searched.
+  };
+
   Origins origins_;
   KnownSecrets remembered_;
+  Harmless harmless_;
 };
 
 }  // namespace branchseed::secrets

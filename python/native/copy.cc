@@ -64,6 +64,7 @@ std::size_t fingerprint(PyObject* object, std::size_t& left) {
   if (PyBytes_Check(object)) {
     return is_short(PyBytes_GET_SIZE(object)) ? hashed(PyBytes_Type) : kOpaque;
   }
+  if (PyFrozenSet_Check(object)) return hashed(PyFrozenSet_Type);  // It keeps its hash.
   const std::size_t size = container_size(object);
   if (size > left) return mixed(address(behind_view(object)), size);
   left -= size;
@@ -80,7 +81,7 @@ std::size_t fingerprint(PyObject* object, std::size_t& left) {
     }
   } else if (PyFloat_Check(object)) {
     print = mixed(print, std::bit_cast<std::uint64_t>(PyFloat_AS_DOUBLE(object)));
-  } else if (PyAnySet_Check(object)) {
+  } else if (PySet_Check(object)) {
     const PySetObject* set = reinterpret_cast<PySetObject*>(object);
     std::size_t unseen = size;
     for (const setentry* entry = set->table; unseen > 0; ++entry) {

@@ -64,6 +64,17 @@ def test_what_the_environment_held(kept, monkeypatch, name, value, met, is_late)
     assert kept(met, lambda: is_late and monkeypatch.setenv(name, value)) is ...
 
 
+def test_a_text_that_was_let_through_is_judged_anew_once_it_is_a_secret(project, load, monkeypatch):
+    module = load(SUBJECT + "\n    def g(value):\n        if value == OTHER: pass\n")
+    project.write("app/pyproject.toml", "[tool.branchseed]\nsecrets = []")
+    with project.engine().recording(secrets=["+password"]):
+        module.f("open sesame")
+        monkeypatch.setenv("PGPASSWORD", "open sesame")
+        module.g("open sesame")
+    branches = json.loads(project.engine().dump())["branches"]
+    assert [each["dynamic"][0]["operands"][0] for each in branches] == ["'open sesame'", "?"]
+
+
 def test_a_variable_that_is_gone_again(kept):
     def set_and_remove():
         os.environ["ACME"] = X
