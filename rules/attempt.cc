@@ -4,6 +4,7 @@
 
 #include "evaluator/library/objects.h"
 #include "evaluator/library/regex_objects.h"
+#include "evaluator/objects.h"
 #include "rules/samples.h"
 
 namespace branchseed::rules {
@@ -23,9 +24,17 @@ bool same_groups(const regex::Match& a, const regex::Match& b) {
   return true;
 }
 
+// The library cannot look into it, and to ask would cost an exception.
+bool is_bare_instance(const Value& value) {
+  const auto* instance = value.as<evaluator::Instance>();
+  return instance != nullptr && !instance->base.known();
+}
+
 bool gives_within(const Value& result, const Value& wanted, std::size_t depth) {
   if (!wanted.known() || same(result, wanted)) return true;
-  if (depth > capacity::kValueDepth) return false;
+  if (depth > capacity::kValueDepth || is_bare_instance(result) || is_bare_instance(wanted)) {
+    return false;
+  }
   if (const auto* match = result.as<regex::Match>()) {
     const auto* model = wanted.as<regex::Match>();
     return model != nullptr ? same_groups(*match, *model) : asks_for_match(wanted);
@@ -57,6 +66,7 @@ Outcome apply(std::string_view name, const Values& arguments,
   if (primitive == nullptr || !std::ranges::all_of(arguments, known)) return {};
   try {
     Values copies;
+    copies.reserve(arguments.size());
     for (const Value& argument : arguments) {
       const bool changed = copies.empty() && primitive->use == library::Use::kMutator;
       const bool used_up = argument.is(Kind::kObject) && name != "is";

@@ -229,12 +229,20 @@ double score(Standing standing, std::size_t rank) {
 }
 
 Seed to_seed(const Solution& solution, std::size_t rank, const GoalDistances& distances,
-             Speller& speller) {
+             Speller& speller, bool foresees) {
   const SourceFile& file = *distances.target().file;
   const Event& event = solution.run->trace.events[solution.hit];
   const Term* term = decisive_step(event.condition);
-  Seed seed = printed(
-      {solution.script, operand_of(solution, event, speller), inputs_of(solution, speller)});
+  SeedData data{solution.script, operand_of(solution, event, speller),
+                inputs_of(solution, speller)};
+  for (const Event& each : foresees ? solution.run->trace.events : std::span<const Event>()) {
+    const bool is_branch = each.type == Event::Type::kBranch || each.type == Event::Type::kHandler;
+    if (is_branch && !each.guessed && each.place.source == &file.source &&
+        file.graphs.branch_at(each.place.site)) {
+      data.outcomes.emplace(branch_of(file, each).id, each.outcome);
+    }
+  }
+  Seed seed = printed(std::move(data));
   const cfg::Branch& branch = branch_of(file, event);
   seed.kind = solution.kind.empty() || solution.kind == "trial" ? kind_of(term) : solution.kind;
   if (event.operand.is(Kind::kBool)) seed.kind = "truth";

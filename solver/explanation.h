@@ -10,7 +10,7 @@ namespace branchseed::solver {
 // `rank` counts from 0 among the seeds of one reply.
 double score(Standing standing, std::size_t rank);
 Seed to_seed(const Solution& solution, std::size_t rank, const GoalDistances& distances,
-             Speller& speller);
+             Speller& speller, bool foresees = false);
 
 // Fills in the fields that are source text.
 Seed printed(SeedData data);

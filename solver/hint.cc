@@ -267,10 +267,10 @@ bool conforms(const Value& value, const Hint& hint) {
       });
     }
     if (!value.is_sequence() && !value.is_set()) return true;
-    const std::vector<Value> items = elements(value);
-    if (option.is_fixed_tuple && items.size() != option.arguments.size()) return false;
-    for (std::size_t i = 0; i < std::min(items.size(), kCheckedElements); ++i) {
-      if (!conforms(items[i], element_hint(option, i))) return false;
+    if (option.is_fixed_tuple && length_of(value) != option.arguments.size()) return false;
+    for (std::size_t i = 0; i < std::min(length_of(value), kCheckedElements); ++i) {
+      const Value& item = value.is_set() ? value.table().entries()[i].first : value.items()[i];
+      if (!conforms(item, element_hint(option, i))) return false;
     }
     return true;
   });

@@ -73,13 +73,9 @@ void RecordedGuide::begin(evaluator::Trace& trace, const Briefing& briefing) {
   trace_ = &trace;
   transcript_ = {};
   globals_.clear();
-  first_assumption_ = SIZE_MAX;
 }
 
-Transcript RecordedGuide::take_transcript() {
-  transcript_.first_assumption = first_assumption_;
-  return std::exchange(transcript_, {});
-}
+Transcript RecordedGuide::take_transcript() { return std::exchange(transcript_, {}); }
 
 bool RecordedGuide::repeats(const Transcript& transcript, const Briefing& briefing) {
   brief(briefing);
@@ -100,7 +96,6 @@ bool RecordedGuide::repeats(const Transcript& transcript, const Briefing& briefi
   if (std::ranges::all_of(transcript.decisions, decides_alike) &&
       std::ranges::all_of(transcript.globals, recalls_alike) &&
       std::ranges::all_of(transcript.operands, assumes_alike)) {
-    first_assumption_ = transcript.first_assumption;
     return true;
   }
   learnt_.clear();
@@ -164,7 +159,7 @@ Value RecordedGuide::recall(const ModuleSource& source, const ir::Expr& dotted,
     copy->second = evaluator::detached(transcript_.globals.back().value);
   }
   if (!copy->second.known()) return value;
-  first_assumption_ = std::min(first_assumption_, trace_->events.size());
+  transcript_.first_assumption = std::min(transcript_.first_assumption, trace_->events.size());
   copy->second.guess = true;
   return copy->second;
 }
@@ -245,7 +240,7 @@ Value RecordedGuide::assume(const Place& place, std::size_t index, const Value& 
   asked.answer = value_for(asked);
   const Transcript::Operand& answered = transcript_.operands.emplace_back(std::move(asked));
   if (!answered.answer) return operand;
-  first_assumption_ = std::min(first_assumption_, trace_->events.size());
+  transcript_.first_assumption = std::min(transcript_.first_assumption, trace_->events.size());
   Value assumed = evaluator::detached(*answered.answer);
   assumed.guess = true;
   if (operand.origin == nullptr) return assumed;

@@ -51,7 +51,7 @@ struct Transcript {
   std::vector<Decision> decisions;
   std::vector<Global> globals;
   std::vector<Operand> operands;
-  std::size_t first_assumption = SIZE_MAX;
+  std::size_t first_assumption = SIZE_MAX;  // The event from which it rests on a recorded value.
 };
 
 // It lasts for one search, since what it learns about opaque values holds for all its runs.
@@ -75,9 +75,6 @@ class RecordedGuide final : public evaluator::Guide {
   // The dynamic pools that it has looked into.
   const std::set<std::string>& consulted() const { return consulted_; }
   SourceSet& sources() const { return sources_; }
-
-  // The position in the trace from which the run rests on a recorded value.
-  std::size_t first_assumption() const { return first_assumption_; }
 
  private:
   using Known = std::map<std::pair<std::uint32_t, std::size_t>, Value>;  // By tag and fingerprint.
@@ -106,7 +103,6 @@ class RecordedGuide final : public evaluator::Guide {
   std::string start_;
   std::vector<Prediction> predictions_;
   std::map<std::pair<const void*, ir::NodeId>, int> visits_;
-  std::size_t first_assumption_ = SIZE_MAX;
 };
 
 }  // namespace branchseed::solver

@@ -242,6 +242,8 @@ Value add_leaf(Interpreter& vm, Run& run, Leaf leaf, Value made) {
 
 void run_case(Program& program, const Case& test, Guide& guide, bool as_spelled, Run& run,
               bool arranges) {
+  run.trace.events.reserve(kUsualEvents);
+  run.leaves.reserve(kUsualLeaves);
   Interpreter vm(program, run.trace, guide);
   OutsideInputs outside(vm, test, run);
   if (arranges) vm.surroundings = &outside;

@@ -13,10 +13,7 @@ using Type = Scheduler::Task::Type;
 
 std::optional<Scheduler::Task> Scheduler::next(double rival, bool may_be_thorough) {
   const bool may_ask = work_ < policy_.work;
-  for (std::size_t at = 0; at < inquiries_.size(); ++at) {
-    if (may_ask && is_new(inquiries_[at])) return Task{Type::kQuick, at};
-    if (chance(inquiries_[at]) >= kLikely) return run(at);
-  }
+  if (const std::optional<Task> task = next_likely(may_ask)) return task;
   for (std::size_t at = 0; may_ask && at < inquiries_.size(); ++at) {
     if (has_news(inquiries_[at])) return Task{Type::kQuick, at};
   }
@@ -27,6 +24,28 @@ std::optional<Scheduler::Task> Scheduler::next(double rival, bool may_be_thoroug
       std::ranges::max_element(inquiries_, {}, [&](const Inquiry& one) { return chance(one); });
   if (best == inquiries_.end() || chance(*best) <= std::max(rival, 0.0)) return std::nullopt;
   return run(static_cast<std::size_t>(best - inquiries_.begin()));
+}
+
+// A goal that a likely seed takes on its way needs no request, unless that seed fails.
+std::optional<Scheduler::Task> Scheduler::next_likely(bool may_ask) {
+  std::vector<bool> is_promised(inquiries_.size());
+  std::vector<std::pair<double, std::size_t>> likely;  // With the goals that it should gain.
+  for (std::size_t at = 0; at < inquiries_.size(); ++at) {
+    const double odds = chance(inquiries_[at]);
+    if (odds < kLikely) continue;
+    double gain = odds;
+    for (const std::size_t other : inquiries_[at].waiting.front().on_the_way) {
+      gain += inquiries_.at(other).is_covered ? 0 : odds;
+      is_promised[other] = true;
+    }
+    likely.emplace_back(gain, at);
+  }
+  for (std::size_t at = 0; may_ask && likely.size() < policy_.choice && at < inquiries_.size();
+       ++at) {
+    if (!is_promised[at] && is_new(inquiries_[at])) return Task{Type::kQuick, at};
+  }
+  if (likely.empty()) return std::nullopt;
+  return run(std::ranges::max(likely, {}, &std::pair<double, std::size_t>::first).second);
 }
 
 Scheduler::Task Scheduler::run(std::size_t goal) {

@@ -1,8 +1,9 @@
 // Which goal to work on next, and how hard: for the engine's batches and for a generator's loop.
 //
 // Every goal gets a quick request before any gets more, and as late as can be, since most are
-// covered on the way to another. A seed that is likely to take its goal runs before any request.
-// The scheduler sees neither source nor seeds: its user does each task, and says how it went.
+// covered on the way to another. Of the likely seeds at hand, that runs first which takes most
+// goals. The scheduler sees neither source nor seeds: its user does each task, and says how it
+// went.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +25,7 @@ class Scheduler {
     std::size_t patience = SIZE_MAX;
     std::size_t quick_requests = 1;  // For one goal.
     std::size_t thorough_requests = 0;
+    std::size_t choice = 1;  // The likely seeds to have at hand before one of them runs.
   };
   struct Goal {
     std::size_t function = 0;  // Any number that the goals of one function share.
@@ -33,6 +35,7 @@ class Scheduler {
   struct Prospect {
     double score = 0;
     bool checked = false;
+    std::vector<std::size_t> on_the_way;  // The other goals that it should take.
   };
   struct Task {
     enum class Type : std::uint8_t { kQuick, kThorough, kRun };  // kRun: the goal's next seed.
@@ -76,6 +79,7 @@ class Scheduler {
     double trials = 0;
   };
 
+  std::optional<Task> next_likely(bool may_ask);
   bool is_new(const Inquiry& inquiry);
   bool has_news(const Inquiry& inquiry) const;
   bool is_hard(const Inquiry& inquiry);

@@ -94,6 +94,8 @@ struct SeedData {
   Script script;
   Node value;
   std::vector<std::pair<std::string, Node>> inputs;
+  // All that it should take in its goal's file, by branch id.
+  std::set<std::pair<std::string, bool>> outcomes;
 };
 
 }  // namespace branchseed

@@ -178,6 +178,8 @@ class Search {
     if (findings_.solutions.empty()) return findings_.runs - last_news_ >= kPatience;
     const std::size_t since = findings_.runs - first_solution_;
     if (sufficient_ >= problem_.wanted && (has_own_choice_ || since >= 2)) return true;
+    // Further seeds mostly come from the same inversion as the first, one in each run.
+    if (sufficient_ > 0 && findings_.runs - last_sufficient_ > problem_.wanted) return true;
     const std::size_t further = problem_.wanted + (best_standing_ <= Standing::kPredicted ? 1 : 5);
     return since >=
            kRunsPerFurtherSeed * further + (is_reached_ && checked_ == 0 ? kRunsToEndWell : 0);
@@ -264,7 +266,7 @@ class Search {
       script->set_stage(stage_for(*served, run, problem_.speller));
     }
     if (assessment.hit && !problem_.tried.contains(script->text())) {
-      candidate.is_dynamic |= problem_.guide.first_assumption() <= *assessment.hit;
+      candidate.is_dynamic |= candidate.shared->first_assumption() <= *assessment.hit;
       Solution found{
           std::move(*served), std::move(*script), {candidate.shared, &run}, *assessment.hit};
       found.identity = text;
@@ -347,7 +349,10 @@ class Search {
                                       doubt &&
                                       problem_.known_cases.doubts_at(*doubt) >= kSearchesPerDoubt;
     if (!run.crashes() && !may_crash) {
-      sufficient_ += solution.standing <= problem_.enough || is_as_good_as_can_be ? 1 : 0;
+      if (solution.standing <= problem_.enough || is_as_good_as_can_be) {
+        ++sufficient_;
+        last_sufficient_ = findings_.runs;
+      }
       checked_ += solution.standing == Standing::kChecked ? 1 : 0;
       has_own_choice_ |= !own.kind.empty();
     }
@@ -396,6 +401,7 @@ class Search {
   std::size_t last_news_ = 0;
   std::size_t checked_ = 0;           // Solutions that are, and that do not crash.
   std::size_t sufficient_ = 0;        // Those, and the others that leave nothing to search for.
+  std::size_t last_sufficient_ = 0;   // The run that gave the latest of them.
   std::optional<std::size_t> doubt_;  // Of the latest solution of the best standing.
   bool is_reached_ = false;           // There is a checked one, however it ends.
   std::size_t first_solution_ = 0;    // Of the best standing so far.

@@ -26,6 +26,7 @@ struct SeedQuery {
   bool arranges = true;     // False for a client that cannot arrange a seed's surroundings.
   bool is_brief = false;    // For one of very many goals: give up soon after coming no nearer.
   bool is_example = false;  // For a goal that runs have taken: a likely seed is as good as any.
+  bool foresees = false;    // Fill in SeedData::outcomes.
   bool explains = false;    // Fill in SeedReply::explanation.
 
   auto operator<=>(const SeedQuery&) const = default;

@@ -303,7 +303,7 @@ Answer Seeder::State::search_with(Knowledge knowledge, const Target& target,
     return !pools.of(id).empty() && pools.of(id).front().stale;
   });
   for (const Solution& solution : findings.solutions) {
-    Seed seed = to_seed(solution, answer.entries.size(), distances, speller);
+    Seed seed = to_seed(solution, answer.entries.size(), distances, speller, query.foresees);
     if (solution.is_dynamic && is_from_static_pool(solution, distances)) seed.origin = "static";
     if (saw_stale && solution.is_dynamic && !seed.checked) {
       seed.why += "; the code has changed since some were recorded";

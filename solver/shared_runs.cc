@@ -73,8 +73,8 @@ std::shared_ptr<SharedRun> SharedRuns::run(InputFactory& factory, RecordedGuide&
 
 void SharedRuns::keep(std::size_t key, const std::shared_ptr<SharedRun>& shared) {
   young_.emplace(key, shared);
-  young_steps_ += shared->run_.steps + kStepsPerSharedRun;
-  if (young_steps_ < kSharedSteps) return;
+  young_steps_ += shared->run_.steps;
+  if (young_steps_ < kSharedSteps && young_.size() < kSharedRuns) return;
   old_ = std::exchange(young_, {});
   young_steps_ = 0;
 }

@@ -31,6 +31,7 @@ class SharedRun {
   using Proposals = std::vector<std::shared_ptr<const Edit>>;
 
   const Run& run() const { return run_; }
+  std::size_t first_assumption() const { return transcript_.first_assumption; }
   // What the strategies make of a move of this run. Adds the work that it is worth to `steps`.
   const Proposals& proposals(Strategies& strategies, const Move& move, std::size_t& steps);
 

@@ -10,7 +10,7 @@
 namespace branchseed::solver {
 
 // scheduler.cc
-inline constexpr double kLikely = 0.55;  // The chance at which a seed runs before any request.
+inline constexpr double kLikely = 0.55;  // The chance at which a seed is relied on.
 inline constexpr std::size_t kBackOff =
     4;  // How much longer each further request for a goal waits.
 inline constexpr double kScoreWeight =
@@ -61,8 +61,9 @@ inline constexpr std::size_t kPatience = 120;      // Runs without anything new.
 inline constexpr std::size_t kLeastPatience = 12;  // Runs, however many steps they take.
 
 // shared_runs.cc
-inline constexpr std::size_t kSharedSteps = 400'000;   // Of the runs in one generation.
-inline constexpr std::size_t kStepsPerSharedRun = 50;  // For its case and its proposals.
+inline constexpr std::size_t kSharedSteps = 400'000;  // Of the runs in one generation.
+// To touch new memory for more would take longer than to make them again.
+inline constexpr std::size_t kSharedRuns = 150;
 
 // set_ups.cc
 inline constexpr std::size_t kSetUps = 6;  // For each class.
@@ -183,6 +184,8 @@ inline constexpr std::size_t kEntrySubclasses = 2;
 
 // runner.cc
 inline constexpr std::size_t kConsumedItems = 40;
+inline constexpr std::size_t kUsualEvents = 16;
+inline constexpr std::size_t kUsualLeaves = 4;
 
 // shrinking.cc
 inline constexpr std::size_t kShrinkingRuns = 8;

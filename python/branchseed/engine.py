@@ -40,8 +40,7 @@ class Engine:
         self._store = os.path.abspath(folder) if folder else ""
         self._native = _native.Engine(os.fspath(source), self._store)
         self._recorder: Recorder | None = None
-        # With their generation. Each is kept with the copy of it that was last served.
-        self._answers: tuple[int, dict[object, list[Seeds | None]]] = (0, {})
+        self._answers: dict[object, list[object]] = {}  # As `serve_again` takes them.
 
     def __repr__(self) -> str:
         return f"Engine({self._native.source()!r}, store={self._store or None!r})"
@@ -95,19 +94,17 @@ class Engine:
             starts = _query(k, entry, pool, starts, quick)[3]
         request = (target, outcome, k, entry, pool, starts, quick)
         native = self._native if self._recorder is None else self._current()
+        kept = self._answers.get(request)
+        if kept is not None and (again := _native.serve_again(native, kept)) is not None:
+            return again
         generation = native.generation()
-        made_in, answers = self._answers
-        if generation != made_in or not generation:
-            answers = {}
-            self._answers = (generation, answers)
-        kept = answers.get(request)
-        if kept is None:
-            found = native.seeds(target, outcome, *_query(k, entry, pool, starts, quick))
-            self._warn()
-            if len(answers) >= _MOST_ANSWERS:
-                answers.clear()
-            kept = answers[request] = [_seeds(*found), None]
-        return _native.serve_again(kept)
+        found = _seeds(*native.seeds(target, outcome, *_query(k, entry, pool, starts, quick)))
+        self._warn()
+        if len(self._answers) >= _MOST_ANSWERS:
+            self._answers.clear()
+        served = _native.copy_seeds(found)
+        self._answers[request] = [found, served, generation]
+        return served
 
     def seeds_batch(
         self,

@@ -3,6 +3,8 @@
 // A node crosses as a tuple that starts with its form; generation/cases.py reads them.
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/set.h>
+#include <nanobind/stl/tuple.h>
 
 #include <msgpack/adaptor/string.hpp>
 #include <msgpack/unpack.hpp>
@@ -65,7 +67,7 @@ nb::tuple data_of(const Node& node) {
   return nb::make_tuple(node.form == Form::kGet ? "get" : "set", node.text, parts);
 }
 
-// Each seed's fields, objects, steps and operand.
+// Each seed's fields, objects, steps, operand and outcomes.
 nb::list with_data(const std::vector<Seed>& seeds) {
   nb::list all;
   for (const Seed& seed : seeds) {
@@ -75,7 +77,8 @@ nb::list with_data(const std::vector<Seed>& seeds) {
     }
     nb::list steps;
     for (const Node& step : seed.data->script.steps()) steps.append(data_of(step));
-    all.append(nb::make_tuple(fields(seed), objects, steps, data_of(seed.data->value)));
+    all.append(nb::make_tuple(fields(seed), objects, steps, data_of(seed.data->value),
+                              seed.data->outcomes));
   }
   return all;
 }
@@ -89,7 +92,7 @@ nb::list data_of(const std::vector<Value>& values) {
 nb::list cases(Engine& engine, const std::string& target, bool outcome, std::size_t k,
                const std::string& entry, const std::vector<std::string>& starts, bool quick,
                bool arranges) {
-  SeedQuery query{.k = k, .starts = starts, .arranges = arranges};
+  SeedQuery query{.k = k, .starts = starts, .arranges = arranges, .foresees = true};
   if (quick) query.steps = kQuickSteps;
   return with_data(unlocked([&] { return engine.seeds(target, outcome, query, entry); }).seeds);
 }
@@ -156,8 +159,8 @@ void bind_scheduler(nb::module_& module) {
       .value("RUN", Type::kRun);
   nb::class_<Scheduler>(module, "Scheduler")
       .def("__init__",
-           [](Scheduler* self, size_t patience, size_t quick, size_t thorough) {
-             new (self) Scheduler({SIZE_MAX, patience, quick, thorough});
+           [](Scheduler* self, size_t patience, size_t quick, size_t thorough, size_t choice) {
+             new (self) Scheduler({SIZE_MAX, patience, quick, thorough, choice});
            })
       .def("add", [](Scheduler& self, size_t function, bool is_first,
                      bool records) { self.add({function, is_first, records}); })
@@ -168,10 +171,12 @@ void bind_scheduler(nb::module_& module) {
            })
       .def("answered",
            [](Scheduler& self, Type type, size_t goal, bool found,
-              const std::vector<std::pair<double, bool>>& seeds) {
+              const std::vector<std::tuple<double, bool, std::vector<size_t>>>& seeds) {
              std::vector<Scheduler::Prospect> waiting;
              waiting.reserve(seeds.size());
-             for (const auto& [score, checked] : seeds) waiting.push_back({score, checked});
+             for (const auto& [score, checked, others] : seeds) {
+               waiting.push_back({score, checked, others});
+             }
              self.answered({type, goal}, found, 0, std::move(waiting));
            })
       .def("approached", &Scheduler::approached)

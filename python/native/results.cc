@@ -6,6 +6,8 @@
 
 #include <array>
 
+#include "engine/engine.h"
+
 namespace branchseed::python {
 namespace {
 
@@ -91,8 +93,11 @@ bool has_same_entries(PyObject* copy, PyObject* model) {
   return true;
 }
 
-// `kept` holds the answer and its last copy, which is served again once its receiver has let go.
-nb::object serve_again(const nb::list& kept) {
+// `kept` holds the answer, its last copy, which is served again once its receiver has let go, and
+// the engine's generation. None if that has passed.
+nb::object serve_again(Engine& engine, const nb::list& kept) {
+  const std::uint64_t made_in = PyLong_AsUnsignedLongLong(PyList_GET_ITEM(kept.ptr(), 2));
+  if (made_in == 0 || made_in != engine.generation()) return nb::none();
   PyObject* model = PyList_GET_ITEM(kept.ptr(), 0);
   PyObject* last = PyList_GET_ITEM(kept.ptr(), 1);
   if (PyList_GET_SIZE(model) != 0 && is_spare(last, model)) return nb::borrow(last);
@@ -103,6 +108,9 @@ nb::object serve_again(const nb::list& kept) {
 
 }  // namespace
 
-void bind_results(nb::module_& module) { module.def("serve_again", serve_again); }
+void bind_results(nb::module_& module) {
+  module.def("copy_seeds", copy_seeds);
+  module.def("serve_again", serve_again);
+}
 
 }  // namespace branchseed::python

@@ -32,6 +32,25 @@ TEST_CASE("a likely seed runs at once, and what it covers is not asked for") {
   expect(scheduler, Type::kQuick, 2);
 }
 
+TEST_CASE("with a choice, the seed that takes most goals runs first") {
+  Scheduler scheduler = with_goals(5, {.choice = 2});
+  scheduler.answered(expect(scheduler, Type::kQuick, 0), true, 0, {{0.99, true, {1}}});
+  // The first seed has promised the second goal.
+  scheduler.answered(expect(scheduler, Type::kQuick, 2), true, 0, {{0.99, true, {1, 3}}});
+  expect(scheduler, Type::kRun, 2);
+  scheduler.executed(Numbers{1, 2, 3}, true);
+  scheduler.answered(expect(scheduler, Type::kQuick, 4), true, 0, {{0.99, true, {0, 1}}});
+  expect(scheduler, Type::kRun, 4);
+}
+
+TEST_CASE("a goal is asked for once the seed that promised it has failed") {
+  Scheduler scheduler = with_goals(2, {.choice = 2});
+  scheduler.answered(expect(scheduler, Type::kQuick, 0), true, 0, {{0.99, true, {1}}});
+  expect(scheduler, Type::kRun, 0);
+  scheduler.executed({}, true);
+  expect(scheduler, Type::kQuick, 1);
+}
+
 TEST_CASE("a doubtful seed waits for all requests, and must beat the generator's own tests") {
   Scheduler scheduler = with_goals(2, {.thorough_requests = 1});
   scheduler.answered(expect(scheduler, Type::kQuick, 0), true, 0, {{0.3, false}});

@@ -19,7 +19,7 @@ struct Bench {
     RecordedGuide guide(sources, recorded, distances);
     const Case test = *read_case(factory, call);
     auto shared = runs.run(factory, guide, test, identity_of(test, *speller.script(test)), manner);
-    assumed = guide.first_assumption() != SIZE_MAX;
+    assumed = shared->first_assumption() != SIZE_MAX;
     consulted = guide.consulted();
     return shared;
   }

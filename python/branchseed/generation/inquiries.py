@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 from branchseed._native import Scheduler, Task, UsageError
 from branchseed.generation.supply import Served, Supply
 from branchseed.generation.targets import Goal, Target
-from branchseed.results import Branch, Seed
+from branchseed.results import Branch
 
 C = TypeVar("C")  # The generator's own form of a test case.
 
@@ -24,6 +24,7 @@ REQUESTS_IN_VAIN = 1  # Per function and other entry.
 MISSES_IN_A_ROW = 4  # Per function, before only reached branches are asked for.
 QUICK_REQUESTS = 5  # Per goal.
 THOROUGH_REQUESTS = 2  # Per goal, each after a quick one that did not help.
+CHOICE = 32  # Likely seeds at hand, of which that runs first which takes most goals.
 
 _MOCK = re.compile(r"(?<![.\w])mock\.(?=\w*Mock\()")  # The engine would look for a package `mock`.
 _WITHIN_A_STATEMENT = ("assert", "boolop", "conditional", "filter")
@@ -32,7 +33,7 @@ _WITHIN_A_STATEMENT = ("assert", "boolop", "conditional", "filter")
 @dataclass(slots=True)
 class _Inquiry(Generic[C]):
     target: Target[Any]
-    waiting: list[tuple[Seed, str, C]] = field(default_factory=list)
+    waiting: list[tuple[Served, str, C]] = field(default_factory=list)
     """The seeds that are still to run."""
 
 
@@ -63,7 +64,7 @@ class Inquiries(Generic[C]):
         ordered = sorted((t for t in targets if t.branch.function != "<module>"), key=_urgency)
         self._inquiries = [_Inquiry[C](target) for target in ordered]
         self._open = {target.goal: number for number, target in enumerate(ordered)}
-        self._scheduler = Scheduler(MISSES_IN_A_ROW, QUICK_REQUESTS, THOROUGH_REQUESTS)
+        self._scheduler = Scheduler(MISSES_IN_A_ROW, QUICK_REQUESTS, THOROUGH_REQUESTS, CHOICE)
         self._unprovoked = {t.branch.function: t.branch for t in ordered}
         self._ran: dict[str, list[str]] = collections.defaultdict(list)
         """The seeds that were handed out, by function."""
@@ -88,7 +89,8 @@ class Inquiries(Generic[C]):
                 self._ask(*task)
                 continue
             inquiry = self._inquiries[task[1]]
-            seed, text, case = inquiry.waiting.pop(0)
+            served, text, case = inquiry.waiting.pop(0)
+            seed = served.seed
             self._supply.engine.tried(inquiry.target.goal[0], seed, inquiry.target.goal[1])
             if text not in self._seen:
                 self._seen.add(text)
@@ -144,14 +146,18 @@ class Inquiries(Generic[C]):
             cases = self._cases_for(inquiry.target, task is Task.QUICK)
         finally:  # A request that fails is not to be made for ever.
             fresh = [entry for entry in cases if entry[1] not in self._seen]
-            waiting = sorted(fresh + inquiry.waiting, key=lambda entry: -entry[0].score)
+            waiting = sorted(fresh + inquiry.waiting, key=lambda entry: -entry[0].seed.score)
             inquiry.waiting = waiting[:SEEDS_PER_REQUEST]
-            prospects = [(seed.score, seed.checked) for seed, _, _ in inquiry.waiting]
+            prospects = [self._prospect(each, inquiry.target) for each, _, _ in inquiry.waiting]
             self._scheduler.answered(task, number, bool(cases), prospects)
         if task is Task.THOROUGH:
             self._resting_until = 2 * time.monotonic() - started
 
-    def _cases_for(self, target: Target[Any], quick: bool) -> list[tuple[Seed, str, C]]:
+    def _prospect(self, served: Served, target: Target[Any]) -> tuple[float, bool, list[int]]:
+        others = (self._open.get(each) for each in served.outcomes if each != target.goal)
+        return served.seed.score, served.seed.checked, [e for e in others if e is not None]
+
+    def _cases_for(self, target: Target[Any], quick: bool) -> list[tuple[Served, str, C]]:
         function = target.branch.function
         nearest = target.nearest[:STARTS_PER_REQUEST]
         starts = [_MOCK.sub("unittest.mock.", test.text) for _, test in nearest]
@@ -168,7 +174,7 @@ class Inquiries(Generic[C]):
 
     def _from_first_of(
         self, entries: list[str], target: Target[Any], starts: list[str], quick: bool
-    ) -> list[tuple[Seed, str, C]]:
+    ) -> list[tuple[Served, str, C]]:
         for entry in entries:
             if cases := self._request(target, entry, starts, quick):
                 return cases
@@ -181,11 +187,9 @@ class Inquiries(Generic[C]):
 
     def _request(
         self, target: Target[Any], entry: str, starts: list[str], quick: bool
-    ) -> list[tuple[Seed, str, C]]:
+    ) -> list[tuple[Served, str, C]]:
         found = self._supply.seeds(target.goal, SEEDS_PER_REQUEST, entry, starts, quick)
-        return [
-            (each.seed, *built) for each in found if (built := self._build(target.branch, each))
-        ]
+        return [(each, *built) for each in found if (built := self._build(target.branch, each))]
 
 
 def _urgency(target: Target[Any]) -> tuple[bool, bool, int]:

@@ -1,6 +1,6 @@
 """The engine's seeds and pools, as trees."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -32,6 +32,8 @@ class Served:
     case: Case
     operand: Node
     """The seed's `value`."""
+    outcomes: Set[Goal] = frozenset()
+    """All that it should take in its goal's file. Only `Supply.seeds` tells."""
 
 
 class Supply:
@@ -73,7 +75,9 @@ class Supply:
         return [_node(each, {}) for each in _native.global_values(self.engine._current(), file)]
 
 
-def _served(fields: _Data, objects: list[_Data], steps: list[_Data], operand: _Data) -> Served:
+def _served(
+    fields: _Data, objects: list[_Data], steps: list[_Data], operand: _Data, outcomes: Set[Goal]
+) -> Served:
     names = {name: object_at(index) for index, (name, _) in enumerate(objects)}
     case = Case(
         tuple(_node(made, names) for _, made in objects),
@@ -85,9 +89,8 @@ def _served(fields: _Data, objects: list[_Data], steps: list[_Data], operand: _D
             if made is not None:
                 case = Case((made,), (replace(step, receiver=SUBJECT),))
     seed = Seed(*fields)
-    return Served(
-        seed, replace(case, surroundings=tuple(surroundings_of(seed))), _node(operand, names)
-    )
+    case = replace(case, surroundings=tuple(surroundings_of(seed)))
+    return Served(seed, case, _node(operand, names), outcomes)
 
 
 def _node(data: _Data, objects: Mapping[str, Node]) -> Node:

@@ -25,10 +25,11 @@ NESTED = """
 """
 
 
-def served(call, checked):
+def served(call, checked, outcomes):
     seed = Seed("0", "full", {}, call, [], [], "static", checked, 0.99 if checked else 0.4, "")
     name, _, arguments = call.removesuffix(")").partition("(")
-    return Served(seed, Case((), (Call(name, (Argument("", Code(arguments)),)),)), Const(0))
+    case = Case((), (Call(name, (Argument("", Code(arguments)),)),))
+    return Served(seed, case, Const(0), outcomes)
 
 
 class ScriptedEngine:
@@ -57,7 +58,11 @@ class ScriptedEngine:
         self.clock += not quick
         if quick and goal in self._hard:
             return []
-        return [served(call, checked) for call, checked in self._calls.get(goal, ())]
+        outer = {(branch, True) for branch, text in self._texts.items() if text == "a == 7001"}
+        return [
+            served(call, checked, outer if call.startswith("route(7001") else set())
+            for call, checked in self._calls.get(goal, ())
+        ]
 
     def crashes(self, function, k, starts):
         return []
@@ -105,7 +110,6 @@ def test_deep_and_checked_seeds_run_first_and_covered_goals_are_not_asked_for(sa
     engine, ran = search(sandbox(NESTED), calls, budget=50)
     assert ran == ["route(7001, 7002)", "route(7001, 0)", "route(1, 1)"]
     assert ("a == 7001", True) not in engine.asked
-    assert engine.starts[0] == "route(7001, 7002)"
     assert {"route(7001, 7002)", ("a == 7001", True)} <= set(engine.reported)
 
 
@@ -113,6 +117,7 @@ def test_a_hopeless_goal_is_asked_for_only_a_few_times(sandbox):
     text = "def never(a: int):\n    if a * a == -1:\n        return 1\n"
     engine, ran = search(sandbox(text), {("a * a == -1", True): [("never(3)", True)]}, budget=300)
     assert ran.count("never(3)") == 1
+    assert "never(3)" in engine.starts
     assert 2 <= engine.asked.count(("a * a == -1", True)) <= 8
 
 
