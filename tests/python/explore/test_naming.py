@@ -55,6 +55,9 @@ def test_a_message_is_not_glued_together_around_a_value(generate):
         ("self.is_open", True, "it_is_open"),
         ("templar.is_template(title)", True, "title_is_template"),
         ("hasattr(self, 'parent')", False, "it_has_no_parent"),
+        ("words[0] == 'default'", True, "first_word_is_default"),
+        ("isinstance(options[name], string_types)", True, "option_is_string"),
+        ("predicate(item)", False, "predicate_is_false"),
     ],
 )
 def test_a_condition_in_words(text, outcome, expected):
@@ -143,3 +146,26 @@ def test_an_argument_that_has_no_part_in_the_outcome_is_not_named(generate):
     written = generate("stores", text).text.partition("def test_store_describe")[2]
     assert "family_is_eu" in written
     assert not re.search(r"def test_store_describe\w*(offline|tags)", written)
+
+
+def test_an_id_is_true_of_its_own_case_alone(generate):
+    text = """
+        def is_filled(text):
+            return text.strip() != "" and len(text) < 99
+
+        def is_address(text: str):
+            if not is_filled(text) or not text.replace(".", "").isdecimal():
+                return False
+            for octet in text.split("."):
+                if not 0 <= int(octet or "0") <= 255:
+                    return False
+            return True
+    """
+    written = generate("addresses", text).text.partition("def test_is_filled")[2]
+    cases = re.findall(r'pytest.param\(\s*(.*), (True|False), id="(\w+)"', written)
+    for given, _, label in cases:
+        is_too_large = bool(re.fullmatch(r'"[\d.]+"', given)) and any(
+            int(each) > 255 for each in re.findall(r"\d+", given)
+        )
+        assert (label == "octet_is_out_of_range") == is_too_large
+    assert "octet_is_out_of_range" in written

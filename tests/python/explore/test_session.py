@@ -195,7 +195,7 @@ def test_only_what_a_test_carries_is_asserted(generate):
     assert [
         re.sub(r"chance\(\) == \d+", "...", a) for a in re.findall("assert (.*)", report.text)
     ] == [
-        "isinstance(result, str)",
+        'result.startswith("<moods.Token object ")',
         "year() == 2025",
         "isinstance(result, float)",
         "isinstance(result, float)",

@@ -653,3 +653,46 @@ def test_a_reply_that_nothing_uses_goes_though_another_is_used(generate):
                 del reply
     """
     assert "fail.return_value" not in generate("stops", text).text
+
+
+def test_a_call_that_would_show_nothing_follows_a_step_that_gives_it_work(generate):
+    text = """
+        class Basket:
+            def __init__(self):
+                self.items = []
+
+            def add(self, item: str):
+                self.items.append(item)
+
+            def clear(self):
+                self.items.clear()
+    """
+    written = generate("baskets", text).text
+    assert re.search(
+        r"basket.add\(.*\)\n +basket.clear\(\)\n +assert basket.items == \[\]", written
+    )
+
+
+def test_a_hash_is_compared_with_that_of_an_equal_object(generate):
+    text = """
+        class Code:
+            def __init__(self, number: int):
+                self.number = number
+
+            def __hash__(self):
+                return hash((self.number, 7))
+    """
+    written = generate("codes", text).text
+    assert "def test_code_hash_is_alike_for_equal_objects" in written
+    assert re.search(r"code = (Code\(\d+\))\n +assert hash\(code\) == hash\(\1\)", written)
+
+
+def test_a_text_with_an_address_is_asserted_around_it(generate):
+    text = """
+        class Node:
+            def __repr__(self):
+                return f"<Node root at {id(self):#x}> in tree"
+    """
+    written = generate("nodes", text).text
+    assert 'startswith("<Node root ")' in written
+    assert "0x" not in written

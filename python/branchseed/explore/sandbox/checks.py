@@ -165,7 +165,13 @@ class Checker:
         return list(dict.fromkeys(filter(None, found)))
 
     def _start(self, name: str, value: Any) -> list[Check]:
-        """Of a text that is too long to be spelt."""
+        """Of a text that is too long to be spelt, or that shows an address."""
+        if type(value) is str and len(parts := ADDRESS.split(value)) > 1:
+            # Python's own words for an object inside it are not the project's.
+            ends = re.sub(r"(?s)(?<=.)<.*", "", parts[0]), parts[-1].partition(">")[2]
+            told = zip(("startswith", "endswith"), ends, strict=True)
+            texts = ((way, self.literal(end)) for way, end in told if re.search(r"\w\w", end))
+            return [Check(f"{name}.{way}({text})") for way, text in texts if text]
         is_text = type(value) in (str, bytes)
         start = self.literal(value[: limits.MESSAGE_LENGTH]) if is_text else None
         return (

@@ -86,7 +86,7 @@ def shows_something(script: Script, checks: Sequence[Check]) -> bool:
 
 
 def is_procedure(code: str) -> bool:
-    return not re.search(r"\breturn (?!None\b)\S", code)
+    return not re.search(r"(?m)(^\s*|: )return (?!None\b)\S", code)
 
 
 def may_change(code: str, name: str) -> bool:

@@ -30,6 +30,7 @@ from branchseed.explore.writer.selection import Choice
 from branchseed.generation.cases import Case, is_object
 from branchseed.generation.consumers import CONSUMERS
 from branchseed.generation.scripts import Script
+from branchseed.generation.targets import Goal
 from branchseed.results import Branch
 
 _NEAR_REASONS, _NEAR_LINES = 2, 3
@@ -55,8 +56,8 @@ class Draft:
     reasons: Sequence[Reason]
     """The outcomes that set it apart, the most telling first."""
     alarms: Sequence[Alarm]
-    both_ways: frozenset[str] = frozenset()
-    """The branches of which it takes both outcomes."""
+    taken: frozenset[Goal] = frozenset()
+    """Every outcome of its run."""
     is_aimed: bool = False
     """Whether it is only there for its reasons, as in `extend`."""
     notes: Sequence[str] = ()
@@ -73,6 +74,9 @@ class Draft:
         """The number with which it exits, if it does."""
         is_exit = self.raised and self.raised.name == "SystemExit" and not self.is_finding
         return self.message if is_exit and self.message.isdecimal() else ""
+
+    def goes_both_ways(self, branch: Branch) -> bool:
+        return {(branch.id, True), (branch.id, False)} <= self.taken
 
     def agrees_with(self, result: Result) -> bool:
         """Whether it ended in the same way. If so, only what held both times is kept."""
@@ -138,7 +142,9 @@ def settle(
 def _reasons(test: Choice, branches: dict[str, Branch], reading: Reasons) -> Iterator[Reason]:
     fewest = min(test.goals.values(), default=0)
     for (branch, outcome), holders in list(test.goals.items())[: limits.NAMING_GOALS]:
-        reason = reading.of(branches[branch], outcome, is_both_ways=branch in test.both_ways)
+        reason = reading.of(
+            branches[branch], outcome, is_both_ways=(branch, not outcome) in test.taken
+        )
         yield replace(reason, is_own=holders == fewest)
 
 
@@ -243,7 +249,7 @@ def _draft(test: Choice, result: Result, reasons: Sequence[Reason]) -> Draft:
         test.is_finding and bool(raised),
         reasons,
         test.alarms,
-        test.both_ways,
+        test.taken,
         test.is_aimed,
     )
 

@@ -14,7 +14,14 @@ from branchseed.explore.conditions import Use
 from branchseed.explore.writer import layout, phrases
 from branchseed.explore.writer.bodies import Body, body_of
 from branchseed.explore.writer.drafts import Draft
-from branchseed.explore.writer.situations import PLAIN, callee, complaint_of, endings, situations
+from branchseed.explore.writer.situations import (
+    PLAIN,
+    callee,
+    complaint_of,
+    contrasts,
+    endings,
+    situations,
+)
 from branchseed.explore.writer.variables import free_name
 from branchseed.generation.cases import SCRIPTED, Call
 from branchseed.generation.names import free_names
@@ -49,7 +56,7 @@ def functions(drafts: Sequence[Draft], catalog: Catalog) -> list[Function]:
         ].append(index)
     found, told = [], situations(drafts, catalog)
     for members in alike.values():
-        joined = _joined(members, bodies, told) if members[1:] else None
+        joined = _joined(members, bodies, told, catalog) if members[1:] else None
         found += [joined] if joined else [Function("", bodies[each], [each]) for each in members]
     found.sort(key=lambda function: function.members[0])
     _name(found, drafts, told, catalog)
@@ -134,7 +141,7 @@ def _with_holes(body: Body) -> tuple[ast.Module, list[tuple[ast.Name, ast.expr, 
 
 
 def _joined(
-    members: list[int], bodies: list[Body], told: Sequence[dict[str, float]]
+    members: list[int], bodies: list[Body], told: Sequence[dict[str, float]], catalog: Catalog
 ) -> Function | None:
     first = bodies[members[0]]
     tree, holes = _with_holes(first)
@@ -175,17 +182,17 @@ def _joined(
 
     common = set(told[members[0]]).intersection(*(told[each] for each in members))
     drafts = [bodies[each].draft for each in members]
+    # A phrase that is true of other cases too would mislead, so it is the last resort.
     options = [
-        _labels(
-            _own_phrases(
-                {e: far for e, far in told[each].items() if e not in common},
-                bodies[each].draft,
-                drafts,
+        (
+            *_labels(
+                _with_complaint(own, told[each], draft, drafts), draft, [row[i] for i in varying]
             ),
-            bodies[each].draft,
-            [row[i] for i in varying],
+            *(phrase for phrase in told[each] if phrase not in common),
         )
-        for each, row in zip(members, rows, strict=True)
+        for each, draft, row, own in zip(
+            members, drafts, rows, contrasts(drafts, catalog), strict=True
+        )
     ]
     short = (
         [e.removeprefix("when_") for e in own if len(e) <= limits.ID_LENGTH] for own in options
@@ -196,12 +203,14 @@ def _joined(
     return Function("", body, members, parameters, cases)
 
 
-def _own_phrases(told: dict[str, float], draft: Draft, cases: Sequence[Draft]) -> list[str]:
+def _with_complaint(
+    own: list[str], told: dict[str, float], draft: Draft, cases: Sequence[Draft]
+) -> list[str]:
     """A message of its own says more than a condition that its caller does not see."""
     complaint = complaint_of(draft) if draft.raised else ""
     is_own = complaint and sum(complaint_of(each) == complaint for each in cases) == 1
-    plain = [each for each in list(told)[:1] if told[each] < 0]
-    return list(dict.fromkeys((*plain, *[complaint] * bool(is_own), *told)))
+    plain = [each for each in own[:1] if told.get(each, 0) < 0]
+    return list(dict.fromkeys((*plain, *[complaint] * bool(is_own), *own)))
 
 
 def _labels(own: list[str], draft: Draft, data: Sequence[ast.expr] = ()) -> Iterator[str]:

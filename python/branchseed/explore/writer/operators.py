@@ -44,13 +44,21 @@ _FORMS = {
     ("setattr", 2): "setattr({0}, {1}, {2})",
 }
 
-
+_HASHES = "hash(subject) == hash("
 _ATTRIBUTE = re.compile(rf"^getattr\((\w+), '(?!(?:{'|'.join(keyword.kwlist)})')([a-zA-Z_]\w*)'\)$")
 
 
 def with_operators(script: Script, shadowed: Container[str]) -> Script:
     """An operator may try the other operand too, so the caller must see that nothing changed."""
-    return replace(script, lines=tuple(_rewrite(line, shadowed) for line in script.lines))
+    lines = tuple(_rewrite(line, shadowed) for line in script.lines)
+    # A hash's number is no one's to rely on, but it must be that of an equal object.
+    if lines[1:] == ("hash(subject)",) and lines[0].startswith("subject = "):
+        lines = lines[0], f"{_HASHES}{lines[0].removeprefix('subject = ')})"
+    return replace(script, lines=lines)
+
+
+def compares_hashes(script: Script) -> bool:
+    return script.lines[-1].startswith(_HASHES)
 
 
 def _rewrite(line: str, shadowed: Container[str]) -> str:

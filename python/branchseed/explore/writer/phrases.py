@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 from branchseed import _native
+from branchseed.generation.scripts import singular
 from branchseed.results import Branch
 
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
@@ -40,6 +41,7 @@ _SEE_THROUGH = frozenset(
         "lstrip",
         "rstrip",
         "casefold",
+        "replace",
         "int",
         "float",
         "str",
@@ -47,6 +49,7 @@ _SEE_THROUGH = frozenset(
         "list",
     ]
 )
+_PLACES = {"0": "first", "1": "second", "-1": "last"}
 _WORDS = 4  # For one operand.
 
 
@@ -104,7 +107,7 @@ def _clause(node: ast.expr, holds: bool) -> str:
         case ast.Compare(comparators=[middle, *_]):
             return f"{noun(middle)} is {'in' if holds else 'out of'} range"
         case ast.Call(ast.Name("isinstance" | "issubclass"), [value, cls]):
-            return f"{noun(value)} is {no} {noun(cls)}"
+            return f"{noun(value)} is {no} {re.sub(r'_types?$', '', noun(cls))}"
         case ast.Call(ast.Name(name), [value, *_]) if re.match(r"_*is_|callable$", name):
             return f"{noun(value)} is {no} {name.lstrip('_').removeprefix('is_')}"
         case ast.Call(ast.Name("hasattr"), [value, name]):
@@ -127,6 +130,8 @@ def _clause(node: ast.expr, holds: bool) -> str:
     thing = noun(node)
     if found := re.search(r"(?:^|[ _])(is|was|can|should|has)_(\w+)", thing):
         return f"{_holder(node)} {found[1]} {'no' if no and found[1] == 'has' else no} {found[2]}"
+    if isinstance(node, ast.Call) and getattr(node.func, "id", "") == thing:
+        return f"{thing} is {holds}"
     return f"{thing} is {'set' if holds else 'unset'}"
 
 
@@ -141,6 +146,14 @@ def _holder(node: ast.expr) -> str:
             name = noun(value)
             return "it" if name in ("self", "cls") else name
     return "it"
+
+
+def _item(whole: str, place: str) -> str:
+    """What holds of `words[0]` need not hold of `words`."""
+    one = singular(whole)
+    if one != whole:
+        return f"{place} {one}"
+    return f"{whole} {'start' if place == 'first' else 'end' if place == 'last' else 'item'}"
 
 
 def _sign(character: str) -> str:
@@ -191,6 +204,8 @@ def noun(node: ast.expr) -> str:
             return f"minus {noun(value)}"
         case ast.Call(ast.Name("getattr"), [_, value, *_]) | ast.Call(value) | ast.Await(value):
             return noun(value)
+        case ast.Subscript(value, index) if not isinstance(index, ast.Slice):
+            return _item(noun(value), _PLACES.get(ast.unparse(index), ""))
         case ast.Subscript(value) | ast.BinOp(value) | ast.BoolOp(_, [value, *_]):
             return noun(value)
         case ast.Tuple([first, *rest]) | ast.List([first, *rest]) | ast.Set([first, *rest]):

@@ -109,10 +109,10 @@ class Polisher:
         self._fillers.note(test.case)
         test = self._with_own_stream(test, needed)
         test = self._with_bystanders(test, needed)
-        test = self._improve(test, needed, lambda case: iter([mapped(case, self._labelled)]))
         test = self._improve(test, needed, lambda case: iter([mapped(case, _without_absent)]))
         test = replace(test, case=self._with_changed_named(test.case))
         test = replace(test, case=self._with_collaborator_named(test.case))
+        test = self._improve(test, needed, lambda case: iter([mapped(case, self._labelled)]))
         script = script_of(test.case)
         self._holds = bool  # No mutant is worth a call of a special method.
         natural = with_operators(script, self._catalog.imports)

@@ -16,7 +16,7 @@ from branchseed.results import Branch
 _SHORT = re.compile(r"_?(?!key|url|age|row|tag|day|end|pid|uid|gid)[a-z]{1,3}\d?")
 _VAGUE = re.compile(rf"{_SHORT.pattern}|found|match|mobj|result|retval|temp|value")
 _SEE_THROUGH = frozenset(("enumerate", "items", "iter", "keys", "list", "reversed", "set"))
-_SEE_THROUGH |= {"sorted", "tuple", "values", "zip"}
+_SEE_THROUGH |= {"sorted", "tuple", "values", "zip", "iteritems", "itervalues"}
 _LEAVING = (ast.Return, ast.Raise)
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -34,6 +34,7 @@ class Sway(enum.IntEnum):
 class Reason:
     branch: Branch
     """In its text, a local whose name says nothing is replaced by what it was given."""
+    outcome: bool
     phrase: str
     """Such as `when_age_is_below_18`, or nothing."""
     sway: Sway
@@ -56,7 +57,7 @@ class Reasons:
                 return _Reading(holders[-1], branch, test).reason(outcome, is_both_ways)
         words = condition(branch, outcome)
         link = "on" if branch.kind == "except" else "when"
-        return Reason(branch, words and f"{link}_{words}", Sway.ACTS, frozenset())
+        return Reason(branch, outcome, words and f"{link}_{words}", Sway.ACTS, frozenset())
 
 
 class _Reading:
@@ -68,6 +69,7 @@ class _Reading:
         self._given: dict[str, list[ast.expr]] = {}
         self._items: dict[str, ast.expr] = {}
         self._counters: dict[str, ast.expr] = {}
+        self._entries: dict[str, str] = {}
         for node in self._nodes:
             self._note(node)
 
@@ -89,18 +91,22 @@ class _Reading:
             phrase = f"with_several_{snake(noun(counted))}"
         else:
             phrase = f"when_{condition(branch, outcome)}" * self._is_telling(test)
-        return Reason(branch, phrase, sway, sources)
+        return Reason(branch, outcome, phrase, sway, sources)
 
     def _is_telling(self, test: ast.expr) -> bool:
         """Not if it is about a constant, or about a local whose name means nothing to a caller."""
         match test:
-            case ast.Compare(ast.Constant(), _, [inner]) | ast.Compare(inner):
+            case ast.Compare(ast.Constant(), _, [inner, *_]) | ast.Compare(inner):
                 return self._is_telling(inner)
             case ast.UnaryOp(_, inner) | ast.BinOp(inner) | ast.NamedExpr(_, inner):
                 return self._is_telling(inner)
-            case ast.Call(ast.Name("len" | "isinstance" | "callable"), [inner, *_]):
+            case ast.Call(ast.Name("len" | "isinstance" | "callable"), [inner, *_]) | ast.Call(
+                ast.Attribute(inner, "startswith" | "endswith")
+            ):
                 return self._is_telling(inner)
         name = noun(test)
+        if name == "value" and name not in _words(test):
+            return False
         is_local = name in self._given or name in self._items
         return not isinstance(test, ast.Constant) and not (is_local and _SHORT.fullmatch(name))
 
@@ -116,6 +122,10 @@ class _Reading:
                 match target, items:
                     case ast.Tuple([ast.Name(count), _]), ast.Call(ast.Name("enumerate"), [_]):
                         self._counters[count] = _iterated(items)
+                    case ast.Tuple([ast.Name(key), ast.Name(held)]), ast.Call(function) if noun(
+                        function
+                    ).endswith("items"):
+                        self._entries |= {key: "key", held: "value"}
 
     def _counted(self) -> ast.expr | None:
         """For a test that an item is not the first, what it is an item of."""
@@ -145,10 +155,13 @@ class _Reading:
                 is_match = getattr(getattr(value, "func", None), "attr", "") in ("match", "search")
                 is_telling = not _VAGUE.fullmatch(noun(value))
                 return value if is_question or is_match or is_telling else None
+            case [] if self._entries.get(name) == "key":
+                return ast.Name("key", ast.Load())
             case [] if name in self._items and name not in self._counters:
                 many = noun(_iterated(self._items[name]))
                 is_plural = singular(many) != many and many.isidentifier()
-                return ast.Name(singular(many), ast.Load()) if is_plural else None
+                one = singular(many) if is_plural else self._entries.get(name)
+                return ast.Name(one, ast.Load()) if one else None
         return None
 
     def _sources(self) -> set[str]:

@@ -1,15 +1,17 @@
-"""Variants of a test on which its condition may make a difference.
+"""Variants of a test on which its call or its condition may make a difference.
 
 An empty query is the same sorted or not, and a plain word is the same escaped or not.
 """
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from branchseed.explore import made_up
 from branchseed.explore.catalog import Catalog
 from branchseed.generation.cases import (
+    SUBJECT,
     Call,
     Case,
     Const,
@@ -34,6 +36,26 @@ def richer_cases(case: Case, siblings: Iterable[Case], catalog: Catalog) -> Iter
     borrowed = (each for sibling in siblings for each in _crossed(case, sibling))
     pairs = itertools.zip_longest(borrowed, _filled(case, catalog))
     return (each for pair in pairs for each in pair if each and each != case)
+
+
+def with_history(case: Case, others: Iterable[Case]) -> Iterator[Case]:
+    """Its call after one other step on an object of the same class, once for each such step.
+
+    Those that are named alike come first, as `set_loader` does for `get_loader`.
+    """
+    ours = case.steps[-1]
+    if not isinstance(ours, Call) or ours.receiver != SUBJECT or case.surroundings:
+        return
+    found: dict[str, Case] = {}
+    for other in others if all(_stands_alone(each.value) for each in ours.arguments) else ():
+        step = other.steps[-1]
+        is_kin = case.subject and other.subject and kind_of(other.subject) == kind_of(case.subject)
+        is_change = isinstance(step, Call) and step.receiver == SUBJECT and step.arguments
+        if is_kin and is_change and other.action != case.action and not other.surroundings:
+            found.setdefault(other.action, replace(other, steps=(*other.steps, ours)))
+    words = set(ours.name.split("_")) - {""}
+    order = sorted(found, key=lambda key: words.isdisjoint(re.split("[._]", key)))
+    yield from map(found.__getitem__, order)
 
 
 def _crossed(case: Case, sibling: Case) -> Iterator[Case]:
@@ -93,6 +115,8 @@ def _fuller(node: Node, scope: str, name: str, catalog: Catalog) -> Iterator[Nod
             yield from map(Const, UNTIDY)
         case Display("dict", ()):
             yield Display("dict", (_UNSORTED[0], Const("2"), _UNSORTED[1], Const("1")))
+        case Display("dict", (Const(str()) as key, value)) if key != _UNSORTED[1]:
+            yield Display("dict", (key, value, _UNSORTED[1], value))
         case Display(kind, ()):
             yield Display(kind, _UNSORTED)
         case Display("list" | "tuple" as kind, (Const(str()) as only,)):

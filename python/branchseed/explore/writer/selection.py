@@ -20,7 +20,7 @@ from branchseed.explore.search.flaws import (
 from branchseed.explore.writer.assertions import shows_something
 from branchseed.explore.writer.faults import Alarm, Faults
 from branchseed.explore.writer.polishing import Polisher
-from branchseed.explore.writer.richer import richer_cases
+from branchseed.explore.writer.richer import richer_cases, with_history
 from branchseed.generation.cases import (
     Call,
     Case,
@@ -33,18 +33,16 @@ _T = TypeVar("_T")
 
 
 def select(tests: list[Test]) -> list[Test]:
-    """A greedy cover in which flawed tests get only what better ones leave."""
+    """A cover by the soundest and shortest. A test that takes much at once is about nothing."""
     chosen: list[Test] = []
     covered: set[Objective] = set()
-    for grade in sorted(set(map(_grade, tests))):
-        candidates = [test for test in tests if _grade(test) == grade]
-        while candidates := [test for test in candidates if not test.covers <= covered]:
-            best = max(candidates, key=lambda test: (len(test.covers - covered), -len(test.text)))
-            chosen.append(best)
-            covered |= best.covers
+    for test in sorted(tests, key=lambda test: (_grade(test), len(test.text), -len(test.covers))):
+        if not test.covers <= covered:
+            chosen.append(test)
+            covered |= test.covers
     holders = collections.Counter(objective for test in chosen for objective in test.covers)
     kept = []
-    for test in sorted(chosen, key=lambda test: (_grade(test), len(test.text)), reverse=True):
+    for test in reversed(chosen):
         if all(holders[objective] > 1 for objective in test.covers):
             holders.subtract(test.covers)
         else:
@@ -60,8 +58,8 @@ class Choice:
     """Those that it takes, each with how many tests do, and first those that few do."""
     is_finding: bool
     alarms: Sequence[Alarm]
-    both_ways: frozenset[str]
-    """The branches of which it takes both outcomes."""
+    taken: frozenset[Goal]
+    """Every outcome of its run."""
     is_aimed: bool
 
 
@@ -112,10 +110,9 @@ class Selection:
         return list(map(self._choice, self._chosen))
 
     def _choice(self, chosen: _Chosen) -> Choice:
-        test, taken = chosen.test, set(self._faults.observed(chosen.script).covered)
-        both_ways = frozenset(branch for branch, outcome in taken if (branch, not outcome) in taken)
+        test, taken = chosen.test, frozenset(self._faults.observed(chosen.script).covered)
         is_finding = test.flaws >= ACCIDENT
-        about = self._goals(chosen), is_finding, chosen.alarms, both_ways, self._archive.is_focused
+        about = self._goals(chosen), is_finding, chosen.alarms, taken, self._archive.is_focused
         return Choice(test.case, chosen.script, *about)
 
     def _more_telling(self, test: Test, needed: set[Objective]) -> Test:
@@ -132,8 +129,17 @@ class Selection:
         short = (t for t in sound if len(t.text) <= 2 * len(test.text) + limits.LINE_LENGTH)
         fit = [t for t in short if needed <= self._prized(t).covers]
         others = sorted(fit, key=lambda each: len(each.text))
-        found = filter(is_telling, _spread(others, limits.TELLING_TESTS))
+        variants = self._after_others(test, needed), self._richer(test, needed)
+        found = filter(
+            is_telling, itertools.chain(_spread(others, limits.TELLING_TESTS), *variants)
+        )
         return self._prized(next(found, test))
+
+    def _after_others(self, test: Test, needed: set[Objective]) -> Iterator[Test]:
+        """There is nothing to clear, close or get in an object that has only just been made."""
+        sound = (t for t in self._archive.sound if not t.raises and _grade(t) <= _grade(test))
+        others = (each.case for each in sorted(sound, key=lambda each: len(each.text)))
+        return self._variants(test, with_history(test.case, others), needed)
 
     def _prized(self, test: Test) -> Test:
         return replace(test, covers=self._archive.prizes(_earned(test)))
@@ -211,6 +217,11 @@ class Selection:
         siblings = [each for each in chosen if each.case.action == test.case.action]
         siblings += _spread(sorted(sound, key=lambda each: len(each.text)), limits.TELLING_TESTS)
         cases = richer_cases(test.case, (each.case for each in siblings), self._catalog)
+        return self._variants(test, cases, needed)
+
+    def _variants(
+        self, test: Test, cases: Iterable[Case], needed: set[Objective]
+    ) -> Iterator[Test]:
         for case in itertools.islice(cases, limits.RICHER_TESTS):
             if not self._faults.is_spent and (found := self._polisher.varied(test, case, needed)):
                 yield found
@@ -244,8 +255,9 @@ class Selection:
         taken = set(self._faults.observed(chosen.script).covered)
         prizes = {goal: self._archive.prizes([goal]) & test.covers for goal in sorted(taken)}
         holders = {goal: self._holders[prize] for goal in prizes for prize in prizes[goal]}
-        # Where it has taken both outcomes, the true one says more.
-        goals = [g for g in holders if g[0] in lines and (g[1] or (g[0], True) not in holders)]
+        # Where it has taken both outcomes, the rarer one says more, or else the true one.
+        commonest_first = sorted(holders, key=lambda goal: (-holders[goal], goal[1]))
+        goals = [*{branch: each for branch, each in commonest_first if branch in lines}.items()]
         goals.sort(key=lambda goal: lines[goal[0]], reverse=True)
         keys = [getattr(each, "action", "") for each in test.case.nodes()]
         last = test.case.action

@@ -10,6 +10,7 @@ from branchseed.explore.catalog import Catalog
 from branchseed.explore.sandbox.protocol import SILENCE, About, Check
 from branchseed.explore.writer.assertions import is_of_file, is_procedure, subject_of
 from branchseed.explore.writer.drafts import Draft
+from branchseed.explore.writer.operators import compares_hashes
 from branchseed.explore.writer.phrases import snake
 from branchseed.explore.writer.reasons import Reason, Sway
 from branchseed.explore.writer.traits import traits
@@ -22,6 +23,7 @@ from branchseed.generation.cases import (
     kind_of,
     source,
 )
+from branchseed.generation.targets import Goal
 from branchseed.results import Branch
 
 _EMPTY = {"[]": "empty_list", "{}": "empty_dict", "''": "empty_string", "()": "empty_tuple"}
@@ -88,6 +90,9 @@ def endings(draft: Draft, catalog: Catalog) -> Iterator[str]:
         yield "raises_" + snake(draft.raised.name.rpartition(".")[2])
         return
     results = [each for each in draft.checks if each.about is About.RESULT]
+    if compares_hashes(draft.script):
+        yield from ["is_alike_for_equal_objects"] * (Check("result is True") in results)
+        return
     effects = [each for each in draft.checks if each.about is not About.RESULT]
     effects = [each for each in effects if each.about is not About.UNCHANGED] or effects
     found = _returning(results[0].text, draft) if results else ""
@@ -121,13 +126,49 @@ def situations(drafts: Sequence[Draft], catalog: Catalog) -> list[dict[str, floa
     return list(map(ranked, callees, drafts, found))
 
 
+def contrasts(cases: Sequence[Draft], catalog: Catalog) -> list[list[str]]:
+    """For each case of one test, the phrases that are true of no other, the better first."""
+    found = [_phrases(each, catalog, ()) for each in cases]
+    for draft, phrases in zip(cases, found, strict=True):
+        if (ending := next(endings(draft, catalog), "")) in ("returns_true", "returns_false"):
+            phrases[ending] = PLAIN / 2
+    holders = collections.Counter(each for phrases in found for each in phrases)
+
+    return [
+        _own_phrases(
+            draft, {e: far for e, far in phrases.items() if holders[e] == 1}, cases, catalog
+        )
+        for draft, phrases in zip(cases, found, strict=True)
+    ]
+
+
+def _own_phrases(
+    draft: Draft, phrases: dict[str, float], cases: Sequence[Draft], catalog: Catalog
+) -> list[str]:
+    theirs = frozenset[Goal]().union(*(each.taken for each in cases if each is not draft))
+    reasons = {_by_kind(each.phrase, draft, catalog): each for each in reversed(draft.reasons)}
+    shared = {e for e, reason in reasons.items() if (reason.branch.id, reason.outcome) in theirs}
+    own = [each for each in phrases if each not in shared]
+    is_decided = any(reasons[each].sway is Sway.DECIDES for each in own if each in reasons)
+
+    def distance(phrase: str) -> float:
+        reason = reasons.get(phrase)
+        if reason is None or reason.sway is Sway.DECIDES:
+            return phrases[phrase]
+        is_fork = (reason.branch.id, not reason.outcome) in theirs
+        is_passed_guard = is_decided and reason.sway is Sway.SKIPS
+        return phrases[phrase] + PLAIN / 2 * (not is_fork) + PLAIN * is_passed_guard
+
+    return sorted(own, key=distance)
+
+
 def _has_plain_reason(draft: Draft) -> bool:
     """Whether it is set apart by a condition on something that it gives."""
     return any(
         each.branch.kind in ("if", "elif", "boolop")
         and each.sway is Sway.DECIDES
         and _is_visible(each.branch, draft)
-        and each.branch.id not in draft.both_ways
+        and not draft.goes_both_ways(each.branch)
         and not each.phrase.endswith(("_set", "_unset"))
         and len(each.phrase) <= limits.ID_LENGTH - 7
         for each in draft.reasons[:1]
@@ -165,8 +206,10 @@ def _distance(reason: Reason, place: int, draft: Draft, guards: Container[str]) 
         return None
     is_visible = _is_visible(branch, draft)
     is_guard = branch.id in guards and not re.search("[<>]", branch.text)
-    # An input has one value, so such a condition has met another further down.
-    is_mixed = branch.id in draft.both_ways and is_visible and not is_loop
+    # An input has one value, so a condition that goes both ways has met another further down.
+    operand = reason.phrase.partition("_is_")[0]
+    alike = (each for each in draft.reasons if each.phrase.partition("_is_")[0] == operand)
+    is_mixed = is_visible and not is_loop and any(draft.goes_both_ways(e.branch) for e in alike)
     is_aside = not reason.is_own if draft.is_aimed else is_guard and reason.sway is Sway.SKIPS
     if is_mixed or is_aside:
         return _REMOTE - 1

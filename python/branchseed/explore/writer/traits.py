@@ -4,13 +4,25 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from branchseed.explore import made_up
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.search.flaws import is_stand_in
 from branchseed.explore.writer.phrases import snake
-from branchseed.generation.cases import SCRIPTED, Call, Case, Code, Const, Display, Node, kind_of
+from branchseed.generation.cases import (
+    SCRIPTED,
+    Call,
+    Case,
+    Code,
+    Const,
+    Display,
+    Node,
+    children,
+    kind_of,
+)
 
 _ERROR = re.compile(r"(Error|Exception|Interrupt|Timeout)$")
 _MADE_UP = re.compile(r"data|example|folder|sample|.{0,2}$")
+_WORD = re.compile(r"(?!example|hello|sample)[a-z]{2,16}")
 _LETTERS = 2  # A name with no more says nothing.
 
 
@@ -83,12 +95,18 @@ def _of_value(name: str, node: Node, case: Case, *, is_chosen: bool) -> Iterator
                 if inner := inner.removeprefix("example"):
                     found = _of_value(inner, item, case, is_chosen=True)
                     yield from (replace(each, is_key=True) for each in found)
+                elif kind_of(item) == "dict" and children(item):
+                    yield from _of_value(name, item, case, is_chosen=False)
         case Display("list" | "tuple", (first, *_)) if isinstance(first, Call | Display):
             yield from _of_value(name, first, case, is_chosen=False)
         case Call(receiver=None) if not is_stand_in(node):
             yield Trait(f"with_{snake(node.name.rpartition('.')[2])}", name, is_vague=True)
         case Const() if kind_of(node) not in ("str", "bool", "NoneType"):
             yield Trait(f"with_{kind_of(node)}_{name}", name, is_vague=True)
+        case Const(str(word)) if _WORD.fullmatch(word) and word != made_up.text(name):
+            yield Trait(f"when_{name}_is_{word}", name, is_vague=True)
+    if isinstance(node, Display) or kind_of(node) == "str":
+        yield Trait(f"with_{kind_of(node)}_{name}", name, is_vague=True)
 
 
 def _is_error(effect: Node) -> bool:
