@@ -57,6 +57,7 @@ def test_a_message_is_not_glued_together_around_a_value(generate):
         ("hasattr(self, 'parent')", False, "it_has_no_parent"),
         ("words[0] == 'default'", True, "first_word_is_default"),
         ("isinstance(options[name], string_types)", True, "option_is_string"),
+        ("'..' in head", True, "head_has_double_dot"),
         ("predicate(item)", False, "predicate_is_false"),
     ],
 )
@@ -169,3 +170,20 @@ def test_an_id_is_true_of_its_own_case_alone(generate):
         )
         assert (label == "octet_is_out_of_range") == is_too_large
     assert "octet_is_out_of_range" in written
+
+
+def test_a_refusal_is_not_blamed_on_a_condition_that_only_led_there(generate):
+    text = """
+        def load(settings):
+            def keys():
+                return [int(key) for key in settings]
+
+            try:
+                if isinstance(settings, dict):
+                    return keys()
+                return []
+            except ValueError:
+                raise LookupError("Invalid variable name") from None
+    """
+    raising = [each for each in names(generate("loads", text)) if "load_raises" in each]
+    assert raising == ["test_load_raises_invalid_variable_name"]

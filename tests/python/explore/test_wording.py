@@ -696,3 +696,37 @@ def test_a_text_with_an_address_is_asserted_around_it(generate):
     written = generate("nodes", text).text
     assert 'startswith("<Node root ")' in written
     assert "0x" not in written
+
+
+def test_a_collaborator_fails_by_raising_and_not_by_lacking_its_method(generate):
+    text = """
+        def read(loader):
+            try:
+                return loader.locate("plugin")
+            except Exception as error:
+                raise LookupError(f"Failed to read: {error}") from None
+    """
+    written = generate("plugins", text).text
+    assert "loader.locate.side_effect" in written
+    assert "no attribute" not in written
+
+
+def test_what_a_callback_is_given_is_asserted(generate):
+    text = """
+        def apply(function, number: int):
+            if function(number + 1) == "done":
+                return "yes"
+            return "no"
+    """
+    written = generate("callbacks", text).text
+    assert re.search(r"function.assert_called_once_with\(\w+\)", written)
+
+
+def test_a_class_is_not_spelt_by_a_special_name_of_the_module(generate):
+    text = """
+        __metaclass__ = type
+
+        def made():
+            return type("Made", (), {})
+    """
+    assert "__metaclass__" not in generate("classes", text).text

@@ -38,7 +38,8 @@ class Speller:
         }
         self._names: dict[int, list[str]] = {}
         for name, value in self.namespace.items():
-            self._names.setdefault(id(value), []).append(name)
+            if not name.endswith("__") or type(value) is types.FunctionType:
+                self._names.setdefault(id(value), []).append(name)
 
     def spell(self, value: object) -> Code | None:
         path = getattr(value, "__qualname__", "")

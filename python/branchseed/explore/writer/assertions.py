@@ -65,7 +65,13 @@ def _natural(checks: list[Check], setting: Setting) -> list[Check]:
         effects = alarming[-1:] or list(_left_alone(checks, setting, is_none and not gives_nothing))
         effects = effects[:_TELLING] or _best(checks, About.NOTE)[-1:]
     effects = effects or ([] if result else _telling(_unchanged(checks), setting, 1))
+    effects += [each for each in checks if is_callback(each) and each not in effects][:_TELLING]
     return effects if is_none and gives_nothing and effects else result + effects
+
+
+def is_callback(check: Check) -> bool:
+    """What a function of the test's is given matters, even if its reply is scripted."""
+    return check.about is About.QUESTION and bool(re.match(r"\w+\.assert_\w+\(.+\)", check.text))
 
 
 def is_idle(checks: Sequence[Check]) -> bool:

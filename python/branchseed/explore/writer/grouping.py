@@ -182,11 +182,12 @@ def _joined(
 
     common = set(told[members[0]]).intersection(*(told[each] for each in members))
     drafts = [bodies[each].draft for each in members]
+    given = [i for i in varying if not holes[i][2].startswith(("expected", "message"))]
     # A phrase that is true of other cases too would mislead, so it is the last resort.
     options = [
         (
             *_labels(
-                _with_complaint(own, told[each], draft, drafts), draft, [row[i] for i in varying]
+                _with_complaint(own, told[each], draft, drafts), draft, [row[i] for i in given]
             ),
             *(phrase for phrase in told[each] if phrase not in common),
         )

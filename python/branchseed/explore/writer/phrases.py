@@ -172,6 +172,7 @@ def noun(node: ast.expr) -> str:
             if _native.is_secret("", text.encode(errors="replace").decode()):
                 return "secret"
             signs = " ".join(map(_sign, dict.fromkeys(text[:2])))
+            signs = f"double {signs}" if signs and text == text[:1] * 2 else signs
             return (
                 " ".join(snake(text).split("_")[:_WORDS]) or signs or ("sign" if text else "empty")
             )

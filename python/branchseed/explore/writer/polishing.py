@@ -16,7 +16,7 @@ from branchseed.explore.search.flaws import (
     flaws_of,
     is_stand_in,
 )
-from branchseed.explore.writer.assertions import is_idle, may_change, shows_something
+from branchseed.explore.writer.assertions import is_callback, is_idle, may_change, shows_something
 from branchseed.explore.writer.fillers import Fillers
 from branchseed.explore.writer.genuine import Genuine
 from branchseed.explore.writer.operators import with_operators
@@ -29,8 +29,8 @@ from branchseed.explore.writer.staging import (
     with_mock_replies,
     with_streams,
 )
+from branchseed.explore.writer.stand_ins import as_mock, with_fewer_absent, with_real_failures
 from branchseed.generation.cases import (
-    ABSENT,
     SCRIPTED,
     Argument,
     Call,
@@ -93,7 +93,7 @@ class Polisher:
         test = self._with_genuine_objects(test, needed)
         test = self._improve(test, needed, lambda case: smaller_cases(case, self._catalog))
         test = self._improve(
-            test, needed, lambda case: (mapped(case, way) for way in (self._respelt, _as_mock))
+            test, needed, lambda case: (mapped(case, way) for way in (self._respelt, as_mock))
         )
         test = self._with_genuine_objects(test, needed)  # What has fewer fields fits more classes.
         test = self._improve(test, needed, self._plainer.cases, effort=3)
@@ -109,7 +109,8 @@ class Polisher:
         self._fillers.note(test.case)
         test = self._with_own_stream(test, needed)
         test = self._with_bystanders(test, needed)
-        test = self._improve(test, needed, lambda case: iter([mapped(case, _without_absent)]))
+        test = self._improve(test, needed, with_fewer_absent)
+        test = self._with_real_failure(test, needed)
         test = replace(test, case=self._with_changed_named(test.case))
         test = replace(test, case=self._with_collaborator_named(test.case))
         test = self._improve(test, needed, lambda case: iter([mapped(case, self._labelled)]))
@@ -237,6 +238,11 @@ class Polisher:
             test, needed, variants, slack=STAND_IN, also=lambda e: outcome(before) <= outcome(e)
         )
 
+    def _with_real_failure(self, test: Test, needed: set[Objective]) -> Test:
+        message = test.raised.message if test.raised else ""
+        variants = functools.partial(with_real_failures, message=message)
+        return self._improve(test, needed, variants, slack=STAND_IN)
+
     def _with_own_stream(self, test: Test, needed: set[Objective]) -> Test:
         """A stream that is a default was bound at import, so `capsys` would not hear of it."""
         variants = functools.partial(with_streams, catalog=self._catalog)
@@ -286,7 +292,7 @@ class Polisher:
 
         checks = self._checks(script_of(naming(places)))
         told = (About.CHANGE, About.ORDER, About.RESULT)
-        changes = " ".join(check.text for check in checks if check.about in told)
+        changes = " ".join(e.text for e in checks if e.about in told or is_callback(e))
         names = [object_at(len(case.objects) + number).text for number in range(len(places))]
         code, parameters = (
             self._catalog.code(case),
@@ -410,18 +416,3 @@ def _with_text_for_none(node: Node) -> Iterator[Node]:
 def _nones(checks: Sequence[Check]) -> int:
     told = (each for each in checks if each.about in (About.RESULT, About.CHANGE))
     return sum(each.text.endswith(" is None") for each in told)
-
-
-def _as_mock(node: Node) -> Node:
-    """A namespace with methods is spelt more shortly as a mock."""
-    if isinstance(node, Call) and node.kind == "namespace":
-        fields = [(each.parameter, each.value) for each in node.arguments]
-        if any(kind_of(value) == "mock" for _, value in fields):
-            return mock_of(fields)
-    return node
-
-
-def _without_absent(node: Node) -> Node:
-    if isinstance(node, Call) and node.kind == "mock":
-        return replace(node, arguments=tuple(a for a in node.arguments if a.value != ABSENT))
-    return node

@@ -40,6 +40,8 @@ class Reason:
     sway: Sway
     sources: frozenset[str]
     """The names, fields and keys whose values flow into the condition."""
+    raises: bool = False
+    """Whether it leads to a `raise`."""
     is_own: bool = True
     """Whether no other outcome of its test is taken by fewer tests."""
 
@@ -76,7 +78,11 @@ class _Reading:
     def reason(self, outcome: bool, is_both_ways: bool) -> Reason:
         test, sources = self._spelt_out(), frozenset(map(snake, self._sources()))
         branch = replace(self._branch, text=ast.unparse(test))
-        sway = self._sway(outcome)
+        arm = self._arm(outcome)
+        last = arm[-1] if arm else None
+        sway = (
+            Sway.DECIDES if isinstance(last, _LEAVING) else Sway.SKIPS if arm == [] else Sway.ACTS
+        )
         if branch.kind == "for":
             has_items = outcome or is_both_ways
             iterated = _iterated(test)
@@ -91,7 +97,7 @@ class _Reading:
             phrase = f"with_several_{snake(noun(counted))}"
         else:
             phrase = f"when_{condition(branch, outcome)}" * self._is_telling(test)
-        return Reason(branch, outcome, phrase, sway, sources)
+        return Reason(branch, outcome, phrase, sway, sources, isinstance(last, ast.Raise))
 
     def _is_telling(self, test: ast.expr) -> bool:
         """Not if it is about a constant, or about a local whose name means nothing to a caller."""
@@ -174,17 +180,17 @@ class _Reading:
             pending += (self._items[name] for name in new if name in self._items)
         return found
 
-    def _sway(self, outcome: bool) -> Sway:
+    def _arm(self, outcome: bool) -> list[ast.stmt] | None:
+        """What the outcome leads to, if it is of an `if` or a `while`. An `elif` is nothing yet."""
         wanted = ast.dump(self._test)
         for node in reversed(self._nodes):
             if isinstance(node, ast.If | ast.While) and _spans(node.test, self._branch.line):
                 for part, is_negated in _operands(node.test, False):
                     if ast.dump(part) == wanted:
                         arm = node.body if outcome != is_negated else node.orelse
-                        if not arm or (arm is node.orelse and isinstance(arm[0], ast.If)):
-                            return Sway.SKIPS
-                        return Sway.DECIDES if isinstance(arm[-1], _LEAVING) else Sway.ACTS
-        return Sway.ACTS
+                        is_elif = arm is node.orelse and arm and isinstance(arm[0], ast.If)
+                        return [] if is_elif else arm
+        return None
 
 
 def _spans(node: ast.stmt | ast.expr, line: int) -> bool:

@@ -42,7 +42,7 @@ _SMALL_WORDS = re.compile(
     r"|due|any|named|than|other|no|longer|exactly|one|only|that|this|it|its|from|at|are|should|cannot|was))+$"
 )
 _DANGLING = re.compile(
-    r"_(requires?|expects?|needs?|takes?|accepts?|contains?|use|using|with|valid)$|^line_"
+    r"_(requires?|expects?|needs?|takes?|accepts?|contains?|supposed|use|using|with|valid)$|^line_"
 )
 _APPOSITION = re.compile(r""" (['"])\S*\1(?= (not|is|was|does|already|must|has|cannot)\b)""")
 _QUOTED = re.compile(r"""['"]([A-Za-z_]+)['"](?= \w)""")
@@ -147,8 +147,7 @@ def _own_phrases(
 ) -> list[str]:
     theirs = frozenset[Goal]().union(*(each.taken for each in cases if each is not draft))
     reasons = {_by_kind(each.phrase, draft, catalog): each for each in reversed(draft.reasons)}
-    shared = {e for e, reason in reasons.items() if (reason.branch.id, reason.outcome) in theirs}
-    own = [each for each in phrases if each not in shared]
+    own = [e for e in phrases if e not in reasons or not _is_shared(reasons[e], draft, cases)]
     is_decided = any(reasons[each].sway is Sway.DECIDES for each in own if each in reasons)
 
     def distance(phrase: str) -> float:
@@ -162,11 +161,19 @@ def _own_phrases(
     return sorted(own, key=distance)
 
 
+def _is_shared(reason: Reason, draft: Draft, cases: Sequence[Draft]) -> bool:
+    """That no item matches is not true of a case in which only some do not."""
+    branch, is_steady = reason.branch, not draft.goes_both_ways(reason.branch)
+    others = (each for each in cases if each is not draft)
+    alike = (each for each in others if (branch.id, reason.outcome) in each.taken)
+    return any(not (is_steady and each.goes_both_ways(branch)) for each in alike)
+
+
 def _has_plain_reason(draft: Draft) -> bool:
     """Whether it is set apart by a condition on something that it gives."""
     return any(
         each.branch.kind in ("if", "elif", "boolop")
-        and each.sway is Sway.DECIDES
+        and each.raises
         and _is_visible(each.branch, draft)
         and not draft.goes_both_ways(each.branch)
         and not each.phrase.endswith(("_set", "_unset"))
@@ -188,7 +195,7 @@ def _phrases(draft: Draft, catalog: Catalog, guards: Container[str]) -> dict[str
     sources = frozenset[str]().union(*(each.sources for each in draft.reasons[:2]))
     is_caught = any(each.branch.kind == "except" for each in draft.reasons[:2])
     for trait in traits(_case(draft), catalog):
-        is_cause = trait.name in sources or not draft.reasons
+        is_cause = trait.name in sources or not (draft.reasons or draft.raised)
         is_meant = catalog.vocabulary.is_key(trait.name) if trait.is_key else trait.is_chosen
         if trait.phrase.endswith("_fails"):
             distance = 0.0 if is_caught else PLAIN
@@ -217,6 +224,13 @@ def _distance(reason: Reason, place: int, draft: Draft, guards: Container[str]) 
     if draft.is_aimed:
         # The test is there for one of these, so even the least of them is its case.
         return (sway + (not is_visible)) / 2
+    if (
+        draft.raised
+        and not reason.raises
+        and reason.sway is not Sway.SKIPS
+        and branch.kind != "except"
+    ):
+        sway += _HIDDEN  # It has only led the way to whatever is at fault.
     if reason.sway is Sway.SKIPS and not place:
         sway = PLAIN
     return sway + _HIDDEN * (not is_visible) - (bool(draft.raised) and not place)
@@ -293,6 +307,8 @@ def _doing(check: Check) -> str:
         return "prints_nothing"
     if ".getvalue()" in subject_of(check):
         return "writes_nothing" if check.about is About.UNCHANGED else "writes"
+    if check.about is About.FILE and check.text.startswith("not "):
+        return "removes_file"
     if check.about is About.UNCHANGED and is_of_file(check):
         return "keeps_files"
     words = re.findall(r"\.(\w+)|^subject\w*\['([a-z_]+)'\]|^(?!subject)(\w+)", subject_of(check))

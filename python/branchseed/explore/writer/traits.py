@@ -103,7 +103,9 @@ def _of_value(name: str, node: Node, case: Case, *, is_chosen: bool) -> Iterator
             yield Trait(f"with_{snake(node.name.rpartition('.')[2])}", name, is_vague=True)
         case Const() if kind_of(node) not in ("str", "bool", "NoneType"):
             yield Trait(f"with_{kind_of(node)}_{name}", name, is_vague=True)
-        case Const(str(word)) if _WORD.fullmatch(word) and word != made_up.text(name):
+        case Const(str(word)) if word == made_up.text(name):
+            yield Trait(f"with_ordinary_{name}", name, is_vague=True)
+        case Const(str(word)) if _WORD.fullmatch(word):
             yield Trait(f"when_{name}_is_{word}", name, is_vague=True)
     if isinstance(node, Display) or kind_of(node) == "str":
         yield Trait(f"with_{kind_of(node)}_{name}", name, is_vague=True)

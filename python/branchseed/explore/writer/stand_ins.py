@@ -1,0 +1,62 @@
+"""Variants of a test whose stand-ins have only what they need, and fail as real objects do."""
+
+import functools
+import re
+from collections.abc import Iterator, Set
+from dataclasses import replace
+
+from branchseed.generation.cases import (
+    ABSENT,
+    Argument,
+    Call,
+    Case,
+    Const,
+    Node,
+    kind_of,
+    mapped,
+    mock_of,
+    with_child,
+)
+
+_FAILURE = Call("RuntimeError", (Argument("", Const("out of order")),))
+_FAILING = mock_of([("side_effect", _FAILURE)])
+
+
+def as_mock(node: Node) -> Node:
+    """A namespace with methods is spelt more shortly as a mock."""
+    if isinstance(node, Call) and node.kind == "namespace":
+        fields = [(each.parameter, each.value) for each in node.arguments]
+        if any(kind_of(value) == "mock" for _, value in fields):
+            return mock_of(fields)
+    return node
+
+
+def with_fewer_absent(case: Case) -> Iterator[Case]:
+    """Without all of its mocks' absent attributes, and then without each."""
+
+    def without(names: Set[str], node: Node) -> Node:
+        if isinstance(node, Call) and node.kind == "mock":
+            kept = (a for a in node.arguments if a.value != ABSENT or a.parameter not in names)
+            return replace(node, arguments=tuple(kept))
+        return node
+
+    calls = (each for each in case.nodes() if isinstance(each, Call))
+    absent = [a.parameter for call in calls for a in call.arguments if a.value == ABSENT]
+    for names in (set(absent), *({each} for each in absent)):
+        yield mapped(case, functools.partial(without, names))
+
+
+def with_real_failures(case: Case, message: str) -> Iterator[Case]:
+    """A collaborator whose method raises, where the code has tripped over one that it lacks."""
+    lacking = re.search(r"(\w+)' object has no attribute '(\w+)'", message)
+    for node in dict.fromkeys(case.nodes()):
+        if isinstance(node, Call) and node.kind in ("mock", "namespace"):
+            fields = {each.parameter: each.value for each in node.arguments}
+            names = [name for name, value in fields.items() if value == ABSENT]
+            names += [lacking[2]] if lacking and node.name.endswith(lacking[1]) else []
+            for name in names:
+                yield case.swapped(node, mock_of((fields | {name: _FAILING}).items()))
+    last = case.steps[-1]
+    for index, each in enumerate(last.arguments if isinstance(last, Call) else ()):
+        if lacking and isinstance(each.value, Const) and kind_of(each.value) == lacking[1]:
+            yield case.with_last(with_child(last, index, mock_of([(lacking[2], _FAILING)])))
