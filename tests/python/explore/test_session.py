@@ -132,6 +132,17 @@ def test_the_budget_counts_every_execution_and_none_is_repeated(project, monkeyp
     assert report.executions == searched[-1] == len(set(ran[:120])) == 120
 
 
+def test_how_python_was_started_is_not_asserted(generate):
+    text = """
+        import sys
+
+        def usage():
+            package = getattr(sys.modules["__main__"], "__package__", None)
+            return f"python -m {package}" if package else "as a script"
+    """
+    assert "as a script" not in generate("usages", text, budget=1, pool="none").text
+
+
 def test_only_what_a_test_carries_is_asserted(generate):
     text = """
         import datetime, logging, os, random, sqlite3, sys, tempfile, time

@@ -291,6 +291,8 @@ def _as_under_pytest() -> None:
     real = os.getpid
     os.getpid = lambda: real() + _MANY_DIGITS  # A namespace's own ids have one.
     os.environ["PATH"] = f"/usr/elsewhere{os.pathsep}{os.environ.get('PATH', os.defpath)}"
+    # Command-line libraries take the program's name from it, and `python -m pytest` has one.
+    vars(sys.modules["__main__"]).update(__package__="runner", __file__="/runner/__main__.py")
 
 
 def _moved(setup: Setup, place: str) -> Setup:
