@@ -10,7 +10,7 @@ namespace {
 
 TEST_CASE("names are found, and keep their order, through any growth and erasure") {
   constexpr unsigned kNames = 90;
-  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat.
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
   Namespace names;
   std::vector<std::string> expected;
   for (int step = 0; step < 3'000; ++step) {
