@@ -126,7 +126,7 @@ class Catalog:
     imports: dict[str, str] = field(default_factory=dict)
     """For each name in the module's namespace, the statement that gives it to a test file."""
     file: str = ""
-    uses_sets: bool = False
+    shows_set_order: bool = False
     homes: list[str] = field(default_factory=list)
     """Of a package, the modules that define what it exports."""
     recorded: list[tuple[str, Node]] = field(default_factory=list)

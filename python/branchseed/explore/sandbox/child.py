@@ -11,12 +11,13 @@ import tempfile
 from pathlib import Path
 
 from branchseed.explore import limits
-from branchseed.explore.sandbox import protocol
+from branchseed.explore.sandbox import channel
 from branchseed.explore.sandbox.protocol import HUNG, Failure, Loaded, Lost, Setup
 
-# The package's place is appended, so that the child finds it however this process did.
+# The package's place is appended, so that the child finds it however this process did. Its import
+# leaves no garbage, so the collector waits for `main`.
 _BOOT = (
-    "import sys; sys.path.append(sys.argv[1]); "
+    "import gc, sys; gc.disable(); sys.path.append(sys.argv[1]); "
     "from branchseed.explore.sandbox.server import main; main(*map(int, sys.argv[2:]))"
 )
 # What Python needs to start. The code under test sees none of them but PATH.
@@ -65,8 +66,8 @@ class Child:
     def ask(self, request: object, seconds: float) -> object:
         """The sandbox keeps its own time limits. Ours is for code that has disarmed them."""
         try:
-            protocol.send(self._requests, request)
-            return protocol.receive(self._replies, seconds + 1)
+            channel.send(self._requests, request)
+            return channel.receive(self._replies, seconds + 1)
         except (EOFError, OSError) as error:
             self.stop()
             return Lost(HUNG if isinstance(error, TimeoutError) else "crashed")

@@ -1,9 +1,6 @@
-"""What the host and the sandbox say to each other: pickles, each after its length."""
+"""What the host and the sandbox say to each other."""
 
 import enum
-import os
-import pickle
-import select
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -294,32 +291,3 @@ class Result:
     @property
     def covered(self) -> list[Goal]:
         return [goal for goal, distance in self.distances.items() if distance == 0]
-
-
-def send(descriptor: int, message: object) -> None:
-    payload = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    data = memoryview(len(payload).to_bytes(4, "big") + payload)
-    while data:
-        data = data[os.write(descriptor, data) :]
-
-
-def receive(descriptor: int, seconds: float | None = None) -> object:
-    """Raises EOFError if the other side is gone, and TimeoutError if it is silent that long."""
-    size = int.from_bytes(_read(descriptor, 4, seconds), "big")
-    return pickle.loads(_read(descriptor, size, seconds))
-
-
-def _read(descriptor: int, size: int, seconds: float | None) -> bytes:
-    parts = []
-    while size:
-        if seconds is not None:
-            poll = select.poll()
-            poll.register(descriptor, select.POLLIN)
-            if not poll.poll(seconds * 1000):
-                raise TimeoutError
-        part = os.read(descriptor, min(size, 1 << 20))
-        if not part:
-            raise EOFError
-        parts.append(part)
-        size -= len(part)
-    return b"".join(parts)

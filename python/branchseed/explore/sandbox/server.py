@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from branchseed.explore import limits
-from branchseed.explore.sandbox import guard, protocol
+from branchseed.explore.sandbox import channel, guard
 from branchseed.explore.sandbox.confinement import Confinement
 from branchseed.explore.sandbox.protocol import HUNG, Lost, Setup, Stage
 from branchseed.explore.sandbox.scene import Scene
@@ -28,15 +28,16 @@ _BY_SIGNAL = {signal.SIGPROF: HUNG, signal.SIGALRM: HUNG, signal.SIGSYS: guard.N
 
 
 def main(requests: int, replies: int) -> NoReturn:
+    gc.enable()
     requests, replies = _move(requests), _move(replies)
-    setup = protocol.receive(requests)
+    setup = channel.receive(requests)
     assert isinstance(setup, Setup)
     confinement = Confinement(setup, os.getcwd())
     _lower(resource.RLIMIT_CORE, 0)
     _lower(resource.RLIMIT_FSIZE, limits.FILE_BYTES)
     scene = Scene(setup, confinement, (requests, replies))
     worker = None if scene.loaded.failure else Worker(scene)
-    protocol.send(replies, scene.loaded)
+    channel.send(replies, scene.loaded)
     if worker is None:
         os._exit(1)
     if setup.stage is not Stage.REPLAY:  # There the import runs again, and may start programs.
@@ -57,7 +58,7 @@ def main(requests: int, replies: int) -> NoReturn:
         _, ending = os.waitpid(child, 0)
         if status[0] == _BUSY:
             causes = (text for number, text in _BY_SIGNAL.items() if os.WTERMSIG(ending) == number)
-            protocol.send(replies, Lost(next(causes, "crashed")))
+            channel.send(replies, Lost(next(causes, "crashed")))
         elif ending:
             break
     os._exit(0)
@@ -67,9 +68,9 @@ def _serve(worker: Worker, requests: int, replies: int, status: mmap.mmap) -> No
     ending = 1
     try:
         while not worker.spoiled:
-            request = protocol.receive(requests)
+            request = channel.receive(requests)
             status[0], status[1] = _BUSY, (status[1] + 1) % 256
-            protocol.send(replies, worker.answer(request))
+            channel.send(replies, worker.answer(request))
             status[0] = _IDLE
         ending = 0
     except (EOFError, BrokenPipeError):

@@ -10,6 +10,7 @@ import sys
 import types
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from branchseed.explore import limits
@@ -19,6 +20,7 @@ from branchseed.explore.sandbox.declared import descendants, model_fields, sampl
 from branchseed.explore.sandbox.hints import UNKNOWN_SIGNATURE, HintReader, names_for_type_checkers
 from branchseed.explore.sandbox.recipes import recipes
 from branchseed.explore.sandbox.spelling import Speller, class_key, is_name, is_standard
+from branchseed.explore.set_order import shows_set_order
 from branchseed.generation.cases import Code, Const, Node
 
 _CONSTRUCTION = ("__new__", "__init__", "__post_init__", "__attrs_post_init__")
@@ -78,10 +80,9 @@ class Surveyor:
         self._catalog.homes = sorted(
             {each for each in homes if str(each).startswith(f"{package}.")}
         )
-        mentioned = _mentioned(self._file)
-        self._catalog.uses_sets = bool(mentioned & {"set", "frozenset"}) or any(
-            type(value) in (set, frozenset) for value in namespace.values()
-        )
+        sets = (name for name, value in namespace.items() if type(value) in (set, frozenset))
+        tree = ast.parse(Path(self._file).read_bytes())
+        self._catalog.shows_set_order = shows_set_order(tree, sets)
         return self._catalog
 
     def _meet(self, cls: type) -> None:
@@ -351,11 +352,3 @@ def _last_line(code: types.CodeType) -> int:
 
 def _is_private(dotted: str) -> bool:
     return any(part.startswith("_") and not part.endswith("__") for part in dotted.split("."))
-
-
-def _mentioned(file: str) -> set[str]:
-    """Its names. A set's display counts as `set`."""
-    with open(file, "rb") as stream:
-        nodes = list(ast.walk(ast.parse(stream.read())))
-    names = {node.id for node in nodes if isinstance(node, ast.Name)}
-    return names | {"set" for node in nodes if isinstance(node, ast.Set | ast.SetComp)}

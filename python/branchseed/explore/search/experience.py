@@ -1,6 +1,7 @@
 """What has worked: which kinds of value each parameter takes, and which values got somewhere."""
 
 import collections
+import functools
 import random
 import re
 from collections.abc import Iterator
@@ -47,6 +48,7 @@ _REMEMBERED_LENGTH = 400
 _SHORT = 60
 
 
+@functools.lru_cache(maxsize=16_384)
 def words(text: str) -> frozenset[str]:
     """Without leading underscores: `self._size` most often holds the parameter `size`."""
     return frozenset(word.lstrip("_") for word in _WORD.findall(text))

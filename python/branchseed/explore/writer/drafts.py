@@ -132,7 +132,7 @@ def settle(
         return elsewhere(hash_seed=hash_seed, secrets={})
 
     drafts = _agreeing(drafts, start, range(_MOVED, limits.HASH_SEEDS + 1), lost)
-    if catalog.uses_sets or _assertions(drafts) != proposed:
+    if catalog.shows_set_order or _assertions(drafts) != proposed:
         further = range(limits.HASH_SEEDS + 1, limits.HASH_SEEDS_WITH_SETS + 1)
         drafts = _agreeing(drafts, start, further, lost)
     _choose_checks(drafts, catalog)
@@ -204,10 +204,9 @@ def _usable(draft: Draft) -> list[Check]:
     held = [c for c in draft.checks if is_alone or c.about is not About.OUTPUT or c.tier]
     held = [c for c in held if is_alone or c.text != SILENCE]
     if draft.raised:
-        # What matters about an error that is passed on is the tidying up.
-        kinds = [About.OUTPUT, About.LOG] + [About.ORDER] * (
-            draft.raised.ending is Ending.PASSED_ON
-        )
+        # What matters about an error that is passed on is the tidying up, and about an exit why.
+        is_told_by_calls = draft.raised.ending is Ending.PASSED_ON or bool(draft.status)
+        kinds = [About.OUTPUT, About.LOG] + [About.ORDER] * is_told_by_calls
         return [c for c in held if c.about in kinds and not draft.is_finding]
     return held
 
