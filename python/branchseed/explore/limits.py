@@ -84,11 +84,12 @@ REPAIRS = 5  # Of type errors, per callable.
 CALLS_WITHOUT_SUCCESS = 30  # Per callable, once every goal is covered.
 
 # The written file.
+PURPOSES = 4  # Tests into which one is split.
 SHRINK_RUNS = 24  # Per test, and one more for each so many characters of it:
 CHARACTERS_PER_SHRINK_RUN = 8
 MOST_SHRINK_RUNS = 280
 SHRINK_SECONDS = 30  # For all tests, or half of `--seconds` if that is more.
-MUTANT_RUNS = 4_000  # In all, with the runs without a mutant to which they are compared.
+MUTANT_RUNS = 3_000  # In all.
 MUTANT_TESTS = 8  # Of the chosen tests, that one mutant meets. Then of the others:
 OTHER_MUTANT_TESTS = 24
 STRONGER_TESTS = 0.5  # Added for mutants, for each test that covers something.

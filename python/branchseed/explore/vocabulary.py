@@ -32,12 +32,13 @@ _FITTING = {
     "int": ("int", "float"),
     "list": ("list", "tuple", "set", "dict", "iterator"),
 }
+_ON_FOLDERS = frozenset(("os.listdir", "os.scandir", "os.walk", "path.isdir", "path.join"))
 _HINTS = frozenset(("tested", "iterated", "passed"))
 _PLAIN = ("str", "bytes", "int", "float", "bool", "list", "tuple", "set", "dict")
-_FLAG = re.compile(
+FLAG = re.compile(
     r"(is|has|can|should|(use|allow|ignore|skip|force|support|need|require|enable)s?|no)_"
     r"|(validate|verify|show|keep|with|auto|reuse|capture|preload)_"
-    r"|.*_mode$|[a-z_]{3,}ed$|(null|deferr|edit|writ|read)able$|(always|unique)$"
+    r"|.*_mode$|[a-z_]{3,}ed$|(null|deferr|edit|writ|read)able$|(always|unique)$|.*isatty$"
 )
 FUNCTION = re.compile(r"(^|_)(callback|fn|func|function|predicate)$")
 _DOCUMENTED = re.compile(
@@ -63,6 +64,7 @@ class Vocabulary:
         )
         self._results: dict[str, tuple[str, ...]] = {}
         self._keys: set[str] = set()
+        self._questions: set[_Key] = set()
         self._parameters: dict[str, list[str]] = {}
         self._calls: list[ast.Call] = []
         for number, file in enumerate(files):
@@ -88,7 +90,7 @@ class Vocabulary:
             return "list"
         if FUNCTION.search(name):
             return "object"
-        if _FLAG.match(name):
+        if FLAG.match(name):
             return "bool"
         if (usual := made_up.example(name)) is not None:
             return type(usual).__name__ if usual != made_up.text("value") or name == "name" else ""
@@ -109,6 +111,10 @@ class Vocabulary:
     def is_key(self, text: str) -> bool:
         """Whether the code looks something up under that name."""
         return text in self._keys
+
+    def is_question(self, scope: str, function: str) -> bool:
+        """Whether that scope takes what its argument returns for true or false."""
+        return (scope, function) in self._questions
 
     def results(self, function: str) -> tuple[str, ...]:
         """The names into which a caller unpacks what it returns."""
@@ -146,10 +152,16 @@ class Vocabulary:
                 self._read_docstring(text, scope, weight)
             case ast.Assign([ast.Tuple(targets)], ast.Call(function)):
                 self._results.setdefault(_name(function), tuple(map(_name, targets)))
+            case ast.Call(ast.Attribute(owner, name), [first, *_]) if (
+                f"{_name(owner)}.{name}" in _ON_FOLDERS
+            ):
+                self.note(scope, _name(first), Const(made_up.text("folder")))
         if isinstance(node, ast.Subscript | ast.Call):
             self._keys.add(_name(node))
         for part, kind in _uses(node):
             self._vote(scope, _name(part), kind, weight)
+            if kind == "tested" and isinstance(part, ast.Call) and isinstance(part.func, ast.Name):
+                self._questions.add((scope, _name(part.func)))
         for child in ast.iter_child_nodes(node):
             self._read(child, scope, cls, weight)
 

@@ -7,7 +7,9 @@ the module under test.
 
 from __future__ import annotations
 
+import functools
 import math
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -64,8 +66,11 @@ class Call:
 
 
 Node = Const | Code | Display | Call
+_WITH_NEEDS = Code, Call
+_VALUE = operator.attrgetter("value")
 
 
+@functools.cache
 def object_at(index: int) -> Code:
     """Stands for one of a case's objects."""
     return Code(f"subject_{index + 1}" if index else "subject", is_object=True)
@@ -147,8 +152,7 @@ class Case:
         return Case(kept[:count], kept[count:], self.surroundings)
 
     def nodes(self) -> Iterator[Node]:
-        for statement in (*(each.value for each in self.surroundings), *self.statements):
-            yield from walk(statement)
+        return walk(*(each.value for each in self.surroundings), *self.statements)
 
     def with_arranged(self, index: int, value: Node | None) -> Case:
         """With another value for one of its surroundings, or without that one."""
@@ -186,7 +190,7 @@ class Case:
 
 
 def needs_of(nodes: Iterable[Node]) -> tuple[str, ...]:
-    parts = (part for node in nodes for part in walk(node) if isinstance(part, Code | Call))
+    parts = (part for part in walk(*nodes) if isinstance(part, _WITH_NEEDS))
     return tuple(dict.fromkeys(need for part in parts for need in part.needs))
 
 
@@ -198,7 +202,7 @@ def children(node: Node) -> tuple[Node, ...]:
     if isinstance(node, Display):
         return node.items
     if isinstance(node, Call):
-        values = tuple(argument.value for argument in node.arguments)
+        values = tuple(map(_VALUE, node.arguments))
         return values if node.receiver is None else (*values, node.receiver)
     return ()
 
@@ -236,14 +240,22 @@ def mapped(case: Case, change: Callable[[Node], Node]) -> Case:
     return Case(tuple(map(changed, case.objects)), tuple(map(changed, case.steps)), around)
 
 
+def with_only(case: Case, old: Node, new: Node) -> Case:
+    """With that very node replaced, and not its equals."""
+    return mapped(case, lambda node: new if node is old else node)
+
+
 def is_object(node: Node) -> bool:
     return isinstance(node, Code) and node.is_object
 
 
-def walk(node: Node) -> Iterator[Node]:
-    yield node
-    for child in children(node):
-        yield from walk(child)
+def walk(*nodes: Node) -> Iterator[Node]:
+    """Each before its children."""
+    pending = [*reversed(nodes)]
+    while pending:
+        yield (node := pending.pop())
+        if type(node) is not Const:
+            pending += reversed(children(node))
 
 
 def kind_of(node: Node) -> str:

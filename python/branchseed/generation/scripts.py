@@ -1,6 +1,7 @@
 """A case as source text, in which each mock has a name and is set up line by line."""
 
 import builtins
+import functools
 import keyword
 import re
 from collections.abc import Iterable
@@ -46,7 +47,8 @@ class Script:
 
 
 def script_of(case: Case) -> Script:
-    mocks = _Mocks(case.nodes())
+    nodes = list(case.nodes())
+    mocks = _Mocks(nodes)
     files, within, needs = _arranging(case.surroundings, mocks)
     lines = [
         f"{object_at(index).text} = " * (index < len(case.objects)) + source(mocks.named(node))
@@ -57,7 +59,7 @@ def script_of(case: Case) -> Script:
         needs.append(THROWING)
     needs += needs_of((*(each.value for each in case.surroundings), *case.statements))
     # Another test may have other classes of the same names.
-    passed = (node for node in case.nodes() if isinstance(node, Code) and node.kind == "type")
+    passed = (node for node in nodes if isinstance(node, Code) and node.kind == "type")
     classes = dict.fromkeys(need for need in needs_of(passed) if need.startswith("class "))
     shared = tuple(dict.fromkeys(need for need in needs if need not in classes))
     return Script(tuple(lines), shared, (*classes, *files, *mocks.lines), tuple(within))
@@ -112,9 +114,9 @@ class _Mocks:
         self._nodes = iter(nodes)
         self._taken: set[str] = set()
 
-    def named(self, node: Node, name: str = "") -> Node:
-        """With a name in the place of each mock."""
-        if _is_mock(node) and children(node):
+    def named(self, node: Node, name: str = "", *, is_assigned: bool = False) -> Node:
+        """With a name in the place of each mock that is set up, or assigned to an object."""
+        if _is_mock(node) and (children(node) or is_assigned):
             name = self._free(name)
             self._assign(name, node)
             return Code(name)
@@ -124,7 +126,8 @@ class _Mocks:
                 inner = (
                     (given[0].parameter or getattr(node, "name", "")) if given else singular(name)
                 )
-                if (changed := self.named(child, inner)) is not child:
+                is_value = bool(given) and getattr(node, "form", "") == "set"
+                if (changed := self.named(child, inner, is_assigned=is_value)) is not child:
                     node = with_child(node, index, changed)
         return node
 
@@ -173,6 +176,7 @@ def _is_mock(node: Node) -> bool:
     return isinstance(node, Call) and node.kind == "mock"
 
 
+@functools.lru_cache(maxsize=4096)
 def singular(name: str) -> str:
     if re.search(r"\w[^aeioukv]ies$", name):
         return f"{name[:-3]}y"

@@ -1,11 +1,13 @@
 """What a written test is called."""
 
+import ast
 import dataclasses
 import re
 
 import pytest
 
 from branchseed.engine import Engine
+from branchseed.explore.writer.columns import distinctions
 from branchseed.explore.writer.phrases import condition
 from branchseed.explore.writer.reasons import Reasons, Sway
 
@@ -59,6 +61,9 @@ def test_a_message_is_not_glued_together_around_a_value(generate):
         ("isinstance(options[name], string_types)", True, "option_is_string"),
         ("'..' in head", True, "head_has_double_dot"),
         ("predicate(item)", False, "predicate_is_false"),
+        ("re.search(PATTERN, text, re.MULTILINE)", True, "text_matches"),
+        ("it.depth < self.depth", True, "depth_is_below_the_other"),
+        ("b'\\0' in chunk", True, "chunk_has_null"),
     ],
 )
 def test_a_condition_in_words(text, outcome, expected):
@@ -162,14 +167,22 @@ def test_an_id_is_true_of_its_own_case_alone(generate):
                     return False
             return True
     """
-    written = generate("addresses", text).text.partition("def test_is_filled")[2]
-    cases = re.findall(r'pytest.param\(\s*(.*), (True|False), id="(\w+)"', written)
-    for given, _, label in cases:
-        is_too_large = bool(re.fullmatch(r'"[\d.]+"', given)) and any(
-            int(each) > 255 for each in re.findall(r"\d+", given)
-        )
-        assert (label == "octet_is_out_of_range") == is_too_large
-    assert "octet_is_out_of_range" in written
+    written = ast.parse(generate("addresses", text).text)
+    tests = (each for each in written.body if getattr(each, "name", "").startswith("test_is_addr"))
+    calls = (node for each in tests for node in ast.walk(each) if isinstance(node, ast.Call))
+    cases = {
+        each.keywords[0].value.value: eval(ast.unparse(each.args[0]))
+        for each in calls
+        if ast.unparse(each.func) == "pytest.param"
+    }
+    too_large = {
+        label
+        for label, given in cases.items()
+        if len(given) < 99 and re.fullmatch(r"[\d.]+", given)
+        if any(int(each) > 255 for each in re.findall(r"\d+", given))
+    }
+    assert len(cases) > 2
+    assert too_large == {"octet_is_out_of_range"}
 
 
 def test_a_refusal_is_not_blamed_on_a_condition_that_only_led_there(generate):
@@ -187,3 +200,17 @@ def test_a_refusal_is_not_blamed_on_a_condition_that_only_led_there(generate):
     """
     raising = [each for each in names(generate("loads", text)) if "load_raises" in each]
     assert raising == ["test_load_raises_invalid_variable_name"]
+
+
+@pytest.mark.parametrize(
+    ("column", "expected"),
+    [
+        ("'((a', 'a. b', 'a , b'", ["x_has_parenthesis", "x_has_dot", "x_has_comma"]),
+        ("'ab', 'a b', 'a1'", ["x_is_one_word", "x_has_space", "x_has_digit"]),
+        ("[1], [1, 2], [3, 4]", ["x_has_one_item", "", ""]),
+        ("6, -2, None", ["x_is_six", "x_is_minus_two", "x_is_none"]),
+    ],
+)
+def test_where_no_condition_tells_cases_apart_their_data_does(column, expected):
+    found = distinctions("x", ast.parse(column, mode="eval").body.elts)
+    assert ["".join(each[:1]) for each in found] == expected

@@ -18,10 +18,12 @@ from branchseed.explore.vocabulary import Vocabulary
 from branchseed.explore.writer import idioms, layout
 from branchseed.explore.writer.fillers import Fillers
 from branchseed.explore.writer.genuine import Genuine
-from branchseed.explore.writer.plausible import Plainer, told_apart
+from branchseed.explore.writer.plausible import Plainer
 from branchseed.explore.writer.polishing import Polisher
+from branchseed.explore.writer.richer import told_apart
 from branchseed.explore.writer.smaller import barer_cases, smaller_cases
 from branchseed.explore.writer.staging import with_files_arranged
+from branchseed.explore.writer.trials import Trials
 from branchseed.generation.cases import (
     ABSENT,
     Argument,
@@ -505,7 +507,7 @@ def test_a_field_whose_absence_takes_the_branch_stays_absent(project):
         result = sandbox.run(script := script_of(case))
         found = Found(case, script.text, frozenset(archive.objectives(result)), None, (), STAND_IN)
         archive.add(found, result)
-        polisher = Polisher(archive, catalog, sandbox.run, set(), lambda: False)
+        polisher = Polisher(archive, catalog, Trials(sandbox), set(), lambda: False)
         _, polished = polisher.polished(found, set(found.covers))
         assert sandbox.run(polished).lines == result.lines
 

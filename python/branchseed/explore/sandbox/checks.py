@@ -29,8 +29,10 @@ ADDRESS = re.compile(
 _DULL = re.compile(r" (None|False|''|\[\]|\{\}|\(\)|set\(\)|0)$")
 _REMEMBERING = re.compile("(?i)cache|memo|lazy|reify")
 _DEPTH = 2
-_FEW = 3  # The keys of a larger dict are not counted.
+_FEW = 3  # The keys of a larger dict are not listed.
 _OUTCOMES = (("click.testing", "Result"), ("typer.testing", "Result"))
+_LISTED = ("deque", "dict_items", "dict_keys", "dict_values")
+_TABLES = collections.Counter, collections.OrderedDict, collections.defaultdict
 _EXACT, _ORDERLESS, _SHAPE, _TYPE = range(4)
 
 
@@ -61,9 +63,12 @@ class Checker:
             is_builtin = type(value) in (list, tuple, dict, set, frozenset)
             is_builtin |= (type(value).__module__, type(value).__name__) in _OUTCOMES
             found += [self._type(name, value, _EXACT)] * (not is_builtin)
-            found += self._text(name, value) + parts or self._shown(name, value)
+            told = self._text(name, value) + parts or self._shown(name, value)
+            found += told or self._parts(name, value, 0, private=True)
         if type(value) is list and {type(item) for item in value} == {str}:
             found += self._equal("sorted", name, sorted(value), _ORDERLESS)
+        if type(value) is dict and len(value) <= limits.ASSERTED_ATTRIBUTES:
+            found += self._equal("set", name, set(value), _ORDERLESS) if value else ()
         return found + self._length(name, value, _SHAPE)
 
     def state(self, name: str, value: Any) -> list[Check]:
@@ -83,7 +88,11 @@ class Checker:
         if (kind.__module__, kind.__name__) in _OUTCOMES:
             parts = [(f"{name}.{each}", getattr(value, each)) for each in ("exit_code", "output")]
         elif issubclass(kind, dict):
-            found += self._length(name, value, _EXACT) if dict.__len__(value) <= _FEW else ()
+            if 0 < dict.__len__(value) <= _FEW:
+                found += self._equal("set", name, set(dict.keys(value)), _EXACT)
+            found += (
+                () if found or dict.__len__(value) > _FEW else self._length(name, value, _EXACT)
+            )
             keys = ((self.literal(key), item) for key, item in dict.items(value))
             parts = [(f"{name}[{key}]", item) for key, item in keys if key][: limits.PROPOSED_PARTS]
             fields = [] if is_standard(kind) else public_fields(value, private=private)
@@ -111,14 +120,15 @@ class Checker:
                 inner += entries
             elif exact := self._exact(part, item) or self._identical(part, item):
                 found.append(exact)
-            elif is_standard(type(item)) and (equal := self._rebuilt(part, item)):
+            elif _is_value(item) and (equal := self._rebuilt(part, item)):
                 found.append(equal)
             elif type(item) in SCALARS:
                 inner += self._start(part, item)
             elif depth < _DEPTH and not callable(item) and len(inner) < limits.PROPOSED_PARTS:
                 deeper = self._parts(part, item, depth + 1) or self._shown(part, item)
                 is_item = part.endswith("]") and not (deeper and is_standard(type(item)))
-                inner += [self._type(part, item, _EXACT)] * is_item + deeper
+                is_made = part.startswith("result") and deeper and not is_standard(type(item))
+                inner += [self._type(part, item, _EXACT)] * bool(is_item or is_made) + deeper
         return (found + inner)[: limits.PROPOSED_PARTS]
 
     def _identical(self, name: str, value: Any) -> Check | None:
@@ -187,7 +197,7 @@ class Checker:
         if isinstance(value, enum.Enum) and is_name(value.name):
             owner = self._speller.spell(type(value))
             return Check(f"{name} is {owner.text}.{value.name}", owner.needs) if owner else None
-        if type(value) is collections.deque:
+        if type(value).__name__ in _LISTED and is_standard(type(value)):
             return next(iter(self._equal("list", name, list(value), _EXACT)), None)
         if path := self._own_path(value):
             return Check(f"{name} == {path.text}", path.needs)
@@ -280,6 +290,11 @@ def _entries_of(value: Any) -> dict[Any, Any] | None:
     return None
 
 
+def _is_value(value: Any) -> bool:
+    """A namespace is told field by field, so that a change to one is no change to the others."""
+    return is_standard(type(value)) and not type(value).__name__.endswith("Namespace")
+
+
 def _is_table(value: Any) -> bool:
     """Most of a long one is beside any one test's point."""
     is_long = type(value) is dict and len(value) > limits.ASSERTED_ATTRIBUTES
@@ -302,7 +317,7 @@ def _is_rounded(value: Any) -> bool:
 
 def plain_source(value: Any, depth: int = 0) -> str | None:
     """Source that is equal to the value, if it is small and of built-in types alone."""
-    kind = type(value)
+    kind: type = dict if depth and type(value) in _TABLES else type(value)
     if kind in (float, complex) and value != value:
         return None
     if kind in (str, bytes) and len(value) > limits.TEXT_LENGTH:

@@ -52,7 +52,7 @@ class Effects:
         self._logged: list[str] = []
         self._informed: list[tuple[str, object, tuple[object, ...]]] = []
         self._warned: list[type[Warning]] = []
-        self._states: dict[str, list[Check]] = {}
+        self._states: dict[str, set[Check]] = {}
         self._calls: dict[str, int] = {}
         self._files: _Files = {}
         self._work = ""
@@ -116,7 +116,7 @@ class Effects:
     def before_last_line(self) -> None:
         self._checker.named = {name: self._namespace.get(name) for name in self._names}
         with contextlib.suppress(Exception):
-            self._states = {name: self._state(name) for name in self._names}
+            self._states = {name: set(self._state(name)) for name in self._names}
             self._calls = {name: len(each.mock_calls) for name, each in self._mocks().items()}
         self._work = os.getcwd()
         self._files = self._read_files()
@@ -135,15 +135,19 @@ class Effects:
         for name in self._names if not is_plain and not isinstance(value, enum.Enum) else ():
             fields = public_fields(self._namespace.get(name))
             yield from (Check(f"result is {name}.{e}") for e, item in fields if item is value)
-        if isinstance(value, mock.NonCallableMock):
-            for name, root in self._mocks().items():
-                steps, part = [], value
-                while part is not root and part is not None:
-                    step = part._mock_new_name
-                    steps.append("return_value" if step == "()" else step)
-                    part = part._mock_new_parent
-                if steps and part is root and all(map(is_name, steps)):
-                    yield Check(f"result is {'.'.join((name, *reversed(steps)))}")
+        yield from (Check(f"result is {each}") for each in self._paths_to(value))
+
+    def _paths_to(self, value: object) -> Iterator[str]:
+        """For a mock that one of the case's mocks has made."""
+        for name, root in self._mocks().items() if isinstance(value, mock.NonCallableMock) else ():
+            steps: list[str] = []
+            part: Any = value
+            while part is not root and part is not None:
+                step = part._mock_new_name
+                steps.append("return_value" if step == "()" else step)
+                part = part._mock_new_parent
+            if steps and part is root and all(map(is_name, steps)):
+                yield ".".join((name, *reversed(steps)))
 
     def checks(self) -> list[Check]:
         found = [*self._changes(), *self._calls_on_mocks(), *self._written(), *self._said()]
@@ -213,7 +217,9 @@ class Effects:
     def _arguments(self, values: tuple[Any, ...], named: dict[str, Any]) -> str | None:
         def spelt(value: object) -> str | None:
             own = (name for name in self._names if self._namespace.get(name) is value)
-            return self._checker.literal(value) or next(own, None)
+            return (
+                self._checker.literal(value) or next(own, None) or next(self._paths_to(value), None)
+            )
 
         pairs = [("", spelt(each)) for each in values]
         pairs += ((f"{key}=", spelt(each) if is_name(key) else None) for key, each in named.items())

@@ -1,8 +1,12 @@
 """Tells an exception that the project means from one that has happened to it."""
 
+import ast
+import contextlib
 import dis
+import inspect
 import linecache
 import os
+import textwrap
 import traceback
 import types
 from collections.abc import Callable
@@ -68,6 +72,8 @@ class Endings:
             return Ending.ACCIDENT
         code = last.tb_frame.f_code
         is_stated = _is_stated(last) and "must derive from Base" not in message
+        if type(error) is NotImplementedError and own[1:] and _is_stub(code):
+            return Ending.ACCIDENT  # The case has used an abstract class as if it were whole.
         if is_stated and code is own[-1]:
             return Ending.MEANT
         said = (each.co_consts[0] for each in own if each.co_consts)
@@ -85,3 +91,13 @@ class Endings:
 
 def _is_stated(last: types.TracebackType) -> bool:
     return last.tb_frame.f_code.co_code[last.tb_lasti] == _RAISE
+
+
+def _is_stub(code: types.CodeType) -> bool:
+    """Whether it is a method that does nothing but raise."""
+    with contextlib.suppress(OSError, SyntaxError):
+        match ast.parse(textwrap.dedent(inspect.getsource(code))).body[0]:
+            case ast.FunctionDef(body=body) | ast.AsyncFunctionDef(body=body):
+                is_method = code.co_varnames[:1] in (("self",), ("cls",))
+                return is_method and [type(e) for e in body] in ([ast.Raise], [ast.Expr, ast.Raise])
+    return False

@@ -23,6 +23,7 @@ SLIP = re.compile(
 _UNKNOWN = ("other", "mock", "namespace")
 _OF_TEXT = frozenset(("endswith", "lstrip", "rstrip", "splitlines", "startswith", "strip"))
 _ALSO = {"float": ("int",), "complex": ("int", "float"), "list": ("tuple",), "callable": ("type",)}
+_CALLERS_FAULTS = ("KeyError", "LookupError", "NotImplementedError")
 _ENDINGS = {Ending.MEANT: 1, Ending.PASSED_ON: 3, Ending.ACCIDENT: ACCIDENT}
 
 
@@ -58,7 +59,7 @@ def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
         is_contrived = flaws or any(call.form == "set" for call in calls) or not raised.place
         has_none = any(value == Const(None) and not each.annotated for each, value in arguments)
         is_misshapen = raised.mistyped and not is_vouched_for(case, catalog)
-        if is_contrived or has_none or is_misshapen or raised.name in ("KeyError", "LookupError"):
+        if is_contrived or has_none or is_misshapen or raised.name in _CALLERS_FAULTS:
             return ILL_FORMED
     flaws += STAND_IN * bool(
         raised and raised.ending is Ending.MEANT and SLIP.search(raised.message)

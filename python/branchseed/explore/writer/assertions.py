@@ -18,7 +18,7 @@ _LITERAL = re.compile(r"'([^']{2,})'|(?<![\w\[])(\d+)\b")
 _WRITES = re.compile(r"""\b(unlink|remove|rmtree|rename|write\w*)\(|\bopen\(.*["'][wa]b?["']""")
 _PRINTS = re.compile(r"\b(print|echo)\(|\bstdout\b")
 _CHANGERS = "(?:add|append|clear|discard|extend|insert|pop|remove|set|sort|update|write)\\w*"
-_NOTHING = re.compile(r"result (is None|== (''|\[\]|\{\}|\(\)|set\(\)))")
+_NOTHING = re.compile(r"result (is None|== (''|0|\[\]|\{\}|\(\)|set\(\)))|(len|set)\(result\).*")
 _TELLING = 2
 
 
@@ -81,14 +81,18 @@ def is_idle(checks: Sequence[Check]) -> bool:
 
 
 def shows_something(script: Script, checks: Sequence[Check]) -> bool:
-    """Whether it has done something, or given more than nothing, its input or a slip's text."""
+    """Whether it has done something, or given more than nothing, its input or a slip's text.
+
+    A list or a dict that cannot be spelt mostly holds some odd object that it was given.
+    """
     if any(map(_is_accident, checks)):
         return False
     results = [check for check in checks if check.about is About.RESULT and not check.tier]
     is_given = bool(results) and not _NOTHING.fullmatch(results[0].text)
     value = results[0].text.removeprefix("result == ") if results else ""
-    is_given &= not (value.startswith(("'", "[", "{")) and f"({value}" in script.lines[-1])
-    return is_given or any(check.about in _EFFECTS for check in checks)
+    is_passed = re.search(rf"[( =]{re.escape(value)}[,)]", script.lines[-1])
+    is_given &= not (value.endswith(("'", '"', "]", "}", ")")) and is_passed)
+    return is_given or any(check.about in _EFFECTS or is_callback(check) for check in checks)
 
 
 def is_procedure(code: str) -> bool:
@@ -105,12 +109,12 @@ def may_change(code: str, name: str) -> bool:
 
 def subject_of(check: Check) -> str:
     found = _SUBJECT.match(check.text)
-    return re.sub(r"^(?:len|list|dict|repr|str)\((.*)\)$", r"\1", found[0]) if found else ""
+    return re.sub(r"^(?:len|list|dict|repr|set|str)\((.*)\)$", r"\1", found[0]) if found else ""
 
 
 def _is_accident(check: Check) -> bool:
     """Whether it expects the text of a slip, or of a stand-in."""
-    return bool(SLIP.search(check.text) or re.search(r"\bnamespace\(\w+=", check.text))
+    return bool(SLIP.search(check.text) or re.search(r"\bnamespace\(|Mock'$", check.text))
 
 
 def _is_cached(check: Check, setting: Setting) -> bool:
@@ -146,9 +150,11 @@ def _telling(checks: list[Check], setting: Setting, least: int) -> list[Check]:
         is_given |= any("".join(each) in given for each in _LITERAL.findall(expected))
         sharing = sum(check in rival for rival in setting.rivals)
         is_own = sharing * 2 < len(setting.rivals) and not (is_dull(check) and sharing)
-        is_whole = subject.startswith("str(") or (subject.startswith("len(") and not expected[2:])
-        depth = max(subject.count(".") + subject.count("[") - 2, 0)
-        is_alarm = any(check.text in each for each in setting.alarms[:1])
+        is_whole = subject.startswith(("str(", "set(")) or (
+            subject.startswith("len(") and not expected[2:]
+        )
+        depth = max(len(re.findall(r"[.\[]", subject_of(check))) - 2, 0)
+        is_alarm = not is_dull(check) and any(check.text in each for each in setting.alarms[:1])
         return (
             2 * (is_near or is_alarm)
             + 2 * is_given

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from branchseed.explore import limits
@@ -19,6 +20,7 @@ from branchseed.generation.scripts import singular
 
 _READING = re.compile(r"^(\w+\()?(result|subject\w*)[.\[]|^(str|repr)\(|Path\(|== \w+\(")
 _ITEM = re.compile(r"(?:result|subject\w*)(?:\.\w+)*\.(\w+)\[[^\]]+\](?=\.)")
+_LONG_TEXT = re.compile(r"""(['"])(?:(?!\1).){24,}\1""")
 _SPECIAL = re.compile(r"[][\\.^$*+?{}|()]")
 
 
@@ -33,7 +35,8 @@ class Body:
         return ast.Module(self.statements, [])
 
 
-def body_of(draft: Draft, catalog: Catalog) -> Body:
+def body_of(draft: Draft, catalog: Catalog, *, is_case: bool = False) -> Body:
+    """In one case of several, a long text will have given way to a parameter."""
     script = draft.script
     *steps, last = ast.parse("\n".join(script.lines)).body
     needs = [*script.needs, *(need for check in draft.checks for need in check.needs)]
@@ -55,8 +58,16 @@ def body_of(draft: Draft, catalog: Catalog) -> Body:
         around[0].optional_vars = ast.Name("raised", ast.Store())  # Else any failure would pass.
         conditions.insert(0, _parsed("raised.type is Exception", result))
     steps, last = _hoisted([*steps, last], draft)
-    may_inline = not around and not naming and ENTERING not in needs
-    call, asserted = _asserting(last, conditions, result, may_inline=may_inline)
+
+    def fits(assertion: ast.stmt) -> bool:
+        line = (
+            _LONG_TEXT.sub("expected", layout.flat(assertion))
+            if is_case
+            else layout.flat(assertion)
+        )
+        return not (around or naming or ENTERING in needs) and len(line) + 8 <= limits.LINE_LENGTH
+
+    call, asserted = _asserting(last, conditions, result, fits)
     call = [idioms.as_with(each) if {ENTERING, THROWING} & {*needs} else each for each in call]
     asserted[:0] = (
         ast.Assign([ast.Name(n, ast.Store())], _parsed(t, result), lineno=0) for n, t in naming
@@ -158,7 +169,7 @@ def _within(items: list[ast.withitem], statements: list[ast.stmt]) -> list[ast.s
 
 
 def _asserting(
-    last: ast.stmt, conditions: list[ast.expr], result: str, *, may_inline: bool
+    last: ast.stmt, conditions: list[ast.expr], result: str, fits: Callable[[ast.stmt], bool]
 ) -> tuple[list[ast.stmt], list[ast.stmt]]:
     """The call, and the assertions after it."""
     about_result = [each for each in conditions if result in free_names(each)]
@@ -168,7 +179,7 @@ def _asserting(
         match about_result:
             case [ast.Compare(left=ast.Name(), ops=signs, comparators=expected) as only]:
                 inline = ast.Assert(idioms.plain_truth(ast.Compare(last.value, signs, expected)))
-                if may_inline and len(f"        {layout.flat(inline)}") <= limits.LINE_LENGTH:
+                if fits(inline):
                     call, conditions = inline, [each for each in conditions if each is not only]
     return [call], [ast.Expr(c) if _asserts_itself(c) else ast.Assert(c) for c in conditions]
 

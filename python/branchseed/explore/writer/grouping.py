@@ -13,9 +13,11 @@ from branchseed.explore.catalog import Catalog
 from branchseed.explore.conditions import Use
 from branchseed.explore.writer import layout, phrases
 from branchseed.explore.writer.bodies import Body, body_of
+from branchseed.explore.writer.columns import distinctions
 from branchseed.explore.writer.drafts import Draft
 from branchseed.explore.writer.situations import (
     PLAIN,
+    REMOTE,
     callee,
     complaint_of,
     contrasts,
@@ -47,17 +49,19 @@ class Function:
 
 
 def functions(drafts: Sequence[Draft], catalog: Catalog) -> list[Function]:
-    bodies = [body_of(draft, catalog) for draft in drafts]
+    bodies = [body_of(draft, catalog, is_case=True) for draft in drafts]
     alike = collections.defaultdict(list)
     for index, body in enumerate(bodies):
         shape, draft = ast.dump(_with_holes(body)[0]), body.draft
         alike[
             shape, body.needs, draft.uses & ~Use.VIEW, index if draft.is_finding else None
         ].append(index)
-    found, told = [], situations(drafts, catalog)
+    found: list[Function] = []
+    told = situations(drafts, catalog)
     for members in alike.values():
         joined = _joined(members, bodies, told, catalog) if members[1:] else None
-        found += [joined] if joined else [Function("", bodies[each], [each]) for each in members]
+        alone = (Function("", body_of(drafts[each], catalog), [each]) for each in members)
+        found += [joined] if joined else alone
     found.sort(key=lambda function: function.members[0])
     _name(found, drafts, told, catalog)
     return found
@@ -148,15 +152,16 @@ def _joined(
     rows = [[data for _, data, _ in _with_holes(bodies[each])[1]] for each in members]
     columns = [tuple(ast.dump(row[index]) for row in rows) for index in range(len(holes))]
     # Texts that are alike in every case are one parameter. Lists must stay two objects.
+    is_outcome = [role.startswith(("expected", "message")) for _, _, role in holes]
     leaders = [
         columns.index(column)
         if all(isinstance(getattr(row[i], "value", None), str) for row in rows)
-        and not holes[i][2].startswith(("expected", "message"))
+        and not is_outcome[i]
         else i
         for i, column in enumerate(columns)
     ]
     varying = [i for i, column in enumerate(columns) if len(set(column)) > 1 and leaders[i] == i]
-    varying.sort(key=lambda index: holes[index][2].startswith(("expected", "message")))
+    varying.sort(key=is_outcome.__getitem__)
     if not 0 < len(varying) <= limits.PARAMETERS:
         return None
     taken, parameters = set(free_names(first.tree)), []
@@ -182,19 +187,20 @@ def _joined(
 
     common = set(told[members[0]]).intersection(*(told[each] for each in members))
     drafts = [bodies[each].draft for each in members]
-    given = [i for i in varying if not holes[i][2].startswith(("expected", "message"))]
-    # A phrase that is true of other cases too would mislead, so it is the last resort.
-    options = [
-        (
-            *_labels(
-                _with_complaint(own, told[each], draft, drafts), draft, [row[i] for i in given]
-            ),
-            *(phrase for phrase in told[each] if phrase not in common),
-        )
-        for each, draft, row, own in zip(
-            members, drafts, rows, contrasts(drafts, catalog), strict=True
-        )
+    given = [i for i in varying if not is_outcome[i]]
+    by_data = [
+        distinctions(name, [row[i] for row in rows])
+        for i, name in zip(varying, parameters, strict=True)
+        if i in given
     ]
+    options = []
+    for number, (near, far) in enumerate(contrasts(drafts, catalog)):
+        phrased, draft = told[members[number]], drafts[number]
+        plain = (each for column in by_data for each in column[number])
+        own = [*_with_complaint(near, phrased, draft, drafts), *plain, *far]
+        # A phrase that is true of other cases too would mislead, so it is the last resort.
+        shared = (phrase for phrase in phrased if phrase not in common)
+        options.append((*_labels(own, draft, [rows[number][i] for i in given]), *shared))
     short = (
         [e.removeprefix("when_") for e in own if len(e) <= limits.ID_LENGTH] for own in options
     )
@@ -221,7 +227,7 @@ def _labels(own: list[str], draft: Draft, data: Sequence[ast.expr] = ()) -> Iter
     yield from own[2:]
     calls = (n for line in draft.script.lines[::-1] for n in ast.walk(ast.parse(line)))
     for value in (*data, *(a for call in calls if isinstance(call, ast.Call) for a in call.args)):
-        if words := phrases.snake(phrases.noun(value)):
+        if (words := phrases.snake(phrases.noun(value))) and not words.startswith("subject"):
             yield from ("_".join((*start, "given", words)) for start in (own[:1], ()))
 
 
@@ -231,15 +237,15 @@ def _name(
     told: Sequence[dict[str, float]],
     catalog: Catalog,
 ) -> None:
-    stems = collections.Counter(callee(drafts[each.members[0]], catalog) for each in found)
-
-    returning = collections.defaultdict(list)
-    for draft in (each for each in drafts if not each.raised):
-        returning[callee(draft, catalog)].append(next(endings(draft, catalog), ""))
+    callees = [callee(each, catalog) for each in drafts]
+    stems = collections.Counter(callees[each.members[0]] for each in found)
+    returning: dict[str, list[str]] = collections.defaultdict(list)
+    for draft, name in zip(drafts, callees, strict=True):
+        returning[name] += [next(endings(draft, catalog), "")] * (not draft.raised)
 
     def candidates(function: Function) -> Iterator[str]:
         first, *others = function.members
-        called = callee(drafts[first], catalog)
+        called = callees[first]
         ends, *theirs = (list(endings(drafts[each], catalog)) for each in function.members)
         ends = [each for each in ends if all(each in other for other in theirs)]
         is_usual = len(returning[called]) > 1 and ends[:1] == [*{*returning[called]}]
@@ -248,8 +254,15 @@ def _name(
         stem = "_".join((f"test_{called}", *ends[:1]))
         own = [each for each in told[first] if all(each in told[other] for other in others)]
         is_said = bool(ends[1:]) or (bool(others) and (stems[called] == 1 or bool(ends)))
-        is_beside_the_point = bool(others) and all(told[first][each] > PLAIN for each in own)
-        yield from [stem] * (is_said or not own or is_beside_the_point)
+        outside = [n for n, e in enumerate(callees) if e == called and n not in function.members]
+        is_beside_the_point = all(
+            max(told[member][each] for member in function.members) > PLAIN
+            or 2 * sum(each in told[number] for number in outside) > len(outside)
+            if others
+            else told[first][each] >= REMOTE
+            for each in own
+        )
+        yield from [stem] * (is_said or is_beside_the_point)
         raising = [f"test_{called}_raises"] * bool(
             drafts[first].raised and not drafts[first].is_finding
         )

@@ -14,6 +14,7 @@ _NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eigh
 # Where Unicode's names are not the usual ones.
 _SIGNS = {"\n": "newline", "\t": "tab", ".": "dot", "/": "slash", "\\": "backslash", "#": "hash"}
 _SIGNS |= {"-": "dash", "_": "underscore", "@": "at", "|": "bar", "^": "caret", "`": "backtick"}
+_SIGNS |= {"\0": "null", "\r": "carriage return", "\x1b": "escape", "(": "parenthesis"}
 # For the outcomes true and false.
 _RELATIONS = {
     ast.Eq: ("is", "is not"),
@@ -102,7 +103,8 @@ def _clause(node: ast.expr, holds: bool) -> str:
                 return f"{noun(left)} {relation.removesuffix(' in')} {noun(right)}"
             if noun(left) == noun(right) and relation in ("is", "is not"):
                 return f"{noun(left)} {'is the same' if relation == 'is' else 'differs'}"
-            words = f"{noun(left)} {relation} {noun(right)}"
+            other = "the other" if noun(left) == noun(right) else noun(right)
+            words = f"{noun(left)} {relation} {other}"
             return words.replace("is not None", "is given")
         case ast.Compare(comparators=[middle, *_]):
             return f"{noun(middle)} is {'in' if holds else 'out of'} range"
@@ -115,7 +117,9 @@ def _clause(node: ast.expr, holds: bool) -> str:
             return f"{owner} has {'' if holds else 'no'} {noun(name)}"
         case ast.Call(ast.Attribute(value, name), [part, *_]) if name in _METHODS:
             return f"{noun(value)} {_METHODS[name][side]} {noun(part)}"
-        case ast.Call(ast.Attribute(_, name), [*_, text]) if name in _MATCHES:
+        case ast.Call(ast.Attribute(ast.Name("re"), name), [_, text, *_]) | ast.Call(
+            ast.Attribute(_, name), [text, *_]
+        ) if name in _MATCHES:
             return f"{noun(text)} {'matches' if holds else 'does not match'}"
         case ast.Call(ast.Attribute(inner, "any" | "all")) | ast.Call(
             ast.Name("any" | "all"), [ast.GeneratorExp(inner) | ast.ListComp(inner)]

@@ -12,9 +12,8 @@ from dataclasses import dataclass, replace
 from branchseed.explore import made_up
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.search.flaws import is_stand_in
-from branchseed.explore.vocabulary import FUNCTION
+from branchseed.explore.vocabulary import FLAG, FUNCTION
 from branchseed.explore.writer.phrases import snake
-from branchseed.explore.writer.richer import UNTIDY
 from branchseed.explore.writer.staging import with_real_paths
 from branchseed.explore.writer.texts import Texts
 from branchseed.generation.cases import (
@@ -32,6 +31,7 @@ from branchseed.generation.cases import (
     kind_of,
     mapped,
     mock_of,
+    source,
     walk,
     with_child,
 )
@@ -41,6 +41,8 @@ _VALUES = ("datetime.", "decimal.", "fractions.")
 _IDENTIFYING = re.compile(r"(?:^|_)(?:id|key|name)$")
 _QUESTION = re.compile(r"^_?(is|has|can|should)|exists|able$|ed$|(starts|ends)with")
 _OUTPUTS = ("out", "stdout", "output", "err", "stderr")
+_ANSWERS = [Code(f"lambda *args: {each}", kind="callable") for each in (False, True)]
+_EXAMPLES = 3
 _YEAR = 2025
 _TELLING = (3, 5, 7, 12, 20, 45, 250)
 _ROUND = (1, 2, 10, 100)
@@ -60,6 +62,7 @@ class _Place:
     """Whether it is one of those parts."""
     is_result: bool = False
     """Whether a mock returns it."""
+    is_item: bool = False
 
 
 class Plainer:
@@ -83,7 +86,12 @@ class Plainer:
                 yield _renamed(case, Const(each.name), Const(usual))
         yield from with_real_paths(case)
         yield from self._shifted(case)
-        ways = self._with_plain_keyword, _with_exact_decimal, _with_usual_complaint
+        ways = (
+            self._with_plain_keyword,
+            _with_exact_decimal,
+            _with_usual_complaint,
+            _with_plain_reply,
+        )
         yield from (mapped(case, way) for way in ways)
         yield from _with_twin(case)
         yield from self._with_names_for_none(case)
@@ -184,7 +192,7 @@ class Plainer:
             return _Place("", name, made_up.example(name) is not None, is_reply=True)
         if self._vocabulary.kind(place.scope, singular(place.name)) == "list":
             return replace(place, name="item")  # Else lists would be put in lists for ever.
-        return replace(place, name=singular(place.name))
+        return replace(place, name=singular(place.name), is_item=True)
 
     def _others(self, node: Node, place: _Place) -> Iterator[Node]:
         """Each is plainer than the one that it replaces, so that trying them comes to an end."""
@@ -203,6 +211,15 @@ class Plainer:
         elif not place.is_typed and isinstance(node, Code) and not is_object(node):
             yield from [Const(made_up.text(place.name))] * bool(_IDENTIFYING.search(place.name))
         value = node.value if isinstance(node, Const) else None
+        if self._vocabulary.is_question(place.scope, place.name):
+            yield from _as_answers(node, place)
+            if place.is_result and type(value) is bool:
+                return
+        is_odd = kind_of(node) in ("callable", "list", "dict", "tuple") and not children(node)
+        is_odd &= place.is_item and not wanted
+        if is_stand_in(node) and not (children(node) or place.is_typed or wanted == "object"):
+            is_odd = type(made_up.example(place.name)) is str
+        yield from [Const(made_up.text(place.name))] * is_odd
         is_nothing = value is False and place.is_result and not _QUESTION.search(place.name)
         yield from [Const(None)] * (is_nothing and self._vocabulary.kind("", place.name) != "bool")
         is_code = (
@@ -218,8 +235,16 @@ class Plainer:
         if is_output and not is_idle:
             yield Const(b"" if type(value) is bytes else "")
         examples = self._vocabulary.examples(place.scope, place.name)
-        if value is None or is_idle or node in examples or value == made_up.example(place.name):
+        if value is None or is_idle or node in examples:
             return
+        if value in (made_up.example(place.name), made_up.text(place.name)):
+            yield from [each for each in examples if kind_of(each) == kind_of(node)][:_EXAMPLES]
+        if value == made_up.example(place.name):
+            return
+        if FLAG.match(place.name) and not (wanted or place.is_typed or place.is_item):
+            yield from [Const(True)] * (value == made_up.text(place.name))
+            if type(value) is bool:
+                return
         is_open = not wanted and not place.is_typed and (type(value) in (bool, bytes) or value == 0)
         is_text = type(made_up.example(place.name)) is str and wanted != "bool"
         if is_open or (value is True and is_text):
@@ -283,27 +308,19 @@ class Plainer:
             ]
 
 
-def with_other_inputs(case: Case) -> Iterator[Case]:
-    """For the last call's first argument: a text for None, and an untidy one for a plain word."""
-    last = case.steps[-1]
-    match last:
-        case Call(arguments=(Argument(name, Const(None | str() as value)), *_)):
-            texts = [made_up.text(name)] if value is None else UNTIDY * value.isalpha()
-            for text in texts:
-                yield case.with_last(with_child(last, 0, Const(text)))
+def _as_answers(node: Node, place: _Place) -> Iterator[Node]:
+    """For a function that the code only asks, or for its reply."""
+    if place.is_result and not (isinstance(node, Const) and type(node.value) is bool):
+        yield from map(Const, (False, True))
+    elif isinstance(node, Code) and node.kind in ("callable", "type") and node not in _ANSWERS:
+        yield from _ANSWERS
 
 
-def told_apart(case: Case) -> Iterator[Case]:
-    """Two arguments with one made-up text could change places, and no test would notice."""
-    for index, call in enumerate(case.statements):
-        given = call.arguments if isinstance(call, Call) else ()
-        for place, each in enumerate(given):
-            is_usual = each.parameter.isidentifier() and each.value == Const(
-                made_up.text(each.parameter)
-            )
-            if is_usual and any(other.value == each.value for other in given[:place]):
-                own = Const(made_up.named(each.parameter))
-                yield case.with_statement(index, with_child(call, place, own))
+def _with_plain_reply(node: Node) -> Node:
+    """Of a function that gives one text, whatever it is asked."""
+    is_function = isinstance(node, Code) and node.kind == "callable"
+    found = re.fullmatch(r"(lambda [^:]*: )(['\"]).*\2", source(node)) if is_function else None
+    return Code(f"{found[1]}'result'", kind="callable") if found else node
 
 
 def _with_exact_decimal(node: Node) -> Node:

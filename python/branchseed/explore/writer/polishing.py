@@ -1,37 +1,44 @@
 """Makes a test as small and as plain as it can be, for what it is needed for."""
 
 import functools
-import re
-from collections.abc import Callable, Iterator, Sequence, Set
+import itertools
+from collections.abc import Callable, Iterator, Set
 from dataclasses import replace
 
-from branchseed.explore import limits, made_up
+from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
-from branchseed.explore.sandbox.protocol import About, Check, Result
+from branchseed.explore.sandbox.protocol import About
 from branchseed.explore.search.archive import Archive, Objective, Test
 from branchseed.explore.search.builder import FUNCTIONS
 from branchseed.explore.search.flaws import (
     ACCIDENT,
     STAND_IN,
     flaws_of,
-    is_stand_in,
 )
-from branchseed.explore.writer.assertions import is_callback, is_idle, may_change, shows_something
+from branchseed.explore.writer.arguments import labelled, respelt
+from branchseed.explore.writer.assertions import is_idle, shows_something
 from branchseed.explore.writer.fillers import Fillers
 from branchseed.explore.writer.genuine import Genuine
+from branchseed.explore.writer.hoisting import with_changed_named, with_collaborator_named
+from branchseed.explore.writer.nones import count_nones, with_fewer_nones
 from branchseed.explore.writer.operators import with_operators
-from branchseed.explore.writer.plausible import Plainer, told_apart, with_other_inputs
+from branchseed.explore.writer.plausible import Plainer
+from branchseed.explore.writer.richer import told_apart, with_other_inputs
 from branchseed.explore.writer.smaller import barer_cases, smaller_cases
 from branchseed.explore.writer.staging import (
     with_echoes,
-    with_field_given,
     with_files_arranged,
     with_mock_replies,
     with_streams,
 )
-from branchseed.explore.writer.stand_ins import as_mock, with_fewer_absent, with_real_failures
+from branchseed.explore.writer.stand_ins import (
+    as_mock,
+    with_fewer_absent,
+    with_flags_set,
+    with_real_failures,
+)
+from branchseed.explore.writer.trials import Trials
 from branchseed.generation.cases import (
-    SCRIPTED,
     Argument,
     Call,
     Case,
@@ -39,11 +46,8 @@ from branchseed.generation.cases import (
     Const,
     Display,
     Node,
-    children,
-    kind_of,
     mapped,
     mock_of,
-    object_at,
     source,
     substituted,
     with_child,
@@ -51,10 +55,8 @@ from branchseed.generation.cases import (
 from branchseed.generation.scripts import Script, script_of
 
 _Variants = Callable[[Case], Iterator[Case]]
+_LEAD = 24
 _UNUSABLE = Code("type('Unusable', (), dict.fromkeys(['__eq__', '__bool__', '__repr__']))()")
-_COLLABORATORS = "mock", "_io.StringIO", "_io.BytesIO"
-_WRITTEN = re.compile(r"\w+\.getvalue\(\)")
-_MUTE = frozenset(("None", "True", "False", "[]", "{}", "()", "mock.Mock()"))
 
 
 class Polisher:
@@ -67,17 +69,16 @@ class Polisher:
         self,
         archive: Archive,
         catalog: Catalog,
-        run: Callable[..., Result],
+        trials: Trials,
         constants: Set[object],
         is_late: Callable[[], bool],
     ) -> None:
         self._archive, self._catalog = archive, catalog
-        self._run, self._is_late = run, is_late
+        self._run, self._checks, self._is_late = trials.result, trials.checks, is_late
         self._found = archive.prizes(archive.best)
         self._plainer = Plainer(catalog, constants)
         self._fillers = Fillers(catalog)
         self._genuine = Genuine(catalog, archive.sound)
-        self._observed: dict[Script, list[Check]] = {}
         self._holds: Callable[[Script], bool] = bool
 
     def polished(
@@ -85,18 +86,13 @@ class Polisher:
     ) -> tuple[Test, Script]:
         """It still covers what is `needed`, and `holds` is still true of it."""
         self._holds = holds
-        self._observed.clear()
         if not (test.raised or self._is_late()) and self._shows_something(script_of(test.case)):
             self._holds = lambda script: self._shows_something(script) and holds(script)
-        test = self._with_same_outcome(test, needed, with_mock_replies)
-        test = self._improve(test, needed, with_files_arranged, slack=1)
-        test = self._with_genuine_objects(test, needed)
-        test = self._improve(test, needed, lambda case: smaller_cases(case, self._catalog))
-        test = self._improve(
-            test, needed, lambda case: (mapped(case, way) for way in (self._respelt, as_mock))
-        )
+        test = self.shrunk(test, needed)
+        ways = functools.partial(respelt, catalog=self._catalog), as_mock
+        test = self._improve(test, needed, lambda case: (mapped(case, way) for way in ways))
         test = self._with_genuine_objects(test, needed)  # What has fewer fields fits more classes.
-        test = self._improve(test, needed, self._plainer.cases, effort=3)
+        test = self._improve(test, needed, self._plainer.cases, effort=3, retries=False)
         test = self._improve(test, needed, barer_cases)
         test = self._with_traceable_values(test, needed)
         test = self._with_telling_input(test, needed)
@@ -110,15 +106,26 @@ class Polisher:
         test = self._with_own_stream(test, needed)
         test = self._with_bystanders(test, needed)
         test = self._improve(test, needed, with_fewer_absent)
+        flagged = functools.partial(with_flags_set, catalog=self._catalog)
+        test = self._with_same_outcome(test, needed, flagged)
         test = self._with_real_failure(test, needed)
-        test = replace(test, case=self._with_changed_named(test.case))
-        test = replace(test, case=self._with_collaborator_named(test.case))
-        test = self._improve(test, needed, lambda case: iter([mapped(case, self._labelled)]))
+        if not self._is_late():
+            named = with_changed_named(test.case, self._catalog, self._checks)
+            test = replace(test, case=with_collaborator_named(named, self._checks))
+        label = functools.partial(labelled, catalog=self._catalog)
+        test = self._improve(test, needed, lambda case: iter([mapped(case, label)]))
         script = script_of(test.case)
         self._holds = bool  # No mutant is worth a call of a special method.
         natural = with_operators(script, self._catalog.imports)
         covers = self._try(natural, test, needed) if natural != script else None
         return (test, script) if covers is None else (replace(test, covers=covers), natural)
+
+    def shrunk(self, test: Test, needed: set[Objective]) -> Test:
+        """Its makeshifts give way first, since a shrunk one is no longer recognised."""
+        test = self._with_same_outcome(test, needed, with_mock_replies)
+        test = self._improve(test, needed, with_files_arranged, slack=1)
+        test = self._with_genuine_objects(test, needed)
+        return self._improve(test, needed, lambda case: smaller_cases(case, self._catalog))
 
     def varied(self, test: Test, case: Case, needed: set[Objective]) -> Test | None:
         """The case as a test, if it ends alike, is as sound, and covers what is needed."""
@@ -127,37 +134,8 @@ class Polisher:
         covers = self._try(script, variant, needed) if case.is_whole() else None
         return None if covers is None else replace(variant, covers=covers)
 
-    def _checks(self, script: Script) -> list[Check]:
-        """Several passes ask about the same script, which runs once for them all."""
-        if script not in self._observed:
-            self._observed[script] = self._run(script, observe=True).checks
-        return self._observed[script]
-
     def _shows_something(self, script: Script) -> bool:
         return shows_something(script, self._checks(script))
-
-    def _respelt(self, node: Node) -> Node:
-        """Required arguments go by position."""
-        action = self._catalog.actions.get(node.action) if isinstance(node, Call) else None
-        if action is None or not isinstance(node, Call) or node.form != "call":
-            return node
-        values = [(each.parameter, each.value) for each in node.arguments]
-        arguments = action.call(values).arguments if "" not in dict(values) else ()
-        return replace(node, arguments=arguments) if len(arguments) == len(values) else node
-
-    def _labelled(self, node: Node) -> Node:
-        """Arguments go by name from the first whose value does not say what it is for."""
-        action = self._catalog.actions.get(node.action) if isinstance(node, Call) else None
-        if action is None or not isinstance(node, Call) or node.name.endswith("__"):
-            return node
-        given = [each for each in node.arguments if not each.keyword]
-        named = {each.name for each in action.parameters if each.passing == "either"}
-        if node.form != "call" or not given[1:] or any(e.parameter not in named for e in given):
-            return node
-        mute = (i for i, each in enumerate(given) if source(each.value) in _MUTE and i)
-        first = 0 if len(given) > limits.POSITIONAL else next(mute, len(given))
-        labelled = (replace(each, keyword=True) for each in node.arguments[first:])
-        return replace(node, arguments=(*node.arguments[:first], *labelled))
 
     def _with_genuine_objects(self, test: Test, needed: set[Objective]) -> Test:
         """A mock stays where only the calls on it show what has happened."""
@@ -194,25 +172,21 @@ class Polisher:
     def _with_traceable_values(self, test: Test, needed: set[Objective]) -> Test:
         """A None that goes in and comes out could have come from anywhere, so it becomes a text."""
 
-        def variants(case: Case) -> Iterator[Case]:
-            for index, statement in enumerate(case.statements):
-                yield from (case.with_statement(index, e) for e in _with_text_for_none(statement))
-            yield from with_field_given(case, self._catalog)
-
-        if test.raised or not next(variants(test.case), None) or self._is_late():
+        if test.raised or self._is_late():
             return test
-        least = _nones(self._checks(script_of(test.case)))
+        least = count_nones(self._checks(script_of(test.case)))
 
         def has_fewer(script: Script) -> bool:
             nonlocal least
-            now = _nones(self._checks(script))
+            now = count_nones(self._checks(script))
             is_better = now < least
             least = now if is_better else least
             return is_better
 
-        return self._improve(
-            test, needed, lambda case: variants(case) if least else iter(()), also=has_fewer
-        )
+        def variants(case: Case) -> Iterator[Case]:
+            yield from with_fewer_nones(case, self._catalog) if least else ()
+
+        return self._improve(test, needed, variants, also=has_fewer)
 
     def _with_telling_input(self, test: Test, needed: set[Objective]) -> Test:
         """If the call does nothing to a None or a text, then to another value it may."""
@@ -270,64 +244,6 @@ class Polisher:
             else replace(test, case=case, flaws=min(watched.flaws, ACCIDENT - 1))
         )
 
-    def _with_changed_named(self, case: Case) -> Case:
-        """An argument that is changed, called or returned gets a name for the assertions."""
-        last = case.steps[-1]
-        places = [
-            index
-            for index, part in enumerate(children(last)[: len(getattr(last, "arguments", ()))])
-            if isinstance(part, Display | Call)
-            and part.kind != "tuple"
-            and not (part.kind == "mock" and children(part))
-        ]
-        if not places or self._is_late():
-            return case
-
-        def naming(chosen: list[int]) -> Case:
-            objects, call = [*case.objects], last
-            for index in chosen:
-                objects.append(children(last)[index])
-                call = with_child(call, index, object_at(len(objects) - 1))
-            return Case(tuple(objects), (*case.steps[:-1], call), case.surroundings)
-
-        checks = self._checks(script_of(naming(places)))
-        told = (About.CHANGE, About.ORDER, About.RESULT)
-        changes = " ".join(e.text for e in checks if e.about in told or is_callback(e))
-        names = [object_at(len(case.objects) + number).text for number in range(len(places))]
-        code, parameters = (
-            self._catalog.code(case),
-            [e.parameter for e in getattr(last, "arguments", ())],
-        )
-        objects = (
-            name
-            for index, name in zip(places, names, strict=True)
-            if (kind := kind_of(children(last)[index])) == "mock"
-            or kind in self._catalog.classes
-            or may_change(code, parameters[index])
-        )
-        changes += " ".join(("", *objects)) * is_idle(checks)
-        pairs = zip(places, names, strict=True)
-        return naming([index for index, name in pairs if re.search(rf"\b{name}\b", changes)])
-
-    def _with_collaborator_named(self, case: Case) -> Case:
-        """What an object is built with gets a name, if the call orders it or writes to it."""
-        named = [
-            case.hoisted(index, place)
-            for index, node in enumerate(case.objects)
-            if not is_stand_in(node)
-            for place, part in enumerate(children(node))
-            if kind_of(part) in _COLLABORATORS and not children(part)
-        ]
-
-        def orders(each: Case) -> int:
-            checks = self._checks(script_of(each))
-            written = (e for e in checks if e.about is About.CHANGE and _WRITTEN.match(e.text))
-            return sum(check.about is About.ORDER for check in checks) + len(list(written))
-
-        if not named or self._is_late():
-            return case
-        return max((case, *named), key=orders)
-
     def _improve(
         self,
         test: Test,
@@ -336,20 +252,24 @@ class Polisher:
         effort: int = 1,
         slack: int = 0,
         also: Callable[[Script], bool] = bool,
+        *,
+        retries: bool = True,
     ) -> Test:
         """A variant may have `slack` more flaws, which the test then has too.
 
-        `also` is asked last, so the variant is taken if it agrees.
+        `also` is asked last, so the variant is taken if it agrees. With `retries`, an edit that has
+        failed is made again once the rest of the test has changed.
         """
         most = _raised_by(test.flaws, slack)
-        tried = {test.text}
+        tried, failed = {test.text}, set[tuple[str, str]]()
         runs = effort * (limits.SHRINK_RUNS + len(test.text) // limits.CHARACTERS_PER_SHRINK_RUN)
         start = 0  # What came before the last success has failed, and most likely would again.
         while True:
             cases = list(enumerate(variants(test.case)))
             for index, case in cases[start:] + cases[:start]:
                 script = script_of(case)
-                if script.text in tried or not case.is_whole():
+                edit = _edit(test.text, script.text)
+                if script.text in tried or edit in failed or not case.is_whole():
                     continue
                 if len(tried) > min(runs, limits.MOST_SHRINK_RUNS) or self._is_late():
                     return test
@@ -359,6 +279,7 @@ class Polisher:
                     flaws = max(test.flaws, flaws_of(case, test.raised, self._catalog))
                     test, start = replace(variant, covers=covers, flaws=min(flaws, most)), index
                     break
+                failed.update([edit] * (not retries))
             else:
                 return test
 
@@ -377,6 +298,18 @@ class Polisher:
         is_sound = flaws_of(test.case, raised, self._catalog) <= test.flaws
         is_enough = is_sound and not result.unfit and needed <= covers <= self._found
         return covers if is_enough and self._holds(script) else None
+
+
+def _edit(before: str, after: str) -> tuple[str, str]:
+    """The part in which two texts differ, with a little of what precedes it."""
+    start = _alike(before, after)
+    end = _alike(before[start:][::-1], after[start:][::-1])
+    return before[max(start - _LEAD, 0) : len(before) - end], after[start : len(after) - end]
+
+
+def _alike(one: str, other: str) -> int:
+    """How many characters they begin with in common."""
+    return sum(1 for _ in itertools.takewhile(bool, map(str.__eq__, one, other)))
 
 
 def _raised_by(flaws: int, more: int) -> int:
@@ -401,18 +334,3 @@ def _without_function(node: Node) -> Node:
     is_any = isinstance(node, Code) and node.kind == "callable"
     is_any = is_any and (source(node) in FUNCTIONS or source(node).startswith("lambda *"))
     return Code("lambda: None", kind="callable") if is_any else node
-
-
-def _with_text_for_none(node: Node) -> Iterator[Node]:
-    """Each has one argument or field less that is None."""
-    for index, each in enumerate(node.arguments if isinstance(node, Call) else ()):
-        if each.value == Const(None) and each.parameter != "spec":
-            name = "result" if each.parameter in SCRIPTED else each.parameter
-            yield with_child(node, index, Const(made_up.text(name or getattr(node, "name", ""))))
-    for index, child in enumerate(children(node)):
-        yield from (with_child(node, index, each) for each in _with_text_for_none(child))
-
-
-def _nones(checks: Sequence[Check]) -> int:
-    told = (each for each in checks if each.about in (About.RESULT, About.CHANGE))
-    return sum(each.text.endswith(" is None") for each in told)

@@ -4,6 +4,7 @@ import ast
 import contextlib
 import copy
 import enum
+import functools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -50,8 +51,9 @@ class Reasons:
     def __init__(self, file: str) -> None:
         tree = ast.parse(Path(file).read_bytes())
         self._functions = [each for each in ast.walk(tree) if isinstance(each, _Function)]
+        self.of = functools.cache(self._read)
 
-    def of(self, branch: Branch, outcome: bool, *, is_both_ways: bool) -> Reason:
+    def _read(self, branch: Branch, outcome: bool, *, is_both_ways: bool) -> Reason:
         holders = [each for each in self._functions if _spans(each, branch.line)]
         with contextlib.suppress(SyntaxError, ValueError, RecursionError):
             if holders and branch.kind not in ("except", "case"):
@@ -102,6 +104,8 @@ class _Reading:
     def _is_telling(self, test: ast.expr) -> bool:
         """Not if it is about a constant, or about a local whose name means nothing to a caller."""
         match test:
+            case ast.Compare(ast.Compare()):
+                return False
             case ast.Compare(ast.Constant(), _, [inner, *_]) | ast.Compare(inner):
                 return self._is_telling(inner)
             case ast.UnaryOp(_, inner) | ast.BinOp(inner) | ast.NamedExpr(_, inner):

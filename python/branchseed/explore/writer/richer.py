@@ -10,8 +10,10 @@ from dataclasses import replace
 
 from branchseed.explore import made_up
 from branchseed.explore.catalog import Catalog
+from branchseed.explore.search.flaws import is_stand_in
 from branchseed.generation.cases import (
     SUBJECT,
+    Argument,
     Call,
     Case,
     Const,
@@ -22,6 +24,7 @@ from branchseed.generation.cases import (
     kind_of,
     walk,
     with_child,
+    with_only,
 )
 from branchseed.generation.scripts import singular
 
@@ -32,9 +35,9 @@ _EXAMPLES = 8
 
 
 def richer_cases(case: Case, siblings: Iterable[Case], catalog: Catalog) -> Iterator[Case]:
-    """`siblings` end with the same callable. What they were given is tried first, by turns."""
+    """`siblings` end with the same callable. What they were given is tried by turns."""
     borrowed = (each for sibling in siblings for each in _crossed(case, sibling))
-    pairs = itertools.zip_longest(borrowed, _filled(case, catalog))
+    pairs = itertools.zip_longest(_filled(case, catalog), borrowed)
     return (each for pair in pairs for each in pair if each and each != case)
 
 
@@ -56,6 +59,31 @@ def with_history(case: Case, others: Iterable[Case]) -> Iterator[Case]:
     words = set(ours.name.split("_")) - {""}
     order = sorted(found, key=lambda key: words.isdisjoint(re.split("[._]", key)))
     yield from map(found.__getitem__, order)
+
+
+def with_other_inputs(case: Case) -> Iterator[Case]:
+    """For the last call's first argument: a text for None, and an untidy one for a plain word."""
+    last = case.steps[-1]
+    match last:
+        case Call(arguments=(Argument(name, Const(None | str() as value)), *_)):
+            texts = [made_up.text(name)] if value is None else UNTIDY * value.isalpha()
+            for text in texts:
+                yield case.with_last(with_child(last, 0, Const(text)))
+
+
+def told_apart(case: Case) -> Iterator[Case]:
+    """Two arguments with one made-up text could change places, and no test would notice."""
+    seen: dict[Node, str] = {}
+    for call in (each for each in case.nodes() if isinstance(each, Call) and not is_stand_in(each)):
+        for place, each in enumerate(call.arguments):
+            text = made_up.text(each.parameter)
+            if each.parameter.isidentifier() and each.value == Const(text):
+                is_namesake = seen.get(each.value) == each.parameter
+                own = f"other_{text}" if is_namesake else made_up.named(each.parameter)
+                is_rival = any(other.value == each.value for other in call.arguments[:place])
+                if is_rival or (is_namesake and text.isalpha()):
+                    yield with_only(case, call, with_child(call, place, Const(own)))
+                seen.setdefault(each.value, each.parameter)
 
 
 def _crossed(case: Case, sibling: Case) -> Iterator[Case]:

@@ -21,6 +21,7 @@ from branchseed.explore.writer.assertions import shows_something
 from branchseed.explore.writer.faults import Alarm, Faults
 from branchseed.explore.writer.polishing import Polisher
 from branchseed.explore.writer.richer import richer_cases, with_history
+from branchseed.explore.writer.trials import Trials
 from branchseed.generation.cases import (
     Call,
     Case,
@@ -40,9 +41,14 @@ def select(tests: list[Test]) -> list[Test]:
         if not test.covers <= covered:
             chosen.append(test)
             covered |= test.covers
-    holders = collections.Counter(objective for test in chosen for objective in test.covers)
+    return _without_redundant(chosen[::-1])
+
+
+def _without_redundant(tests: list[Test]) -> list[Test]:
+    """The earlier ones go first."""
+    holders = collections.Counter(objective for test in tests for objective in test.covers)
     kept = []
-    for test in reversed(chosen):
+    for test in tests:
         if all(holders[objective] > 1 for objective in test.covers):
             holders.subtract(test.covers)
         else:
@@ -81,10 +87,10 @@ class Selection:
         is_late: Callable[[], bool],
     ) -> None:
         self._archive, self._catalog = archive, catalog
-        self._run, self._is_late = sandbox.run, is_late
+        self._trials, self._is_late = Trials(sandbox), is_late
         self._found = archive.prizes(archive.best)
-        self._polisher = Polisher(archive, catalog, sandbox.run, constants, is_late)
-        self._faults = Faults(sandbox.loaded.file, sandbox.run, is_late)
+        self._polisher = Polisher(archive, catalog, self._trials, constants, is_late)
+        self._faults = Faults(sandbox.loaded.file, self._trials, is_late)
         self._lines = {branch.id: (branch.line, branch.column) for branch in archive.branches}
         self._holders = collections.Counter[Objective]()
         self._chosen: list[_Chosen] = []
@@ -95,6 +101,7 @@ class Selection:
         best = {t.text: t for t in self._archive.best.values() if t.flaws < ILL_FORMED}.values()
         tests = select([self._prized(test) for test in best])
         tests = select([*tests, *(part for test in tests for part in self._parts(test))])
+        tests = _without_redundant(list(self._single_minded(tests)))
         self._holders.update(each for test in tests for each in test.covers)
         for test in tests:
             self._holders.subtract(test.covers)
@@ -109,8 +116,29 @@ class Selection:
             self._chosen.append(_Chosen(*self._polisher.polished(test, set())))
         return list(map(self._choice, self._chosen))
 
+    def _single_minded(self, tests: list[Test]) -> Iterator[Test]:
+        """A test that is needed for unrelated things becomes one test for each.
+
+        It is shrunk for the last of them in the source, and then anew for what that has lost.
+        """
+        holders = collections.Counter(each for test in tests for each in test.covers)
+        for test in tests:
+            holders.subtract(test.covers)
+            for later in reversed(range(limits.PURPOSES)):
+                if needed := {each for each in test.covers if not holders[each]}:
+                    aim = {max(needed, key=self._position)} if later else needed
+                    part = self._polisher.shrunk(test, aim)
+                    holders.update(part.covers)
+                    yield part
+
+    def _position(self, objective: Objective) -> tuple[int, object]:
+        """An edge, which is negative, comes before all else."""
+        if isinstance(objective, int):
+            return objective, ()
+        return self._lines.get(objective[0], (0, 0))[0], objective
+
     def _choice(self, chosen: _Chosen) -> Choice:
-        test, taken = chosen.test, frozenset(self._faults.observed(chosen.script).covered)
+        test, taken = chosen.test, frozenset(self._trials.observed(chosen.script).covered)
         is_finding = test.flaws >= ACCIDENT
         about = self._goals(chosen), is_finding, chosen.alarms, taken, self._archive.is_focused
         return Choice(test.case, chosen.script, *about)
@@ -120,26 +148,29 @@ class Selection:
 
         def is_telling(each: Test) -> bool:
             script = script_of(each.case)
-            return shows_something(script, self._faults.observed(script).checks)
+            return shows_something(script, self._trials.checks(script))
 
         if test.raises or self._is_late() or is_telling(test):
             return test
-        alike = (t for t in self._archive.sound if t.case.action == test.case.action)
-        sound = (t for t in alike if not t.raises and _grade(t) <= _grade(test))
-        short = (t for t in sound if len(t.text) <= 2 * len(test.text) + limits.LINE_LENGTH)
-        fit = [t for t in short if needed <= self._prized(t).covers]
-        others = sorted(fit, key=lambda each: len(each.text))
+        most = 2 * len(test.text) + limits.LINE_LENGTH
+        short = (t for t in self._no_worse(test, test.case.action) if len(t.text) <= most)
+        others = [t for t in short if needed <= self._prized(t).covers]
         variants = self._after_others(test, needed), self._richer(test, needed)
         found = filter(
-            is_telling, itertools.chain(_spread(others, limits.TELLING_TESTS), *variants)
+            is_telling, itertools.chain(*variants, _spread(others, limits.TELLING_TESTS))
         )
         return self._prized(next(found, test))
 
     def _after_others(self, test: Test, needed: set[Objective]) -> Iterator[Test]:
         """There is nothing to clear, close or get in an object that has only just been made."""
-        sound = (t for t in self._archive.sound if not t.raises and _grade(t) <= _grade(test))
-        others = (each.case for each in sorted(sound, key=lambda each: len(each.text)))
+        others = (each.case for each in self._no_worse(test))
         return self._variants(test, with_history(test.case, others), needed)
+
+    def _no_worse(self, test: Test, action: str | None = None) -> list[Test]:
+        """The search's tests that return, the shortest first; of that callable, or of any."""
+        alike = (t for t in self._archive.sound if action in (None, t.case.action))
+        sound = (t for t in alike if not t.raises and _grade(t) <= _grade(test))
+        return sorted(sound, key=lambda each: len(each.text))
 
     def _prized(self, test: Test) -> Test:
         return replace(test, covers=self._archive.prizes(_earned(test)))
@@ -193,7 +224,7 @@ class Selection:
             return faults.alarm(script, number) is not None
 
         spread = _spread(fit, limits.MUTANT_TESTS) if old else self._varied(fit)
-        for test in itertools.chain(spread, self._richer(old, needed) if old else ()):
+        for test in itertools.chain(self._richer(old, needed) if old else (), spread):
             is_same_end = old is None or test.raises <= old.raises
             if is_same_end and not faults.is_spent and holds(script_of(test.case)):
                 chosen = _Chosen(*self._polisher.polished(self._prized(test), needed, holds))
@@ -211,11 +242,9 @@ class Selection:
 
     def _richer(self, test: Test, needed: set[Objective]) -> Iterator[Test]:
         """For where the search has had no reason to give more than its branch needs."""
-        alike = (t for t in self._archive.sound if t.case.action == test.case.action)
-        sound = (t for t in alike if not t.raises and _grade(t) <= _grade(test))
         chosen = (e.test for e in self._chosen if e.test is not test and not e.test.raises)
         siblings = [each for each in chosen if each.case.action == test.case.action]
-        siblings += _spread(sorted(sound, key=lambda each: len(each.text)), limits.TELLING_TESTS)
+        siblings += _spread(self._no_worse(test, test.case.action), limits.TELLING_TESTS)
         cases = richer_cases(test.case, (each.case for each in siblings), self._catalog)
         return self._variants(test, cases, needed)
 
@@ -242,7 +271,7 @@ class Selection:
         for step in case.steps if len(_calls(case)) > 1 and not self._is_late() else ():
             part = replace(case, steps=(step,))
             if isinstance(step, Call) and step.form != "set" and step.action:
-                result = self._run(script := script_of(part))
+                result = self._trials.result(script := script_of(part))
                 covers = self._archive.prizes(self._archive.objectives(result)) & self._found
                 flaws = flaws_of(part, result.raised, self._catalog)
                 is_whole = not result.raised or result.raised.line == len(script.lines) - 1
@@ -252,7 +281,7 @@ class Selection:
     def _goals(self, chosen: _Chosen) -> dict[Goal, int]:
         """Any of a group of goals earns its prize, so only a run tells which one it takes."""
         lines, test = self._lines, chosen.test
-        taken = set(self._faults.observed(chosen.script).covered)
+        taken = set(self._trials.observed(chosen.script).covered)
         prizes = {goal: self._archive.prizes([goal]) & test.covers for goal in sorted(taken)}
         holders = {goal: self._holders[prize] for goal in prizes for prize in prizes[goal]}
         # Where it has taken both outcomes, the rarer one says more, or else the true one.
@@ -268,11 +297,17 @@ class Selection:
 
         # What only its set-up takes says nothing about its call.
         is_made = any(key != last and key in self._catalog.actions for key in keys)
+        before = test.case.up_to(len(test.case.statements) - 2) if test.case.steps[1:] else None
+        earlier = self._trials.result(script_of(before)).covered if before else []
         goals = [
             goal
             for goal in goals
             if is_within(goal, [last])
-            or not (is_within(goal, keys) or (is_made and holders[goal] > limits.REASONS))
+            or not (
+                goal in earlier
+                or is_within(goal, keys)
+                or (is_made and holders[goal] > limits.REASONS)
+            )
         ]
 
         def rank(goal: Goal) -> tuple[bool, int, bool]:

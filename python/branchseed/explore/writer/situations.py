@@ -54,7 +54,8 @@ _TRUTHS = {
     "NoneType": ("none", "set"),
 }
 # How far a phrase is from what a person would say.
-PLAIN, _HIDDEN, _REMOTE = 1.0, 2.0, 5.0
+PLAIN, _HIDDEN, REMOTE = 1.0, 2.0, 5.0
+_VAGUE_FROM = REMOTE - 1
 _SWAYS = {Sway.DECIDES: 0.0, Sway.ACTS: 0.25, Sway.SKIPS: 1.5}
 _LEVELS = ("debug", "info", "warning", "error", "exception", "critical")
 _MESSAGE_WORDS = 8
@@ -126,20 +127,20 @@ def situations(drafts: Sequence[Draft], catalog: Catalog) -> list[dict[str, floa
     return list(map(ranked, callees, drafts, found))
 
 
-def contrasts(cases: Sequence[Draft], catalog: Catalog) -> list[list[str]]:
-    """For each case of one test, the phrases that are true of no other, the better first."""
+def contrasts(cases: Sequence[Draft], catalog: Catalog) -> Iterator[tuple[list[str], list[str]]]:
+    """For each case of one test, the phrases that are true of no other: telling ones, and vague."""
     found = [_phrases(each, catalog, ()) for each in cases]
     for draft, phrases in zip(cases, found, strict=True):
         if (ending := next(endings(draft, catalog), "")) in ("returns_true", "returns_false"):
             phrases[ending] = PLAIN / 2
     holders = collections.Counter(each for phrases in found for each in phrases)
-
-    return [
-        _own_phrases(
-            draft, {e: far for e, far in phrases.items() if holders[e] == 1}, cases, catalog
+    for draft, phrases in zip(cases, found, strict=True):
+        unique = {each: far for each, far in phrases.items() if holders[each] == 1}
+        own = _own_phrases(draft, unique, cases, catalog)
+        yield (
+            [e for e in own if unique[e] < _VAGUE_FROM],
+            [e for e in own if unique[e] >= _VAGUE_FROM],
         )
-        for draft, phrases in zip(cases, found, strict=True)
-    ]
 
 
 def _own_phrases(
@@ -200,7 +201,7 @@ def _phrases(draft: Draft, catalog: Catalog, guards: Container[str]) -> dict[str
         if trait.phrase.endswith("_fails"):
             distance = 0.0 if is_caught else PLAIN
         elif trait.is_vague or not (is_cause or is_meant):
-            distance = _REMOTE
+            distance = REMOTE
         else:
             distance = PLAIN if is_cause or not draft.is_aimed else _HIDDEN - 0.25
         found.setdefault(trait.phrase, distance)
@@ -219,7 +220,7 @@ def _distance(reason: Reason, place: int, draft: Draft, guards: Container[str]) 
     is_mixed = is_visible and not is_loop and any(draft.goes_both_ways(e.branch) for e in alike)
     is_aside = not reason.is_own if draft.is_aimed else is_guard and reason.sway is Sway.SKIPS
     if is_mixed or is_aside:
-        return _REMOTE - 1
+        return _VAGUE_FROM
     sway = _SWAYS[reason.sway] + PLAIN * (branch.kind == "for")
     if draft.is_aimed:
         # The test is there for one of these, so even the least of them is its case.
@@ -232,7 +233,8 @@ def _distance(reason: Reason, place: int, draft: Draft, guards: Container[str]) 
     ):
         sway += _HIDDEN  # It has only led the way to whatever is at fault.
     if reason.sway is Sway.SKIPS and not place:
-        sway = PLAIN
+        # What a refusal has got past says less than an argument that was chosen for it.
+        sway = PLAIN + 1.25 * PLAIN * bool(draft.raised)
     return sway + _HIDDEN * (not is_visible) - (bool(draft.raised) and not place)
 
 
@@ -258,7 +260,8 @@ def complaint_of(draft: Draft) -> str:
         for n in draft.case.nodes()
         if kind_of(n) == "str" and isinstance(n, Const)
     }
-    message = _QUOTED.sub(lambda e: e[0] if snake(e[1]) in given else e[1], draft.message)
+    words_given = {word for each in given for word in (each, *each.split("_"))}
+    message = _QUOTED.sub(lambda e: e[0] if snake(e[1]) in words_given else e[1], draft.message)
     for part in re.split(r"[:;,.(){}\[\]\n](?:\s|$)|[{\[(]", message):
         clause = re.split(r" (?:but|when|because|if|while|instead) ", part)[0]
         clause = re.sub(r"""^\s*(?:(['"])\S*\1 |['"])""", "", clause)
@@ -272,7 +275,7 @@ def complaint_of(draft: Draft) -> str:
         kept = list(
             itertools.takewhile(lambda e: _WORD.fullmatch(e) and snake(e) not in given, words)
         )
-        if kept != words and not kept[1:]:
+        if kept != words and (not kept[1:] or kept[0] == "This"):
             continue  # One word says nothing, even if it reads as two.
         words = kept
         text = re.sub(r"^(the|is|you|we|a|an)_", "", _SMALL_WORDS.sub("", snake(" ".join(words))))

@@ -18,6 +18,7 @@ from branchseed.generation.cases import (
     Node,
     children,
     is_object,
+    kind_of,
     mapped,
     mock_of,
     object_at,
@@ -116,6 +117,8 @@ def _with_fields_passed(case: Case, catalog: Catalog) -> Iterator[Case]:
 def _smaller_nodes(node: Node, catalog: Catalog, shorten_text: bool) -> Iterator[Node]:
     if shorten_text and isinstance(node, Call) and node.name.endswith("Error") and not node.action:
         return  # Its message is the library's.
+    if not shorten_text:
+        yield from (each for each in children(node) if _may_stand_for(each, node, catalog))
     if shorten_text:
         is_example = isinstance(node, Const) and node in catalog.vocabulary.known
         if isinstance(node, Const) and isinstance(node.value, str | bytes) and not is_example:
@@ -146,6 +149,15 @@ def _smaller_nodes(node: Node, catalog: Catalog, shorten_text: bool) -> Iterator
     for index, child in enumerate(children(node)):
         for smaller in _smaller_nodes(child, catalog, shorten_text):
             yield with_child(node, index, smaller)
+
+
+def _may_stand_for(part: Node, whole: Node, catalog: Catalog) -> bool:
+    """As a subtree may for a tree."""
+    if isinstance(whole, Display):
+        return kind_of(part) == whole.kind and bool(children(part))
+    kinds = set(catalog.lineage(kind_of(part))) & set(catalog.lineage(kind_of(whole)))
+    is_made = all(isinstance(e, Call) and e.action and not e.receiver for e in (part, whole))
+    return is_made and any(each in catalog.classes for each in kinds)
 
 
 def _shorter(text: Any) -> Iterator[Any]:

@@ -9,7 +9,6 @@ from pathlib import PurePath
 from branchseed.explore import made_up
 from branchseed.explore.catalog import Catalog
 from branchseed.generation.cases import (
-    SUBJECT,
     Argument,
     Arranged,
     Call,
@@ -57,22 +56,6 @@ def with_files_arranged(case: Case) -> Iterator[Case]:
                         steps = case.steps[:index] + case.steps[index + 1 :]
                         file = Arranged("file", name, text)
                         yield Case(case.objects, steps, (*case.surroundings, file))
-
-
-def with_field_given(case: Case, catalog: Catalog) -> Iterator[Case]:
-    """For a getter of a new object: its constructor or its setter is given what it would get."""
-    made, last = case.subject, case.steps[-1]
-    if not isinstance(made, Call) or not isinstance(last, Call) or last.arguments or case.steps[1:]:
-        return
-    name = "name" if last.name in ("__str__", "__repr__") else last.name.removeprefix("get_")
-    value, maker = Const(made_up.text(name)), catalog.actions.get(made.action)
-    if maker and any(each.name == name for each in maker.parameters):
-        given = [(each.parameter, each.value) for each in made.arguments if each.parameter != name]
-        yield case.with_statement(0, maker.call([*given, (name, value)]))
-    if (setter := catalog.member(made.kind, f"set_{name}", "call")) and setter.parameters:
-        yield replace(
-            case, steps=(setter.call([(setter.parameters[0].name, value)], SUBJECT), last)
-        )
 
 
 def with_streams(case: Case, catalog: Catalog) -> Iterator[Case]:

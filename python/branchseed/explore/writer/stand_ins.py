@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
+from branchseed.explore.catalog import Catalog
 from branchseed.generation.cases import (
     ABSENT,
     Argument,
@@ -60,3 +61,20 @@ def with_real_failures(case: Case, message: str) -> Iterator[Case]:
     for index, each in enumerate(last.arguments if isinstance(last, Call) else ()):
         if lacking and isinstance(each.value, Const) and kind_of(each.value) == lacking[1]:
             yield case.with_last(with_child(last, index, mock_of([(lacking[2], _FAILING)])))
+
+
+def with_flags_set(case: Case, catalog: Catalog) -> Iterator[Case]:
+    """Any attribute of a mock is true, but a reader should see that one of them matters."""
+    code = catalog.code(case)
+    calls = (node for node in case.nodes() if isinstance(node, Call))
+    for given in dict.fromkeys(each for call in calls for each in call.arguments):
+        mock = case.resolved(given.value)
+        if isinstance(mock, Call) and mock.kind == "mock" and given.parameter.isidentifier():
+            tested = (
+                rf"\b(?:if|not|and|or) (?:self\._?)?{given.parameter}\.(\w+)(?=:|\)| and | or )"
+            )
+            names = set(re.findall(tested, code)) - {each.parameter for each in mock.arguments}
+            for name in sorted(names):
+                flag = Argument(name, Const(True), keyword=True)
+                if catalog.vocabulary.kind("", name) == "bool":
+                    yield case.swapped(mock, replace(mock, arguments=(*mock.arguments, flag)))

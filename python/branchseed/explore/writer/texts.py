@@ -5,11 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Set
 
 from branchseed.explore import limits, made_up
+from branchseed.explore.writer.richer import UNTIDY
 
 _PIECE = re.compile(r"[^\W_]+|.", re.DOTALL)
 _SIGNS = re.compile(r"[^\w\s]+")
 _ORDINARY = re.compile(r"[A-Za-z]?[a-z]{2,}([ _.-][a-z]{2,})*")
 _REPEATED = re.compile(r"([a-z01])\1{2,}")
+_LEAST = re.compile(r"[\W_]*[aA][aA\W_]*")  # As the engine's match of a pattern is.
 _HOST = re.compile(r"[a-z]+(\.[a-z]{2,3})+")
 _WORDS = ("name", "value", "other")
 _TRIES = 4
@@ -19,8 +21,8 @@ class Texts:
     """`constants` are the module's own, and `samples` are from its comments."""
 
     def __init__(self, constants: Set[object], samples: Iterable[str]) -> None:
-        self._constants = constants
-        texts = (each for each in constants if type(each) is str and each)
+        self._constants = {e for e in constants if type(e) is not str or not _LEAST.fullmatch(e)}
+        texts = (each for each in self._constants if type(each) is str and each)
         self._words = sorted(texts, key=lambda each: (-len(each), each))
         self._samples = list(dict.fromkeys((*made_up.SAMPLES, *samples)))
         self._final = {*self._samples, *_WORDS}
@@ -40,6 +42,7 @@ class Texts:
         if not is_own and _ORDINARY.fullmatch(text) is None:
             yield _WORDS[-1]
         yield from self._finally(self._similar(needed) if needed else ())
+        yield from self._finally(UNTIDY[:2] if len(text) > limits.TEXT_PIECES else ())
         if not is_own and (phrase := " ".join(each for each in needed if each[0].isalpha())):
             gap = " " * phrase[-1].isalnum()
             yield from self._finally((f"{usual} {phrase}", f"{phrase}{gap}{usual}"))

@@ -43,7 +43,9 @@ def traits(case: Case, catalog: Catalog) -> Iterator[Trait]:
         if not isinstance(node, Call):
             continue
         action = catalog.actions.get(node.action)
-        if node.form == "set":
+        if node.form == "set" and node.arguments[0].value == Const(None):
+            yield Trait(f"when_{snake(node.name)}_is_none", node.name)
+        elif node.form == "set":
             yield from _of_value(snake(node.name), node.arguments[0].value, case, is_chosen=True)
         elif node.receiver and node is not case.steps[-1]:
             yield Trait(f"after_{snake(node.name)}", node.name)
@@ -53,6 +55,9 @@ def traits(case: Case, catalog: Catalog) -> Iterator[Trait]:
             parameter = action.parameter(each.parameter) if action else None
             is_chosen = not parameter.required if parameter else False
             name = snake(each.parameter) or "value"
+            # An object gets its name, say, so that the result shows where that came from.
+            is_first = action and parameter is action.parameters[0] if parameter else False
+            is_chosen &= not (is_first and each.value == Const(made_up.text(name)))
             yield from _of_value(name, each.value, case, is_chosen=is_chosen)
     for around in case.surroundings:
         name = snake(around.name.rpartition("." if around.kind == "patch" else "/")[2])
