@@ -23,7 +23,7 @@ _EXAMPLES: tuple[tuple[str, str | int], ...] = (
     ("amount price total balance size length height timeout age", 10),
     ("limit width columns", 80),
     ("indent prefix", "  "),
-    ("count index number quantity level depth retries days seconds", 2),
+    ("count index number quantity level depth retries days seconds delay interval", 2),
     ("backlog workers threads attempts lineno", 4),
     ("pid ppid uid gid", 1234),
     ("port", 8080),

@@ -33,7 +33,7 @@ _FITTING = {
     "list": ("list", "tuple", "set", "dict", "iterator"),
 }
 _ON_FOLDERS = frozenset(("os.listdir", "os.scandir", "os.walk", "path.isdir", "path.join"))
-_HINTS = frozenset(("tested", "iterated", "passed"))
+_HINTS = frozenset(("tested", "iterated", "passed", "ordered"))
 _PLAIN = ("str", "bytes", "int", "float", "bool", "list", "tuple", "set", "dict")
 FLAG = re.compile(
     r"(is|has|can|should|(use|allow|ignore|skip|force|support|need|require|enable)s?|no)_"
@@ -80,6 +80,7 @@ class Vocabulary:
         """One of "str", "int", "bool", "list", "dict" and "object", or nothing if unknown."""
         name = name.strip("_")
         votes: dict[str, int] = self._votes.get((scope, name), {})
+        is_ordered = "ordered" in votes
         if not votes.keys() - _HINTS:
             votes = self._votes.get(("", name), {})
         firm = {kind: count for kind, count in votes.items() if kind not in _HINTS}
@@ -92,7 +93,10 @@ class Vocabulary:
             return "object"
         if FLAG.match(name):
             return "bool"
-        if (usual := made_up.example(name)) is not None:
+        usual = made_up.example(name)
+        if is_ordered if usual == made_up.text("value") else usual is None and "ordered" in votes:
+            return "int"
+        if usual is not None:
             return type(usual).__name__ if usual != made_up.text("value") or name == "name" else ""
         return "list" if singular(name) != name else "bool" if [*votes] == ["tested"] else ""
 
@@ -199,6 +203,13 @@ class Vocabulary:
 
 def _uses(node: ast.AST) -> Iterator[tuple[ast.expr, str]]:
     """The parts of it whose kind it shows."""
+    match node:
+        case (
+            ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], [right])
+            | ast.BinOp(left, ast.Sub() | ast.FloorDiv() | ast.Pow(), right)
+            | ast.AugAssign(left, ast.Sub() | ast.Mult(), right)
+        ):
+            yield from ((left, "ordered"), (right, "ordered"))
     match node:
         case ast.Attribute(owner, name) if not name.startswith("__"):
             yield owner, _BY_METHOD.get(name, "object")

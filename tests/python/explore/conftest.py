@@ -1,3 +1,4 @@
+import ast
 import os
 import re
 import shutil
@@ -99,3 +100,14 @@ def generate(project, run_pytest):
         return report
 
     return run
+
+
+@pytest.fixture(scope="session")
+def bodies():
+    """Gives the source of each of a report's tests whose name starts so."""
+
+    def find(report, name=""):
+        tests = ast.parse(report.text).body
+        return [ast.unparse(e) for e in tests if getattr(e, "name", "").startswith(f"test_{name}")]
+
+    return find

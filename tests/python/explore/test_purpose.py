@@ -1,16 +1,9 @@
 """That a written test is about one thing, with inputs and assertions that show it."""
 
-import ast
-
 from branchseed.explore.search.pools import Pool
 from branchseed.explore.session import Options, explore
 from branchseed.explore.variant import Variant
 from branchseed.generation.cases import Argument, Call, Case, Const
-
-
-def bodies(report, name=""):
-    tests = ast.parse(report.text).body
-    return [ast.unparse(e) for e in tests if getattr(e, "name", "").startswith(f"test_{name}")]
 
 
 class Given(Pool, Variant):
@@ -46,7 +39,7 @@ def test_one_call_that_takes_unrelated_branches_becomes_a_test_for_each(project)
     assert 'words(force=True) == ["run", "-f"]' in written
 
 
-def test_a_field_of_a_namespace_that_stays_is_no_change(generate):
+def test_a_field_of_a_namespace_that_stays_is_no_change(generate, bodies):
     text = """
         import argparse, threading
 
@@ -63,7 +56,7 @@ def test_a_field_of_a_namespace_that_stays_is_no_change(generate):
     assert "args.form" not in test
 
 
-def test_an_abstract_method_that_is_only_run_into_is_not_pinned(generate):
+def test_an_abstract_method_that_is_only_run_into_is_not_pinned(generate, bodies):
     text = """
         class Source:
             def read(self):
@@ -109,7 +102,7 @@ def test_a_dict_that_cannot_be_spelt_is_known_by_its_keys(generate):
     assert 'list(result) == [("a", 1)]' in written
 
 
-def test_a_result_with_only_private_fields_is_told_by_those(generate):
+def test_a_result_with_only_private_fields_is_told_by_those(generate, bodies):
     text = """
         class Box:
             def __init__(self, size: int):
@@ -122,7 +115,7 @@ def test_a_result_with_only_private_fields_is_told_by_those(generate):
     assert "result._size ==" in test
 
 
-def test_an_object_gets_what_it_is_about_where_a_none_would_show(generate):
+def test_an_object_gets_what_it_is_about_where_a_none_would_show(generate, bodies):
     text = """
         class Tag:
             def __init__(self, name=None, parent=None):
@@ -135,7 +128,7 @@ def test_an_object_gets_what_it_is_about_where_a_none_would_show(generate):
     assert "None" not in test
 
 
-def test_a_predicate_answers_true_or_false(generate):
+def test_a_predicate_answers_true_or_false(generate, bodies):
     text = """
         def kept(items: list[int], predicate):
             for item in items:
@@ -148,7 +141,7 @@ def test_a_predicate_answers_true_or_false(generate):
     assert "None" not in tests
 
 
-def test_a_flag_of_a_mock_is_set_where_a_reader_sees_it(generate):
+def test_a_flag_of_a_mock_is_set_where_a_reader_sees_it(generate, bodies):
     text = """
         def apply(module):
             if module.check_mode:
@@ -161,7 +154,7 @@ def test_a_flag_of_a_mock_is_set_where_a_reader_sees_it(generate):
     assert all("check_mode=True" in each or "check_mode = True" in each for each in skipping)
 
 
-def test_what_only_the_constructor_decides_is_asserted_in_no_test_of_a_method(generate):
+def test_what_only_the_constructor_decides_is_asserted_in_no_test_of_a_method(generate, bodies):
     text = """
         class Field:
             def __init__(self, blank: bool = False):
@@ -191,7 +184,7 @@ def test_an_example_of_the_docs_takes_the_place_of_a_made_up_text(generate):
     assert '== "folder/meta.yml"' in written
 
 
-def test_a_mock_that_is_assigned_has_its_orders_asserted(generate):
+def test_a_mock_that_is_assigned_has_its_orders_asserted(generate, bodies):
     text = """
         class Parser:
             inventory = None
@@ -203,7 +196,7 @@ def test_a_mock_that_is_assigned_has_its_orders_asserted(generate):
     assert "add_child.assert_called_once_with('all', " in written
 
 
-def test_cases_are_one_test_however_long_their_texts(generate):
+def test_cases_are_one_test_however_long_their_texts(generate, bodies):
     text = """
         def is_code(text: str):
             if len(text) > 80:

@@ -24,7 +24,8 @@ from branchseed.generation.cases import Code, display_source, literal
 
 # What a process hands out, and so depends on the tests that have run before.
 ADDRESS = re.compile(
-    r"\bat 0x[0-9a-fA-F]+|\bid=\\?'\d{6}|(?:\bDummy|Executor|Process|\bTask|\bThread|Worker)-\d"
+    r"(?:\bat|@) 0x[0-9a-fA-F]+|\bid=\\?'\d{6}"
+    r"|(?:\bDummy|Executor|Process|\bTask|\bThread|Worker)-\d"
 )
 _DULL = re.compile(r" (None|False|''|\[\]|\{\}|\(\)|set\(\)|0)$")
 _REMEMBERING = re.compile("(?i)cache|memo|lazy|reify")
@@ -58,6 +59,8 @@ class Checker:
             found.append(exact)
         elif type(value) in SCALARS:
             found += self._start(name, value)
+        elif type(value) in _TABLES and (text := self.literal(dict(value))):
+            found.append(Check(f"{name} == {text}"))
         else:
             parts = self._parts(name, value, 0) + self._properties(name, value)
             is_builtin = type(value) in (list, tuple, dict, set, frozenset)
@@ -124,7 +127,7 @@ class Checker:
                 found.append(equal)
             elif type(item) in SCALARS:
                 inner += self._start(part, item)
-            elif depth < _DEPTH and not callable(item) and len(inner) < limits.PROPOSED_PARTS:
+            elif depth < _DEPTH and _holds_data(item) and len(inner) < limits.PROPOSED_PARTS:
                 deeper = self._parts(part, item, depth + 1) or self._shown(part, item)
                 is_item = part.endswith("]") and not (deeper and is_standard(type(item)))
                 is_made = part.startswith("result") and deeper and not is_standard(type(item))
@@ -288,6 +291,10 @@ def _entries_of(value: Any) -> dict[Any, Any] | None:
         if issubclass(type(value), Mapping) and len(value) <= limits.ITEMS:
             return dict(value)
     return None
+
+
+def _holds_data(value: Any) -> bool:
+    return not callable(value) or (not is_standard(type(value)) and bool(public_fields(value)))
 
 
 def _is_value(value: Any) -> bool:

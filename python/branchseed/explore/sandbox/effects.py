@@ -207,7 +207,8 @@ class Effects:
                 is_order &= not _ASKING.search(method)
                 about = About.ORDER if is_order else About.QUESTION
                 verb = "assert_called_once_with" if len(calls) == 1 else "assert_called_with"
-                if (spelt := self._arguments(*calls[-1][1:])) is not None:
+                spelt = self._arguments(*calls[-1][1:])
+                if spelt or (spelt is not None and len(calls) == 1):
                     yield Check(f"{method}.{verb}({spelt})", about=about)
                 counted = f"{method}.call_count == {len(calls)}"
                 yield Check(
@@ -259,13 +260,20 @@ class Effects:
     def _records(self) -> Iterator[Check]:
         for name, form, values in self._informed[-limits.ASSERTED_LINES :]:
             with contextlib.suppress(Exception):
-                if message := self._checker.literal(str(form) % values if values else str(form)):
+                if text := self._logging(str(form) % values if values else str(form)):
                     before = f"caplog.set_level('INFO', logger={name!r})"
-                    yield Check(f"{message} in caplog.messages", (), 0, About.NOTE, before)
+                    yield Check(text, (), 0, About.NOTE, before)
         logged = self._logged[self._logged_before :][-limits.ASSERTED_LINES :]
-        for place, message in enumerate(map(self._checker.literal, logged), 1):
+        for place, text in enumerate(map(self._logging, logged), 1):
             about = About.LOG if place == len(logged) else About.NOTE
-            yield from [Check(f"{message} in caplog.messages", about=about)] * bool(message)
+            yield from [Check(text, about=about)] * bool(text)
+
+    def _logging(self, message: str) -> str:
+        """The advice at the end of a long message is soon reworded."""
+        start = _start(message, limits.MESSAGE_LENGTH)
+        is_long = len(message) > limits.LOGGED_LENGTH and start.isprintable()
+        text = self._checker.literal(start if is_long else message)
+        return f"{text} in caplog.{'text' if is_long else 'messages'}" if text else ""
 
     def _said(self) -> Iterator[Check]:
         for name, stream in self._streams.items():
@@ -275,14 +283,18 @@ class Effects:
                 continue
             if said.count("\n") < limits.ASSERTED_LINES and (text := self._checker.literal(said)):
                 yield Check(f"capsys.readouterr().{name} == {text}", about=About.OUTPUT)
-            last = said.strip().splitlines()[-1]
-            start = last[: limits.OUTPUT_LENGTH + 1]
-            start = start if start == last else start.rpartition(" ")[0] or start
+            start = _start(said.strip().splitlines()[-1], limits.OUTPUT_LENGTH)
             if text := self._checker.literal(start):
                 yield Check(f"{text} in capsys.readouterr().{name}", (), 1, About.OUTPUT)
             return
         if self._streams and not self._has_bypassed and not _content(self._streams["out"]):
             yield Check(SILENCE, about=About.UNCHANGED)
+
+
+def _start(text: str, length: int) -> str:
+    """In whole words, if it has several."""
+    start = text[: length + 1]
+    return start if start == text else start.rpartition(" ")[0] or start
 
 
 def _content(stream: Any) -> str:

@@ -43,6 +43,8 @@ class Endings:
         ending = self._ending(error, message, [code for code, _ in own])
         if ending is Ending.MEANT and not self._checker.is_stable(message[: limits.MESSAGE_LENGTH]):
             ending = Ending.PASSED_ON
+        elif ending is Ending.MEANT and not self._checker.is_stable(message):
+            message = message[: limits.MESSAGE_LENGTH].rpartition(" ")[0]
         attribute = error.name if isinstance(error, AttributeError) else None
         return Raised(
             line,
@@ -80,11 +82,12 @@ class Endings:
         is_promised = any(type(text) is str and type(error).__name__ in text for text in said)
         is_lookup = isinstance(error, LookupError | StopIteration) and own[0].co_name in _LOOKUPS
         is_scripted = is_stated and code.co_name == "_execute_mock_call"
+        is_refusal = is_stated and type(error).__module__ != "builtins"
         is_slip = isinstance(error, _SLIPS) or "values to unpack" in message
         is_slip |= isinstance(error, AssertionError | RuntimeError) or "empty sequence" in message
         return (
             Ending.ACCIDENT
-            if is_slip and not (is_promised or is_lookup or is_scripted)
+            if is_slip and not (is_promised or is_lookup or is_scripted or is_refusal)
             else Ending.PASSED_ON
         )
 

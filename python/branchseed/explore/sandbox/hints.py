@@ -11,9 +11,11 @@ import linecache
 import os
 import re
 import sys
+import textwrap
 import types
 import typing
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from branchseed.explore import limits
@@ -77,8 +79,17 @@ class HintReader:
         return tuple(self._parameter(parameter, _scope(function)) for parameter in declared)
 
     def constructor(self, cls: type) -> tuple[Parameter, ...]:
+        """With those of its base that can only come from its `**kwargs`."""
         function = initialiser(cls)
-        return self.parameters(function, bound=function is not cls)
+        own = self.parameters(function, bound=function is not cls)
+        if not own or own[-1].passing != "**" or not (call := _handing_on(cls.__init__)):  # type: ignore[misc]
+            return own
+        owner = next(each for each in cls.__mro__ if "__init__" in vars(each))
+        given = {*(each.name for each in own), *(each.arg for each in call.keywords)}
+        theirs = self.constructor(owner.__mro__[1])[len(call.args) :]
+        wanted = (e for e in theirs if e.required and e.passing != "position")
+        more = (replace(each, passing="keyword") for each in wanted if each.name not in given)
+        return (*own[:-1], *more, own[-1])
 
     def returned(self, function: Any) -> Hint:
         try:
@@ -182,6 +193,17 @@ def initialiser(cls: type) -> Any:
             if any(_PASSING[parameter.kind] not in ("*", "**") for parameter in declared):
                 break
     return function
+
+
+def _handing_on(function: Any) -> ast.Call | None:
+    """Its `super().__init__(..., **kwargs)`, without the starred arguments."""
+    with contextlib.suppress(OSError, SyntaxError, TypeError):
+        for node in ast.walk(ast.parse(textwrap.dedent(inspect.getsource(function)))):
+            match node:
+                case ast.Call(ast.Attribute(ast.Call(), "__init__"), _, [*_, ast.keyword(None)]):
+                    node.args = [each for each in node.args if not isinstance(each, ast.Starred)]
+                    return node
+    return None
 
 
 def _union(members: list[Hint]) -> Hint:

@@ -264,6 +264,8 @@ class Result:
     records: bytes = b""
     operands: list[str | bytes | int | float] = field(default_factory=list)
     raised: Raised | None = None
+    slip: str = ""
+    """In an observed run, the message of the last TypeError or AttributeError that was caught."""
     gave: str = ""
     """The class of the last line's value."""
     consumed: dict[int, str] = field(default_factory=dict)

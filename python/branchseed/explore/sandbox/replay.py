@@ -84,14 +84,17 @@ def _capsys() -> Iterator[object]:
 @contextlib.contextmanager
 def _caplog() -> Iterator[object]:
     handler: Any = logging.Handler()
-    handler.messages = []
-    handler.emit = lambda record: handler.messages.append(record.getMessage())
+    handler.messages, handler.text = [], ""
+
+    def emit(record: logging.LogRecord) -> None:
+        handler.messages.append(record.getMessage())
+        handler.text += f"{handler.messages[-1]}\n"
 
     def set_level(level: str, logger: str) -> None:
         stack.callback(logging.getLogger(logger).setLevel, logging.getLogger(logger).level)
         logging.getLogger(logger).setLevel(level)
 
-    handler.set_level = set_level
+    handler.emit, handler.set_level = emit, set_level
     with contextlib.ExitStack() as stack:
         logging.root.addHandler(handler)
         stack.callback(logging.root.removeHandler, handler)

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import sys
 import types
 from collections.abc import Iterator
 from typing import Any
@@ -161,11 +162,12 @@ class Worker:
         filling: Filling | None,
     ) -> None:
         value, index = None, 0
+        listener = functools.partial(_note_slip, result) if effects else None
         try:
             with (
                 filling.running() if filling else contextlib.nullcontext(),
                 self._tracker.tracking(
-                    result, filling.on_line if filling else None, self._patience
+                    result, filling.on_line if filling else listener, self._patience
                 ),
             ):
                 for index, code in enumerate(compiled):
@@ -233,6 +235,12 @@ class Worker:
     @functools.cached_property
     def _rebuilder(self) -> Rebuilder:
         return Rebuilder(self._speller, self._hints)
+
+
+def _note_slip(result: Result, *_: object) -> None:
+    match sys.exc_info()[1]:
+        case TypeError(args=[str(message)]) | AttributeError(args=[str(message)]):
+            result.slip = message
 
 
 @functools.lru_cache(maxsize=256)

@@ -80,6 +80,16 @@ def filled_slots(node: Node, slot: Slot = ("", "")) -> Iterator[tuple[Slot, Node
             yield from filled_slots(part, inner)
 
 
+def outcome_of(case: Case, result: Result) -> Call | None:
+    """One expression for what the case has given, if it has only one step."""
+    step = case.steps[0]
+    if not result.gave or case.steps[1:] or result.consumed or not isinstance(step, Call):
+        return None
+    receiver = case.subject if step.receiver == SUBJECT else step.receiver
+    returned = replace(step, receiver=receiver, kind=result.gave)
+    return None if step.form == "set" or any(map(is_object, walk(returned))) else returned
+
+
 class Shelf:
     """A bounded set of nodes, from which the oldest make way."""
 
@@ -179,14 +189,9 @@ class Experience:
         made: list[Node] = []
         if case.subject is not None and (result.raised is None or result.raised.line > 0):
             made.append(case.subject)
-        if result.gave and len(case.steps) == 1 and not result.consumed:
-            step = case.steps[0]
-            if isinstance(step, Call) and step.form != "set":
-                receiver = case.subject if step.receiver == SUBJECT else step.receiver
-                returned = replace(step, receiver=receiver, kind=result.gave)
-                is_news = receiver is None or result.gave not in self.instances
-                if is_news and not any(map(is_object, walk(returned))):
-                    made.append(returned)
+        returned = outcome_of(case, result)
+        if returned and (returned.receiver is None or result.gave not in self.instances):
+            made.append(returned)
         for node in made:
             kind = kind_of(node)
             wanted = gained or kind not in self.instances or len(self.instances[kind].nodes) < 3

@@ -1,9 +1,10 @@
 """How little a case is like a test that a person would write."""
 
+import linecache
 import re
 from collections.abc import Iterable, Iterator
 
-from branchseed.explore.catalog import Catalog, Hint, Parameter
+from branchseed.explore.catalog import Action, Catalog, Hint, Parameter
 from branchseed.explore.sandbox.protocol import Ending, Raised
 from branchseed.explore.search.experience import filled_slots
 from branchseed.generation.cases import Call, Case, Const, Display, Node, kind_of, walk
@@ -24,6 +25,7 @@ _UNKNOWN = ("other", "mock", "namespace")
 _OF_TEXT = frozenset(("endswith", "lstrip", "rstrip", "splitlines", "startswith", "strip"))
 _ALSO = {"float": ("int",), "complex": ("int", "float"), "list": ("tuple",), "callable": ("type",)}
 _CALLERS_FAULTS = ("KeyError", "LookupError", "NotImplementedError")
+_TOO_FEW = re.compile(r"\(\) missing \d+ required")
 _ENDINGS = {Ending.MEANT: 1, Ending.PASSED_ON: 3, Ending.ACCIDENT: ACCIDENT}
 
 
@@ -59,13 +61,30 @@ def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
         is_contrived = flaws or any(call.form == "set" for call in calls) or not raised.place
         has_none = any(value == Const(None) and not each.annotated for each, value in arguments)
         is_misshapen = raised.mistyped and not is_vouched_for(case, catalog)
-        if is_contrived or has_none or is_misshapen or raised.name in _CALLERS_FAULTS:
+        if is_contrived or has_none or is_misshapen or _is_callers_fault(raised, actions, catalog):
             return ILL_FORMED
+    flaws += STAND_IN * lacks_input(raised)
     flaws += STAND_IN * bool(
         raised and raised.ending is Ending.MEANT and SLIP.search(raised.message)
     )
     flaws = min(flaws + bool(case.surroundings), ACCIDENT - 4)
     return flaws + (_ENDINGS[raised.ending] if raised else 0)
+
+
+def lacks_input(raised: Raised | None) -> bool:
+    """Whether the code has asked a question, and the case had no answer."""
+    return bool(raised and raised.name == "EOFError" and raised.ending is not Ending.MEANT)
+
+
+def _is_callers_fault(raised: Raised, actions: list[Action], catalog: Catalog) -> bool:
+    """Such as too few arguments to pass on, or the use of a field that is only set later."""
+    if _TOO_FEW.search(raised.message):
+        return any(each.passing in ("*", "**") for a in actions for each in a.parameters)
+    if "'NoneType'" in raised.message:
+        text = "".join(linecache.getlines(catalog.file))
+        fields = re.findall(r"\bself\.(\w+)", raised.statement)
+        return any(re.search(rf"(?m)^\s+self\.{each}(:.*)? = None\b", text) for each in fields)
+    return raised.name in _CALLERS_FAULTS
 
 
 def defies_annotations(case: Case, catalog: Catalog) -> bool:

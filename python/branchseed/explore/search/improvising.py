@@ -13,7 +13,7 @@ from branchseed.explore import limits
 from branchseed.explore.catalog import Action, Catalog, Hint
 from branchseed.explore.sandbox.protocol import Raised, Result
 from branchseed.explore.search.archive import Archive, Target
-from branchseed.explore.search.experience import words
+from branchseed.explore.search.experience import outcome_of, words
 from branchseed.explore.search.flaws import ACCIDENT
 from branchseed.explore.search.sketches import Option, Sketcher
 from branchseed.explore.wishes import Pins, Want, Wish
@@ -87,6 +87,7 @@ class Improviser:
         self._claims = collections.Counter[object]()
         self._courses: set[int] = set()
         self._sketched: set[str] = set()
+        self._followed: set[object] = set()
         self._lifted: set[str] = set()
         self._actions: list[Action] = []
         branches = sorted((each.line, each.function) for each in archive.branches)
@@ -113,6 +114,18 @@ class Improviser:
         if news := [goal for goal in news if goal not in self._archive.best]:
             self._claims.update(news)
             self._enqueue(_NEW_SKETCH, _Take(_Sketch(self._sketcher.lifted(case)), {}))
+
+    def follow(self, case: Case, result: Result) -> None:
+        """A test that gives a callable object, which may hold a function that has not run yet."""
+        maker = self._catalog.actions.get(case.action)
+        call = self._catalog.member(result.gave, "__call__", "call")
+        if maker and call and maker is not call and (made := outcome_of(case, result)):
+            lines = {n for low, high in maker.spans for n in range(low, high + 1)}
+            course = maker.key, frozenset(lines & result.lines)
+            if course not in self._followed and not lines.isdisjoint(self._open_lines):
+                self._followed.add(course)
+                if sketch := self._sketcher.sketch(call, made, is_first=True):
+                    self._enqueue(_NEW_SKETCH, _Take(_Sketch(sketch), {}))
 
     def mend(self, case: Case, raised: Raised) -> None:
         """A test that takes a goal, and then fails on a value of the wrong type."""

@@ -1,11 +1,10 @@
 """The search: many goals at once, each with its nearest tests, within a budget of executions."""
 
 import collections
-import itertools
 import math
 import random
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from branchseed.explore import limits
@@ -28,7 +27,7 @@ from branchseed.explore.search.hurry import Hurry
 from branchseed.explore.search.improvising import Improviser
 from branchseed.explore.search.mutator import Mutator
 from branchseed.explore.search.pools import Pool
-from branchseed.explore.search.probes import emptied, nudged
+from branchseed.explore.search.probes import Probes
 from branchseed.explore.search.sketches import Sketcher
 from branchseed.explore.wishes import Pins
 from branchseed.generation.cases import Call, Case, source
@@ -97,7 +96,7 @@ class Search:
             rng,
             uses_operands=pool.puts_operands_back,
         )
-        self._probes: Iterator[Case] | None = None
+        self._probes = Probes(archive, catalog)
         self._filled: Case | None = None
         """The values that a run with blanks has come to, which run next."""
         self._yield_of_blanks = 0.4
@@ -110,9 +109,6 @@ class Search:
         """How many actions have the same code, as the constructors of subclasses do."""
         self._uncalled: list[_Record] = []
         self._broken: collections.deque[Test] = collections.deque()
-        self._edgeward: dict[int, Iterator[Case]] = {}
-        """For each edge that no test has met, some that may."""
-        self._sought = collections.Counter[int]()
         self._yield = 0.4
         """How often a test that was no seed has lately covered a goal."""
         for action in catalog.actions.values():
@@ -129,46 +125,30 @@ class Search:
                 self.errors.append(f"{type(error).__name__} in {place.name}: {error}")
                 if len(self.errors) >= limits.INTERNAL_ERRORS or isinstance(error, ExploreError):
                     return False
-        return not self._archive.is_focused and (self._seek_edge() or self._probe())
+        # What is left of the budget goes to the edges, and to a few calls that may show a bug.
+        kinds = () if self._archive.is_focused else (self._probes.edgeward, self._probes.emptied)
+        return any(self._probe(cases()) for cases in kinds)
 
     @property
     def _is_hasty(self) -> bool:
         return self.gives_up or self._archive.is_focused
 
-    def _seek_edge(self) -> bool:
-        for edge, cases in list(self._edgeward.items()):
-            for case in cases if edge not in self._archive.best else ():
-                if self._is_worth_running(case, script := script_of(case)) and self._admits(case):
-                    self._pool.rest()
-                    self._execute(case, script)
-                    return True
-            del self._edgeward[edge]
-        return False
-
-    def _note_edges(self, test: Test, result: Result) -> None:
-        for edge, gap in self._archive.gaps(result).items():
-            if edge not in self._edgeward and self._sought[edge] < limits.EDGE_STARTS:
-                self._sought[edge] += 1
-                self._edgeward[edge] = itertools.islice(nudged(test.case, gap), limits.EDGE_TRIES)
-
-    def _probe(self) -> bool:
-        """What is left of the budget goes to a few calls that may show a bug."""
-        if self._probes is None:
-            cases = emptied(list(self._archive.pioneers), self._catalog)
-            self._probes = itertools.islice(cases, limits.PROBES)
-        for case in self._probes:
+    def _probe(self, cases: Iterable[Case]) -> bool:
+        """Runs the first that is worth it."""
+        for case in cases:
             if self._is_worth_running(case, script := script_of(case)) and self._admits(case):
+                self._pool.rest()
                 self._execute(case, script)
                 return True
         return False
 
     def _turn(self) -> bool:
-        if self._confirm():
+        if self._confirm() or self._probe(self._probes.answered()):
             return True
         for _ in range(limits.DUPLICATES_IN_A_ROW):
             is_recorded = bool(self._stocks.waiting)
             seed = self._stocks.waiting.popleft() if is_recorded else self._seed()
-            if not seed and (self._improvise() or self._seek_edge()):
+            if not seed and (self._improvise() or self._probe(self._probes.edgeward())):
                 return True
             case = seed or self._propose()
             if case and not seed and self.hurry.skips(case, self.executions):
@@ -231,9 +211,9 @@ class Search:
         return self._doomed.isdisjoint(beginnings) and self._doomed.isdisjoint(calls)
 
     def _is_complete(self) -> bool:
-        if self._filled:
+        if self._filled or self._probes.has_answers:
             return False
-        if self._probes is not None:
+        if self._probes.has_begun_to_empty:
             return True
         idle = self.executions + self.wasted - self._last_gain - limits.PATIENCE
         if self._archive.is_focused:
@@ -385,8 +365,8 @@ class Search:
         if ACCIDENT <= test.flaws < ILL_FORMED and is_vouched_for(case, self._catalog):
             self._archive.note_finding(test)
         record = self._records.get(called[-1]) if called else None
-        if new and test.flaws < ACCIDENT and not self._archive.is_focused:
-            self._note_edges(test, result)
+        if new:
+            self._probes.note(test, result)
         if new and case.surroundings:
             self._stocks.add(test)
         if self._archive.is_progress(new) or self._archive.covered > covered:
@@ -396,6 +376,8 @@ class Search:
         # An accident that cut a new path short, or that keeps a callable from ever returning.
         accident = raised and raised.mistyped and not raised.deliberate
         is_near = any(goal in self._archive.targets for goal in result.covered)
+        if self._improviser and test.flaws < STAND_IN:
+            self._improviser.follow(case, result)
         if self._improviser and raised and accident and is_near:
             self._improviser.mend(case, raised)
         if accident and record and (new or not record.returned) and record.repairs < limits.REPAIRS:

@@ -55,13 +55,13 @@ class Sketcher:
         self._catalog, self._builder, self._rng = catalog, builder, rng
         self._drawn: dict[tuple[str, Parameter], Node] = {}
 
-    def sketch(self, action: Action, *, is_first: bool) -> Case | None:
+    def sketch(self, action: Action, subject: Node | None = None, *, is_first: bool) -> Case | None:
         """The first for a callable has the plainest real objects. Later ones vary in that."""
         self._builder.begin(None, plain=True)
         objects: list[Node] = []
         if action.owner:
-            is_known = not is_first and self._rng.random() < 0.4
-            subject = None if is_known else self._made(action.owner, "subject", 0, is_first)
+            if subject is None and (is_first or self._rng.random() >= 0.4):
+                subject = self._made(action.owner, "subject", 0, is_first)
             if (subject := subject or self._builder.instance(action.owner, 0)) is None:
                 return None
             objects.append(self._lifted(subject, "subject/", "value"))

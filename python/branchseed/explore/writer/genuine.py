@@ -26,6 +26,26 @@ from branchseed.generation.cases import (
 )
 
 
+def with_bare_siblings(case: Case, catalog: Catalog) -> Iterator[Case]:
+    """Each has, for one object, another of the annotated class that needs no arguments."""
+    bare = [
+        each.call([])
+        for each in catalog.actions.values()
+        if (cls := catalog.classes.get(each.gives)) and cls.spelling and not cls.is_value
+        if each.name == cls.spelling.text and not any(e.required for e in each.parameters)
+    ]
+    for call in (each for each in case.nodes() if isinstance(each, Call)):
+        action = catalog.actions.get(call.action)
+        for given in call.arguments:
+            old, parameter = (
+                case.resolved(given.value),
+                action and action.parameter(given.parameter),
+            )
+            if parameter and parameter.hint.kind in catalog.classes and not is_stand_in(old):
+                others = [e for e in bare if e != old and fits(e, parameter.hint, catalog)]
+                yield from (case.swapped(old, each) for each in others[: limits.LOOKALIKES])
+
+
 class Genuine:
     """The objects come from recorded calls, and from the search's flawless tests."""
 

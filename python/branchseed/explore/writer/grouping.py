@@ -16,8 +16,8 @@ from branchseed.explore.writer.bodies import Body, body_of
 from branchseed.explore.writer.columns import distinctions
 from branchseed.explore.writer.drafts import Draft
 from branchseed.explore.writer.situations import (
+    ASIDE,
     PLAIN,
-    REMOTE,
     callee,
     complaint_of,
     contrasts,
@@ -259,7 +259,7 @@ def _name(
             max(told[member][each] for member in function.members) > PLAIN
             or 2 * sum(each in told[number] for number in outside) > len(outside)
             if others
-            else told[first][each] >= REMOTE
+            else told[first][each] >= ASIDE
             for each in own
         )
         yield from [stem] * (is_said or is_beside_the_point)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from branchseed.explore import made_up
 from branchseed.explore.catalog import Catalog, Hint
 from branchseed.explore.sandbox.protocol import About, Check
+from branchseed.explore.search.flaws import fits
 from branchseed.generation.cases import (
     SCRIPTED,
     SUBJECT,
@@ -18,10 +19,12 @@ from branchseed.generation.cases import (
     with_child,
 )
 
+_TOLD = About.RESULT, About.CHANGE, About.ORDER, About.QUESTION
+
 
 def count_nones(checks: Sequence[Check]) -> int:
     """In what a call gives, changes and passes on, also inside a text."""
-    told = (each for each in checks if each.about in (About.RESULT, About.CHANGE, About.ORDER))
+    told = (each for each in checks if each.about in _TOLD)
     return sum(len(re.findall(r"\bNone\b", each.text)) for each in told)
 
 
@@ -35,12 +38,21 @@ def _with_text_for_none(node: Node, catalog: Catalog) -> Iterator[Node]:
     """Each has one argument or field less that is None."""
     if isinstance(node, Call):
         for index, each in enumerate(node.arguments):
-            if each.value == Const(None) and each.parameter != "spec":
+            if each.value == Const(None) and _may_be_text(node, each.parameter, catalog):
                 name = "result" if each.parameter in SCRIPTED else each.parameter
                 yield with_child(node, index, Const(made_up.text(name or node.name)))
         yield from _with_first_given(node, catalog)
     for index, child in enumerate(children(node)):
         yield from (with_child(node, index, each) for each in _with_text_for_none(child, catalog))
+
+
+def _may_be_text(call: Call, name: str, catalog: Catalog) -> bool:
+    action = catalog.actions.get(call.action)
+    parameter = action.parameter(name) if action else None
+    is_annotated = parameter and parameter.annotated
+    return (
+        fits(Const(""), parameter.hint, catalog) if parameter and is_annotated else name != "spec"
+    )
 
 
 def _with_first_given(made: Call, catalog: Catalog) -> Iterator[Node]:

@@ -2,7 +2,6 @@
 
 import ast
 import keyword
-import re
 from collections.abc import Container
 from dataclasses import replace
 
@@ -45,7 +44,6 @@ _FORMS = {
 }
 
 _HASHES = "hash(subject) == hash("
-_ATTRIBUTE = re.compile(rf"^getattr\((\w+), '(?!(?:{'|'.join(keyword.kwlist)})')([a-zA-Z_]\w*)'\)$")
 
 
 def with_operators(script: Script, shadowed: Container[str]) -> Script:
@@ -62,13 +60,31 @@ def compares_hashes(script: Script) -> bool:
 
 
 def _rewrite(line: str, shadowed: Container[str]) -> str:
-    match ast.parse(line).body:
-        case [ast.Expr(ast.Call(ast.Attribute(subject, method)) as call)] if ast.unparse(
-            subject
-        ).startswith("subject"):
-            name = method.removeprefix("__").removesuffix("__")
-            form = _FORMS.get((name, len(call.args)))
-            if form and method == f"__{name}__" and not call.keywords and name not in shadowed:
-                operands = (f"({ast.unparse(operand)})" for operand in (subject, *call.args))
-                return _ATTRIBUTE.sub(r"\1.\2", ast.unparse(ast.parse(form.format(*operands))))
-    return line
+    """A statement can only stand for the whole line."""
+
+    def spelt(node: ast.AST) -> ast.stmt | None:
+        match node:
+            case ast.Call(ast.Attribute(owner, method), operands, []):
+                name = method.removeprefix("__").removesuffix("__")
+                form = _FORMS.get((name, len(operands)))
+                if form and method == f"__{name}__" and name not in shadowed:
+                    match name, operands:
+                        case "getattr", [ast.Constant(str(field))] if _is_public(field):
+                            form = f"{{0}}.{field}"
+                    parts = (f"({ast.unparse(each)})" for each in (owner, *operands))
+                    return ast.parse(form.format(*parts)).body[0]
+        return None
+
+    class Operators(ast.NodeTransformer):
+        def visit_Call(self, node: ast.Call) -> ast.AST:
+            natural = spelt(self.generic_visit(node))
+            return natural.value if isinstance(natural, ast.Expr) else node
+
+        def visit_Expr(self, node: ast.Expr) -> ast.AST:
+            return spelt(self.visit(node.value)) or self.generic_visit(node)
+
+    return ast.unparse(Operators().visit(ast.parse(line))) if "__(" in line else line
+
+
+def _is_public(name: str) -> bool:
+    return name.isidentifier() and name[0] != "_" and not keyword.iskeyword(name)

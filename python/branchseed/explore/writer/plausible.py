@@ -14,7 +14,7 @@ from branchseed.explore.catalog import Catalog
 from branchseed.explore.search.flaws import is_stand_in
 from branchseed.explore.vocabulary import FLAG, FUNCTION
 from branchseed.explore.writer.phrases import snake
-from branchseed.explore.writer.staging import with_real_paths
+from branchseed.explore.writer.staging import with_folders_named, with_real_paths
 from branchseed.explore.writer.texts import Texts
 from branchseed.generation.cases import (
     ABSENT,
@@ -85,6 +85,7 @@ class Plainer:
             if each.kind in ("file", "folder") and is_free and not is_named:
                 yield _renamed(case, Const(each.name), Const(usual))
         yield from with_real_paths(case)
+        yield from with_folders_named(case)
         yield from self._shifted(case)
         ways = (
             self._with_plain_keyword,
@@ -110,6 +111,12 @@ class Plainer:
             for old, _, changed in self._within(each.value, place) if each.kind != "moment" else ():
                 if id(old) not in nameless:
                     yield case.with_arranged(index, changed)
+
+    def is_odd(self, case: Case) -> bool:
+        """Whether it has a long number or a control character that the project never mentions."""
+        known = self._vocabulary.known
+        plain = (each for each in case.nodes() if isinstance(each, Const) and each not in known)
+        return any(_is_odd(each.value) and each.value not in self._kept for each in plain)
 
     def _shifted(self, case: Case) -> Iterator[Case]:
         """Numbers that are compared with each other can leave zero only together."""
@@ -306,6 +313,12 @@ class Plainer:
             yield from (mock_of(()), Const(None))[
                 :: 1 if any(map(is_stand_in, self._nodes)) else -1
             ]
+
+
+def _is_odd(value: object) -> bool:
+    if isinstance(value, str):
+        return not "".join(value.split()).isprintable()
+    return type(value) is int and len(str(abs(value)).rstrip("0")) > len(str(_YEAR)) - (value < 0)
 
 
 def _as_answers(node: Node, place: _Place) -> Iterator[Node]:

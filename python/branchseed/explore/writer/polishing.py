@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from branchseed.explore import limits
 from branchseed.explore.catalog import Catalog
-from branchseed.explore.sandbox.protocol import About
+from branchseed.explore.conditions import Use
+from branchseed.explore.sandbox.protocol import About, Check
 from branchseed.explore.search.archive import Archive, Objective, Test
 from branchseed.explore.search.builder import FUNCTIONS
 from branchseed.explore.search.flaws import (
@@ -18,12 +19,12 @@ from branchseed.explore.search.flaws import (
 from branchseed.explore.writer.arguments import labelled, respelt
 from branchseed.explore.writer.assertions import is_idle, shows_something
 from branchseed.explore.writer.fillers import Fillers
-from branchseed.explore.writer.genuine import Genuine
+from branchseed.explore.writer.genuine import Genuine, with_bare_siblings
 from branchseed.explore.writer.hoisting import with_changed_named, with_collaborator_named
 from branchseed.explore.writer.nones import count_nones, with_fewer_nones
 from branchseed.explore.writer.operators import with_operators
 from branchseed.explore.writer.plausible import Plainer
-from branchseed.explore.writer.richer import told_apart, with_other_inputs
+from branchseed.explore.writer.richer import told_apart, with_contents, with_other_inputs
 from branchseed.explore.writer.smaller import barer_cases, smaller_cases
 from branchseed.explore.writer.staging import (
     with_echoes,
@@ -75,6 +76,7 @@ class Polisher:
     ) -> None:
         self._archive, self._catalog = archive, catalog
         self._run, self._checks, self._is_late = trials.result, trials.checks, is_late
+        self._observed = trials.observed
         self._found = archive.prizes(archive.best)
         self._plainer = Plainer(catalog, constants)
         self._fillers = Fillers(catalog)
@@ -92,9 +94,11 @@ class Polisher:
         ways = functools.partial(respelt, catalog=self._catalog), as_mock
         test = self._improve(test, needed, lambda case: (mapped(case, way) for way in ways))
         test = self._with_genuine_objects(test, needed)  # What has fewer fields fits more classes.
+        test = self._with_lighter_objects(test, needed)
         test = self._improve(test, needed, self._plainer.cases, effort=3, retries=False)
         test = self._improve(test, needed, barer_cases)
         test = self._with_traceable_values(test, needed)
+        test = self._with_contents(test, needed)
         test = self._with_telling_input(test, needed)
         test = self._without_idle_parts(test, needed)
         test = self._improve(test, needed, with_echoes)
@@ -133,6 +137,9 @@ class Polisher:
         variant = replace(test, case=case, text=script.text)
         covers = self._try(script, variant, needed) if case.is_whole() else None
         return None if covers is None else replace(variant, covers=covers)
+
+    def is_odd(self, test: Test) -> bool:
+        return self._plainer.is_odd(test.case)
 
     def _shows_something(self, script: Script) -> bool:
         return shows_something(script, self._checks(script))
@@ -188,6 +195,34 @@ class Polisher:
 
         return self._improve(test, needed, variants, also=has_fewer)
 
+    def _with_contents(self, test: Test, needed: set[Objective]) -> Test:
+        """An empty container gets an item, if that shows in the outcome and turns no branch."""
+        for _ in range(0 if test.raised else limits.FILLED_CONTAINERS):
+            for case in () if self._is_late() else with_contents(test.case, self._catalog):
+                before, after = (self._observed(script_of(each)) for each in (test.case, case))
+                is_alike = set(before.covered) == set(after.covered) and before.slip == after.slip
+                is_shown = is_alike and _outcome(after.checks) - _outcome(before.checks)
+                if is_shown and (variant := self.varied(test, case, needed)):
+                    test = variant
+                    break
+            else:
+                break
+        return test
+
+    def _with_lighter_objects(self, test: Test, needed: set[Objective]) -> Test:
+        """A store in memory is plainer than one on disk, than None, or than the test's own."""
+
+        def weight(case: Case) -> int:
+            has_files = Use.PLACE in self._run(script_of(case)).uses
+            return has_files + flaws_of(case, None, self._catalog)
+
+        for case in with_bare_siblings(test.case, self._catalog):
+            is_worth_it = not self._is_late() and weight(test.case)
+            variant = self.varied(test, case, needed) if is_worth_it else None
+            if variant and weight(case) < weight(test.case):
+                return variant
+        return test
+
     def _with_telling_input(self, test: Test, needed: set[Objective]) -> Test:
         """If the call does nothing to a None or a text, then to another value it may."""
         if test.raised or not next(with_other_inputs(test.case), None) or self._is_late():
@@ -204,18 +239,26 @@ class Polisher:
         """Only a variant that leaves the result and the effects as they were. It may add a mock."""
         before = script_of(test.case)
 
-        def outcome(script: Script) -> set[str]:
-            checks = self._checks(script)
-            return {e.text for e in checks if e.about not in (About.UNCHANGED, About.QUESTION)}
+        def is_same(script: Script) -> bool:
+            return _outcome(self._checks(before)) <= _outcome(self._checks(script))
 
-        return self._improve(
-            test, needed, variants, slack=STAND_IN, also=lambda e: outcome(before) <= outcome(e)
-        )
+        return self._improve(test, needed, variants, slack=STAND_IN, also=is_same)
 
     def _with_real_failure(self, test: Test, needed: set[Objective]) -> Test:
-        message = test.raised.message if test.raised else ""
-        variants = functools.partial(with_real_failures, message=message)
-        return self._improve(test, needed, variants, slack=STAND_IN)
+        """A handler of any exception is better shown by a failure than by the test's own slip."""
+        if self._is_late():
+            return test
+        script = script_of(test.case)
+        slip = self._observed(script).slip
+
+        def variants(case: Case) -> Iterator[Case]:
+            message = slip or (test.raised.message if test.raised else "")
+            yield from with_real_failures(case, message if case == test.case else "")
+
+        def is_rid_of_it(changed: Script) -> bool:
+            return not slip or self._observed(changed).slip != slip
+
+        return self._improve(test, needed, variants, slack=STAND_IN, also=is_rid_of_it)
 
     def _with_own_stream(self, test: Test, needed: set[Objective]) -> Test:
         """A stream that is a default was bound at import, so `capsys` would not hear of it."""
@@ -298,6 +341,10 @@ class Polisher:
         is_sound = flaws_of(test.case, raised, self._catalog) <= test.flaws
         is_enough = is_sound and not result.unfit and needed <= covers <= self._found
         return covers if is_enough and self._holds(script) else None
+
+
+def _outcome(checks: list[Check]) -> set[str]:
+    return {each.text for each in checks if each.about not in (About.UNCHANGED, About.QUESTION)}
 
 
 def _edit(before: str, after: str) -> tuple[str, str]:

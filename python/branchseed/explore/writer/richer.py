@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from branchseed.explore import made_up
-from branchseed.explore.catalog import Catalog
+from branchseed.explore.catalog import ANY, Catalog, Parameter
 from branchseed.explore.search.flaws import is_stand_in
 from branchseed.generation.cases import (
     SUBJECT,
@@ -30,6 +30,7 @@ from branchseed.generation.scripts import singular
 
 UNTIDY = ["Hello World", "  First line\n  second_line ", "<a href='x y'>Caf\xe9 & 2.5%</a>"]
 _UNSORTED = Const("beta"), Const("alpha")
+_ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth"
 _NUMBER = Const(3)
 _EXAMPLES = 8
 
@@ -71,8 +72,32 @@ def with_other_inputs(case: Case) -> Iterator[Case]:
                 yield case.with_last(with_child(last, 0, Const(text)))
 
 
+def with_contents(case: Case, catalog: Catalog) -> Iterator[Case]:
+    """Each has one item in a container that a call is given empty, the last call's first."""
+    for call in reversed([each for each in case.nodes() if isinstance(each, Call)]):
+        action = catalog.actions.get(call.action)
+        for place, each in enumerate(call.arguments):
+            parameter = action.parameter(each.parameter) if action else None
+            if parameter and isinstance(each.value, Display) and not each.value.items:
+                scope, kind = call.name.rpartition(".")[2], each.value.kind
+                if items := _contents(kind, scope, parameter, catalog):
+                    yield with_only(case, call, with_child(call, place, Display(kind, items)))
+
+
+def _contents(kind: str, scope: str, parameter: Parameter, catalog: Catalog) -> tuple[Node, ...]:
+    """Only texts and numbers, where nothing says that it holds anything else."""
+    name = "value" if kind == "dict" else singular(parameter.name)
+    is_plural = kind != "dict" and name != parameter.name
+    hint = next((e for e in (parameter.hint, *parameter.hint.parts) if e.kind == kind), ANY)
+    held = hint.parts[-1].kind if hint.parts else "any"
+    held = (catalog.vocabulary.kind(scope, name) if is_plural else "") if held == "any" else held
+    item = _NUMBER if held == "int" else Const(made_up.text(name if is_plural else "item"))
+    key = (Const("name"),) * (kind == "dict")
+    return (*key, item) if held in ("", "str", "int") and not hint.fixed else ()
+
+
 def told_apart(case: Case) -> Iterator[Case]:
-    """Two arguments with one made-up text could change places, and no test would notice."""
+    """Two arguments or items with one made-up text could change places unnoticed."""
     seen: dict[Node, str] = {}
     for call in (each for each in case.nodes() if isinstance(each, Call) and not is_stand_in(each)):
         for place, each in enumerate(call.arguments):
@@ -84,6 +109,11 @@ def told_apart(case: Case) -> Iterator[Case]:
                 if is_rival or (is_namesake and text.isalpha()):
                     yield with_only(case, call, with_child(call, place, Const(own)))
                 seen.setdefault(each.value, each.parameter)
+    for row in (each for each in case.nodes() if isinstance(each, Display) and each.kind != "dict"):
+        if row.items.count(filler := Const(made_up.text("item"))) > 1:
+            words = map(Const, _ORDINALS)
+            items = (next(words, each) if each == filler else each for each in row.items)
+            yield with_only(case, row, Display(row.kind, tuple(items)))
 
 
 def _crossed(case: Case, sibling: Case) -> Iterator[Case]:
@@ -139,8 +169,8 @@ def _fuller(node: Node, scope: str, name: str, catalog: Catalog) -> Iterator[Nod
             yield _NUMBER
         case Const(""):
             yield Const(made_up.text(name))
-        case Const(str(text)) if text == made_up.text(name) and text.isalpha():
-            yield from map(Const, UNTIDY)
+        case Const(str(text)) if text == made_up.text(name):
+            yield from map(Const, UNTIDY if text.isalpha() else [made_up.text("name")])
         case Display("dict", ()):
             yield Display("dict", (_UNSORTED[0], Const("2"), _UNSORTED[1], Const("1")))
         case Display("dict", (Const(str()) as key, value)) if key != _UNSORTED[1]:

@@ -231,7 +231,7 @@ class Selection:
                 twin = next((e for e in self._chosen if e.script == chosen.script), None)
                 if twin:
                     return self._notices(twin, number)
-                if self._notices(chosen, number):
+                if not self._polisher.is_odd(chosen.test) and self._notices(chosen, number):
                     if instead_of:
                         self._chosen.remove(instead_of)
                         self._holders.subtract(instead_of.test.covers)

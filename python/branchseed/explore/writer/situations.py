@@ -54,8 +54,7 @@ _TRUTHS = {
     "NoneType": ("none", "set"),
 }
 # How far a phrase is from what a person would say.
-PLAIN, _HIDDEN, REMOTE = 1.0, 2.0, 5.0
-_VAGUE_FROM = REMOTE - 1
+PLAIN, _HIDDEN, ASIDE, _REMOTE = 1.0, 2.0, 4.0, 5.0
 _SWAYS = {Sway.DECIDES: 0.0, Sway.ACTS: 0.25, Sway.SKIPS: 1.5}
 _LEVELS = ("debug", "info", "warning", "error", "exception", "critical")
 _MESSAGE_WORDS = 8
@@ -138,8 +137,8 @@ def contrasts(cases: Sequence[Draft], catalog: Catalog) -> Iterator[tuple[list[s
         unique = {each: far for each, far in phrases.items() if holders[each] == 1}
         own = _own_phrases(draft, unique, cases, catalog)
         yield (
-            [e for e in own if unique[e] < _VAGUE_FROM],
-            [e for e in own if unique[e] >= _VAGUE_FROM],
+            [e for e in own if unique[e] < ASIDE],
+            [e for e in own if unique[e] >= ASIDE],
         )
 
 
@@ -201,7 +200,7 @@ def _phrases(draft: Draft, catalog: Catalog, guards: Container[str]) -> dict[str
         if trait.phrase.endswith("_fails"):
             distance = 0.0 if is_caught else PLAIN
         elif trait.is_vague or not (is_cause or is_meant):
-            distance = REMOTE
+            distance = _REMOTE
         else:
             distance = PLAIN if is_cause or not draft.is_aimed else _HIDDEN - 0.25
         found.setdefault(trait.phrase, distance)
@@ -220,7 +219,7 @@ def _distance(reason: Reason, place: int, draft: Draft, guards: Container[str]) 
     is_mixed = is_visible and not is_loop and any(draft.goes_both_ways(e.branch) for e in alike)
     is_aside = not reason.is_own if draft.is_aimed else is_guard and reason.sway is Sway.SKIPS
     if is_mixed or is_aside:
-        return _VAGUE_FROM
+        return ASIDE
     sway = _SWAYS[reason.sway] + PLAIN * (branch.kind == "for")
     if draft.is_aimed:
         # The test is there for one of these, so even the least of them is its case.

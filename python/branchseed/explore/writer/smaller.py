@@ -169,6 +169,6 @@ def _shorter(text: Any) -> Iterator[Any]:
     if (size := len(text)) > 12:
         for start, end in ((0, 1), (0, size // 2), (size // 2, size), (0, size * 3 // 4)):
             yield text[start:end]
-        lines = text.splitlines(keepends=True)
-        for line in range(len(lines) if len(lines) > 2 else 0):
-            yield text[:0].join(lines[:line] + lines[line + 1 :])
+    lines = text.splitlines(keepends=True)
+    for line in range(len(lines) if len(lines) > 2 else 0):
+        yield text[:0].join(lines[:line] + lines[line + 1 :])

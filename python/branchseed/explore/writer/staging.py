@@ -25,6 +25,8 @@ from branchseed.generation.cases import (
 )
 
 _EXISTENCE = ("os.access", "os.path.exists", "os.path.isdir", "os.path.isfile")
+_PATHS = "file", "folder", "nothing"
+_FOLDERS = "folder", "other_folder"
 _RELATIVE = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
 _CLIENT = re.compile(r"(?:^|_)(?:api|backend|client|gateway|http|redis|repo|repository|service)$")
 _ASKS = re.compile(r"get|exists|(^|_)(is|has|can)_")
@@ -44,6 +46,21 @@ def with_real_paths(case: Case) -> Iterator[Case]:
         for name in names:
             real = Arranged("file" if PurePath(name).suffix else "folder", name)
             yield replace(case, surroundings=(*others, real))
+
+
+def with_folders_named(case: Case) -> Iterator[Case]:
+    """A text that is named as a file, and has come to hold files, gets the name of a folder."""
+    tops = {each.name.partition("/")[0] for each in case.surroundings if each.kind in _PATHS}
+    holders = (e.name.partition("/")[0] for e in case.surroundings if "/" in e.name)
+    for old in dict.fromkeys(each for each in holders if PurePath(each).suffix):
+        new = next((each for each in _FOLDERS if each not in tops), old)
+        around = (
+            replace(each, name=new + each.name.removeprefix(old))
+            if each.kind in _PATHS and each.name.partition("/")[0] == old
+            else each
+            for each in case.surroundings
+        )
+        yield replace(case, surroundings=tuple(around)).swapped(Const(old), Const(new))
 
 
 def with_files_arranged(case: Case) -> Iterator[Case]:

@@ -17,6 +17,7 @@ from branchseed.generation.cases import (
     mapped,
     mock_of,
     with_child,
+    with_only,
 )
 
 _FAILURE = Call("RuntimeError", (Argument("", Const("out of order")),))
@@ -48,7 +49,7 @@ def with_fewer_absent(case: Case) -> Iterator[Case]:
 
 
 def with_real_failures(case: Case, message: str) -> Iterator[Case]:
-    """A collaborator whose method raises, where the code has tripped over one that it lacks."""
+    """A collaborator whose method raises, where the code has tripped over one that is none."""
     lacking = re.search(r"(\w+)' object has no attribute '(\w+)'", message)
     for node in dict.fromkeys(case.nodes()):
         if isinstance(node, Call) and node.kind in ("mock", "namespace"):
@@ -57,6 +58,9 @@ def with_real_failures(case: Case, message: str) -> Iterator[Case]:
             names += [lacking[2]] if lacking and node.name.endswith(lacking[1]) else []
             for name in names:
                 yield case.swapped(node, mock_of((fields | {name: _FAILING}).items()))
+    if called := re.fullmatch(r"'(\w+)' object is not callable", message):
+        values = (e for e in case.nodes() if isinstance(e, Const) and kind_of(e) == called[1])
+        yield from (with_only(case, each, _FAILING) for each in values)
     last = case.steps[-1]
     for index, each in enumerate(last.arguments if isinstance(last, Call) else ()):
         if lacking and isinstance(each.value, Const) and kind_of(each.value) == lacking[1]:

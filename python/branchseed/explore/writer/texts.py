@@ -14,6 +14,7 @@ _REPEATED = re.compile(r"([a-z01])\1{2,}")
 _LEAST = re.compile(r"[\W_]*[aA][aA\W_]*")  # As the engine's match of a pattern is.
 _HOST = re.compile(r"[a-z]+(\.[a-z]{2,3})+")
 _WORDS = ("name", "value", "other")
+_EARLY = "another"  # For a test that needs a text which sorts before the others.
 _TRIES = 4
 
 
@@ -33,6 +34,7 @@ class Texts:
         needed = self._needed(text)
         fitting = [each for each in known if all(part in each for part in needed)]
         yield from dict.fromkeys((*known[:1], *fitting[:_TRIES], usual))
+        yield from self._finally([_EARLY] * (not text))
         is_data = text.startswith(("{", "[")) and text.endswith(("}", "]"))
         if text in self._final or is_data or not text.strip():
             return
@@ -41,8 +43,9 @@ class Texts:
             return
         if not is_own and _ORDINARY.fullmatch(text) is None:
             yield _WORDS[-1]
+            yield from self._finally([_EARLY])
         yield from self._finally(self._similar(needed) if needed else ())
-        yield from self._finally(UNTIDY[:2] if len(text) > limits.TEXT_PIECES else ())
+        yield from self._finally(UNTIDY[:1] if len(text) > limits.TEXT_PIECES else ())
         if not is_own and (phrase := " ".join(each for each in needed if each[0].isalpha())):
             gap = " " * phrase[-1].isalnum()
             yield from self._finally((f"{usual} {phrase}", f"{phrase}{gap}{usual}"))

@@ -1,0 +1,235 @@
+"""That a written test has the objects, contents and answers which a caller would have."""
+
+import pytest
+
+from branchseed.explore.writer.operators import with_operators
+from branchseed.explore.writer.richer import told_apart
+from branchseed.explore.writer.staging import with_folders_named
+from branchseed.generation.cases import Argument, Arranged, Call, Case, Const, Display
+from branchseed.generation.scripts import Script, script_of
+
+FORMS = """
+    def choose(options):
+        while answer := f"<{input()}>".encode()[1:-1]:
+            print("Press Enter")
+        return options[len(answer)]
+"""
+
+
+def test_a_prompt_is_answered_and_not_left_to_raise(generate, project, bodies):
+    text = """
+        from forms import choose
+
+        def pick(verbose: bool):
+            if verbose:
+                print("Choose one")
+            return choose(["red", "green"])
+    """
+    project("forms", FORMS)
+    report = generate("prompts", text, pool="none")
+    assert "EOFError" not in report.text
+    assert not report.missed
+    assert all("sys.stdin" in each for each in bodies(report))
+
+
+def test_an_object_that_a_call_gives_is_called_for_the_function_inside(generate):
+    text = """
+        class Rule:
+            def __init__(self, check):
+                self._check = check
+
+            def __call__(self, row: dict):
+                return self._check(row)
+
+        class Column:
+            def __init__(self, name: str):
+                self.name = name
+
+            def filled(self) -> Rule:
+                def check(row):
+                    if self.name not in row:
+                        return "absent"
+                    return "filled" if row[self.name] else "blank"
+                return Rule(check)
+
+            def numeric(self) -> Rule:
+                def check(row):
+                    return "number" if isinstance(row[self.name], int) else "other"
+                return Rule(check)
+    """
+    report = generate("rules", text, pool="none", budget=100)
+    assert not report.missed
+
+
+def test_a_constructor_gets_what_it_hands_on_to_its_base(generate, bodies):
+    text = """
+        import argparse
+
+        class FromSetting(argparse.Action):
+            def __init__(self, setting: str, required: bool = True, **kwargs):
+                if setting:
+                    required = False
+                super().__init__(required=required, **kwargs)
+    """
+    report = generate("actions", text)
+    assert not report.missed
+    assert not report.suite.findings()
+    assert all("option_strings=" in each for each in bodies(report))
+
+
+def test_misuse_is_no_finding_and_a_slip_still_is(generate):
+    text = """
+        import zoneinfo
+
+        class Job:
+            def __init__(self, interval: int):
+                self.interval = interval
+                self.work = None
+
+            def run(self):
+                return self.work()
+
+        def zone(name: str):
+            return zoneinfo.ZoneInfo("Nowhere/" + "x" * min(len(name), 3) + "y")
+
+        def share(total: int, people: int):
+            return total // people
+    """
+    report = generate("jobs", text)
+    assert [each.exception for each in report.suite.findings()] == ["ZeroDivisionError"]
+
+
+def test_a_handler_of_anything_meets_a_failure_and_not_a_slip_of_the_test(generate, bodies):
+    text = """
+        def start(hooks):
+            failed = []
+            for name, hook in hooks.items():
+                try:
+                    hook()
+                except Exception:
+                    failed.append(name)
+            return failed
+    """
+    failing = [each for each in bodies(generate("hooks", text)) if "== []" not in each]
+    assert failing
+    assert all("side_effect" in each for each in failing)
+
+
+def test_a_container_that_turns_no_branch_has_an_item_that_shows(generate, bodies):
+    text = """
+        def complain(names: list[str], counts: list[int]):
+            return f"Unknown: {', '.join(names)} {sum(counts)}"
+    """
+    (test,) = bodies(generate("complaints", text))
+    assert "[]" not in test
+
+
+def test_a_store_in_memory_is_preferred_and_named_for_its_change(generate, bodies):
+    text = """
+        import abc
+
+        class Store(abc.ABC):
+            @abc.abstractmethod
+            def write(self, text): ...
+
+        class Disk(Store):
+            def __init__(self, path: str):
+                self.path = path
+
+            def write(self, text):
+                with open(self.path, "w") as file:
+                    file.write(text)
+
+        class RememberingOnly(Store):
+            def __init__(self):
+                self.text = None
+
+            def write(self, text):
+                self.text = text
+
+        class Table:
+            def __init__(self, store: Store):
+                self._store = store
+
+            def truncate(self):
+                self._store.write("{}")
+
+            @property
+            def store(self):
+                return self._store
+    """
+    report = generate("tables", text)
+    (getter,) = bodies(report, "table_store")
+    assert "table.store is store" in getter
+    assert not any("Disk(" in each or "Concrete" in each for each in bodies(report, "table"))
+
+
+def test_of_a_long_log_message_the_start_is_asserted(generate, bodies):
+    text = """
+        import logging
+
+        def check(revision: str):
+            logging.getLogger(__name__).warning(
+                f"The revision {revision} can move. Moving revisions are never fetched again once"
+                " they have been installed, so name a commit or run the update command."
+            )
+    """
+    (test,) = bodies(generate("revisions", text))
+    assert "can move." in test
+    assert "in caplog.text" in test
+    assert "update command" not in test
+
+
+def test_the_fields_of_a_callable_object_are_asserted(generate, bodies):
+    text = """
+        class Login:
+            def __init__(self, user):
+                self.user = user
+
+            def __call__(self, request):
+                return request
+
+        class Client:
+            auth = None
+
+            def log_in(self, user: str):
+                self.auth = Login(user.upper())
+    """
+    (test,) = bodies(generate("clients", text), "log_in")
+    assert "client.auth.user == 'ALICE'" in test
+
+
+def test_no_test_names_a_folder_above_the_project(sandbox, tmp_path):
+    started = sandbox("import os")
+    above, elsewhere = (Script((f"len('{each}/.git')",)) for each in (tmp_path, "/srv/app"))
+    assert "a path of this machine" in started.run(above).unfit
+    assert not started.run(elsewhere).unfit
+
+
+@pytest.mark.parametrize(
+    ("line", "spelt"),
+    [
+        ("subject = Query().__getattr__('age').any([1])", "subject = Query().age.any([1])"),
+        ("subject = a().__and__(b().__invert__())", "subject = a() & ~b()"),
+        ("subject.__getattr__('two words')", "getattr(subject, 'two words')"),
+        ("subject.__setitem__('a', other.__len__())", "subject['a'] = len(other)"),
+        ("print(subject.__setitem__('a', 1))", "print(subject.__setitem__('a', 1))"),
+        ("subject.__add__(1).__neg__()", "-(subject + 1)"),
+    ],
+)
+def test_special_methods_are_spelt_as_operators_anywhere_in_a_line(line, spelt):
+    assert with_operators(Script((line,)), ()).lines == (spelt,)
+
+
+def test_a_folder_is_not_named_as_a_file():
+    call = Call("find", (Argument("path", Const("data.txt")),))
+    case = Case((), (call,), (Arranged("folder", "data.txt/meta"),))
+    (renamed,) = with_folders_named(case)
+    assert "data.txt" not in script_of(renamed).text
+    assert renamed.surroundings[0].name == "folder/meta"
+
+
+def test_the_items_of_a_row_differ():
+    row = Display("tuple", (Const("example"), Const(""), Const("example")))
+    (case,) = told_apart(Case((), (Call("save", (Argument("row", row),)),)))
+    assert script_of(case).text == "save(('first', '', 'second'))"
