@@ -22,7 +22,7 @@ _BY_WORD = (
 _EXAMPLES: tuple[tuple[str, str | int], ...] = (
     ("amount price total balance size length height timeout age", 10),
     ("limit width columns", 80),
-    ("indent prefix", "  "),
+    ("indent", "  "),
     ("count index number quantity level depth retries days seconds delay interval", 2),
     ("backlog workers threads attempts lineno", 4),
     ("pid ppid uid gid", 1234),

@@ -36,10 +36,21 @@ _ON_FOLDERS = frozenset(("os.listdir", "os.scandir", "os.walk", "path.isdir", "p
 _HINTS = frozenset(("tested", "iterated", "passed", "ordered"))
 _PLAIN = ("str", "bytes", "int", "float", "bool", "list", "tuple", "set", "dict")
 FLAG = re.compile(
-    r"(is|has|can|should|(use|allow|ignore|skip|force|support|need|require|enable)s?|no)_"
+    r"(is|has|can|should|(use|allow|ignore|skip|force|support|need|require|(en|dis)able)s?|no)_"
     r"|(validate|verify|show|keep|with|auto|reuse|capture|preload)_"
     r"|.*_mode$|[a-z_]{3,}ed$|(null|deferr|edit|writ|read)able$|(always|unique)$|.*isatty$"
 )
+_BY_SHAPE = (
+    ("int", re.compile(r"(max|min|num|n|per)_(?!name|ver|date|time$)|.*_per_")),
+    ("list", re.compile(r"(?!.*_to_).*_(list|set)$")),
+    ("dict", re.compile(r"(?!.*_to_).*_(dict|map|mapping)$")),
+)
+_ANNOTATED = re.compile(r"(?:\w+\.)?(?:Optional\[)?(?:\w+\.)?(\w+)(?:\[.*\])?\]?(?: \| None)?")
+_BY_ANNOTATION = {
+    **{each: each for each in ("str", "int", "bool", "list", "dict")},
+    **dict.fromkeys(("sequence", "iterable"), "list"),
+    "mapping": "dict",
+}
 FUNCTION = re.compile(r"(^|_)(callback|fn|func|function|predicate)$")
 _DOCUMENTED = re.compile(
     r"(?m)^\s*(?::type )?(\w+)\s*(?::|\()\s*(str|int|bool|list|dict)(?:ing|eger|ean)?\b"
@@ -93,6 +104,8 @@ class Vocabulary:
             return "object"
         if FLAG.match(name):
             return "bool"
+        if shaped := next((kind for kind, form in _BY_SHAPE if form.match(name)), ""):
+            return shaped
         usual = made_up.example(name)
         if is_ordered if usual == made_up.text("value") else usual is None and "ordered" in votes:
             return "int"
@@ -154,6 +167,13 @@ class Vocabulary:
         match node:
             case ast.Expr(ast.Constant(str(text))):
                 self._read_docstring(text, scope, weight)
+            case ast.arg(name, ast.expr() as annotation) | ast.AnnAssign(
+                ast.Name(name) | ast.Attribute(_, name), annotation
+            ):
+                found = _ANNOTATED.fullmatch(ast.unparse(annotation).strip("'"))
+                self._vote(
+                    scope, name, _BY_ANNOTATION.get(found[1].lower(), "") if found else "", weight
+                )
             case ast.Assign([ast.Tuple(targets)], ast.Call(function)):
                 self._results.setdefault(_name(function), tuple(map(_name, targets)))
             case ast.Call(ast.Attribute(owner, name), [first, *_]) if (
@@ -215,7 +235,9 @@ def _uses(node: ast.AST) -> Iterator[tuple[ast.expr, str]]:
             yield owner, _BY_METHOD.get(name, "object")
         case ast.Subscript(owner, ast.Constant(str())):
             yield owner, "dict"
-        case ast.For(iter=items) | ast.comprehension(iter=items):
+        case ast.For(iter=items) | ast.comprehension(iter=items) | ast.Starred(items):
+            yield items, "iterated"
+        case ast.Call(ast.Name("enumerate" | "list" | "set" | "sorted" | "tuple"), [items]):
             yield items, "iterated"
         case ast.If(test) | ast.IfExp(test) | ast.While(test) | ast.UnaryOp(ast.Not(), test):
             yield test, "tested"

@@ -2,6 +2,7 @@
 
 import pytest
 
+from branchseed.explore.vocabulary import Vocabulary
 from branchseed.explore.writer.operators import with_operators
 from branchseed.explore.writer.richer import told_apart
 from branchseed.explore.writer.staging import with_folders_named
@@ -91,6 +92,9 @@ def test_misuse_is_no_finding_and_a_slip_still_is(generate):
 
         def zone(name: str):
             return zoneinfo.ZoneInfo("Nowhere/" + "x" * min(len(name), 3) + "y")
+
+        def join(head: str | bytes, tail: str | bytes):
+            return head + tail if isinstance(head, bytes) else tail + head
 
         def share(total: int, people: int):
             return total // people
@@ -201,7 +205,8 @@ def test_the_fields_of_a_callable_object_are_asserted(generate, bodies):
 
 def test_no_test_names_a_folder_above_the_project(sandbox, tmp_path):
     started = sandbox("import os")
-    above, elsewhere = (Script((f"len('{each}/.git')",)) for each in (tmp_path, "/srv/app"))
+    marks = (Arranged("nothing", f"{each}/.git") for each in (tmp_path, "/srv/app"))
+    above, elsewhere = (script_of(Case((), (Const(1),), (each,))) for each in marks)
     assert "a path of this machine" in started.run(above).unfit
     assert not started.run(elsewhere).unfit
 
@@ -233,3 +238,53 @@ def test_the_items_of_a_row_differ():
     row = Display("tuple", (Const("example"), Const(""), Const("example")))
     (case,) = told_apart(Case((), (Call("save", (Argument("row", row),)),)))
     assert script_of(case).text == "save(('first', '', 'second'))"
+
+
+def test_a_drawn_id_is_named_by_the_field_that_holds_it(generate, bodies):
+    text = """
+        import uuid
+
+        class Job:
+            def __init__(self, scheduler):
+                self.id = uuid.uuid4().hex
+                self._scheduler = scheduler
+
+            def pause(self):
+                self._scheduler.pause_job(self.id)
+    """
+    (test,) = bodies(generate("jobs", text), "job_pause")
+    assert "pause_job.assert_called_once_with(job.id)" in test
+
+
+def test_the_layout_of_a_usage_message_is_not_pinned(generate):
+    text = """
+        import argparse
+
+        def refuse():
+            argparse.ArgumentParser(prog="tool").error("no operation")
+    """
+    written = generate("tools", text).text
+    assert '"tool: error: no operation" in capsys' in written
+    assert "usage:" not in written
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("object_list", "list"),
+        ("key_to_set", ""),
+        ("per_page", "int"),
+        ("max_instances", "int"),
+        ("disable_noqa", "bool"),
+        ("backoff", "int"),
+        ("transaction", "bool"),
+        ("extension", "list"),
+    ],
+)
+def test_a_name_gets_its_kind_from_its_shape_its_use_or_an_annotation(project, name, kind):
+    text = """
+        def wait(self, transaction: bool | None):
+            self.pause *= self.backoff
+            return (*self.extension,)
+    """
+    assert Vocabulary([str(project("uses", text))]).kind("", name) == kind

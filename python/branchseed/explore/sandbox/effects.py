@@ -26,6 +26,7 @@ _ASKING = re.compile(
     r"\._?((get|is|has|can|to|as)_\w+|keys|items|values|tell|copy|isatty|communicate|poll|wait"
     r"|lower|upper|[lr]?strip|split|format|encode|decode|startswith|endswith)$"
 )
+_DRAWN = re.compile(r"[0-9a-f-]{16,}")
 _Files = dict[str, bytes | None]
 
 
@@ -218,14 +219,23 @@ class Effects:
     def _arguments(self, values: tuple[Any, ...], named: dict[str, Any]) -> str | None:
         def spelt(value: object) -> str | None:
             own = (name for name in self._names if self._namespace.get(name) is value)
-            return (
-                self._checker.literal(value) or next(own, None) or next(self._paths_to(value), None)
-            )
+            plain = next(self._fields_with(value), None) or self._checker.literal(value)
+            return plain or next(own, None) or next(self._paths_to(value), None)
 
         pairs = [("", spelt(each)) for each in values]
         pairs += ((f"{key}=", spelt(each) if is_name(key) else None) for key, each in named.items())
         text = ", ".join(f"{label}{value}" for label, value in pairs)
         return text if all(v for _, v in pairs) and len(text) <= limits.LITERAL_LENGTH else None
+
+    def _fields_with(self, value: object) -> Iterator[str]:
+        """For an id that was drawn, and so means nothing to a reader."""
+        is_drawn = type(value) is str and _DRAWN.fullmatch(value) and value not in self._script.text
+        for name in self._names if is_drawn else ():
+            owner = self._namespace.get(name)
+            for field, held in public_fields(owner, private=True):
+                public = field.lstrip("_")
+                if held is value and (field == public or hasattr(type(owner), public)):
+                    yield f"{name}.{public}"
 
     def _read_files(self) -> _Files:
         """A folder has no content."""
@@ -281,7 +291,9 @@ class Effects:
             is_silent = not said.removeprefix(self._said_before.get(name, "")).strip()
             if is_silent or (name == "err" and self._logged):
                 continue
-            if said.count("\n") < limits.ASSERTED_LINES and (text := self._checker.literal(said)):
+            # The layout of a usage message depends on the terminal and on Python's version.
+            is_brief = said.count("\n") < limits.ASSERTED_LINES and not said.startswith("usage: ")
+            if is_brief and (text := self._checker.literal(said)):
                 yield Check(f"capsys.readouterr().{name} == {text}", about=About.OUTPUT)
             start = _start(said.strip().splitlines()[-1], limits.OUTPUT_LENGTH)
             if text := self._checker.literal(start):

@@ -112,10 +112,12 @@ class Scene:
         scratch = os.path.dirname(self._root)
         today = time.strftime("%Y-%m-%d", time.gmtime(os.stat(scratch).st_mtime))
         folders = *self.places.project, *self.places.libraries, *self._setup.view.hidden
-        home = Path(self.loaded.file).parent
-        # Code may look upwards from its own file. What lies under /usr is the same elsewhere.
-        above = (str(e) for e in home.parents if e.parts[2:] and e.parts[1] != "usr")
-        return [today, scratch, str(home), sys.prefix, *folders, *above]
+        return [today, scratch, os.path.dirname(self.loaded.file), sys.prefix, *folders]
+
+    def is_beside_the_project(self, path: str) -> bool:
+        """Code may look upwards from its own file. What lies under /usr is the same elsewhere."""
+        above = (each for each in Path(self.loaded.file).parents if each.parts[2:])
+        return Path(path).parent in above and not path.startswith("/usr/")
 
     def versions(self) -> list[str]:
         """The project's own, which its next release changes."""

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 import sys
 import types
 from collections.abc import Iterator
@@ -117,7 +118,10 @@ class Worker:
         namespace: dict[str, Any] | None = None,
         filling: Filling | None = None,
     ) -> None:
-        if self._checker.is_local(script.text):
+        arranged = re.findall(r"'(/[^']*)':", " ".join(script.within))
+        if self._checker.is_local(script.text) or any(
+            map(self._scene.is_beside_the_project, arranged)
+        ):
             result.unfit = "held a path of this machine, or today's date"
             return
         namespace = namespace or dict(vars(self._module))

@@ -61,6 +61,8 @@ def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
         is_contrived = flaws or any(call.form == "set" for call in calls) or not raised.place
         has_none = any(value == Const(None) and not each.annotated for each, value in arguments)
         is_misshapen = raised.mistyped and not is_vouched_for(case, catalog)
+        kinds = {kind_of(value) for _, value in arguments}
+        is_misshapen |= raised.mistyped and {"str", "bytes"} <= kinds and "bytes" in raised.message
         if is_contrived or has_none or is_misshapen or _is_callers_fault(raised, actions, catalog):
             return ILL_FORMED
     flaws += STAND_IN * lacks_input(raised)

@@ -118,8 +118,8 @@ def _is_accident(check: Check) -> bool:
 
 
 def _is_cached(check: Check, setting: Setting) -> bool:
-    """Whether it looks into a private field that the callable itself never names."""
-    found = re.search(r"\.(_\w+)[.\[]", subject_of(check))
+    """Whether it looks into a private field or a cache that the callable itself never names."""
+    found = re.search(r"\.(_\w+(?=[.\[])|\w*cache\b)", subject_of(check))
     return bool(found and found[1] not in setting.code and found[1] not in setting.near)
 
 

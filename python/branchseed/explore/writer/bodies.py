@@ -189,7 +189,8 @@ def _asserts_itself(node: ast.expr) -> bool:
 
 
 def _raises(expected: str, message: str) -> ast.expr:
-    """A long message is matched by its first words."""
+    """A long message is matched by its first words. A KeyError's is in quotes."""
+    message = re.sub(r"^'([^']* [^']*)'$", r"\1", message)
     words = message[: limits.MESSAGE_LENGTH + 1].partition("\n")[0].split(" ")
     if len(message) > limits.MESSAGE_LENGTH:
         words.pop()

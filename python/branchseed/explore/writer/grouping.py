@@ -86,6 +86,8 @@ def _with_holes(body: Body) -> tuple[ast.Module, list[tuple[ast.Name, ast.expr, 
 
     def role(parent: ast.AST, part: str, index: int) -> str:
         match parent:
+            case ast.Compare() if id(parent) in operations:
+                return "other"
             case ast.Compare(
                 ast.Attribute(_, name) | ast.Subscript(_, ast.Constant(str(name)))
             ) if part == "comparators":
@@ -127,6 +129,8 @@ def _with_holes(body: Body) -> tuple[ast.Module, list[tuple[ast.Name, ast.expr, 
         for value in node.test.comparators
         if isinstance(value, ast.Call) and len(value.args) == 1 and not value.keywords
     }
+
+    operations = {id(each.left) for each in ast.walk(tree) if isinstance(each, ast.Compare)}
 
     def visit(parent: ast.AST) -> None:
         is_fixed = isinstance(parent, ast.Call) and layout.flat(parent.func) == "mock.patch"

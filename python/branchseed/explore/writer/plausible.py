@@ -44,6 +44,10 @@ _OUTPUTS = ("out", "stdout", "output", "err", "stderr")
 _ANSWERS = [Code(f"lambda *args: {each}", kind="callable") for each in (False, True)]
 _EXAMPLES = 3
 _YEAR = 2025
+_TIME = re.compile(r"(^|_)(now|moment|datetime)$|\w_(time|at)$")
+_MOMENT = Code(
+    f"datetime.datetime({_YEAR}, 3, 14, 9, 30)", ("import datetime",), "datetime.datetime"
+)
 _TELLING = (3, 5, 7, 12, 20, 45, 250)
 _ROUND = (1, 2, 10, 100)
 
@@ -248,6 +252,8 @@ class Plainer:
             yield from [each for each in examples if kind_of(each) == kind_of(node)][:_EXAMPLES]
         if value == made_up.example(place.name):
             return
+        if value == made_up.text(place.name) and not wanted and _TIME.search(place.name):
+            yield _MOMENT
         if FLAG.match(place.name) and not (wanted or place.is_typed or place.is_item):
             yield from [Const(True)] * (value == made_up.text(place.name))
             if type(value) is bool:

@@ -104,7 +104,7 @@ class _Reading:
     def _is_telling(self, test: ast.expr) -> bool:
         """Not if it is about a constant, or about a local whose name means nothing to a caller."""
         match test:
-            case ast.Compare(ast.Compare()):
+            case ast.Compare(ast.Compare()) | ast.IfExp():
                 return False
             case ast.Compare(ast.Constant(), _, [inner, *_]) | ast.Compare(inner):
                 return self._is_telling(inner)
