@@ -63,8 +63,10 @@ def own_modules(*packages: str) -> Iterator[None]:
         return {n: sys.modules.pop(n) for n in names if not files[n].endswith(".so")}
 
     theirs = take_out()
+    hooks: Any = {"displayhook": sys.__displayhook__, "excepthook": sys.__excepthook__}
     try:
-        yield
+        with mock.patch.multiple(sys, **hooks):  # The other copy's would stay in the chain.
+            yield
     finally:
         take_out()
         sys.modules.update(theirs)

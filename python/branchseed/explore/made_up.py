@@ -59,6 +59,8 @@ _EXAMPLES: tuple[tuple[str, str | int], ...] = (
     ("date isoformat", "2025-03-14"),
     ("uuid", "01234567-89ab-cdef-0123-456789abcdef"),
     ("text line content body source out output stdout string str word", "hello"),
+    ("read readline recv communicate", "hello"),
+    ("failure", "out of order"),
     ("answer stdin", "no"),
     ("value val item data obj arg argv other result key name", "example"),
 )

@@ -16,6 +16,8 @@ MOMENT = "moment"
 """The path of the pin for the date and time."""
 LATER = "later"
 """That of the seconds which pass before the last step."""
+REAL_BYTES = "bytes of "
+"""Before a file's path: it is read from disk, since native code takes no blank for bytes."""
 THROWN = "thrown"
 """That of the exception which is raised inside the context manager that the last step gives."""
 

@@ -204,3 +204,20 @@ def test_cases_are_one_test_however_long_their_texts(generate, bodies):
             return text.isdecimal()
     """
     assert len(bodies(generate("codes", text))) == 1
+
+
+def test_an_entry_that_is_left_out_is_asserted_and_shared_ones_only_once(generate, bodies):
+    text = """
+        def describe(name: str, is_signed: bool = False, has_digest: bool = True):
+            data = {"name": name, "title": name, "place": name, "a": 1, "b": 2, "e": 5, "f": 6}
+            if is_signed:
+                data["signature"] = "x"
+            if has_digest:
+                data["digest"] = "y"
+            return data
+    """
+    tests = bodies(generate("packages", text))
+    (without,) = (each for each in tests if "has_digest=False" in each)
+    assert "'digest' not in result" in without
+    assert "result['place']" in tests[0]
+    assert "result['place']" not in tests[1]

@@ -6,7 +6,8 @@ from branchseed.explore.vocabulary import Vocabulary
 from branchseed.explore.writer.operators import with_operators
 from branchseed.explore.writer.richer import told_apart
 from branchseed.explore.writer.staging import with_folders_named
-from branchseed.generation.cases import Argument, Arranged, Call, Case, Const, Display
+from branchseed.explore.writer.stand_ins import with_mock_callbacks
+from branchseed.generation.cases import Argument, Arranged, Call, Case, Code, Const, Display
 from branchseed.generation.scripts import Script, script_of
 
 FORMS = """
@@ -288,3 +289,64 @@ def test_a_name_gets_its_kind_from_its_shape_its_use_or_an_annotation(project, n
             return (*self.extension,)
     """
     assert Vocabulary([str(project("uses", text))]).kind("", name) == kind
+
+
+def test_a_look_up_shows_its_default_and_a_close_its_stream(generate, bodies):
+    text = """
+        import io
+
+        class Reader:
+            def __init__(self, file: io.BytesIO):
+                self._file = file
+
+            def option(self, key: str, default=None):
+                return {}.get(key, default)
+
+            def close(self):
+                self._file.close()
+    """
+    report = generate("readers", text)
+    assert all("is None" not in each for each in bodies(report, "reader_option"))
+    assert any("file.closed is True" in each for each in bodies(report, "reader_close"))
+
+
+def test_a_pipe_is_named_and_a_bare_raise_without_an_error_is_not_pinned(generate):
+    text = """
+        import subprocess
+
+        def start(runner):
+            runner.spawn("ls", stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+
+        def pass_on(wanted: bool):
+            if wanted:
+                raise
+            return "kept"
+    """
+    written = generate("runners", text).text
+    assert "stdout=subprocess.PIPE, stderr=subprocess.STDOUT" in written
+    assert "No active exception" not in written
+
+
+def test_a_callback_is_a_mock_and_no_built_in():
+    call = Call("Names", (Argument("kind", Code("str")), Argument("on_update", Code("str"))))
+    (case,) = with_mock_callbacks(Case((), (call,)))
+    assert script_of(case).text == "Names(str, mock.Mock())"
+
+
+def test_an_object_is_built_whose_constructor_hashes_a_file_and_reads_a_field(generate):
+    text = """
+        import hashlib, urllib.request
+
+        class Package:
+            def __init__(self, filename: str, metadata: urllib.request.OpenerDirector):
+                self.name = metadata.name.lower()
+                digest = hashlib.sha256()
+                with open(filename, "rb") as file:
+                    for block in iter(lambda: file.read(512), b""):
+                        digest.update(block)
+                self.digest = digest.hexdigest()
+
+            def label(self, is_short: bool):
+                return self.name if is_short else f"{self.name} {self.digest}"
+    """
+    assert not generate("packages", text, pool="none", budget=300).missed

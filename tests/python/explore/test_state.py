@@ -139,3 +139,21 @@ def test_a_context_variable_that_an_earlier_test_has_set_is_not_seen(project, ge
     goal = Engine(project("users", text), None).branches("users.py")[0].id, True
     report = generate("users", text, wanted=[[goal]])
     run_pytest(report.tests, "test_written.py", before="import users; users.log_in()")
+
+
+def test_a_new_copy_does_not_hand_on_to_the_hook_of_the_old(generate, run_pytest):
+    text = """
+        import contextvars, sys
+
+        muted = contextvars.ContextVar("muted", default=False)
+        _usual = sys.displayhook
+
+        def show(value: int):
+            if not muted.get():
+                _usual(value)
+
+        sys.displayhook = show
+    """
+    report = generate("consoles", text)
+    assert "capsys" in report.text
+    run_pytest(report.tests, "test_written.py", before="import consoles; consoles.muted.set(True)")

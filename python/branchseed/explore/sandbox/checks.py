@@ -107,7 +107,8 @@ class Checker:
         elif kind is re.Match:
             parts = [(f"{name}.group()", value.group())]
         elif kind in (io.StringIO, io.BytesIO):
-            parts = [] if value.closed else [(f"{name}.getvalue()", value.getvalue())]
+            way, held = ("closed", True) if value.closed else ("getvalue()", value.getvalue())
+            parts = [(f"{name}.{way}", held)]
         elif issubclass(kind, mock.NonCallableMock | logging.Logger):
             parts = []
         else:

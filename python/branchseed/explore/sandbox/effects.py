@@ -11,6 +11,7 @@ import traceback
 import types
 import warnings
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -161,7 +162,7 @@ class Effects:
 
     def holds(self, check: Check, result: object) -> bool:
         """Parts are read as they are stored, and a class may give something else when asked."""
-        is_of_parts = check.about in (About.RESULT, About.CHANGE, About.UNCHANGED)
+        is_of_parts = check.about in (About.RESULT, About.CHANGE, About.UNCHANGED, About.ABSENCE)
         if not is_of_parts or check.text == SILENCE or "pytest." in check.text:
             return True
         namespace = self._namespace | {"result": result}
@@ -210,11 +211,20 @@ class Effects:
                 verb = "assert_called_once_with" if len(calls) == 1 else "assert_called_with"
                 spelt = self._arguments(*calls[-1][1:])
                 if spelt or (spelt is not None and len(calls) == 1):
-                    yield Check(f"{method}.{verb}({spelt})", about=about)
+                    yield self._with_pipes_named(Check(f"{method}.{verb}({spelt})", about=about))
                 counted = f"{method}.call_count == {len(calls)}"
                 yield Check(
                     counted if calls[1:] else f"{method}.assert_called_once()", (), 1, about
                 )
+
+    def _with_pipes_named(self, check: Check) -> Check:
+        for number, name in enumerate(("PIPE", "STDOUT", "DEVNULL"), 1):
+            stream = re.compile(rf"(?<=[( ])(std(?:in|out|err)=)-{number}(?=\)$|, \w+=)")
+            if stream.search(check.text):
+                spelt = self._speller.dotted("subprocess", name)
+                text = stream.sub(rf"\1{spelt.text}", check.text)
+                check = replace(check, text=text, needs=spelt.needs)
+        return check
 
     def _arguments(self, values: tuple[Any, ...], named: dict[str, Any]) -> str | None:
         def spelt(value: object) -> str | None:

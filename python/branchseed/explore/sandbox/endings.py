@@ -20,6 +20,7 @@ from branchseed.generation.consumers import THROW
 
 _RAISE = dis.opmap["RAISE_VARARGS"]
 _SLIPS = (TypeError, AttributeError, LookupError, NameError, ArithmeticError, StopIteration)
+_OF_RAISE_ITSELF = "must derive from Base", "No active exception"
 _LOOKUPS = frozenset(("__getitem__", "__delitem__", "__next__", "pop", "popitem", "remove"))
 
 
@@ -73,7 +74,7 @@ class Endings:
         if not own or last is None:
             return Ending.ACCIDENT
         code = last.tb_frame.f_code
-        is_stated = _is_stated(last) and "must derive from Base" not in message
+        is_stated = _is_stated(last) and not any(each in message for each in _OF_RAISE_ITSELF)
         if type(error) is NotImplementedError and own[1:] and _is_stub(code):
             return Ending.ACCIDENT  # The case has used an abstract class as if it were whole.
         if is_stated and code is own[-1]:

@@ -188,6 +188,8 @@ class About(enum.Enum):
     CHANGE = enum.auto()
     """To one of the case's objects."""
     UNCHANGED = enum.auto()
+    ABSENCE = enum.auto()
+    """Of a key in the result, which the code puts there in other cases."""
     ORDER = enum.auto()
     """A call of a mock, whose result is not used."""
     QUESTION = enum.auto()

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import linecache
 import re
 import sys
 import types
@@ -23,6 +24,7 @@ from branchseed.explore.sandbox.mutating import Mutating
 from branchseed.explore.sandbox.protocol import (
     NO_STACK,
     About,
+    Check,
     Fill,
     Lost,
     Reenact,
@@ -39,6 +41,7 @@ from branchseed.generation import consumers
 from branchseed.generation.scripts import Script, script_of
 
 _SUBJECT = "subject = "
+_STORED_KEY = re.compile(r"""\[['"]([\w .-]+)['"]\] = """)
 
 
 class Worker:
@@ -51,6 +54,8 @@ class Worker:
         # Only the search's sandbox needs these, and its forks share them.
         self._facts = Lines(self._file) if scene.is_searching else None
         self._mutating = Mutating(self._file) if scene.is_searching else None
+        stores = _STORED_KEY.findall("".join(linecache.getlines(self._file)))
+        self._stored_keys = list(dict.fromkeys(stores))
         self._seen: set[str] = set()
         self._written: replay.WrittenFile | None = None
         self._cases = self._patience = 0
@@ -207,9 +212,19 @@ class Worker:
             is_changed = any(check.about is About.CHANGE for check in result.checks)
             is_told = same and (is_changed or type(value) not in (list, dict, set))
             result.checks[:0] = same if is_told else self._checker.checks("result", value)
+            result.checks += self._absences(value, result.checks)
         if self._scene.is_checking:
             with self._scene.guard.unheard():
                 result.checks = [each for each in result.checks if effects.holds(each, value)]
+
+    def _absences(self, value: Any, checks: list[Check]) -> list[Check]:
+        """For a dict that is only asserted in parts."""
+        is_whole = any(
+            e.text.startswith(("result ==", "set(result)")) and not e.tier for e in checks
+        )
+        keys = self._stored_keys if issubclass(type(value), dict) and not is_whole else ()
+        absent = (each for each in keys if not dict.__contains__(value, each))
+        return [Check(f"{each!r} not in result", about=About.ABSENCE) for each in absent]
 
     def _discover(self, value: Any, result: Result) -> str:
         """The value's kind. At its first sight, also what a test could do with it."""

@@ -16,7 +16,7 @@ from branchseed.explore.search.archive import Archive, Target
 from branchseed.explore.search.experience import outcome_of, words
 from branchseed.explore.search.flaws import ACCIDENT
 from branchseed.explore.search.sketches import Option, Sketcher
-from branchseed.explore.wishes import Pins, Want, Wish
+from branchseed.explore.wishes import REAL_BYTES, Pins, Want, Wish
 from branchseed.generation import targets
 from branchseed.generation.cases import Call, Case
 from branchseed.generation.targets import Goal
@@ -77,7 +77,7 @@ class Improviser:
         self._numbers = itertools.count()
         self._wishers: dict[str, list[_Sketch]] = collections.defaultdict(list)
         self._standing: Pins = {}
-        """The patches without which the sandbox refuses a run."""
+        """The patches without which the sandbox refuses a run, and the files that must be real."""
         self._starters: dict[object, Pins] = {}
         """By a sketch's first object, the pins with which it has been built."""
         self._accidents = collections.Counter[object]()
@@ -251,12 +251,16 @@ class Improviser:
 
     def _note(self, take: _Take, result: Result) -> None:
         raised, subject = take.raised, take.sketch.case.subject
-        if subject is not None and not result.unfit and (raised is None or raised.line):
+        is_built = not result.unfit and (raised is None or raised.line > 0)
+        if subject is not None:
+            self._sketcher.note(subject, is_built=is_built)
+        if subject is not None and is_built:
             own = {path: pin for path, pin in take.pins.items() if path.startswith("subject/")}
             self._starters.setdefault(subject, own)
         for wish in reversed(take.wishes):
-            if wish.want is Want.REPAIR and result.unfit:
-                self._standing.update(each for each in wish.pins if each[0].startswith("patch "))
+            if wish.want is Want.REPAIR:
+                lasting = "patch " if result.unfit else REAL_BYTES
+                self._standing.update(each for each in wish.pins if each[0].startswith(lasting))
             if self._is_new(wish, take):
                 self._wishers[wish.key].append(take.sketch)
                 self._push(take, wish)

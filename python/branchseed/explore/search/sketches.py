@@ -54,6 +54,13 @@ class Sketcher:
     def __init__(self, catalog: Catalog, builder: Builder, rng: random.Random) -> None:
         self._catalog, self._builder, self._rng = catalog, builder, rng
         self._drawn: dict[tuple[str, Parameter], Node] = {}
+        self._is_built: dict[str, bool] = {}
+
+    def note(self, subject: Node, *, is_built: bool) -> None:
+        """A constructor that has only ever failed with real objects gets stand-ins for them."""
+        is_real = any(isinstance(each, Call) and each.action for each in children(subject))
+        if is_real and not self._is_built.get(kind_of(subject)):
+            self._is_built[kind_of(subject)] = is_built
 
     def sketch(self, action: Action, subject: Node | None = None, *, is_first: bool) -> Case | None:
         """The first for a callable has the plainest real objects. Later ones vary in that."""
@@ -61,7 +68,9 @@ class Sketcher:
         objects: list[Node] = []
         if action.owner:
             if subject is None and (is_first or self._rng.random() >= 0.4):
-                subject = self._made(action.owner, "subject", 0, is_first)
+                is_real = is_first or self._is_built.get(action.owner, True)
+                depth = 0 if is_real else limits.NESTING
+                subject = self._made(action.owner, "subject", depth, is_first)
             if (subject := subject or self._builder.instance(action.owner, 0)) is None:
                 return None
             objects.append(self._lifted(subject, "subject/", "value"))

@@ -37,15 +37,24 @@ class Setting:
     """The words at and just after the conditions that set the test apart."""
     alarms: Sequence[Container[str]]
     """For each of some faults, the checks that would notice it. Its own condition's is first."""
+    is_first: bool = True
+    """Of its callable's tests. The later ones leave out what all of them share."""
 
 
 def chosen(checks: list[Check], setting: Setting) -> list[Check]:
     checks = [check for check in checks if not _is_accident(check)]
-    found = _natural(checks, setting)
+    found = _without_implied(_natural(checks, setting))
     for alarm in setting.alarms:
         if not any(check.text in alarm for check in found):
             found += [check for check in checks if check.text in alarm][:1]
     return sorted(found, key=lambda check: check.about is not About.RESULT)
+
+
+def _without_implied(checks: list[Check]) -> list[Check]:
+    """The keys and entries of a mapping that is asserted whole."""
+    wholes = [subject_of(each) for each in checks if each.text.startswith("dict(")]
+    parts = tuple(form.format(e) for e in wholes for form in ("{}[", "set({})", "len({})"))
+    return [each for each in checks if not each.text.startswith(parts)]
 
 
 def _natural(checks: list[Check], setting: Setting) -> list[Check]:
@@ -155,6 +164,8 @@ def _telling(checks: list[Check], setting: Setting, least: int) -> list[Check]:
         )
         depth = max(len(re.findall(r"[.\[]", subject_of(check))) - 2, 0)
         is_alarm = not is_dull(check) and any(check.text in each for each in setting.alarms[:1])
+        if sharing == len(setting.rivals) > 0 and not setting.is_first:
+            return 2 * is_alarm + (is_near or is_given)
         return (
             2 * (is_near or is_alarm)
             + 2 * is_given

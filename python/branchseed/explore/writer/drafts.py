@@ -191,7 +191,10 @@ def _choose_checks(drafts: list[Draft], catalog: Catalog) -> None:
         given = getattr(draft.case.steps[-1], "arguments", ())
         names = {each.value.text: each.parameter for each in given if is_object(each.value)}
         code = catalog.code(draft.case)
-        setting = Setting(draft.script, rivals, code, names, words, draft.alarms)
+        is_first = (
+            next((theirs for other, theirs in held if other == key and theirs), None) is checks
+        )
+        setting = Setting(draft.script, rivals, code, names, words, draft.alarms, is_first)
         draft.checks = chosen(checks, setting)
         is_noted = any(check.about is About.NOTE for check in draft.checks)
         if is_noted or any(check.about is About.LOG for check in checks):

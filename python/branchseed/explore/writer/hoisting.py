@@ -26,7 +26,7 @@ from branchseed.generation.scripts import Script, script_of
 _Checks = Callable[[Script], Sequence[Check]]
 _COLLABORATORS = "mock", "_io.StringIO", "_io.BytesIO"
 _RETURNED = re.compile(r"result is subject\w*")
-_WRITTEN = re.compile(r"\w+\.getvalue\(\)")
+_WRITTEN = re.compile(r"\w+\.(getvalue\(\)|closed)")
 
 
 def with_changed_named(case: Case, catalog: Catalog, checks_of: _Checks) -> Case:

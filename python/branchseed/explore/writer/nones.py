@@ -19,6 +19,7 @@ from branchseed.generation.cases import (
     with_child,
 )
 
+_FALLBACKS = "default", "fallback"
 _TOLD = About.RESULT, About.CHANGE, About.ORDER, About.QUESTION
 
 
@@ -32,6 +33,7 @@ def with_fewer_nones(case: Case, catalog: Catalog) -> Iterator[Case]:
     for index, statement in enumerate(case.statements):
         yield from (case.with_statement(index, e) for e in _with_text_for_none(statement, catalog))
     yield from _with_field_given(case, catalog)
+    yield from _with_fallback(case, catalog)
 
 
 def _with_text_for_none(node: Node, catalog: Catalog) -> Iterator[Node]:
@@ -81,3 +83,14 @@ def _with_field_given(case: Case, catalog: Catalog) -> Iterator[Case]:
         yield replace(
             case, steps=(setter.call([(setter.parameters[0].name, value)], SUBJECT), last)
         )
+
+
+def _with_fallback(case: Case, catalog: Catalog) -> Iterator[Case]:
+    """The None of a look-up may only be its default."""
+    last, action = case.steps[-1], catalog.actions.get(case.action)
+    if isinstance(last, Call) and action:
+        given = [(each.parameter, each.value) for each in last.arguments]
+        for each in action.parameters if "" not in dict(given) else ():
+            if each.name in _FALLBACKS and each.name not in dict(given):
+                values = [*given, (each.name, Const("fallback"))]
+                yield case.with_last(replace(last, arguments=action.call(values).arguments))

@@ -44,6 +44,7 @@ _OUTPUTS = ("out", "stdout", "output", "err", "stderr")
 _ANSWERS = [Code(f"lambda *args: {each}", kind="callable") for each in (False, True)]
 _EXAMPLES = 3
 _YEAR = 2025
+_ERROR = re.compile(r"(?i)(error|exception)$")
 _TIME = re.compile(r"(^|_)(now|moment|datetime)$|\w_(time|at)$")
 _MOMENT = Code(
     f"datetime.datetime({_YEAR}, 3, 14, 9, 30)", ("import datetime",), "datetime.datetime"
@@ -182,6 +183,8 @@ class Plainer:
             if is_stand_in(node) or node.form == "set":
                 name = node.name if node.form == "set" else given
                 return _Place("", name, name == "spec", self._vocabulary.results(name))
+            if not given and not index and _ERROR.search(node.name):
+                return _Place("", "failure", True)
             action = self._catalog.actions.get(node.action)
             parameter = action.parameter(given) if action else None
             is_typed = parameter is None or parameter.hint.kind != "any"

@@ -36,6 +36,7 @@ from branchseed.explore.writer.stand_ins import (
     as_mock,
     with_fewer_absent,
     with_flags_set,
+    with_mock_callbacks,
     with_real_failures,
 )
 from branchseed.explore.writer.trials import Trials
@@ -57,6 +58,7 @@ from branchseed.generation.scripts import Script, script_of
 
 _Variants = Callable[[Case], Iterator[Case]]
 _LEAD = 24
+_PASSIVE = About.UNCHANGED, About.ABSENCE, About.QUESTION
 _UNUSABLE = Code("type('Unusable', (), dict.fromkeys(['__eq__', '__bool__', '__repr__']))()")
 
 
@@ -100,6 +102,7 @@ class Polisher:
         test = self._with_traceable_values(test, needed)
         test = self._with_contents(test, needed)
         test = self._with_telling_input(test, needed)
+        test = self._with_same_outcome(test, needed, with_mock_callbacks)
         test = self._without_idle_parts(test, needed)
         test = self._improve(test, needed, with_echoes)
         plainer = functools.partial(self._fillers.plainer, raises=bool(test.raised))
@@ -344,7 +347,7 @@ class Polisher:
 
 
 def _outcome(checks: list[Check]) -> set[str]:
-    return {each.text for each in checks if each.about not in (About.UNCHANGED, About.QUESTION)}
+    return {each.text for each in checks if each.about not in _PASSIVE}
 
 
 def _edit(before: str, after: str) -> tuple[str, str]:

@@ -93,7 +93,7 @@ def endings(draft: Draft, catalog: Catalog) -> Iterator[str]:
     if compares_hashes(draft.script):
         yield from ["is_alike_for_equal_objects"] * (Check("result is True") in results)
         return
-    effects = [each for each in draft.checks if each.about is not About.RESULT]
+    effects = [each for each in draft.checks if each.about not in (About.RESULT, About.ABSENCE)]
     effects = [each for each in effects if each.about is not About.UNCHANGED] or effects
     found = _returning(results[0].text, draft) if results else ""
     if found and (found != "none" or not is_procedure(catalog.code(draft.case))):
@@ -242,6 +242,8 @@ def _by_kind(words: str, draft: Draft, catalog: Catalog) -> str:
     name, _, state = words.removeprefix("when_").rpartition("_is_")
     if state not in ("set", "unset"):
         return words
+    if name == "self":
+        return f"when_it_is_{_TRUTHS['list'][state == 'set']}"
     calls = (node for node in draft.case.nodes() if isinstance(node, Call))
     given = [e.value for c in calls for e in c.arguments if (e.parameter or c.name) == name]
     kind = kind_of(given[-1]) if given else catalog.vocabulary.kind("", name)

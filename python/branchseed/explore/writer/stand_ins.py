@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
+from branchseed.explore import made_up
 from branchseed.explore.catalog import Catalog
+from branchseed.explore.search.builder import FUNCTIONS
 from branchseed.generation.cases import (
     ABSENT,
     Argument,
@@ -16,11 +18,13 @@ from branchseed.generation.cases import (
     kind_of,
     mapped,
     mock_of,
+    source,
     with_child,
     with_only,
 )
 
-_FAILURE = Call("RuntimeError", (Argument("", Const("out of order")),))
+_CALLBACK = re.compile(r"^on_|(^|_)(callback|handler|hook|listener)$")
+_FAILURE = Call("RuntimeError", (Argument("", Const(made_up.text("failure"))),))
 _FAILING = mock_of([("side_effect", _FAILURE)])
 
 
@@ -82,3 +86,11 @@ def with_flags_set(case: Case, catalog: Catalog) -> Iterator[Case]:
                 flag = Argument(name, Const(True), keyword=True)
                 if catalog.vocabulary.kind("", name) == "bool":
                     yield case.swapped(mock, replace(mock, arguments=(*mock.arguments, flag)))
+
+
+def with_mock_callbacks(case: Case) -> Iterator[Case]:
+    """A built-in such as `str` takes any call, but only a mock shows that it has had one."""
+    for call in (each for each in case.nodes() if isinstance(each, Call)):
+        for place, each in enumerate(call.arguments):
+            if source(each.value) in FUNCTIONS and _CALLBACK.search(each.parameter):
+                yield with_only(case, call, with_child(call, place, mock_of(())))

@@ -6,6 +6,7 @@ import io
 import os
 import pathlib
 import re
+import types
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +19,7 @@ from branchseed.explore.sandbox.blanks.take import Take
 from branchseed.explore.sandbox.blanks.texts import Text, text_of
 from branchseed.explore.sandbox.guard import Guard
 from branchseed.explore.sandbox.observer import VOLATILE
-from branchseed.explore.wishes import Want
+from branchseed.explore.wishes import REAL_BYTES, Want
 from branchseed.generation.cases import Arranged, Const
 
 Replace = Callable[[Any, str, Any], None]
@@ -42,9 +43,9 @@ class Stream:
     encoding = "utf-8"
     closed = False
 
-    def __init__(self, text: Text, name: str) -> None:
+    def __init__(self, text: Text, name: str, *, is_binary: bool = False) -> None:
         self.text, self.name = text, name
-        self.is_read = self.is_binary = False
+        self.is_read, self.is_binary = False, is_binary
         self._lines: Any = None
         self._position = 0
 
@@ -77,18 +78,22 @@ class Stream:
 
     def read(self, _: int = -1) -> Any:
         self.is_read, position, self._position = True, self._position, limits.TEXT_LENGTH
-        return "" if position else self.text.cell.value
+        return self._end if position else self.text.cell.value
 
     def readline(self, _: int = -1, *, is_needed: bool = False) -> Any:
         lines, self._position = self._all(), self._position + 1
         if is_needed or self._position <= list.__len__(lines):
             return lines[self._position - 1]
         iter(lines)  # For its wishes.
-        return ""
+        return self._end
 
     def readlines(self, _: int = -1) -> Any:
         lines, position, self._position = self._all(), self._position, limits.TEXT_LENGTH
         return list(lines)[position:] if position else lines
+
+    @property
+    def _end(self) -> str | bytes:
+        return b"" if self.is_binary else ""
 
     def _all(self) -> Any:
         self.is_read = True
@@ -113,6 +118,7 @@ class Files:
         self._take, self._guard, self._root, self._places = take, guard, guard.own, places
         self._entries: dict[str, _Entry] = {}
         self._diverted: list[str] = []
+        self._binary: list[str] = []
         self._is_busy = False
         for name, use in _USES.items():
             replace(os, name, self._wrapped(getattr(os, name), name, use))
@@ -130,6 +136,10 @@ class Files:
             text = text_of(entry.content.value) if entry.content and entry.kind == "file" else None
             if entry.kind in ("file", "folder") or name in self._diverted:
                 yield Arranged(entry.kind, name, Const(text.content() if text else ""))
+
+    def wish_for_real_bytes(self, frame: types.FrameType) -> None:
+        for path in self._binary[-1:]:
+            self._take.wish(Want.REPAIR, "real bytes", (REAL_BYTES + path, True), at=frame)
 
     def provide(self, name: str) -> None:
         full = os.path.abspath(name)
@@ -158,8 +168,13 @@ class Files:
                 entry.path = ""  # What is read from now on is what the code has written.
             if entry and entry.path and entry.kind == "file" and "+" not in mode:
                 entry.content = entry.content or Cell(self._take, entry.path, "text", "str")
-                if text := text_of(entry.content.value):
-                    return Stream(text, str(plain(file)))
+                text = text_of(entry.content.value)
+                if text and "b" in mode and REAL_BYTES + entry.path in self._take.pins:
+                    with function(place, "wb") as real:
+                        real.write(text.content().encode(errors="replace"))
+                elif text:
+                    self._binary += [entry.path] * ("b" in mode)
+                    return Stream(text, str(plain(file)), is_binary="b" in mode)
             return function(place, mode, *arguments, **keywords)
 
         return call

@@ -102,6 +102,8 @@ class Filling:
                     self._open_fields(frame, chain, line)
                 self._outside.on_line(frame, line)
         own = [each for each in frames if each.f_code.co_filename == self._take.lines.file]
+        if own and type(error) is TypeError and re.search("bytes|encoded", str(error)):
+            self._files.wish_for_real_bytes(own[-1])
         if own and isinstance(error, ValueError | OSError):
             self._wish_for_formats(own[-1], str(error))
 
