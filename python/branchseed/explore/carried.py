@@ -63,9 +63,10 @@ def own_modules(*packages: str) -> Iterator[None]:
         return {n: sys.modules.pop(n) for n in names if not files[n].endswith(".so")}
 
     theirs = take_out()
+    # The other copy's hooks would stay in the chain.
     hooks: Any = {"displayhook": sys.__displayhook__, "excepthook": sys.__excepthook__}
     try:
-        with mock.patch.multiple(sys, **hooks):  # The other copy's would stay in the chain.
+        with mock.patch.multiple(sys, **hooks):
             yield
     finally:
         take_out()

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import gc
 import importlib
+import linecache
 import logging
 import os
 import random
@@ -115,9 +116,12 @@ class Scene:
         return [today, scratch, os.path.dirname(self.loaded.file), sys.prefix, *folders]
 
     def is_beside_the_project(self, path: str) -> bool:
-        """Code may look upwards from its own file. What lies under /usr is the same elsewhere."""
-        above = (each for each in Path(self.loaded.file).parents if each.parts[2:])
-        return Path(path).parent in above and not path.startswith("/usr/")
+        """Code may look upwards from its file. A path that it spells, or in /usr, stays put."""
+        file = Path(self.loaded.file)
+        above = (each for each in file.parents if each.parts[2:])
+        if Path(path).parent not in above or path.startswith("/usr/"):
+            return False
+        return not any(path in line for line in linecache.getlines(self.loaded.file))
 
     def versions(self) -> list[str]:
         """The project's own, which its next release changes."""
