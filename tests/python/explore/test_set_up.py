@@ -1,8 +1,12 @@
 """That a written test has the objects, contents and answers which a caller would have."""
 
+from pathlib import Path
+
 import pytest
 
+from branchseed.explore.session import Options, explore
 from branchseed.explore.vocabulary import Vocabulary
+from branchseed.explore.writer.anchors import Anchor
 from branchseed.explore.writer.operators import with_operators
 from branchseed.explore.writer.richer import told_apart
 from branchseed.explore.writer.staging import with_folders_named
@@ -204,12 +208,44 @@ def test_the_fields_of_a_callable_object_are_asserted(generate, bodies):
     assert "client.auth.user == 'ALICE'" in test
 
 
-def test_no_test_names_a_folder_above_the_project(sandbox, tmp_path):
-    started = sandbox("import os")
-    marks = (Arranged("nothing", f"{each}/.git") for each in (tmp_path, "/srv/app"))
-    above, elsewhere = (script_of(Case((), (Const(1),), (each,))) for each in marks)
-    assert "a path of this machine" in started.run(above).unfit
-    assert not started.run(elsewhere).unfit
+def test_a_file_above_the_code_is_named_from_the_code(generate, run_pytest, tmp_path, monkeypatch):
+    library = tmp_path / "tool" / "site-packages"
+    library.mkdir(parents=True)
+    (library / "origins.py").write_text(
+        "import os\n"
+        "def origin():\n"
+        "    mark = os.path.join(os.path.dirname(os.path.dirname(__file__)), '.git')\n"
+        "    return 'checkout' if os.path.exists(mark) else 'release'\n"
+    )
+    monkeypatch.syspath_prepend(library)
+    report = explore(Options("origins"))
+    assert not report.missed
+    assert str(tmp_path) not in report.text
+    Path("test_origins.py").write_text(report.text)
+    moved = library.parent.rename(tmp_path / "moved")
+    (moved / ".git").mkdir()
+    run_pytest(2, PYTHONPATH=str(moved / "site-packages"))
+
+
+def test_a_path_that_the_code_spells_stays_where_it_is(tmp_path):
+    source = tmp_path / "settings.py"
+    source.write_text('CACHE = "/srv/app/cache"')
+    anchor = Anchor("/srv/app/src", (str(source),))
+    assert anchor.spelt("/srv/app/cache/a") == "/srv/app/cache/a"
+    assert anchor.spelt("/srv/app/.git") == "../.git"
+
+
+def test_help_is_not_asserted_by_its_layout(generate, bodies):
+    text = """
+        import argparse
+
+        def show():
+            parser = argparse.ArgumentParser("tool")
+            parser.add_argument("--mode", help="a word " * 30)
+            parser.print_help()
+    """
+    (test,) = bodies(generate("helps", text))
+    assert "assert 'usage: ' in capsys" in test
 
 
 @pytest.mark.parametrize(

@@ -305,12 +305,19 @@ class Effects:
             is_brief = said.count("\n") < limits.ASSERTED_LINES and not said.startswith("usage: ")
             if is_brief and (text := self._checker.literal(said)):
                 yield Check(f"capsys.readouterr().{name} == {text}", about=About.OUTPUT)
-            start = _start(said.strip().splitlines()[-1], limits.OUTPUT_LENGTH)
+            start = _start(_telling_line(said), limits.OUTPUT_LENGTH)
             if text := self._checker.literal(start):
                 yield Check(f"{text} in capsys.readouterr().{name}", (), 1, About.OUTPUT)
             return
         if self._streams and not self._has_bypassed and not _content(self._streams["out"]):
             yield Check(SILENCE, about=About.UNCHANGED)
+
+
+def _telling_line(output: str) -> str:
+    lines = output.strip().splitlines()
+    if output.startswith("usage: "):
+        return next((line for line in lines if "error: " in line.lower()), "usage: ")
+    return lines[-1]
 
 
 def _start(text: str, length: int) -> str:

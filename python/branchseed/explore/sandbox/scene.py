@@ -4,7 +4,6 @@ import contextlib
 import functools
 import gc
 import importlib
-import linecache
 import logging
 import os
 import random
@@ -114,14 +113,6 @@ class Scene:
         today = time.strftime("%Y-%m-%d", time.gmtime(os.stat(scratch).st_mtime))
         folders = *self.places.project, *self.places.libraries, *self._setup.view.hidden
         return [today, scratch, os.path.dirname(self.loaded.file), sys.prefix, *folders]
-
-    def is_beside_the_project(self, path: str) -> bool:
-        """Code may look upwards from its file. A path that it spells, or in /usr, stays put."""
-        file = Path(self.loaded.file)
-        above = (each for each in file.parents if each.parts[2:])
-        if Path(path).parent not in above or path.startswith("/usr/"):
-            return False
-        return not any(path in line for line in linecache.getlines(self.loaded.file))
 
     def versions(self) -> list[str]:
         """The project's own, which its next release changes."""

@@ -123,10 +123,7 @@ class Worker:
         namespace: dict[str, Any] | None = None,
         filling: Filling | None = None,
     ) -> None:
-        arranged = re.findall(r"'(/[^']*)':", " ".join(script.within))
-        if self._checker.is_local(script.text) or any(
-            map(self._scene.is_beside_the_project, arranged)
-        ):
+        if self._checker.is_local(script.text):
             result.unfit = "held a path of this machine, or today's date"
             return
         namespace = namespace or dict(vars(self._module))

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 from branchseed.explore import carried, limits
 from branchseed.explore.conditions import MOMENT_TEXT, NOTHING, Arrangement, Reset, Use
-from branchseed.explore.places import import_root, within
 from branchseed.explore.writer import layout
+from branchseed.explore.writer.anchors import FOLDER, Anchor
 from branchseed.explore.writer.drafts import Draft
 from branchseed.explore.writer.imports import Imports
 
@@ -46,6 +46,7 @@ class Plan:
 
     module: str
     file: str
+    anchor: Anchor
     packages: tuple[str, ...]
     """The project's outermost modules."""
     arrangement: Arrangement
@@ -80,7 +81,8 @@ class Plan:
 def preamble(plan: Plan, drafts: Sequence[Draft], imports: Imports) -> list[str]:
     """Call it before a test claims a name, since the helpers' text is not renamed."""
     tests = [draft.uses & ~Use.WARNINGS for draft in drafts]
-    diverts = any(item.startswith("_own_files") for each in drafts for item in each.script.within)
+    items = [item for each in drafts for item in each.script.within]
+    diverts = any(item.startswith("_own_files") for item in items)
     imports_anew = plan.own_copy or any(map(plan.is_fresh, tests))
     used = functools.reduce(Use.__or__, tests, plan.uses if imports_anew else NOTHING)
     names = ["own_place"] * plan.own_place + _helper_names(used)
@@ -88,6 +90,8 @@ def preamble(plan: Plan, drafts: Sequence[Draft], imports: Imports) -> list[str]
         "own_modules"
     ] * imports_anew
     blocks = [_helper(name) for name in names]
+    if plan.arrangement.files or any(FOLDER in item for item in items):
+        blocks.append(_code_folder(plan))
     if imports_anew:
         blocks.append(_fresh_import(plan))
     scope = ', scope="module"' if plan.own_copy else ""
@@ -127,14 +131,9 @@ def _fresh_import(plan: Plan) -> str:
         lines.append(_assignment("variables", repr(dict(sorted(arrangement.variables.items())))))
         entered = ["_own_place(**variables)"]
     if arrangement.files:
-        root = import_root(plan.module, plan.file)
-        files = {_spelt(path, root): content for path, content in arrangement.files.items()}
-        outermost = plan.module.partition(".")[0]
-        is_package = os.path.dirname(plan.file) != root
-        found = "submodule_search_locations[0]" if is_package else "origin"
-        lines.append(_assignment("spec", f"importlib.util.find_spec({outermost!r})"))
-        lines.append(_assignment("files", repr(files)))
-        entered.append(f"_own_files(os.path.dirname(spec.{found}), files)")
+        files = {plan.anchor.spelt(path): content for path, content in arrangement.files.items()}
+        lines += _assignment("folder", FOLDER), _assignment("files", repr(files))
+        entered.append("_own_files(folder, files)")
     entered += (f"_{name}()" for name in _helper_names(plan.uses))
     lines.append(_assignment("packages", repr(list(plan.packages))))
     entered.append("_own_modules(*packages)")
@@ -158,14 +157,11 @@ def _assignment(name: str, value: str) -> str:
     return layout.statement(ast.parse(f"{name} = {value}").body[0], 1)
 
 
-def _spelt(path: str, root: str) -> str:
-    """A path near the code moves with the checkout."""
-    for folder in (root, os.path.realpath(root)):
-        holder = os.path.dirname(path.rstrip("/"))
-        above = os.path.dirname(folder)
-        if within(path, [folder if above == "/" else above]) or within(folder, [holder]):
-            return os.path.relpath(path, folder) + "/" * path.endswith("/")
-    return path
+def _code_folder(plan: Plan) -> str:
+    is_package = os.path.dirname(plan.file) != plan.anchor.root
+    found = "submodule_search_locations[0]" if is_package else "origin"
+    spec = _assignment("spec", f"importlib.util.find_spec({plan.module.partition('.')[0]!r})")
+    return f"def {FOLDER}:\n{spec}\n    return os.path.dirname(spec.{found})"
 
 
 def _helper(name: str) -> str:

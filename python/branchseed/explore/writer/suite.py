@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from branchseed.explore.catalog import Catalog
 from branchseed.explore.conditions import Use
+from branchseed.explore.places import import_root
 from branchseed.explore.sandbox.host import Sandbox
 from branchseed.explore.sandbox.observer import changes_files
 from branchseed.explore.sandbox.protocol import SILENCE, About, Stage
 from branchseed.explore.search.archive import Archive
+from branchseed.explore.writer.anchors import Anchor
 from branchseed.explore.writer.drafts import Draft, settle
 from branchseed.explore.writer.grouping import functions, names_of
 from branchseed.explore.writer.preamble import CLOCK_LIBRARY, Plan
@@ -96,6 +98,7 @@ def write_suite(
         lost.update(_NO_COPY for draft in drafts if Use.STATE in draft.uses)
         drafts = [draft for draft in drafts if Use.STATE not in draft.uses]
     plan = _plan(sandbox, drafts)
+    drafts = [replace(draft, script=plan.anchor.anchored(draft.script)) for draft in drafts]
     suite = Suite()
     if _needs_no_place(plan, drafts):
         suite = _passing(replace(plan, own_place=False), drafts, catalog, sandbox)
@@ -119,7 +122,8 @@ def _plan(sandbox: Sandbox, drafts: list[Draft]) -> Plan:
         own_copy = False
     names = tuple(sorted(packages))
     found = setup.arrangement, loaded.uses, loaded.resets
-    return Plan(setup.module, loaded.file, names, *found, own_copy)
+    anchor = Anchor(import_root(setup.module, loaded.file), (loaded.file, *loaded.modules.values()))
+    return Plan(setup.module, loaded.file, anchor, names, *found, own_copy)
 
 
 def _needs_no_place(plan: Plan, drafts: list[Draft]) -> bool:
