@@ -230,9 +230,49 @@ def test_a_file_above_the_code_is_named_from_the_code(generate, run_pytest, tmp_
 def test_a_path_that_the_code_spells_stays_where_it_is(tmp_path):
     source = tmp_path / "settings.py"
     source.write_text('CACHE = "/srv/app/cache"')
-    anchor = Anchor("/srv/app/src", (str(source),))
+    anchor = Anchor("/srv/app/src", (str(source),), "/srv/app")
     assert anchor.spelt("/srv/app/cache/a") == "/srv/app/cache/a"
     assert anchor.spelt("/srv/app/.git") == "../.git"
+
+
+def test_the_current_folder_is_not_named_for_code_that_lies_elsewhere(
+    generate, run_pytest, tmp_path, monkeypatch
+):
+    library = tmp_path / "opt" / "tool" / "lib" / "site-packages"
+    library.mkdir(parents=True)
+    (library / "stamps.py").write_text(
+        "import os, sys\n"
+        "with open(os.path.join(sys.path[0], 'stamp'), 'w') as file:\n"
+        "    file.write('imported')\n"
+        "def sign(number):\n"
+        "    return '-' if number < 0 else '+'\n"
+    )
+    monkeypatch.syspath_prepend(library)
+    current = tmp_path / "home" / "project"
+    current.mkdir(parents=True)
+    monkeypatch.chdir(current)
+    report = explore(Options("stamps"))
+    assert str(tmp_path) not in report.text
+    Path("test_stamps.py").write_text(report.text)
+    monkeypatch.chdir(current.rename(current.with_name("moved")))
+    run_pytest(2, PYTHONPATH=str(library))
+    assert not Path("stamp").exists()
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["return TEXT", "return TEXT.encode()", "print(TEXT)", "raise ValueError(TEXT)"],
+)
+def test_a_text_is_not_cut_inside_a_path_of_this_machine(generate, bodies, tmp_path, statement):
+    text = f"""
+        TEXT = "The settings could not be read from " + __file__ + ", sorry." * 50
+
+        def complain():
+            {statement}
+    """
+    (test,) = bodies(generate("complaints", text))
+    assert "The settings could not be read from" in test
+    assert str(tmp_path)[:5] not in test
 
 
 def test_help_is_not_asserted_by_its_layout(generate, bodies):

@@ -186,8 +186,9 @@ class Checker:
             told = zip(("startswith", "endswith"), ends, strict=True)
             texts = ((way, self.literal(end)) for way, end in told if re.search(r"\w\w", end))
             return [Check(f"{name}.{way}({text})") for way, text in texts if text]
-        is_text = type(value) in (str, bytes)
-        start = self.literal(value[: limits.MESSAGE_LENGTH]) if is_text else None
+        text = value.decode("latin-1") if type(value) is bytes else value
+        length = len(self.cut(text, limits.MESSAGE_LENGTH)) if type(text) is str else 0
+        start = self.literal(value[:length]) if length else None
         return (
             [Check(f"{name}.startswith({start})"), *self._length(name, value, 0)] if start else []
         )
@@ -272,6 +273,15 @@ class Checker:
         return (
             text if text and len(text) <= limits.LITERAL_LENGTH and self.is_stable(text) else None
         )
+
+    def cut(self, text: str, length: int) -> str:
+        """Its start, which ends before a local text and not in it: half of one passes as stable."""
+        across = (
+            text.find(each, max(length - len(each) + 1, 0), length + len(each) - 1)
+            for each in (*self._local_texts, *self._versions)
+        )
+        first = min((place for place in across if place >= 0), default=length)
+        return text[:length] if first == length else self.cut(text, first)
 
     def is_stable(self, text: str) -> bool:
         is_dated = any(each in text for each in self._versions)

@@ -290,8 +290,8 @@ class Effects:
 
     def _logging(self, message: str) -> str:
         """The advice at the end of a long message is soon reworded."""
-        start = _start(message, limits.MESSAGE_LENGTH)
-        is_long = len(message) > limits.LOGGED_LENGTH and start.isprintable()
+        start = self._start(message, limits.MESSAGE_LENGTH)
+        is_long = len(message) > limits.LOGGED_LENGTH and start and start.isprintable()
         text = self._checker.literal(start if is_long else message)
         return f"{text} in caplog.{'text' if is_long else 'messages'}" if text else ""
 
@@ -305,12 +305,17 @@ class Effects:
             is_brief = said.count("\n") < limits.ASSERTED_LINES and not said.startswith("usage: ")
             if is_brief and (text := self._checker.literal(said)):
                 yield Check(f"capsys.readouterr().{name} == {text}", about=About.OUTPUT)
-            start = _start(_telling_line(said), limits.OUTPUT_LENGTH)
-            if text := self._checker.literal(start):
+            start = self._start(_telling_line(said), limits.OUTPUT_LENGTH)
+            if start and (text := self._checker.literal(start)):
                 yield Check(f"{text} in capsys.readouterr().{name}", (), 1, About.OUTPUT)
             return
         if self._streams and not self._has_bypassed and not _content(self._streams["out"]):
             yield Check(SILENCE, about=About.UNCHANGED)
+
+    def _start(self, text: str, length: int) -> str:
+        """In whole words, if it has several."""
+        start = self._checker.cut(text, length + 1)
+        return start if start == text else start.rpartition(" ")[0] or start
 
 
 def _telling_line(output: str) -> str:
@@ -318,12 +323,6 @@ def _telling_line(output: str) -> str:
     if output.startswith("usage: "):
         return next((line for line in lines if "error: " in line.lower()), "usage: ")
     return lines[-1]
-
-
-def _start(text: str, length: int) -> str:
-    """In whole words, if it has several."""
-    start = text[: length + 1]
-    return start if start == text else start.rpartition(" ")[0] or start
 
 
 def _content(stream: Any) -> str:

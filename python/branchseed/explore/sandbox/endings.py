@@ -45,7 +45,7 @@ class Endings:
         if ending is Ending.MEANT and not self._checker.is_stable(message[: limits.MESSAGE_LENGTH]):
             ending = Ending.PASSED_ON
         elif ending is Ending.MEANT and not self._checker.is_stable(message):
-            message = message[: limits.MESSAGE_LENGTH].rpartition(" ")[0]
+            message = self._checker.cut(message, limits.MESSAGE_LENGTH).rpartition(" ")[0]
         attribute = error.name if isinstance(error, AttributeError) else None
         return Raised(
             line,

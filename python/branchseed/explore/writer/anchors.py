@@ -18,6 +18,17 @@ class Anchor:
     root: str
     """The folder from which the project is imported."""
     sources: tuple[str, ...]
+    current: str
+    """The user's folder. Code that lies elsewhere finds it at the head of the import path."""
+
+    def source(self, path: str) -> str:
+        """An expression for a path that the import uses."""
+        spelt = self.spelt(path)
+        if spelt == path and self.current != "/" and not within(path, self._fixed()):
+            for folder in (self.current, os.path.realpath(self.current)):
+                if within(path, [folder]):
+                    return f"os.path.abspath(sys.path[0]) + {path.removeprefix(folder)!r}"
+        return repr(spelt)
 
     def spelt(self, path: str) -> str:
         """A path that the project's code spells out stays where it is."""

@@ -131,8 +131,10 @@ def _fresh_import(plan: Plan) -> str:
         lines.append(_assignment("variables", repr(dict(sorted(arrangement.variables.items())))))
         entered = ["_own_place(**variables)"]
     if arrangement.files:
-        files = {plan.anchor.spelt(path): content for path, content in arrangement.files.items()}
-        lines += _assignment("folder", FOLDER), _assignment("files", repr(files))
+        files = (
+            f"{plan.anchor.source(path)}: {held!r}" for path, held in arrangement.files.items()
+        )
+        lines += _assignment("folder", FOLDER), _assignment("files", f"{{{', '.join(files)}}}")
         entered.append("_own_files(folder, files)")
     entered += (f"_{name}()" for name in _helper_names(plan.uses))
     lines.append(_assignment("packages", repr(list(plan.packages))))

@@ -122,7 +122,8 @@ def _plan(sandbox: Sandbox, drafts: list[Draft]) -> Plan:
         own_copy = False
     names = tuple(sorted(packages))
     found = setup.arrangement, loaded.uses, loaded.resets
-    anchor = Anchor(import_root(setup.module, loaded.file), (loaded.file, *loaded.modules.values()))
+    sources = loaded.file, *loaded.modules.values()
+    anchor = Anchor(import_root(setup.module, loaded.file), sources, setup.path[0])
     return Plan(setup.module, loaded.file, anchor, names, *found, own_copy)
 
 
