@@ -1,6 +1,7 @@
 """Paths near the code are spelt from its folder, so that they move with the checkout."""
 
 import ast
+import functools
 import linecache
 import os
 import re
@@ -13,7 +14,7 @@ FOLDER = "_code_folder()"
 _ABSOLUTE = re.compile(r"""["'](/[^"'\s/]+/[^"'\s]+)["']""")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Anchor:
     root: str
     """The folder from which the project is imported."""
@@ -24,7 +25,7 @@ class Anchor:
     def source(self, path: str) -> str:
         """An expression for a path that the import uses."""
         spelt = self.spelt(path)
-        if spelt == path and self.current != "/" and not within(path, self._fixed()):
+        if spelt == path and self.current != "/" and not within(path, self._fixed):
             for folder in (self.current, os.path.realpath(self.current)):
                 if within(path, [folder]):
                     return f"os.path.abspath(sys.path[0]) + {path.removeprefix(folder)!r}"
@@ -36,7 +37,7 @@ class Anchor:
             holder = os.path.dirname(path.rstrip("/"))
             above = os.path.dirname(folder)
             is_near = within(path, [folder if above == "/" else above]) or within(folder, [holder])
-            if is_near and not within(path, self._fixed()):
+            if is_near and not within(path, self._fixed):
                 return os.path.relpath(path, folder) + "/" * path.endswith("/")
         return path
 
@@ -59,6 +60,7 @@ class Anchor:
         is_system = holder.count("/") <= 1 or holder.startswith("/usr/")
         return not is_system and within(self.root, [holder])
 
+    @functools.cached_property
     def _fixed(self) -> list[str]:
         texts = ("".join(linecache.getlines(file)) for file in self.sources)
         return [os.path.normpath(path) for text in texts for path in _ABSOLUTE.findall(text)]

@@ -14,6 +14,7 @@ from branchseed.explore.writer import layout
 from branchseed.explore.writer.anchors import FOLDER, Anchor
 from branchseed.explore.writer.drafts import Draft
 from branchseed.explore.writer.imports import Imports
+from branchseed.generation.cases import display_source
 
 CLOCK_LIBRARY = "time-machine"
 
@@ -131,10 +132,9 @@ def _fresh_import(plan: Plan) -> str:
         lines.append(_assignment("variables", repr(dict(sorted(arrangement.variables.items())))))
         entered = ["_own_place(**variables)"]
     if arrangement.files:
-        files = (
-            f"{plan.anchor.source(path)}: {held!r}" for path, held in arrangement.files.items()
-        )
-        lines += _assignment("folder", FOLDER), _assignment("files", f"{{{', '.join(files)}}}")
+        pairs = ((plan.anchor.source(path), repr(held)) for path, held in arrangement.files.items())
+        files = display_source("dict", [part for pair in pairs for part in pair])
+        lines += _assignment("folder", FOLDER), _assignment("files", files)
         entered.append("_own_files(folder, files)")
     entered += (f"_{name}()" for name in _helper_names(plan.uses))
     lines.append(_assignment("packages", repr(list(plan.packages))))
