@@ -27,6 +27,7 @@ from branchseed.extend.trial import Request, Trial, try_out
 
 _LEAST_JUMPS = 6  # A module's budget is as for this many, and at most as for the next number.
 _MOST_JUMPS = 120
+_SUITE_SECONDS = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -206,11 +207,12 @@ class _Run:
         result.warnings = list(dict.fromkeys(result.warnings))
 
     def _try_written(self) -> Trial:
-        """Beside the suite if pytest collects them there, and else alone."""
+        """After the suite if pytest collects them there, and else alone."""
         files = [os.path.realpath(file.path) for file in self._folder.files]
         words = [os.path.basename(word) for word in self._options.command]
-        suite = self._options.command[words.index("pytest") + 1 :] if "pytest" in words else ()
-        trial = self._try_out(files, suite=suite)
+        is_known = "pytest" in words
+        suite = self._options.command[words.index("pytest") + 1 :] if is_known else ()
+        trial = self._try_out(files, suite=suite, seconds=_SUITE_SECONDS * is_known)
         heard_of = trial.files()
         alone = self._try_out([file for file in files if file not in heard_of])
         if alone.passed:
@@ -218,21 +220,24 @@ class _Run:
                 "pytest does not collect all written tests together with the suite; check its "
                 "`python_files` and hooks, or give it the files by name."
             )
-        return Trial(
-            trial.passed | alone.passed, trial.failed | alone.failed, trial.broken | alone.broken
-        )
+        trial.add(alone)
+        return trial
 
     def _try_out(
-        self, files: list[str], *, suite: Sequence[str] | None = None, bare: bool = False
+        self,
+        files: list[str],
+        *,
+        suite: Sequence[str] | None = None,
+        seconds: float = 0,
+        bare: bool = False,
     ) -> Trial:
         watched = [module for module, missed in self._missed.items() if missed]
         if not files or not watched:
             return Trial()
         self._say(f"Running {counted(len(files), 'written file')} under pytest.")
         roots = list(dict.fromkeys(module.root for module in watched)) if bare else None
-        return try_out(
-            Request(files, str(self._engine.source), [m.file for m in watched], suite, roots)
-        )
+        sources = str(self._engine.source), [module.file for module in watched]
+        return try_out(Request(files, *sources, suite, roots, seconds))
 
     def _check_store(self, jumps: Iterable[Jump]) -> None:
         advice = "give the suite's command after --, as in `-- python -m pytest`"
