@@ -97,6 +97,7 @@ STRONGER_FLAWS = 3  # The most that such a test may have.
 TEXT_PIECES = 16  # Words and signs of a text that is made plainer one by one.
 EXAMPLE_LENGTH = 60  # Of a text from the project's docs, calls and recordings.
 HEAD_LINES = 20  # Their comments name authors and licences, and hold no examples.
+USAGE_BYTES = 1_500_000  # Of the project's files that are scanned for examples, the nearest first.
 VOCABULARY_FILES = 6
 PROPOSED_PARTS = 60  # Of one object, among which the assertions are chosen.
 LITERAL_LENGTH = 400

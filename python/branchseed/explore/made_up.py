@@ -64,7 +64,7 @@ _EXAMPLES: tuple[tuple[str, str | int], ...] = (
     ("answer stdin", "no"),
     ("value val item data obj arg argv other result key name", "example"),
 )
-_BY_LAST_WORD = {word: value for words, value in _EXAMPLES for word in words.split()}
+_BY_LAST_WORD = {last: value for words, value in _EXAMPLES for last in words.split()}
 SAMPLES = (
     "report.txt",
     "docs/index.html",
@@ -127,9 +127,13 @@ def values(name: str) -> list[str]:
 @functools.lru_cache(maxsize=4096)
 def text(name: str) -> str:
     """What a person might pass under that name."""
-    usual, words = example(name), re.findall(r"[a-z]+", name.lower())
-    if isinstance(usual, str) and usual:
-        return usual
+    usual = example(name)
+    return usual if isinstance(usual, str) and usual else word(name)
+
+
+def word(name: str) -> str:
+    """For a name that suggests nothing."""
+    words = re.findall(r"[a-z]+", name.lower())
     return "_".join(words) if len("".join(words)) > 2 else "sample"
 
 

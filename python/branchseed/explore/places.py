@@ -3,6 +3,7 @@
 import functools
 import glob
 import os
+import pwd
 import sys
 import sysconfig
 from collections.abc import Iterable
@@ -51,6 +52,14 @@ class Places:
             if within(path, [folder])
         )
         return max(holders, key=lambda holder: holder[0], default=(0, "other"))[1]
+
+
+def own_home() -> str:
+    """By the table of users, which code can ask whatever HOME says. The root if that has none."""
+    try:
+        return pwd.getpwuid(os.getuid()).pw_dir or "/"
+    except KeyError:
+        return "/"
 
 
 def import_root(module: str, file: str) -> str:

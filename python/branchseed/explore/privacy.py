@@ -7,7 +7,6 @@ import functools
 import glob
 import json
 import os
-import pwd
 import stat
 import subprocess
 import sys
@@ -17,7 +16,7 @@ from pathlib import Path
 
 from branchseed import _native
 from branchseed.explore import limits, made_up
-from branchseed.explore.places import Places, within
+from branchseed.explore.places import Places, own_home, within
 from branchseed.explore.sandbox.protocol import View
 
 _SECRET_FILES = (
@@ -25,7 +24,8 @@ _SECRET_FILES = (
     *("*.key", "*.p12", "*.pem", "*.pfx", "id_rsa", "id_ecdsa", "id_ed25519"),
     *("credentials", "credentials.*", "secret", "secret.*", "secrets", "secrets.*", "*.token"),
 )
-_CODE = ("*.py", "*.pyc", "*.pyi", "*.so", "*.so.*", "__pycache__", "*.egg-info", "*.dist-info")
+_METADATA = ("*.egg-info", "*.dist-info")
+_CODE = ("*.py", "*.pyc", "*.pyi", "*.so", "*.so.*", "__pycache__", *_METADATA)
 
 
 class Privacy:
@@ -69,6 +69,13 @@ class Privacy:
         real = os.path.realpath(path)
         return real in self._tracked or self._places.kind(real) == "library"
 
+    def is_published(self, path: str) -> bool:
+        """Whether it is committed or a library's. Without git, any is but a secret's."""
+        real = os.path.realpath(path)
+        if self._tracked and self._places.kind(real) != "library":
+            return real in self._tracked
+        return not within(real, self._ignored) and not _matches(real, _SECRET_FILES)
+
     def reveal(self, path: str) -> None:
         self._revealed.add(os.path.realpath(path))
         self.is_private.cache_clear()
@@ -100,6 +107,8 @@ class Privacy:
         real = os.path.realpath(path)
         kind = self._places.kind(real)
         if kind == "library" or real in self._tracked or real in self._revealed:
+            return False
+        if _matches(os.path.dirname(real), _METADATA):  # As an editable install leaves it.
             return False
         if _is_code(real):  # Settings may be Python that the program reads by itself.
             return within(real, self._ignored) and self.holds_secrets(real)
@@ -152,9 +161,7 @@ class Privacy:
 
 
 def _homes() -> list[str]:
-    homes = [os.path.expanduser("~")]
-    with contextlib.suppress(KeyError):
-        homes.append(pwd.getpwuid(os.getuid()).pw_dir)
+    homes = os.path.expanduser("~"), own_home()
     return sorted({os.path.realpath(each) for each in homes if os.path.isdir(each)} - {"/"})
 
 

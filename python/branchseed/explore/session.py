@@ -16,11 +16,12 @@ from branchseed.explore.catalog import Catalog
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.project import Prelude, Project
 from branchseed.explore.sandbox.host import Sandbox
-from branchseed.explore.sandbox.protocol import Loaded, Means, Setup
+from branchseed.explore.sandbox.protocol import Means, Setup
 from branchseed.explore.search.archive import Archive, Wanted
 from branchseed.explore.search.hurry import Hurry
 from branchseed.explore.search.loop import Search
 from branchseed.explore.search.recordings import reenacted
+from branchseed.explore.usage import Usage
 from branchseed.explore.variant import Parts, Variant
 from branchseed.explore.vocabulary import Vocabulary
 from branchseed.explore.writer.suite import Suite, write_suite
@@ -134,7 +135,7 @@ def explore(
             sandbox.close()
             home = replace(options, module=catalog.homes[0])
             return explore(home, progress, variant, is_stopped=is_stopped)
-        catalog.vocabulary = _vocabulary(catalog, sandbox.loaded)
+        catalog.vocabulary = _vocabulary(catalog, sandbox)
         archive = Archive(branches, sandbox.loaded.covered, options.wanted)
         rng = random.Random(options.seed)
         supply = Supply(engine)
@@ -205,13 +206,15 @@ def _nothing_to_call(module: str, homes: Sequence[str]) -> str:
     return f"{module} defines nothing to call; {advice}."
 
 
-def _vocabulary(catalog: Catalog, loaded: Loaded) -> Vocabulary:
+def _vocabulary(catalog: Catalog, sandbox: Sandbox) -> Vocabulary:
     """Of the module, and of the project's modules that hold the classes which it uses."""
+    loaded = sandbox.loaded
     classes = sorted(catalog.classes.values(), key=lambda cls: -cls.affinity)
     keys = (key for cls in classes for key in (cls.key, *cls.bases))
     files = (loaded.modules.get(key.rpartition(".")[0]) for key in keys)
     found = dict.fromkeys((loaded.file, *filter(None, files)))
-    return Vocabulary(list(found)[: limits.VOCABULARY_FILES])
+    usage = Usage(sandbox.setup.module, loaded.file, sandbox.is_published)
+    return Vocabulary(list(found)[: limits.VOCABULARY_FILES], usage)
 
 
 def _cause(archive: Archive, branch: Branch, outcome: bool) -> str:

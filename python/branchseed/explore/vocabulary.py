@@ -14,6 +14,7 @@ from pathlib import Path
 
 from branchseed import _native
 from branchseed.explore import limits, made_up
+from branchseed.explore.usage import Usage
 from branchseed.generation.cases import Const, Node, kind_of
 from branchseed.generation.scripts import singular
 
@@ -62,7 +63,8 @@ _REAL = re.compile(r"[^_A-Z]*(://|@|\d[.:/]\d|/.*\.)[^_A-Z]*")
 class Vocabulary:
     """The first file is the module, and counts for more than the others."""
 
-    def __init__(self, files: Iterable[str] = ()) -> None:
+    def __init__(self, files: Iterable[str] = (), usage: Usage | None = None) -> None:
+        self._usage = usage or Usage()
         self.texts: list[str] = []
         """Addresses, paths and the like, from comments and docstrings."""
         self.known: set[Node] = set()
@@ -74,6 +76,7 @@ class Vocabulary:
             collections.Counter
         )
         self._results: dict[str, tuple[str, ...]] = {}
+        self._parts: dict[str, tuple[str, ...]] = {}
         self._keys: set[str] = set()
         self._questions: set[_Key] = set()
         self._parameters: dict[str, list[str]] = {}
@@ -98,6 +101,8 @@ class Vocabulary:
         if firm:
             best = max(firm, key=firm.__getitem__)
             return best if best != "any" and firm[best] >= 0.7 * sum(firm.values()) else ""
+        if (used := self._usage.kind(name)) in _BY_ANNOTATION.values():
+            return used
         if "iterated" in votes:
             return "list"
         if FUNCTION.search(name):
@@ -123,11 +128,16 @@ class Vocabulary:
         is_vague = made_up.text(name) in (made_up.text("value"), made_up.text("text"))
         keys = [(scope, name)] + [("", name)] * (not is_vague or name == "name")
         counts = (self._examples[key].most_common() for key in keys if key in self._examples)
-        return list(dict.fromkeys(node for each in counts for node, _ in each))
+        used = (Const(each) for each in self._usage.examples(name) if _is_example(name, each))
+        return list(dict.fromkeys((*(node for each in counts for node, _ in each), *used)))
 
     def is_key(self, text: str) -> bool:
         """Whether the code looks something up under that name."""
         return text in self._keys
+
+    def is_used(self, name: str) -> bool:
+        """Whether the project gives that name a value anywhere."""
+        return bool(self._usage.values(name))
 
     def is_question(self, scope: str, function: str) -> bool:
         """Whether that scope takes what its argument returns for true or false."""
@@ -137,12 +147,13 @@ class Vocabulary:
         """The names into which a caller unpacks what it returns."""
         return self._results.get(function, ())
 
+    def parts(self, name: str) -> tuple[str, ...]:
+        """The names into which a value of that name is unpacked."""
+        return self._parts.get(name, ())
+
     def note(self, scope: str, name: str, node: Node, *, is_general: bool = False) -> None:
         """Of a value that has really been passed. A general one is an example in any scope."""
-        value = node.value if isinstance(node, Const) else None
-        text = value if isinstance(value, str) else ""
-        is_short = len(text) <= limits.EXAMPLE_LENGTH and not _native.is_secret(name, ascii(text))
-        if value and type(value) in (str, int, float) and is_short and text.isascii():
+        if isinstance(node, Const) and _is_example(name, node.value):
             for key in {(scope, name), ("", name)} if is_general else {(scope, name)}:
                 self._examples[key][node] += 1
             self.known.add(node)
@@ -174,8 +185,14 @@ class Vocabulary:
                 self._vote(
                     scope, name, _BY_ANNOTATION.get(found[1].lower(), "") if found else "", weight
                 )
-            case ast.Assign([ast.Tuple(targets)], ast.Call(function)):
+            case ast.Assign([ast.Tuple(targets)], ast.Call(function)) | ast.For(
+                ast.Tuple(targets), ast.Call(function)
+            ) if _name(function) not in ("enumerate", "items", "zip"):
                 self._results.setdefault(_name(function), tuple(map(_name, targets)))
+            case ast.Assign([ast.Tuple(targets)], whole) if _name(whole):
+                self._parts.setdefault(_name(whole), tuple(map(_name, targets)))
+            case ast.For(ast.Tuple(targets), rows) | ast.comprehension(ast.Tuple(targets), rows):
+                self._parts.setdefault(singular(_name(rows)), tuple(map(_name, targets)))
             case ast.Call(ast.Attribute(owner, name), [first, *_]) if (
                 f"{_name(owner)}.{name}" in _ON_FOLDERS
             ):
@@ -219,6 +236,12 @@ class Vocabulary:
                 self.note(function, name, Const(value.value))
             else:
                 self._vote(function, name, _literal_kind(value), 2)
+
+
+def _is_example(name: str, value: object) -> bool:
+    text = value if isinstance(value, str) else ""
+    is_short = len(text) <= limits.EXAMPLE_LENGTH and not _native.is_secret(name, ascii(text))
+    return bool(value) and type(value) in (str, int, float) and is_short and text.isascii()
 
 
 def _uses(node: ast.AST) -> Iterator[tuple[ast.expr, str]]:

@@ -107,6 +107,8 @@ class Arranged:
     name: str = ""
     """A path is absolute, from the current folder, or after "~/" from the home folder."""
     value: Node = Const("")
+    creates: bool = False
+    """Whether it patches a name that is not there, such as that of an optional library."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -80,7 +80,7 @@ def _arranging(
         elif each.kind == "moment":
             within.append(f"_fixed_clock({value}) as clock")
         elif each.kind == "patch":
-            within.append(f"mock.patch({each.name!r}, {value})")
+            within.append(f"mock.patch({each.name!r}, {value}{', create=True' * each.creates})")
         elif each.name.startswith("/"):
             is_folder = each.kind == "folder"
             content = Const(False) if is_folder or each.kind == "nothing" else each.value

@@ -335,3 +335,21 @@ def test_code_that_asks_for_a_stream_s_descriptor_is_tested_without_capsys(gener
     written = generate("streams", text).text
     assert "assert check() is True" in written
     assert "capsys" not in written
+
+
+def test_no_real_folder_is_passed_to_a_module_that_removes_trees(generate):
+    text = """
+        import os, shutil
+
+        def remove(name: str):
+            if name == "/":
+                return "refused"
+            if name == "../..":
+                return "refused too"
+            shutil.rmtree(os.path.join("themes", name), ignore_errors=True)
+            return "removed"
+    """
+    report = generate("themes", text, budget=100)
+    assert "removed" in report.text
+    assert "refused" not in report.text
+    assert [each.cause for each in report.missed] == ["only ill-formed calls"] * 2

@@ -64,6 +64,11 @@ def test_a_message_is_not_glued_together_around_a_value(generate):
         ("re.search(PATTERN, text, re.MULTILINE)", True, "text_matches"),
         ("it.depth < self.depth", True, "depth_is_below_the_other"),
         ("b'\\0' in chunk", True, "chunk_has_null"),
+        ("self.obj is self.NOT_LOADED", False, "obj_is_loaded"),
+        ("isinstance(backend, DBusKeyring)", True, "backend_is_dbus_keyring"),
+        ("isinstance(error, NotADirectoryError)", True, "error_is_not_a_directory_error"),
+        ("country == 'T\xfcrkiye'", True, "country_is_turkiye"),
+        ("os.path.islink(os.path.join(folder, name))", True, "path_is_link"),
     ],
 )
 def test_a_condition_in_words(text, outcome, expected):

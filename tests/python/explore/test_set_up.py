@@ -10,8 +10,17 @@ from branchseed.explore.writer.anchors import Anchor
 from branchseed.explore.writer.operators import with_operators
 from branchseed.explore.writer.richer import told_apart
 from branchseed.explore.writer.staging import with_folders_named
-from branchseed.explore.writer.stand_ins import with_mock_callbacks
-from branchseed.generation.cases import Argument, Arranged, Call, Case, Code, Const, Display
+from branchseed.explore.writer.stand_ins import with_fewer_fields, with_mock_callbacks
+from branchseed.generation.cases import (
+    Argument,
+    Arranged,
+    Call,
+    Case,
+    Code,
+    Const,
+    Display,
+    mock_of,
+)
 from branchseed.generation.scripts import Script, script_of
 
 FORMS = """
@@ -426,3 +435,90 @@ def test_an_object_is_built_whose_constructor_hashes_a_file_and_reads_a_field(ge
                 return self.name if is_short else f"{self.name} {self.digest}"
     """
     assert not generate("packages", text, pool="none", budget=300).missed
+
+
+def test_the_users_home_is_asked_for_and_not_spelt(monkeypatch):
+    monkeypatch.setattr("branchseed.explore.writer.anchors.own_home", lambda: "/home/alice")
+    source = Anchor("/srv/app/src", (), "/srv/app").source("/home/alice/.tool/state")
+    assert source == "pwd.getpwuid(os.getuid()).pw_dir + '/.tool/state'"
+
+
+def test_a_message_is_matched_up_to_a_local_path_with_a_space(generate, tmp_path, monkeypatch):
+    library = tmp_path / "My Code" / "site-packages"
+    library.mkdir(parents=True)
+    (library / "locks.py").write_text(
+        "def lock():\n    raise RuntimeError(f'Refusing to overwrite {__file__} again')"
+    )
+    monkeypatch.syspath_prepend(library)
+    text = explore(Options("locks", budget=10)).text
+    assert 'match="Refusing to overwrite")' in text
+
+
+def test_a_message_is_matched_up_to_a_mock(sandbox):
+    started = sandbox("def check(value):\n    raise ValueError(f'Not a dict: {value!r}')")
+    script = Script(("check(mock.Mock(name='options'))",), ("from unittest import mock",))
+    assert started.run(script).raised.message == "Not a dict:"
+
+
+def test_code_that_asks_for_the_name_of_its_output_goes_without_capsys(generate):
+    text = (
+        "import sys\ndef is_output(name: str):\n    if name == sys.stdout.name:\n        return 1"
+    )
+    assert "is_output(" in generate("streams", text + "\n    return 2", budget=30).text
+
+
+def test_a_sentinel_is_asserted_by_its_name(generate):
+    text = "MISSING = object()\ndef first(items: list):\n    return items[0] if items else MISSING"
+    assert "assert first([]) is MISSING" in generate("firsts", text, budget=30).text
+
+
+def test_an_entry_that_is_still_as_it_was_given_is_not_asserted(generate):
+    text = """
+        def complete(settings):
+            settings["total"] = sum(settings[key] for key in ("aa", "bb", "cc", "dd", "ee", "ff"))
+            return settings
+    """
+    text = generate("totals", text, budget=150).text
+    assert 'settings["total"] ==' in text
+    assert 'settings["bb"] ==' not in text
+
+
+def test_looking_at_an_object_adds_no_call_to_a_mock(sandbox):
+    started = sandbox(
+        """
+        class Link:
+            def __init__(self, bus):
+                self.bus = bus
+            def __str__(self):
+                return "up" if self.bus.ping() else "down"
+            def check(self):
+                self.bus.ping()
+        """
+    )
+    lines = "subject = Link(bus)", "subject.check()"
+    script = Script(lines, ("from unittest import mock",), ("bus = mock.Mock()",))
+    checks = [each.text for each in started.run(script, observe=True).checks]
+    assert "bus.ping.assert_called_once_with()" in checks
+
+
+def test_a_mocks_constants_need_no_set_up():
+    flags = mock_of([("UNLOCK", Const("unlock")), ("size", Const(3))])
+    barer = with_fewer_fields(Case((), (Call("search", (Argument("flags", flags),)),)))
+    assert [script_of(each).before for each in barer] == [("flags = mock.Mock()", "flags.size = 3")]
+
+
+def test_an_exit_is_matched_by_its_message(generate):
+    text = "import sys\ndef check(n: int):\n    if n < 0:\n        sys.exit('Give a count')"
+    assert 'raises(SystemExit, match="Give a count")' in generate("counts", text, budget=30).text
+
+
+def test_many_references_to_one_object_are_asserted_once(generate):
+    text = """
+        class Part:
+            def __init__(self, owner):
+                self.owner = owner
+
+        def parts(owner: Part):
+            return {name: Part(owner) for name in ("head", "body", "foot")}
+    """
+    assert generate("machines", text, budget=30).text.count("].owner is ") == 1

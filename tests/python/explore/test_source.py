@@ -74,6 +74,13 @@ def test_layout_keeps_the_meaning_and_the_width():
         assert max(map(len, text.splitlines())) <= 88
 
 
+def test_a_long_comparison_breaks_before_its_operator():
+    text = f'"{"word " * 14}"'
+    assert layout.statement(ast.parse(f"assert {text} in caplog.messages").body[0], 1) == (
+        f"    assert (\n        {text}\n        in caplog.messages\n    )"
+    )
+
+
 def test_imports_are_grouped_and_never_clash():
     imports = Imports(
         "app", {"datetime": "from datetime import datetime", "go": "from app import go"}

@@ -13,7 +13,7 @@ import os
 import pathlib
 import re
 import types
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from typing import Any
 from unittest import mock
 
@@ -24,7 +24,7 @@ from branchseed.generation.cases import Code, display_source, literal
 
 # What a process hands out, and so depends on the tests that have run before.
 ADDRESS = re.compile(
-    r"(?:\bat|@) 0x[0-9a-fA-F]+|\bid=\\?'\d{6}"
+    r"(?:\bat|@) 0x[0-9a-fA-F]+|<\w*Mock\b|\bid=\\?'\d{6}"
     r"|(?:\bDummy|Executor|Process|\bTask|\bThread|Worker)-\d"
 )
 _DULL = re.compile(r" (None|False|''|\[\]|\{\}|\(\)|set\(\)|0)$")
@@ -136,13 +136,17 @@ class Checker:
         return (found + inner)[: limits.PROPOSED_PARTS]
 
     def _identical(self, name: str, value: Any) -> Check | None:
-        """Where it is one of the case's objects, or a list or a tuple of them."""
+        """Where it is a sentinel, one of the case's objects, or a list or a tuple of those."""
         names = {id(each): own for own, each in self.named.items() if plain_source(each) is None}
         if id(value) in names:
             return Check(f"{name} is {names[id(value)]}")
         if type(value) in (list, tuple) and value and all(id(each) in names for each in value):
             items = [names[id(each)] for each in value]
             return Check(f"{name} == {display_source(type(value).__name__, items)}")
+        is_bare = type(value) is object or not (is_standard(type(value)) or callable(value))
+        is_bare = is_bare and not public_fields(value, private=True)
+        if is_bare and not issubclass(type(value), Sized) and (own := self._speller.name_of(value)):
+            return Check(f"{name} is {own}")
         return None
 
     def _rebuilt(self, name: str, value: Any) -> Check | None:
@@ -174,7 +178,7 @@ class Checker:
         is_foreign = is_standard(kind) or (kind.__module__, kind.__name__) in _OUTCOMES
         for field, member in (pair for cls in type(value).__mro__ for pair in vars(cls).items()):
             if type(member) is property and field[0] != "_" and not is_foreign:
-                with contextlib.suppress(Exception):
+                with contextlib.suppress(Exception), _without_mocks():
                     found.append(self._exact(f"{name}.{field}", getattr(value, field)))
         return list(dict.fromkeys(filter(None, found)))
 
@@ -243,10 +247,8 @@ class Checker:
         for function in (str, repr):
             method = f"__{function.__name__}__"
             if getattr(type(value), method) is not getattr(object, method):
-                try:
+                with contextlib.suppress(Exception), _without_mocks():
                     return self._equal(function.__name__, name, function(value), _EXACT)
-                except Exception:
-                    continue
         return []
 
     def _length(self, name: str, value: Any, tier: int) -> list[Check]:
@@ -283,6 +285,14 @@ class Checker:
         first = min((place for place in across if place >= 0), default=length)
         return text[:length] if first == length else self.cut(text, first)
 
+    def stable_start(self, text: str, length: int) -> str:
+        """Its first words, as far as they hold on any machine and day."""
+        while not self.is_stable(start := self.cut(text, length)) or (
+            start and text[len(start) : len(start) + 1].strip()
+        ):
+            length = max(start.rfind(" "), 0)
+        return start
+
     def is_stable(self, text: str) -> bool:
         is_dated = any(each in text for each in self._versions)
         return not is_dated and not self.is_local(text) and not ADDRESS.search(text)
@@ -294,6 +304,11 @@ class Checker:
 def is_dull(check: Check) -> bool:
     """Whether it expects what a field most often holds before anything has happened."""
     return bool(_DULL.search(check.text))
+
+
+def _without_mocks() -> contextlib.AbstractContextManager[object]:
+    """A look at an object must not add to a mock's calls, or use up its replies."""
+    return mock.patch.object(mock.CallableMixin, "__call__", None)
 
 
 def _entries_of(value: Any) -> dict[Any, Any] | None:

@@ -1,11 +1,13 @@
 """Tells an exception that the project means from one that has happened to it."""
 
+import _sitebuiltins
 import ast
 import contextlib
 import dis
 import inspect
 import linecache
 import os
+import re
 import textwrap
 import traceback
 import types
@@ -13,12 +15,14 @@ from collections.abc import Callable
 
 from branchseed.explore import limits
 from branchseed.explore.sandbox import replay
+from branchseed.explore.sandbox.blanks.lines import globals_of
 from branchseed.explore.sandbox.checks import Checker
 from branchseed.explore.sandbox.protocol import Ending, Raised
 from branchseed.explore.sandbox.spelling import Speller
 from branchseed.generation.consumers import THROW
 
 _RAISE = dis.opmap["RAISE_VARARGS"]
+_QUIT = _sitebuiltins.Quitter.__call__.__code__
 _SLIPS = (TypeError, AttributeError, LookupError, NameError, ArithmeticError, StopIteration)
 _OF_RAISE_ITSELF = "must derive from Base", "No active exception"
 _LOOKUPS = frozenset(("__getitem__", "__delitem__", "__next__", "pop", "popitem", "remove"))
@@ -42,10 +46,9 @@ class Endings:
         own = [(f.f_code, n) for f, n in frames if self._is_own(f.f_code.co_filename)]
         number = next((n for code, n in reversed(own) if code.co_filename == self._file), 0)
         ending = self._ending(error, message, [code for code, _ in own])
-        if ending is Ending.MEANT and not self._checker.is_stable(message[: limits.MESSAGE_LENGTH]):
-            ending = Ending.PASSED_ON
-        elif ending is Ending.MEANT and not self._checker.is_stable(message):
-            message = self._checker.cut(message, limits.MESSAGE_LENGTH).rpartition(" ")[0]
+        if ending is Ending.MEANT and not self._checker.is_stable(message):
+            start = self._checker.stable_start(message, limits.MESSAGE_LENGTH)
+            ending, message = (ending, start) if " " in start else (Ending.PASSED_ON, message)
         attribute = error.name if isinstance(error, AttributeError) else None
         return Raised(
             line,
@@ -58,6 +61,7 @@ class Endings:
             "".join(self._lines[number - 1 : number]) if number else "",
             f"{os.path.basename(own[-1][0].co_filename)}:{own[-1][1]}" if own else "",
             self._speller.spell(type(error)) == name,
+            ending is Ending.ACCIDENT and bool(frames) and _lacks_a_global(error, *frames[-1]),
         )
 
     def _ending(self, error: BaseException, message: str, own: list[types.CodeType]) -> Ending:
@@ -77,7 +81,8 @@ class Endings:
         is_stated = _is_stated(last) and not any(each in message for each in _OF_RAISE_ITSELF)
         if type(error) is NotImplementedError and own[1:] and _is_stub(code):
             return Ending.ACCIDENT  # The case has used an abstract class as if it were whole.
-        if is_stated and code is own[-1]:
+        is_exit = type(error) is SystemExit and (code is own[-1] or code is _QUIT)
+        if is_exit or (is_stated and code is own[-1]):
             return Ending.MEANT
         said = (each.co_consts[0] for each in own if each.co_consts)
         is_promised = any(type(text) is str and type(error).__name__ in text for text in said)
@@ -91,6 +96,16 @@ class Endings:
             if is_slip and not (is_promised or is_lookup or is_scripted or is_refusal)
             else Ending.PASSED_ON
         )
+
+
+def _lacks_a_global(error: BaseException, frame: types.FrameType, number: int) -> bool:
+    """One that its file does bind, but not here: an optional library's, or another platform's."""
+    file = frame.f_code.co_filename
+    if type(error) is NameError:
+        return error.name in globals_of(file)
+    used = re.findall(r"(?<![.\w])(\w+)[.(]", linecache.getline(file, number))
+    is_none = any(frame.f_globals.get(name, error) is None for name in used)
+    return is_none and "'NoneType' object" in str(error)
 
 
 def _is_stated(last: types.TracebackType) -> bool:

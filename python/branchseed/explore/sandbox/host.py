@@ -2,6 +2,7 @@
 
 import collections
 import os
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -26,6 +27,8 @@ from branchseed.explore.wishes import Pins
 from branchseed.generation.cases import Case
 from branchseed.generation.recorded import RecordedCall
 from branchseed.generation.scripts import Script
+
+_OF_A_FILE = re.compile(r"fileno|'_io\.(BytesIO|TextIOWrapper)' object has no attribute '\w+'")
 
 
 class Sandbox:
@@ -77,8 +80,8 @@ class Sandbox:
 
     def run(self, script: Script, *, observe: bool = False, mutant: int | None = None) -> Result:
         result, privacy = self._patient(Run(script, observe, mutant)), self._privacy
-        if observe and result.raised and result.raised.message == "fileno":
-            # Under `capsys` a stream has no descriptor, so this test must go without that.
+        if observe and result.raised and _OF_A_FILE.fullmatch(result.raised.message):
+            # Under `capsys` a stream is no file, so this test must go without that.
             result = self._patient(Run(script, observe, mutant, captures=False))
         if any(os.path.exists(path) and privacy.is_private(path) for path in result.looked):
             result.unfit = "looked at a private file"
@@ -91,6 +94,9 @@ class Sandbox:
 
     def leaks(self, text: str) -> bool:
         return self._privacy.leaks(text)
+
+    def is_published(self, path: str) -> bool:
+        return self._privacy.is_published(path)
 
     def fill(self, case: Case, pins: Pins) -> Result:
         return self._patient(Fill(case, pins))

@@ -16,6 +16,7 @@ from branchseed.generation.targets import Goal
 
 HUNG = "hung"
 """Why a case is unfit that has run into the timeout, or out of patience."""
+FOREIGN_STATE = "changed the state of another library"
 NO_STACK = "ran out of stack"
 
 
@@ -244,6 +245,8 @@ class Raised:
     """The project's innermost file and line."""
     is_exact: bool = True
     """Whether `name` is its class, and not a base."""
+    lacks_global: bool = False
+    """Whether it has used one that is missing or None here, as an optional library is."""
 
     @property
     def site(self) -> tuple[str, str]:

@@ -27,7 +27,15 @@ from branchseed.explore.sandbox.clock import SHIFT, SLEPT, Clock
 from branchseed.explore.sandbox.confinement import Confinement
 from branchseed.explore.sandbox.folder import Folder
 from branchseed.explore.sandbox.observer import Observer
-from branchseed.explore.sandbox.protocol import NO_STACK, Failure, Loaded, Result, Setup, Stage
+from branchseed.explore.sandbox.protocol import (
+    FOREIGN_STATE,
+    NO_STACK,
+    Failure,
+    Loaded,
+    Result,
+    Setup,
+    Stage,
+)
 from branchseed.explore.sandbox.resets import Resets
 from branchseed.explore.sandbox.settings import Settings, logs_only_for_libraries
 from branchseed.explore.sandbox.state import ForeignState, OwnState
@@ -116,7 +124,10 @@ class Scene:
 
     def versions(self) -> list[str]:
         """The project's own, which its next release changes."""
-        found = (vars(each).get("__version__") for each in self._modules.values())
+        found = [vars(each).get("__version__") for each in self._modules.values()]
+        if metadata := sys.modules.get("importlib.metadata"):  # Then the code may ask that.
+            with contextlib.suppress(Exception):
+                found.append(metadata.version(self._setup.module.partition(".")[0]))
         return [each for each in found if type(each) is str and each.count(".") > 1]
 
     def _judge_case(self, result: Result, *, imported: bool) -> None:
@@ -145,7 +156,7 @@ class Scene:
             self._is_untidy = True
             self.spoiled |= self._folder.has_files
         if self._foreign and self._foreign.changed():
-            result.unfit = "changed the state of another library"
+            result.unfit = FOREIGN_STATE
         if self._observer.strays():
             self.spoiled |= bool(result.unfit and result.unfit not in _TRACELESS)
             result.unfit = _STRAYED

@@ -52,6 +52,10 @@ class Speller:
                 return self.dotted(module, path)
         return None
 
+    def name_of(self, value: object) -> str:
+        """Of a global, or nothing."""
+        return self._names.get(id(value), [""])[0]
+
     def built_in(self, name: str) -> Code:
         return self.dotted("builtins", name)
 

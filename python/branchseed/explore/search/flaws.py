@@ -1,6 +1,8 @@
 """How little a case is like a test that a person would write."""
 
+import functools
 import linecache
+import os
 import re
 from collections.abc import Iterable, Iterator
 
@@ -25,6 +27,7 @@ _UNKNOWN = ("other", "mock", "namespace")
 _OF_TEXT = frozenset(("endswith", "lstrip", "rstrip", "splitlines", "startswith", "strip"))
 _ALSO = {"float": ("int",), "complex": ("int", "float"), "list": ("tuple",), "callable": ("type",)}
 _CALLERS_FAULTS = ("KeyError", "LookupError", "NotImplementedError")
+_REMOVING = re.compile(r"\b(rmtree|remove_tree)\(")
 _TOO_FEW = re.compile(r"\(\) missing \d+ required")
 _ENDINGS = {Ending.MEANT: 1, Ending.PASSED_ON: 3, Ending.ACCIDENT: ACCIDENT}
 
@@ -57,6 +60,8 @@ def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
         return ILL_FORMED  # A mock of a text can do what no text does.
     if any("MagicMock/" in each.name for each in case.surroundings):
         return ILL_FORMED  # A mock has been taken for a path.
+    if _removes_trees(catalog.file) and any(map(_is_real_folder, case.nodes())):
+        return ILL_FORMED  # One edit to the code, or one mutant, and the test would remove it.
     if raised and raised.ending is Ending.ACCIDENT:
         is_contrived = flaws or any(call.form == "set" for call in calls) or not raised.place
         has_none = any(value == Const(None) and not each.annotated for each, value in arguments)
@@ -73,6 +78,19 @@ def flaws_of(case: Case, raised: Raised | None, catalog: Catalog) -> int:
     return flaws + (_ENDINGS[raised.ending] if raised else 0)
 
 
+@functools.cache
+def _removes_trees(file: str) -> bool:
+    return any(_REMOVING.search(line) for line in linecache.getlines(file))
+
+
+def _is_real_folder(node: Node) -> bool:
+    """Outside the test's own, which lies two levels below the temporary folder."""
+    if not isinstance(node, Const) or type(node.value) is not str:
+        return False
+    path = os.path.normpath(node.value)
+    return os.path.isdir(path) if os.path.isabs(path) else f"{path}/".startswith("../../")
+
+
 def lacks_input(raised: Raised | None) -> bool:
     """Whether the code has asked a question, and the case had no answer."""
     return bool(raised and raised.name == "EOFError" and raised.ending is not Ending.MEANT)
@@ -80,6 +98,8 @@ def lacks_input(raised: Raised | None) -> bool:
 
 def _is_callers_fault(raised: Raised, actions: list[Action], catalog: Catalog) -> bool:
     """Such as too few arguments to pass on, or the use of a field that is only set later."""
+    if raised.lacks_global:
+        return True
     if _TOO_FEW.search(raised.message):
         return any(each.passing in ("*", "**") for a in actions for each in a.parameters)
     if "'NoneType'" in raised.message:

@@ -7,10 +7,12 @@ import os
 import re
 from dataclasses import dataclass, replace
 
-from branchseed.explore.places import within
+from branchseed.explore.places import own_home, within
 from branchseed.generation.scripts import Script
 
 FOLDER = "_code_folder()"
+_CURRENT = "os.path.abspath(sys.path[0])"
+_HOME = "pwd.getpwuid(os.getuid()).pw_dir"
 _ABSOLUTE = re.compile(r"""["'](/[^"'\s/]+/[^"'\s]+)["']""")
 
 
@@ -25,10 +27,11 @@ class Anchor:
     def source(self, path: str) -> str:
         """An expression for a path that the import uses."""
         spelt = self.spelt(path)
-        if spelt == path and self.current != "/" and not within(path, self._fixed):
-            for folder in (self.current, os.path.realpath(self.current)):
-                if within(path, [folder]):
-                    return f"os.path.abspath(sys.path[0]) + {path.removeprefix(folder)!r}"
+        if spelt == path and not within(path, self._fixed):
+            for start, maker in ((self.current, _CURRENT), (own_home(), _HOME)):
+                for folder in (start, os.path.realpath(start)):
+                    if folder != "/" and within(path, [folder]):
+                        return f"{maker} + {path.removeprefix(folder)!r}"
         return repr(spelt)
 
     def spelt(self, path: str) -> str:

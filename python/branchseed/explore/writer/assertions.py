@@ -19,6 +19,7 @@ _WRITES = re.compile(r"""\b(unlink|remove|rmtree|rename|write\w*)\(|\bopen\(.*["
 _PRINTS = re.compile(r"\b(print|echo)\(|\bstdout\b")
 _CHANGERS = "(?:add|append|clear|discard|extend|insert|pop|remove|set|sort|update|write)\\w*"
 _NOTHING = re.compile(r"result (is None|== (''|0|\[\]|\{\}|\(\)|set\(\)))|(len|set)\(result\).*")
+_LEAKED = re.compile(r"\bnamespace\(|Mock'$|\b(Type|Attribute)Error: ('\w+' object|expected )")
 _TELLING = 2
 
 
@@ -123,7 +124,7 @@ def subject_of(check: Check) -> str:
 
 def _is_accident(check: Check) -> bool:
     """Whether it expects the text of a slip, or of a stand-in."""
-    return bool(SLIP.search(check.text) or re.search(r"\bnamespace\(|Mock'$", check.text))
+    return bool(SLIP.search(check.text) or _LEAKED.search(check.text))
 
 
 def _is_cached(check: Check, setting: Setting) -> bool:
@@ -164,6 +165,9 @@ def _telling(checks: list[Check], setting: Setting, least: int) -> list[Check]:
         )
         depth = max(len(re.findall(r"[.\[]", subject_of(check))) - 2, 0)
         is_alarm = not is_dull(check) and any(check.text in each for each in setting.alarms[:1])
+        key = re.search(r"\[('[^']*')\]$", subject)
+        if key and f"{key[1]}: {expected}" in setting.script.text:
+            return 2 * is_alarm  # An entry that is still as the test has given it.
         if sharing == len(setting.rivals) > 0 and not setting.is_first:
             return 2 * is_alarm + (is_near or is_given)
         return (
@@ -176,6 +180,9 @@ def _telling(checks: list[Check], setting: Setting, least: int) -> list[Check]:
         )
 
     ranked = sorted(((worth(check), check) for check in checks), key=lambda each: -each[0])
+    # Where many parts refer to one of the test's objects, the first says it for all.
+    alike = [re.sub(r".*(?=\.\w+ is [a-z_]\w*$)", "", check.text) for _, check in ranked]
+    ranked = [each for place, each in enumerate(ranked) if alike.index(alike[place]) == place]
     kept = [check for score, check in ranked[: limits.ASSERTED_ATTRIBUTES] if score >= _TELLING]
     kept += [check for score, check in ranked[len(kept) : least] if score > 0]
     kept = kept or [check for _, check in ranked[:least]]

@@ -22,7 +22,16 @@ from branchseed.explore.catalog import Catalog
 from branchseed.explore.conditions import Reset, Use
 from branchseed.explore.errors import ExploreError
 from branchseed.explore.sandbox.host import Sandbox
-from branchseed.explore.sandbox.protocol import SILENCE, About, Check, Ending, Raised, Result, Stage
+from branchseed.explore.sandbox.protocol import (
+    FOREIGN_STATE,
+    SILENCE,
+    About,
+    Check,
+    Ending,
+    Raised,
+    Result,
+    Stage,
+)
 from branchseed.explore.writer.assertions import Setting, chosen
 from branchseed.explore.writer.faults import Alarm
 from branchseed.explore.writer.reasons import Reason, Reasons
@@ -149,7 +158,7 @@ def _reasons(test: Choice, branches: dict[str, Branch], reading: Reasons) -> Ite
 
 
 def _checked(tests: Sequence[Choice], origin: Sandbox) -> list[Result]:
-    """To import more of the project changes no state, where that import uses nothing new."""
+    """To import more modules changes no state, where that import uses nothing new."""
     checking = functools.partial(origin.another, Stage.CHECK, watch=False, hash_seed=1)
     libraries = _libraries(tests, origin)
     with checking(preloaded=libraries) as first:
@@ -167,11 +176,12 @@ def _checked(tests: Sequence[Choice], origin: Sandbox) -> list[Result]:
 
 
 def _late(test: Choice, result: Result, sandbox: Sandbox) -> list[str]:
-    """The project's modules that it imports, unless one of them could keep a patch of the test."""
+    """Its imports that may be what has changed state, unless one could keep a patch of the test."""
     packages = {name.partition(".")[0] for name in sandbox.loaded.modules}
-    if result.unfit or not result.packages or not result.packages <= packages:
+    is_foreign = result.unfit == FOREIGN_STATE
+    if not result.packages <= packages or not (is_foreign if result.unfit else result.packages):
         return []
-    own = [name for name in result.imported if name.partition(".")[0] in packages]
+    own = [name for name in result.imported if is_foreign or name.partition(".")[0] in packages]
     if test.script.within:
         beforehand = sandbox.run(Script(("None",), test.script.needs)).imported
         return own if set(own) <= set(beforehand) else []

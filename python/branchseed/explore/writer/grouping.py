@@ -15,6 +15,7 @@ from branchseed.explore.writer import layout, phrases
 from branchseed.explore.writer.bodies import Body, body_of
 from branchseed.explore.writer.columns import distinctions
 from branchseed.explore.writer.drafts import Draft
+from branchseed.explore.writer.phrases import snake
 from branchseed.explore.writer.situations import (
     ASIDE,
     PLAIN,
@@ -110,6 +111,8 @@ def _with_holes(body: Body) -> tuple[ast.Module, list[tuple[ast.Name, ast.expr, 
                 return "settings"
             case ast.Call(ast.Attribute(attr=name)) if name.startswith("assert_"):
                 return "expected"
+            case ast.Call(ast.Attribute(attr="patch"), [ast.Constant(str(target)), *_]):
+                return snake(target.rpartition(".")[2])
             case ast.Call() if id(parent) in expected:
                 return "expected"
             case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name)):

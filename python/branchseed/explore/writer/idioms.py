@@ -49,7 +49,7 @@ def with_own_mocks(
                 is_alone = sum(_names(each.context_expr, name) for each in patches) == 1
                 if is_alone and len(naming) == 1 and (replies := _replies(naming[0])):
                     set_up = [each for each in set_up if each is not naming[0]]
-                    patch.args, patch.keywords = [target], replies
+                    patch.args, patch.keywords = [target], replies + patch.keywords
                     if any(_names(each, name) for each in within):
                         item.optional_vars = ast.Name(name, ast.Store())
     return set_up

@@ -90,7 +90,7 @@ def _split(before: str, node: ast.expr, after: str, indent: str) -> str:
         ) if isinstance(right, _ATOMS):
             return _split(f"{before}{flat(left)} == ", right, after, indent)
         case ast.Compare() | ast.BinOp():
-            return f"{indent}{before}(\n{indent}{_INDENT}{flat(node)}\n{indent}){after}"
+            return f"{indent}{before}(\n{_operation(node, indent + _INDENT)}\n{indent}){after}"
         case ast.Call(func=function, args=positional, keywords=named) if positional or named:
             opening, closing = f"{flat(function)}(", ")"
             items = [("", value) for value in positional]
@@ -111,6 +111,16 @@ def _split(before: str, node: ast.expr, after: str, indent: str) -> str:
     if not isinstance(node, ast.Call) or len(body) > limits.LINE_LENGTH:
         body = "\n".join(_split(label, value, ",", inner) for label, value in items)
     return f"{indent}{before}{opening}\n{body}\n{indent}{closing}{after}"
+
+
+def _operation(node: ast.expr, indent: str) -> str:
+    """A comparison that is too long even for a line of its own breaks before its operator."""
+    whole = flat(node)
+    if isinstance(node, ast.Compare) and len(indent + whole) > limits.LINE_LENGTH:
+        left = flat(node.left)
+        if whole.startswith(left):
+            return f"{indent}{left}\n{indent}{whole.removeprefix(left).lstrip()}"
+    return indent + whole
 
 
 def _split_text(before: str, text: str | bytes, after: str, indent: str) -> str:

@@ -8,7 +8,7 @@ from branchseed import _native
 from branchseed.generation.scripts import singular
 from branchseed.results import Branch
 
-_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?:(?<=[A-Z]{2})|(?<=[a-z]A))(?=[A-Z][a-z])")
 _PROPER_NAME = re.compile(r"SQLite|(My|Postgre|No)SQL|MariaDB|GraphQL|IPv[46]|OAuth|Git(Hub|Lab)")
 _NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 # Where Unicode's names are not the usual ones.
@@ -55,6 +55,7 @@ _WORDS = 4  # For one operand.
 
 
 def snake(text: str) -> str:
+    text = "".join(e for e in unicodedata.normalize("NFD", text) if not unicodedata.combining(e))
     text = _PROPER_NAME.sub(lambda found: found[0].capitalize(), text)
     return "_".join(re.findall(r"[a-z0-9]+", _WORD_START.sub("_", text).lower()))
 
@@ -68,7 +69,7 @@ def condition(branch: Branch, outcome: bool) -> str:
         node = ast.parse(f"({branch.text})", mode="eval").body
     except (SyntaxError, ValueError, RecursionError):
         return snake(f"{'' if outcome else 'not'} {' '.join(branch.text.split()[:_WORDS])}")
-    return snake(_clause(node, outcome))
+    return snake(_clause(node, outcome)).replace("_not_not_", "_")
 
 
 def _clause(node: ast.expr, holds: bool) -> str:
@@ -195,6 +196,8 @@ def noun(node: ast.expr) -> str:
             return noun(keys[0]) if keys else _GETTER.sub("", name)
         case ast.Call(ast.Attribute(value, "get"), []):
             return noun(value)
+        case ast.Call(ast.Attribute(ast.Attribute(_, "path"), "join" | "abspath" | "realpath")):
+            return "path"
         case ast.Call(ast.Name("len"), [value]):
             return f"{noun(value)} length"
         case ast.Call(ast.Name(name), [value]) | ast.Call(ast.Attribute(value, name), _) if (

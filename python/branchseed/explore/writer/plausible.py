@@ -105,7 +105,8 @@ class Plainer:
             for old, new, changed in self._within(statement, _Place("", "", True)):
                 is_plain = isinstance(old, Const) and isinstance(new, Const) and new != Const(None)
                 is_key = kind_of(new) == "str" or kind_of(new) != kind_of(old)
-                if is_plain and is_key and nodes.count(old) > 1:
+                is_made = any(Const(e.name) == old for e in case.surroundings)
+                if is_plain and is_key and (is_made or nodes.count(old) > 1):
                     yield _renamed(case, old, new)
                 yield case.with_statement(index, changed)
         for index, each in enumerate(case.surroundings):
@@ -197,16 +198,21 @@ class Plainer:
                 index % 2
                 and isinstance(key, Const)
                 and type(key.value) is str
-                and (key.value in self._kept or self._vocabulary.is_key(key.value))
+                and (key.value in self._kept or self._is_known(key.value))
             ):
                 return _Place("", str(key.value))
             return _Place("", "value" if index % 2 else "name", place.is_typed or bool(index % 2))
         if node.kind == "tuple" and len(place.parts) == len(node.items):
             name = place.parts[index]
             return _Place("", name, made_up.example(name) is not None, is_reply=True)
+        if place.name and len(parts := self._vocabulary.parts(place.name)) == len(node.items):
+            return _Place(place.scope, parts[index])
         if self._vocabulary.kind(place.scope, singular(place.name)) == "list":
             return replace(place, name="item")  # Else lists would be put in lists for ever.
         return replace(place, name=singular(place.name), is_item=True)
+
+    def _is_known(self, key: str) -> bool:
+        return self._vocabulary.is_key(key) or self._vocabulary.is_used(key)
 
     def _others(self, node: Node, place: _Place) -> Iterator[Node]:
         """Each is plainer than the one that it replaces, so that trying them comes to an end."""
@@ -265,6 +271,8 @@ class Plainer:
         is_text = type(made_up.example(place.name)) is str and wanted != "bool"
         if is_open or (value is True and is_text):
             yield from map(Const, (made_up.text(place.name), "other"))
+        if type(value) is bytes and wanted == "str" and value.isascii():
+            yield Const(value.decode())
         if isinstance(value, str | bytes):
             text = value if isinstance(value, str) else value.decode("latin-1")
             known = [e.value for e in examples if isinstance(e, Const) and type(e.value) is str]

@@ -35,6 +35,7 @@ from branchseed.explore.writer.staging import (
 from branchseed.explore.writer.stand_ins import (
     as_mock,
     with_fewer_absent,
+    with_fewer_fields,
     with_flags_set,
     with_mock_callbacks,
     with_real_failures,
@@ -113,6 +114,7 @@ class Polisher:
         test = self._with_own_stream(test, needed)
         test = self._with_bystanders(test, needed)
         test = self._improve(test, needed, with_fewer_absent)
+        test = self._without_idle_fields(test, needed)
         flagged = functools.partial(with_flags_set, catalog=self._catalog)
         test = self._with_same_outcome(test, needed, flagged)
         test = self._with_real_failure(test, needed)
@@ -178,6 +180,20 @@ class Polisher:
                 if {e.text for e in checks if e.about is About.RESULT} <= {e.text for e in after}:
                     test = replace(test, case=cases[-1], text=scripts[-1].text)
         return test
+
+    def _without_idle_fields(self, test: Test, needed: set[Objective]) -> Test:
+        """A mock makes them up, and can be asked for them where they are passed on."""
+        before = script_of(test.case)
+
+        def told(script: Script) -> set[str]:
+            checks = (each for each in self._checks(script) if each.about is not About.QUESTION)
+            return _outcome([each for each in checks if ".assert_called" not in each.text])
+
+        def is_no_worse(script: Script) -> bool:
+            counts = [sum("_with(" in e.text for e in self._checks(s)) for s in (before, script)]
+            return told(before) <= told(script) and counts[0] <= counts[1]
+
+        return self._improve(test, needed, with_fewer_fields, also=is_no_worse)
 
     def _with_traceable_values(self, test: Test, needed: set[Objective]) -> Test:
         """A None that goes in and comes out could have come from anywhere, so it becomes a text."""

@@ -38,7 +38,7 @@ def _fixed_clock(moment="{MOMENT_TEXT}"):
     seconds = calendar.timegm(time.strptime(moment, "%Y-%m-%d %H:%M:%S"))
     with time_machine.travel(seconds, tick=False) as clock:
         yield clock'''
-_IMPORTS = ("import calendar", "import importlib.util", "import pytest")
+_IMPORTS = ("import calendar", "import importlib.util", "import pwd", "import pytest")
 
 
 @dataclass(frozen=True, slots=True)

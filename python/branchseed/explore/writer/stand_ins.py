@@ -37,6 +37,16 @@ def as_mock(node: Node) -> Node:
     return node
 
 
+def with_fewer_fields(case: Case) -> Iterator[Case]:
+    """Each lacks one of a mock's constants, or a field that holds only its own name."""
+    for node in (each for each in case.nodes() if isinstance(each, Call) and each.kind == "mock"):
+        for field in node.arguments:
+            name = field.parameter
+            if name[:1].isupper() or field.value == Const(made_up.word(name)):
+                others = tuple(each for each in node.arguments if each is not field)
+                yield with_only(case, node, replace(node, arguments=others))
+
+
 def with_fewer_absent(case: Case) -> Iterator[Case]:
     """Without all of its mocks' absent attributes, and then without each."""
 

@@ -31,6 +31,8 @@ class Texts:
     def instead_of(self, text: str, usual: str, known: list[str]) -> Iterator[str]:
         """The best first. `known` have really been passed in its place."""
         yield from self._without_typos(text)
+        if text.startswith("--") and text[2:] and text not in self._constants:
+            yield from (each for each in self._words if each.startswith(text))  # An abbreviation.
         needed = self._needed(text)
         fitting = [each for each in known if all(part in each for part in needed)]
         yield from dict.fromkeys((*known[:1], *fitting[:_TRIES], usual))

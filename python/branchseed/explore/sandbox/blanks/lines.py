@@ -8,6 +8,7 @@ import functools
 import inspect
 import linecache
 import re
+import symtable
 import types
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -115,6 +116,16 @@ class Lines:
 
     def _spanned(self, node: ast.expr | ast.stmt) -> Iterator[Line]:
         return (self._own[n] for n in range(node.lineno, (node.end_lineno or node.lineno) + 1))
+
+
+@functools.cache
+def globals_of(file: str) -> dict[str, bool]:
+    """The names that its top level may bind, each with whether an import does."""
+    with contextlib.suppress(SyntaxError, ValueError, RecursionError):
+        symbols = symtable.symtable("".join(linecache.getlines(file)), file, "exec").get_symbols()
+        bound = (each for each in symbols if each.is_imported() or each.is_assigned())
+        return {each.get_name(): each.is_imported() for each in bound}
+    return {}
 
 
 @functools.lru_cache(maxsize=1024)

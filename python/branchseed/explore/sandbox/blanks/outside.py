@@ -20,7 +20,7 @@ from branchseed.explore.sandbox.blanks.blank import cell_of, plain
 from branchseed.explore.sandbox.blanks.cell import Cell
 from branchseed.explore.sandbox.blanks.files import Replace, Stream
 from branchseed.explore.sandbox.blanks.kinds import is_instance, kind_for, kind_of_error
-from branchseed.explore.sandbox.blanks.lines import UNKNOWN, Chain, Line, named, stored
+from branchseed.explore.sandbox.blanks.lines import UNKNOWN, Chain, Line, globals_of, named, stored
 from branchseed.explore.sandbox.blanks.sources import INFALLIBLE, Source, source_for
 from branchseed.explore.sandbox.blanks.take import PACKAGE, Take, outwards
 from branchseed.explore.sandbox.blanks.texts import Text, text_of
@@ -56,6 +56,7 @@ class Outside:
         self._take, self._replace = take, replace
         self._variables: dict[str, Cell] = {}
         self._patches: dict[str, Cell] = {}
+        self._missing: set[str] = set()
         self._words: list[Any] = []
         self._input = Stream(Text(Cell(take, "input", "answer"), "str"), "<stdin>")
         self._input.text.cell.form = self._input.text
@@ -87,11 +88,16 @@ class Outside:
         for name, cell in self._patches.items():
             is_idle = cell.kind == "callable" and not getattr(cell.form, "is_used", True)
             if not is_idle and not (self._words and name == "sys.argv"):
-                yield Arranged("patch", name, _with_program(cell.node(), name))
+                yield Arranged(
+                    "patch", name, _with_program(cell.node(), name), name in self._missing
+                )
 
     def on_line(self, frame: types.FrameType, line: Line) -> None:
         for chain, is_called in line.chains.items():
             name, value = self._global(frame, chain)
+            if _is_missing_import(frame, chain[0]):
+                absent = f"{frame.f_globals['__name__']}.{chain[0]}"
+                self._take.wish(Want.REPAIR, absent, (f"patch {absent}", Kind()), at=frame)
             if not name or name in self._patches or cell_of(value):
                 continue
             is_own = self._is_own(name.rpartition(".")[0])
@@ -216,7 +222,10 @@ class Outside:
     def _patch(self, name: str) -> None:
         holder, _, attribute = name.rpartition(".")
         owner = pkgutil.resolve_name(holder)
-        old = getattr(owner, attribute)
+        is_import = globals_of(getattr(owner, "__file__", None) or "").get(attribute)
+        if is_import and not hasattr(owner, attribute):
+            self._missing.add(name)
+        old = None if name in self._missing else getattr(owner, attribute)
         source = source_for(name) or source_for(_home(old)) or Source()
         kind = source.kind or (
             kind_for(type(old)) if type(old) in (str, int, float, list, dict) else ""
@@ -277,6 +286,15 @@ class Outside:
             return parse(parser, args, *more, **named)
 
         self._replace(argparse.ArgumentParser, "parse_known_args", parsing)
+
+
+def _is_missing_import(frame: types.FrameType, name: str) -> bool:
+    """Whether the module has got past an import of that name which failed, or was skipped."""
+    code = frame.f_code
+    is_unbound = (
+        name in code.co_names and name not in frame.f_globals and name not in vars(builtins)
+    )
+    return is_unbound and globals_of(code.co_filename).get(name, False)
 
 
 def _with_program(value: Node, name: str) -> Node:
