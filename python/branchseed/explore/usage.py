@@ -26,7 +26,7 @@ _GIVEN = re.compile(
 )
 # A test must not be led to a real place.
 _UNFIT = re.compile(r"^[/~]|\.\.|://|@|^.?$")
-_CHOICES = frozenset(("action", "category", "kind", "level", "method", "mode", "role", "state"))
+_CHOICES = frozenset(("category", "kind", "level", "method", "mode", "role", "state"))
 _BESIDE = ("tests", "test", "docs", "doc", "examples", "README.md", "README.rst")
 _DEFAULTS = re.compile(r"setting|config|default|constant|option")
 _OWN, _NEAR, _FAR = 6, 3, 1

@@ -281,7 +281,9 @@ def source(node: Node) -> str:
     if isinstance(node, Code):
         return node.text
     if isinstance(node, Display):
-        return display_source(node.kind, [source(item) for item in node.items])
+        items = [source(item) for item in node.items]
+        is_plain_set = node.kind == "set" and all(isinstance(e, Const) for e in node.items)
+        return display_source(node.kind, list(dict.fromkeys(items)) if is_plain_set else items)
     target = node.name if node.receiver is None else f"{source(node.receiver)}.{node.name}"
     if node.name == "__call__" and node.receiver is not None and node.form == "call":
         target = source(node.receiver)

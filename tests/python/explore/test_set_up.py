@@ -522,3 +522,21 @@ def test_many_references_to_one_object_are_asserted_once(generate):
             return {name: Part(owner) for name in ("head", "body", "foot")}
     """
     assert generate("machines", text, budget=30).text.count("].owner is ") == 1
+
+
+def test_an_object_that_a_collaborator_gets_is_asserted_by_its_fields(generate):
+    text = """
+        class Entry:
+            def __init__(self, status):
+                self.status = status
+
+        def finish(journal, is_ignored: bool):
+            status = "failed"
+            if is_ignored:
+                status = "ok"
+            journal.record(Entry(status))
+    """
+    text = generate("runs", text, budget=100).text
+    assert "journal.record.call_args.args[0].status ==" in text
+    assert '"failed"' in text
+    assert '"ok"' in text

@@ -9,7 +9,7 @@ from branchseed.explore.catalog import Action, Parameter
 from branchseed.explore.writer import layout
 from branchseed.explore.writer.imports import Imports
 from branchseed.explore.writer.operators import with_operators
-from branchseed.generation.cases import Const, literal
+from branchseed.generation.cases import Const, Display, literal, source
 from branchseed.generation.scripts import Script
 
 
@@ -79,6 +79,21 @@ def test_a_long_comparison_breaks_before_its_operator():
     assert layout.statement(ast.parse(f"assert {text} in caplog.messages").body[0], 1) == (
         f"    assert (\n        {text}\n        in caplog.messages\n    )"
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'reply = {{\n    "{"a" * 40}": 1,\n    "{"b" * 40}": 2,\n}}.get',
+        f'{"a" * 75}.reply = (\n    RuntimeError("out of order")\n)',
+    ],
+)
+def test_a_long_assignment_is_split_as_ruff_does(text):
+    assert layout.statement(ast.parse(text).body[0], 0) == text
+
+
+def test_a_set_spells_no_value_twice():
+    assert source(Display("set", (Const("a"), Const("b"), Const("a")))) == "{'a', 'b'}"
 
 
 def test_imports_are_grouped_and_never_clash():

@@ -163,6 +163,7 @@ class Effects:
     def holds(self, check: Check, result: object) -> bool:
         """Parts are read as they are stored, and a class may give something else when asked."""
         is_of_parts = check.about in (About.RESULT, About.CHANGE, About.UNCHANGED, About.ABSENCE)
+        is_of_parts |= ".call_args." in check.text
         if not is_of_parts or check.text == SILENCE or "pytest." in check.text:
             return True
         namespace = self._namespace | {"result": result}
@@ -212,10 +213,23 @@ class Effects:
                 spelt = self._arguments(*calls[-1][1:])
                 if spelt or (spelt is not None and len(calls) == 1):
                     yield self._with_pipes_named(Check(f"{method}.{verb}({spelt})", about=about))
+                is_told_in_parts = is_order and spelt is None
                 counted = f"{method}.call_count == {len(calls)}"
                 yield Check(
                     counted if calls[1:] else f"{method}.assert_called_once()", (), 1, about
                 )
+                yield from self._handed_over(method, *calls[-1][1:]) if is_told_in_parts else ()
+
+    def _handed_over(
+        self, method: str, values: tuple[Any, ...], named: dict[str, Any]
+    ) -> Iterator[Check]:
+        """The parts of a call's arguments, where some of those cannot be spelt whole."""
+        given = [(f"args[{place}]", each) for place, each in enumerate(values)]
+        given += ((f"kwargs[{key!r}]", each) for key, each in named.items() if is_name(key))
+        for place, value in given[: limits.ASSERTED_ATTRIBUTES]:
+            parts = self._checker.state(f"{method}.call_args.{place}", value)
+            public = (each for each in parts if "._" not in each.text.partition(".call_args")[2])
+            yield from (replace(each, about=About.ORDER) for each in public)
 
     def _with_pipes_named(self, check: Check) -> Check:
         for number, name in enumerate(("PIPE", "STDOUT", "DEVNULL"), 1):

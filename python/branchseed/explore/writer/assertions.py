@@ -163,7 +163,8 @@ def _telling(checks: list[Check], setting: Setting, least: int) -> list[Check]:
         is_whole = subject.startswith(("str(", "set(")) or (
             subject.startswith("len(") and not expected[2:]
         )
-        depth = max(len(re.findall(r"[.\[]", subject_of(check))) - 2, 0)
+        way = re.sub(r"^.*\.call_args\.\w+\[[^]]*\]", "", subject_of(check))
+        depth = max(len(re.findall(r"[.\[]", way)) - 2, 0)
         is_alarm = not is_dull(check) and any(check.text in each for each in setting.alarms[:1])
         key = re.search(r"\[('[^']*')\]$", subject)
         if key and f"{key[1]}: {expected}" in setting.script.text:

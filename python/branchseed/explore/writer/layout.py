@@ -21,7 +21,11 @@ def statement(node: ast.stmt, depth: int) -> str:
         case ast.Expr(value=value):
             return _split("", value, "", indent)
         case ast.Assign(targets=[target], value=value):
-            return _split(f"{flat(target)} = ", value, "", indent)
+            text = _split(f"{flat(target)} = ", value, "", indent)
+            if len(text.partition("\n")[0]) > limits.LINE_LENGTH and isinstance(value, ast.Call):
+                inner = _split("", value, "", indent + _INDENT)
+                return f"{indent}{flat(target)} = (\n{inner}\n{indent})"
+            return text
         case ast.Assert(test=test, msg=None):
             return _split("assert ", test, "", indent)
         case ast.ClassDef(name=name, bases=bases, body=body):
@@ -102,6 +106,8 @@ def _split(before: str, node: ast.expr, after: str, indent: str) -> str:
             opening, closing = "{", "}"
             labels = (f"{flat(key)}: " if key else "**" for key in keys)
             items = list(zip(labels, values, strict=True))
+        case ast.Attribute(value=ast.Dict(keys=[_, *_]) as table, attr=method):
+            return _split(before, table, f".{method}{after}", indent)
         case ast.Constant(value=str() | bytes() as text):
             return _split_text(before, text, after, indent)
         case _:

@@ -315,7 +315,8 @@ def _doing(check: Check) -> str:
         return "removes_file"
     if check.about is About.UNCHANGED and is_of_file(check):
         return "keeps_files"
-    words = re.findall(r"\.(\w+)|^subject\w*\['([a-z_]+)'\]|^(?!subject)(\w+)", subject_of(check))
+    subject = subject_of(check).partition(".call_args.")[0]
+    words = re.findall(r"\.(\w+)|^subject\w*\['([a-z_]+)'\]|^(?!subject)(\w+)", subject)
     name = snake("".join(words[-(check.about is About.ORDER)])) if words else ""
     verb = _VERBS.get(check.about, "")
     if check.about is About.ORDER and name in _LEVELS:
