@@ -7,6 +7,7 @@ import re
 import sys
 import time
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ import pytest
 from branchseed.engine import Engine
 from branchseed.explore.places import within
 from branchseed.explore.sandbox.confinement import Confinement
-from branchseed.explore.sandbox.protocol import Setup, Stage
+from branchseed.explore.sandbox.protocol import Means, Setup, Stage
 from branchseed.extend.trial import Request, Step, Test, Trial
 from branchseed.recorder.watch import Watch
 
@@ -27,7 +28,9 @@ _WAIT_SECONDS = 15  # A test of the suite that takes longer most likely waits fo
 def serve(exchange: str) -> None:
     request: Request = pickle.loads(Path(exchange).read_bytes())
     here = os.getcwd()
-    Confinement(Setup("", (here,), stage=Stage.CHECK), os.path.dirname(exchange))
+    confinement = Confinement(Setup("", (here,), stage=Stage.CHECK), os.path.dirname(exchange))
+    if confinement.means is Means.HOOKS:  # A suite that is cut short could leave real files behind.
+        request = replace(request, suite_seconds=0)
     os.chdir(here)
     sys.path[:0] = here, *(request.bare_path or ())
     plugin = _Plugin(request, exchange)

@@ -7,6 +7,7 @@ import pytest
 from branchseed.extend.trial import Request, try_out
 
 PYTEST = sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"
+confined = pytest.mark.skipif(sys.platform != "linux", reason="the suite runs again only on Linux")
 LEAKY = """
     import pytest
     from shop import stock
@@ -32,12 +33,14 @@ def tried(shop, monkeypatch):
     return run
 
 
+@confined
 def test_a_test_that_fails_on_what_the_suite_leaves_behind_is_taken_out(shop):
     shop.write("tests/test_leaky.py", LEAKY)
     assert [each["line"] for each in shop.extend("shop.stock")["missed"]] == [2]
     assert "2 passed" in shop.run(*PYTEST, "tests/test_leaky.py", "tests/new").stdout
 
 
+@confined
 @pytest.mark.parametrize(
     ("suite", "seconds", "is_run"),
     [((), 60, True), (("-k", "not leaky and not clean"), 60, False), ((), 0, False)],
