@@ -136,8 +136,8 @@ class Vocabulary:
         return text in self._keys
 
     def is_used(self, name: str) -> bool:
-        """Whether the project gives that name a value anywhere."""
-        return bool(self._usage.values(name))
+        """Whether the project looks that name up, or gives it a value anywhere."""
+        return self.is_key(name) or bool(self._usage.values(name))
 
     def is_question(self, scope: str, function: str) -> bool:
         """Whether that scope takes what its argument returns for true or false."""

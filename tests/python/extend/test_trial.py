@@ -8,11 +8,10 @@ from branchseed.extend.trial import Request, try_out
 
 PYTEST = sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"
 confined = pytest.mark.skipif(sys.platform != "linux", reason="the suite runs again only on Linux")
+CLEAN = "from shop import stock\ndef test_clean():\n    assert 'ValueError' not in vars(stock)"
 LEAKY = """
-    import pytest
     from shop import stock
 
-    @pytest.mark.filterwarnings("ignore")
     def test_leaky():
         stock.ValueError = KeyError
 """
@@ -47,15 +46,13 @@ def test_a_test_that_fails_on_what_the_suite_leaves_behind_is_taken_out(shop):
 )
 def test_the_suite_runs_only_as_far_as_it_was_asked_for(shop, tried, suite, seconds, is_run):
     shop.write("tests/test_leaky.py", LEAKY)
-    text = "from shop import stock\ndef test_clean():\n    assert 'ValueError' not in vars(stock)"
     clean = {"test_clean"}
-    assert tried(text, suite, seconds) == ((set(), clean) if is_run else (clean, set()))
+    assert tried(CLEAN, suite, seconds) == ((set(), clean) if is_run else (clean, set()))
 
 
 def test_the_rest_of_a_long_suite_is_skipped(shop, tried):
     shop.write("tests/test_z_leaky.py", LEAKY)
-    text = "from shop import stock\ndef test_clean():\n    assert 'ValueError' not in vars(stock)"
-    assert tried(text, seconds=1e-9) == ({"test_clean"}, set())
+    assert tried(CLEAN, seconds=1e-9) == ({"test_clean"}, set())
 
 
 @pytest.mark.parametrize("harm", ["sys.stdout.close()", "os._exit(3)"])

@@ -143,9 +143,7 @@ class Checker:
         if type(value) in (list, tuple) and value and all(id(each) in names for each in value):
             items = [names[id(each)] for each in value]
             return Check(f"{name} == {display_source(type(value).__name__, items)}")
-        is_bare = type(value) is object or not (is_standard(type(value)) or callable(value))
-        is_bare = is_bare and not public_fields(value, private=True)
-        if is_bare and not issubclass(type(value), Sized) and (own := self._speller.name_of(value)):
+        if (own := self._speller.name_of(value)) and _is_sentinel(value):
             return Check(f"{name} is {own}")
         return None
 
@@ -321,6 +319,12 @@ def _entries_of(value: Any) -> dict[Any, Any] | None:
 
 def _holds_data(value: Any) -> bool:
     return not callable(value) or (not is_standard(type(value)) and bool(public_fields(value)))
+
+
+def _is_sentinel(value: Any) -> bool:
+    kind = type(value)
+    is_plain = kind is object or not (is_standard(kind) or callable(value))
+    return is_plain and not public_fields(value, private=True) and not issubclass(kind, Sized)
 
 
 def _is_value(value: Any) -> bool:

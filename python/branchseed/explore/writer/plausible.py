@@ -198,7 +198,7 @@ class Plainer:
                 index % 2
                 and isinstance(key, Const)
                 and type(key.value) is str
-                and (key.value in self._kept or self._is_known(key.value))
+                and (key.value in self._kept or self._vocabulary.is_used(key.value))
             ):
                 return _Place("", str(key.value))
             return _Place("", "value" if index % 2 else "name", place.is_typed or bool(index % 2))
@@ -210,9 +210,6 @@ class Plainer:
         if self._vocabulary.kind(place.scope, singular(place.name)) == "list":
             return replace(place, name="item")  # Else lists would be put in lists for ever.
         return replace(place, name=singular(place.name), is_item=True)
-
-    def _is_known(self, key: str) -> bool:
-        return self._vocabulary.is_key(key) or self._vocabulary.is_used(key)
 
     def _others(self, node: Node, place: _Place) -> Iterator[Node]:
         """Each is plainer than the one that it replaces, so that trying them comes to an end."""

@@ -186,8 +186,7 @@ class Polisher:
         before = script_of(test.case)
 
         def told(script: Script) -> set[str]:
-            checks = (each for each in self._checks(script) if each.about is not About.QUESTION)
-            return _outcome([each for each in checks if ".assert_called" not in each.text])
+            return {each for each in _outcome(self._checks(script)) if ".assert_called" not in each}
 
         def is_no_worse(script: Script) -> bool:
             counts = [sum("_with(" in e.text for e in self._checks(s)) for s in (before, script)]

@@ -222,8 +222,8 @@ class Outside:
     def _patch(self, name: str) -> None:
         holder, _, attribute = name.rpartition(".")
         owner = pkgutil.resolve_name(holder)
-        is_import = globals_of(getattr(owner, "__file__", None) or "").get(attribute)
-        if is_import and not hasattr(owner, attribute):
+        file = getattr(owner, "__file__", None) or ""
+        if not hasattr(owner, attribute) and globals_of(file).get(attribute):
             self._missing.add(name)
         old = None if name in self._missing else getattr(owner, attribute)
         source = source_for(name) or source_for(_home(old)) or Source()
